@@ -1,0 +1,32 @@
+"""Finishing orders: boat indices, first home first, with a tuple for a tie."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Order = Sequence[int | tuple[int, ...]]
+
+
+class SeasonOrder(NamedTuple):
+    """One race in a course's history."""
+
+    season: int
+    order: Order
+
+
+def blocks(order: Order) -> Iterator[Sequence[int]]:
+    """Each step of an order as a group of boats; a lone finisher is a group of one."""
+    return (step if isinstance(step, tuple | list) else (step,) for step in order)
+
+
+def finishers(order: Order) -> list[int]:
+    return [boat for block in blocks(order) for boat in block]
+
+
+def steps(order: Order) -> list[int]:
+    """For each of `finishers(order)`, its step in the order. Tied boats share one."""
+    return [step for step, block in enumerate(blocks(order)) for _ in block]

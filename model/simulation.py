@@ -1,0 +1,31 @@
+"""Races drawn from the models themselves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from model import form
+from model.orders import Floats, SeasonOrder
+
+
+def draw_order(
+    strengths: Floats, starters: int, random: np.random.Generator, from_last: bool = False
+) -> list[int]:
+    """The finishing order of a random `starters` of the boats."""
+    field = random.choice(len(strengths), starters, replace=False)
+    luck = random.gumbel(size=starters) * (-1 if from_last else 1)
+    return [int(boat) for boat in field[np.argsort(-(strengths[field] + luck))]]
+
+
+def draw_form_history(
+    seasons: Sequence[int], boats: int, starters: int, random: np.random.Generator
+) -> tuple[list[SeasonOrder], Floats]:
+    """One race for each item of `seasons` under `form`, and the strengths in the last of them."""
+    spread = random.choice(form.SPREADS)
+    strengths = random.normal(0, spread, boats)
+    history: list[SeasonOrder] = []
+    for season in seasons:
+        kept = form.persistence(season - history[-1].season if history else 0)
+        strengths = kept * strengths + random.normal(0, spread * np.sqrt(1 - kept**2), boats)
+        history.append(SeasonOrder(season, draw_order(strengths, starters, random, True)))
+    return history, strengths
