@@ -1,0 +1,92 @@
+"""Typed text to one boat, several, or none."""
+
+import hashlib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from anyascii import anyascii
+from rapidfuzz import fuzz, process
+
+MAX_NAME_LENGTH = 100  # Discord's limit for an autocomplete choice
+
+# Control characters, zero-width spaces and the marks that reverse the direction of text.
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+
+
+@lru_cache(maxsize=8192)
+def tidy(text: str) -> str:
+    visible = _INVISIBLE.sub("", " ".join(text.split()))
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
+@lru_cache(maxsize=8192)
+def name_key(name: str) -> str:
+    """What makes a name the same name: not its case, its spacing or its kind of apostrophe."""
+    return tidy(name).casefold().replace(" ", "").replace("’", "'")
+
+
+def short_id(*names: str) -> str:
+    """A stand-in for names that fits in a button's id."""
+    return hashlib.sha256("\n".join(map(name_key, names)).encode()).hexdigest()[:12]
+
+
+@lru_cache(maxsize=8192)
+def words(name: str) -> tuple[str, ...]:
+    """A name's words without accents, so that ø, o and oe are alike, and å, a and aa."""
+    plain = anyascii(name).casefold().replace("'", "")
+    return tuple(re.findall(r"[a-z0-9]+", re.sub(r"(?<=[aou])e|(?<=a)a", "", plain)))
+
+
+def folded(name: str) -> str:
+    return " ".join(words(name))
+
+
+def likely_misspelling(name: str, known: Iterable[str]) -> list[str]:
+    """Known names that differ by a slip, closest first. Different numbers are never a slip."""
+    digits = re.findall(r"\d+", name)
+    choices = {other: folded(other) for other in known if other != name}
+    close = process.extract(folded(name), choices, scorer=fuzz.token_sort_ratio, score_cutoff=82)
+    return [other for _, _, other in close if re.findall(r"\d+", other) == digits]
+
+
+class NameIndex:
+    """A set of names, with the other names (by `name_key`) that the club knows them by."""
+
+    def __init__(self, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
+        self.names = sorted(set(names), key=lambda name: (folded(name), name))
+        self._exact = {name_key(name): name for name in self.names}
+        self._whole: dict[str, set[str]] = defaultdict(set)
+        for key, name in (aliases or {}).items():
+            if name_key(name) in self._exact:
+                self._exact.setdefault(key, name)
+        for key, name in self._exact.items():
+            self._whole["".join(words(key))].add(name)
+
+    def match(self, typed: str) -> list[str]:
+        """The whole name if one fits, else every name that has all the typed words."""
+        if exact := self._exact.get(name_key(typed)):
+            return [exact]
+        wanted = set(words(typed))
+        if not wanted:
+            return []
+        whole = self._whole.get("".join(words(name_key(typed))))
+        return sorted(whole) if whole else [n for n in self.names if wanted <= set(words(n))]
+
+    def complete(self, typed: str) -> list[str]:
+        """Names for half-typed text, best first."""
+        starts = words(typed)
+        begun = [
+            name
+            for name in self.names
+            if all(any(word.startswith(start) for word in words(name)) for start in starts)
+        ]
+        return list(dict.fromkeys(self.match(typed) + begun)) or self.suggest(typed)
+
+    def suggest(self, typed: str) -> list[str]:
+        """Up to five near misses."""
+        choices = {name: folded(name) for name in self.names}
+        close = process.extract(folded(typed), choices, scorer=fuzz.WRatio, score_cutoff=70)
+        return [name for _, _, name in close]

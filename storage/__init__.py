@@ -1,0 +1,1 @@
+"""All of the project's SQL. Every row belongs to one club."""

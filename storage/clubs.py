@@ -1,0 +1,92 @@
+"""Clubs, their settings, and which boat is whose."""
+
+import datetime as dt
+from dataclasses import dataclass
+from sqlite3 import Row
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict
+
+from model.forecaster import Forecaster, ModelName
+from model.season import DEFAULT_PRIOR_SD
+from storage.database import Connection
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    channel_id: int | None = None
+    weekday: int = 2  # Monday is 0
+    time: dt.time = dt.time(22)
+    timezone: str = "Europe/Copenhagen"
+    language: str = "en"
+    role_id: int | None = None
+    model: ModelName = "season"
+    prior_sd: float = DEFAULT_PRIOR_SD
+    tuned_on: tuple[int, ...] = ()  # the seasons in view when prior_sd was chosen
+    contact_id: int | None = None  # the admin who hears about problems
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def forecaster(self) -> Forecaster:
+        return Forecaster(self.model, self.prior_sd)
+
+
+@dataclass(frozen=True)
+class Club:
+    id: int
+    server_id: int | None
+    revision: int
+    settings: Settings
+
+
+def _club(row: Row) -> Club:
+    return Club(row[0], row[1], row[2], Settings.model_validate_json(row[3]))
+
+
+async def every(sql: Connection) -> list[Club]:
+    rows = await sql.execute_fetchall("SELECT id, server_id, revision, settings FROM clubs")
+    return [_club(row) for row in rows]
+
+
+async def find(sql: Connection, server_id: int | None) -> Club | None:
+    rows = await sql.execute_fetchall(
+        "SELECT id, server_id, revision, settings FROM clubs WHERE server_id IS ?", (server_id,)
+    )
+    return next(map(_club, rows), None)
+
+
+async def find_or_create(sql: Connection, server_id: int | None) -> Club:
+    if club := await find(sql, server_id):
+        return club
+    (row,) = await sql.execute_fetchall("INSERT INTO clubs (server_id) VALUES (?) RETURNING id", (server_id,))
+    return Club(row[0], server_id, 0, Settings())
+
+
+async def save_settings(sql: Connection, club_id: int, settings: Settings) -> None:
+    chosen = settings.model_dump_json(exclude_unset=True)
+    await sql.execute("UPDATE clubs SET settings = ? WHERE id = ?", (chosen, club_id))
+
+
+async def give_to_server(sql: Connection, club_id: int, server_id: int) -> None:
+    await sql.execute("UPDATE clubs SET server_id = ? WHERE id = ?", (server_id, club_id))
+
+
+async def delete(sql: Connection, club_id: int) -> None:
+    await sql.execute("DELETE FROM clubs WHERE id = ?", (club_id,))
+
+
+async def boat_of(sql: Connection, club_id: int, user_id: int) -> str | None:
+    rows = await sql.execute_fetchall(
+        "SELECT boat FROM members WHERE club_id = ? AND user_id = ?", (club_id, user_id)
+    )
+    return next((row[0] for row in rows), None)
+
+
+async def set_boat_of(sql: Connection, club_id: int, user_id: int, boat: str | None) -> None:
+    await sql.execute("DELETE FROM members WHERE club_id = ? AND user_id = ?", (club_id, user_id))
+    if boat:
+        await sql.execute("INSERT INTO members VALUES (?, ?, ?)", (club_id, user_id, boat))

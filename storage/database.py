@@ -1,0 +1,77 @@
+"""Connections and transactions."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import aiosqlite
+
+from storage import backup, schema
+from storage.errors import reporting_faults
+
+Connection = aiosqlite.Connection
+
+
+@asynccontextmanager
+async def _connect(path: Path) -> AsyncIterator[Connection]:
+    async with aiosqlite.connect(path, timeout=schema.BUSY_SECONDS, isolation_level=None) as sql:
+        await sql.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+        )
+        yield sql
+
+
+def _prepare(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)
+    version = schema.checked_version(path)
+    if 0 < version < len(schema.MIGRATIONS):
+        backup.before_upgrade(path, version)
+    if version < len(schema.MIGRATIONS):
+        schema.migrate(path)
+
+
+class Database:
+    """Readers never share a connection with the writer, so they see committed work only."""
+
+    def __init__(self, path: Path, reader: Connection, writer: Connection) -> None:
+        self.path = path
+        self._reader, self._writer = reader, writer
+        self._writing = asyncio.Lock()
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, path: Path) -> AsyncIterator["Database"]:
+        with reporting_faults(path):
+            await asyncio.to_thread(_prepare, path)
+            async with _connect(path) as reader, _connect(path) as writer:
+                yield cls(path, reader, writer)
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Connection]:
+        """For statements that each stand alone."""
+        with reporting_faults(self.path):
+            yield self._reader
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Connection]:
+        """For several reads that must agree with each other."""
+        with reporting_faults(self.path):
+            async with _connect(self.path) as connection:
+                await connection.execute("BEGIN")
+                yield connection
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Connection]:
+        """One transaction: all of it is saved, or none."""
+        async with self._writing:
+            with reporting_faults(self.path):
+                try:
+                    await self._writer.execute("BEGIN IMMEDIATE")
+                    yield self._writer
+                    await self._writer.commit()
+                finally:
+                    await self._writer.rollback()

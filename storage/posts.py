@@ -1,0 +1,34 @@
+"""The record of weekly posts, written before each is sent and completed after."""
+
+import datetime as dt
+
+from pydantic import BaseModel
+
+from storage.database import Connection
+
+
+class Post(BaseModel):
+    id: str  # also the message's nonce
+    course: str
+    day: dt.date
+    race_ids: list[str]
+    day_digest: str  # of the day's results as posted
+    season_digest: str  # of every result behind the posted odds
+    channel_id: int
+    after_message_id: int = 0  # the post, if it was sent, comes after this message
+    message_id: int | None = None
+
+
+async def of_club(sql: Connection, club_id: int) -> list[Post]:
+    rows = await sql.execute_fetchall("SELECT body FROM posts WHERE club_id = ?", (club_id,))
+    return [Post.model_validate_json(row[0]) for row in rows]
+
+
+async def put(sql: Connection, club_id: int, post: Post) -> None:
+    await sql.execute(
+        "INSERT OR REPLACE INTO posts VALUES (?, ?, ?)", (club_id, post.id, post.model_dump_json())
+    )
+
+
+async def delete(sql: Connection, club_id: int, post_id: str) -> None:
+    await sql.execute("DELETE FROM posts WHERE club_id = ? AND id = ?", (club_id, post_id))
