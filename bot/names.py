@@ -13,7 +13,9 @@ from rapidfuzz import fuzz, process
 MAX_NAME_LENGTH = 100  # Discord's limit for an autocomplete choice
 
 # Control characters, zero-width spaces and the marks that reverse the direction of text.
-_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
 
 
 @lru_cache(maxsize=8192)
@@ -69,21 +71,26 @@ class NameIndex:
         """The whole name if one fits, else every name that has all the typed words."""
         if exact := self._exact.get(name_key(typed)):
             return [exact]
+        whole = words(typed) and self._whole.get("".join(words(name_key(typed))))
+        return sorted(whole) if whole else self.containing(typed)
+
+    def containing(self, typed: str) -> list[str]:
         wanted = set(words(typed))
-        if not wanted:
-            return []
-        whole = self._whole.get("".join(words(name_key(typed))))
-        return sorted(whole) if whole else [n for n in self.names if wanted <= set(words(n))]
+        return [name for name in self.names if wanted and wanted.issubset(words(name))]
 
     def complete(self, typed: str) -> list[str]:
         """Names for half-typed text, best first."""
+        return list(dict.fromkeys(self.match(typed) + self.beginning_with(typed))) or self.suggest(
+            typed
+        )
+
+    def beginning_with(self, typed: str) -> list[str]:
         starts = words(typed)
-        begun = [
+        return [
             name
             for name in self.names
             if all(any(word.startswith(start) for word in words(name)) for start in starts)
         ]
-        return list(dict.fromkeys(self.match(typed) + begun)) or self.suggest(typed)
 
     def suggest(self, typed: str) -> list[str]:
         """Up to five near misses."""

@@ -1,7 +1,5 @@
 """Messages before they have a language, and the error that carries one to the user."""
 
-from storage.errors import StorageError
-
 
 class Text:
     """A key in the language files, with the values that fill it."""
@@ -19,9 +17,3 @@ class UserError(Exception):
     def __init__(self, key: str, /, **values: object) -> None:
         self.text = Text(key, **values)
         super().__init__(self.text)
-
-
-def explain(error: UserError | StorageError) -> Text:
-    if isinstance(error, UserError):
-        return error.text
-    return Text(f"storage.{error.fault}", path=str(error.path))

@@ -45,7 +45,9 @@ def walk_forward(
             records, year = Records(boats), season
         field, step = np.array(finishers(order), dtype=np.intp), np.array(steps(order))
         known = np.array([qualifies(count) for count in records.finishes[field]], dtype=bool)
-        ahead, behind = (field[at] for at in np.nonzero((step[:, None] < step) & known & known[:, None]))
+        ahead, behind = (
+            field[at] for at in np.nonzero((step[:, None] < step) & known & known[:, None])
+        )
         if len(ahead):
             wins, losses = records.wins[ahead, behind], records.wins[behind, ahead]
             chances = head_to_head(forecast(), ahead, behind).probability
@@ -59,7 +61,9 @@ def block_bootstrap(values: Sequence[float], days: Sequence[Hashable]) -> tuple[
     block = [numbers[day] for day in days]
     totals, counts = np.bincount(block, values), np.bincount(block)
     random = np.random.default_rng(SEED)
-    draws = (random.integers(len(totals), size=(1000, len(totals))) for _ in range(RESAMPLES // 1000))
+    draws = (
+        random.integers(len(totals), size=(1000, len(totals))) for _ in range(RESAMPLES // 1000)
+    )
     means = np.concatenate([totals[draw].sum(axis=1) / counts[draw].sum(axis=1) for draw in draws])
     low, high = np.quantile(means, [0.025, 0.975])
     return float(low), float(high)

@@ -22,7 +22,8 @@ class FleetChances:
 
     def top(self, count: int) -> Floats:
         # First place is integrated rather than counted, so this is never below `win`.
-        return np.minimum(self.win + self.places[:, 1:count].sum(axis=1), 1.0)
+        chance: Floats = self.win + self.places[:, 1:count].sum(axis=1)
+        return np.minimum(chance, 1.0)
 
     def likely_places(self, boat: int) -> tuple[int, int]:
         """The best and worst place of the central 80%."""

@@ -63,7 +63,7 @@ class _Batch:
                     if end < len(field):  # a tie for last place is certain, given the rest
                         ties[len(block)].append((race, start))
                 start = end
-        self._ties = [(size, *np.array(found).T) for size, found in ties.items()]
+        self._ties = {size: np.array(found).T for size, found in ties.items()}
 
     def accumulate(self, strengths: Floats, gradient: Floats, half: Floats) -> float:
         """Add to the gradient and to `half` (Hessian = half + half.T); return the log chance."""
@@ -76,7 +76,7 @@ class _Batch:
 
         # How often each tail sum enters the first and the second derivative.
         own, first, second = self._drawn.copy(), self._drawn.copy(), self._drawn.copy()
-        for tied, race, start in self._ties:
+        for tied, (race, start) in self._ties.items():
             end = start + tied
             cells = race[:, None], start[:, None] + np.arange(tied)
             chance, slope, curve = block_terms(strength[cells] - log_tail[race, end][:, None])

@@ -63,7 +63,9 @@ class Race:
         return places
 
 
-_NUMBERED = re.compile(r"(?:r|race|sejlads|løb)?[\s.#]*(?:no|nr)?[\s.]*(\d{1,6})(?:\.|\. ?sejlads)?")
+_NUMBERED = re.compile(
+    r"(?:r|race|sejlads|løb)?[\s.#]*(?:no|nr)?[\s.]*(\d{1,6})(?:\.|\. ?sejlads)?"
+)
 
 
 def race_number(label: str) -> int | None:

@@ -62,7 +62,9 @@ async def find(sql: Connection, server_id: int | None) -> Club | None:
 async def find_or_create(sql: Connection, server_id: int | None) -> Club:
     if club := await find(sql, server_id):
         return club
-    (row,) = await sql.execute_fetchall("INSERT INTO clubs (server_id) VALUES (?) RETURNING id", (server_id,))
+    (row,) = await sql.execute_fetchall(
+        "INSERT INTO clubs (server_id) VALUES (?) RETURNING id", (server_id,)
+    )
     return Club(row[0], server_id, 0, Settings())
 
 

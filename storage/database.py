@@ -75,3 +75,9 @@ class Database:
                     await self._writer.commit()
                 finally:
                     await self._writer.rollback()
+
+    async def empty_log(self) -> None:
+        """Overwrite what was deleted now, rather than at some later checkpoint."""
+        async with self._writing:
+            with reporting_faults(self.path):
+                await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")

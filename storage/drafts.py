@@ -5,9 +5,12 @@ import datetime as dt
 from storage.database import Connection
 
 
-async def put(sql: Connection, club_id: int, draft_id: str, body: str, expires: dt.datetime) -> None:
+async def put(
+    sql: Connection, club_id: int, draft_id: str, body: str, expires: dt.datetime
+) -> None:
     await sql.execute(
-        "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)", (club_id, draft_id, expires.isoformat(), body)
+        "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)",
+        (club_id, draft_id, expires.isoformat(), body),
     )
 
 

@@ -37,4 +37,6 @@ async def get(sql: Connection, club_id: int) -> Follow | None:
 
 
 async def put(sql: Connection, club_id: int, follow: Follow) -> None:
-    await sql.execute("INSERT OR REPLACE INTO follows VALUES (?, ?)", (club_id, follow.model_dump_json()))
+    await sql.execute(
+        "INSERT OR REPLACE INTO follows VALUES (?, ?)", (club_id, follow.model_dump_json())
+    )

@@ -43,7 +43,10 @@ class Ledger:
         """The edit that brings this ledger back after `edit`."""
         return Edit(
             {race_id: self.races.get(race_id) for race_id in edit.races},
-            {kind: {key: self.known(kind).get(key) for key in keys} for kind, keys in edit.facts.items()},
+            {
+                kind: {key: self.known(kind).get(key) for key in keys}
+                for kind, keys in edit.facts.items()
+            },
         )
 
 
@@ -62,9 +65,22 @@ async def load(sql: Connection, club_id: int) -> Ledger:
     ) as cursor:
         while rows := await cursor.fetchmany(2000):  # in pieces, so that others get a turn
             for race_id, boat, code, place, seconds, boat_class in rows:
-                results[race_id].append(Result(intern(boat), intern(code), place, seconds, intern(boat_class)))
+                results[race_id].append(
+                    Result(intern(boat), intern(code), place, seconds, intern(boat_class))
+                )
     races = {}
-    for race_id, course, season, date, label, sources, position, void, by, at in await sql.execute_fetchall(
+    for (
+        race_id,
+        course,
+        season,
+        date,
+        label,
+        sources,
+        position,
+        void,
+        by,
+        at,
+    ) in await sql.execute_fetchall(
         "SELECT id, course, season, date, label, sources, position, void, saved_by, saved_at"
         " FROM races WHERE club_id = ? ORDER BY position",
         club,
@@ -73,7 +89,9 @@ async def load(sql: Connection, club_id: int) -> Ledger:
         posted = course, season, day, label, tuple(results[race_id]), json.loads(sources)
         races[race_id] = Race(*posted, race_id, position, bool(void), by, at)
     facts: dict[FactKind, dict[str, str]] = {}
-    for kind, key, value in await sql.execute_fetchall("SELECT kind, key, value FROM facts WHERE club_id = ?", club):
+    for kind, key, value in await sql.execute_fetchall(
+        "SELECT kind, key, value FROM facts WHERE club_id = ?", club
+    ):
         facts.setdefault(kind, {})[key] = value
     revisions = await sql.execute_fetchall("SELECT revision FROM clubs WHERE id = ?", club)
     return Ledger(next((row[0] for row in revisions), 0), races, facts)
@@ -83,7 +101,8 @@ async def apply(sql: Connection, club_id: int, edit: Edit) -> None:
     races = [race for race in edit.races.values() if race]
     facts = [(club_id, kind, *fact) for kind, found in edit.facts.items() for fact in found.items()]
     await sql.executemany(
-        "DELETE FROM races WHERE club_id = ? AND id = ?", [(club_id, race_id) for race_id in edit.races]
+        "DELETE FROM races WHERE club_id = ? AND id = ?",
+        [(club_id, race_id) for race_id in edit.races],
     )
     await sql.executemany(
         "INSERT INTO races VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -96,7 +115,9 @@ async def apply(sql: Connection, club_id: int, edit: Edit) -> None:
     await sql.executemany(
         "DELETE FROM facts WHERE club_id = ? AND kind = ? AND key = ?", [fact[:3] for fact in facts]
     )
-    await sql.executemany("INSERT INTO facts VALUES (?, ?, ?, ?)", [fact for fact in facts if fact[3]])
+    await sql.executemany(
+        "INSERT INTO facts VALUES (?, ?, ?, ?)", [fact for fact in facts if fact[3]]
+    )
     await sql.execute("UPDATE clubs SET revision = revision + 1 WHERE id = ?", (club_id,))
 
 

@@ -73,7 +73,9 @@ class MatchLikelihood:
     def __call__(self, parameters: Floats) -> Terms:
         design, weights = self._design, self._weights
         lead = design @ parameters
-        log_chance = log_softmax([lead / 2, np.full_like(lead, parameters[DRAW]), -lead / 2], axis=0)
+        log_chance = log_softmax(
+            [lead / 2, np.full_like(lead, parameters[DRAW]), -lead / 2], axis=0
+        )
         win, draw, loss = chance = np.exp(log_chance)
         surprise = (self._seen - chance) * weights
         gradient = design.T @ ((surprise[0] - surprise[2]) / 2)

@@ -36,7 +36,9 @@ def rating_forecasts(matches: Sequence[Match], since: dt.date, settings: RatingS
     return np.array(chances)
 
 
-def exchange_forecasts(matches: Sequence[Match], since: dt.date, start: Mapping[str, float]) -> Floats:
+def exchange_forecasts(
+    matches: Sequence[Match], since: dt.date, start: Mapping[str, float]
+) -> Floats:
     """The exchange states no chances, so its gap is put through a curve fitted to earlier days."""
     gaps = np.array(list(exchange.play(matches, dict(start))))
     winners_gaps = gaps * np.sign([match.margin for match in matches])
@@ -50,7 +52,9 @@ def _logistic_slope(winners_gaps: Floats) -> float:
     def terms(slope: Floats) -> Terms:
         won = expit(slope[0] * winners_gaps)
         curvature = (winners_gaps**2 * won * (1 - won)).sum()
-        return Terms(np.log(won).sum(), np.array([winners_gaps @ (1 - won)]), -np.eye(1) * curvature)
+        return Terms(
+            np.log(won).sum(), np.array([winners_gaps @ (1 - won)]), -np.eye(1) * curvature
+        )
 
     return float(laplace(terms, np.zeros(1), np.eye(1))[0].mean[0])
 

@@ -1,0 +1,1 @@
+"""The Discord side: the only code that imports discord.py and APScheduler."""

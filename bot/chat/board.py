@@ -1,0 +1,100 @@
+"""A club's channel, as the place where weekly posts go."""
+
+import asyncio
+from collections.abc import Collection
+from contextlib import suppress
+
+import discord
+
+from bot.chat.member_buttons import PostButton
+from bot.chat.messages import Message, Rendered, render
+from bot.present.fleet import weekly_card
+from bot.present.voice import Voice
+from bot.service.report import Report
+from storage.notices import Notice
+from storage.posts import Post
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+)
+RECENT_MESSAGES = 100
+
+
+def channel_problem(guild: discord.Guild, channel_id: int) -> Notice | None:
+    channel = guild.get_channel(channel_id)
+    if not isinstance(channel, discord.TextChannel):
+        return Notice("channel", "notice.channel_gone")
+    granted = channel.permissions_for(guild.me)
+    missing = [name for name, needed in PERMISSIONS if needed and not getattr(granted, name)]
+    return Notice("channel", "notice.permissions", " ".join(missing)) if missing else None
+
+
+class ChannelBoard:
+    def __init__(self, guild: discord.Guild, say: Voice) -> None:
+        self._guild, self._say = guild, say
+
+    def _channel(self, channel_id: int) -> discord.TextChannel | None:
+        """None for an earlier channel that can no longer be used."""
+        channel = self._guild.get_channel(channel_id)
+        usable = isinstance(channel, discord.TextChannel) and not channel_problem(
+            self._guild, channel_id
+        )
+        return channel if usable and isinstance(channel, discord.TextChannel) else None
+
+    async def newest_message(self, channel_id: int) -> int:
+        channel = self._channel(channel_id)
+        return (channel and channel.last_message_id) or 1  # an id that is too old is still safe
+
+    async def find(self, post: Post, others: Collection[int]) -> int | None:
+        """Among everything since the post was begun or, for a new one, the latest messages."""
+        channel, wanted = self._channel(post.channel_id), PostButton.id_for(post.course, post.day)
+        if not channel:
+            return None
+        after = discord.Object(post.after_message_id) if post.after_message_id else None
+        async for message in channel.history(limit=None if after else RECENT_MESSAGES, after=after):
+            buttons = (
+                item
+                for row in message.components
+                if isinstance(row, discord.ActionRow)
+                for item in row.children
+            )
+            if (
+                message.author == self._guild.me
+                and message.id not in others
+                and any(b.custom_id == wanted for b in buttons)
+            ):
+                return message.id
+        return None
+
+    async def send(self, post: Post, report: Report) -> int:
+        channel = self._channel(post.channel_id)
+        if not channel:
+            raise LookupError("the channel became unusable while the post was prepared")
+        message = await channel.send(
+            **(await self._render(report, corrected=False)).for_sending(), nonce=post.id
+        )
+        return message.id
+
+    async def correct(self, post: Post, report: Report) -> None:
+        if (channel := self._channel(post.channel_id)) and post.message_id:
+            with suppress(discord.NotFound):  # someone deleted it, and that stands
+                await channel.get_partial_message(post.message_id).edit(
+                    **(await self._render(report, corrected=True)).for_editing()
+                )
+
+    async def exists(self, post: Post) -> bool:
+        if (channel := self._channel(post.channel_id)) and post.message_id:
+            with suppress(discord.NotFound):
+                return bool(await channel.fetch_message(post.message_id))
+        return False
+
+    async def _render(self, report: Report, corrected: bool) -> Rendered:
+        card = await asyncio.to_thread(weekly_card, self._say, report, corrected)
+        button = PostButton(
+            PostButton.id_for(report.course, report.day), self._say.plain("post.button")
+        )
+        return await render(self._say, Message(card, [button]))

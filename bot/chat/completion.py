@@ -1,0 +1,140 @@
+"""Autocomplete. It is only a hint, so a failure gives an empty list."""
+
+import datetime as dt
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any
+
+from discord.app_commands import Choice
+
+from bot.chat.messages import MAX_CHOICE, MAX_CHOICES
+from bot.chat.responding import Interaction, Request, request_for
+from bot.names import NameIndex, name_key
+from bot.present.card import clip
+from bot.present.language import asker
+from bot.service import profile, results, settings
+from bot.service.odds import BoatFinder
+from bot.text import UserError
+
+Offers = Iterable[tuple[str, str]]  # what is shown, and what is sent
+Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
+log = logging.getLogger(__name__)
+
+
+def completer(offers: Callable[[Request, str], Awaitable[Offers]]) -> Completer:
+    async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        try:
+            found = list(await offers(await request_for(interaction), typed[:200]))
+        except UserError:
+            return []
+        except Exception:  # exceptions here never reach the error handler
+            log.exception("Autocomplete failed")
+            return []
+        fitting = [
+            Choice(name=clip(shown, MAX_CHOICE), value=sent)
+            for shown, sent in found
+            if len(sent) <= MAX_CHOICE
+        ]
+        return fitting[:MAX_CHOICES]
+
+    return complete
+
+
+def _as_typed(names: Iterable[str]) -> Offers:
+    return ((name, name) for name in names)
+
+
+async def _boats(request: Request, typed: str) -> tuple[BoatFinder, list[str]]:
+    """The boats that fit the text and the options filled in so far, the member's own first."""
+    own, filled = (
+        await profile.own_boat(request.context, request.interaction.user.id),
+        request.interaction.namespace,
+    )
+    finder = BoatFinder(request.context, request.when(filled.course, filled.season), asker(own))
+    names = finder.names.complete(typed)
+    means_me = any(word.startswith(name_key(typed)) for word in asker().me_words)
+    first = [own] if own and finder.courses(own) and (means_me or own in names) else []
+    return finder, list(dict.fromkeys(first + names))
+
+
+@completer
+async def boat(request: Request, typed: str) -> Offers:
+    return _as_typed((await _boats(request, typed))[1])
+
+
+@completer
+async def boat_or_nobody(request: Request, typed: str) -> Offers:
+    forget = request.say.plain("iam.forget"), request.say.language.nobody[0]
+    return [*_as_typed((await _boats(request, typed))[1][: MAX_CHOICES - 1]), forget]
+
+
+@completer
+async def boat_or_pair(request: Request, typed: str) -> Offers:
+    """Once the text runs past one name, suggesting one boat would throw the other away."""
+    finder, names = await _boats(request, typed)
+    pairs = [f"{a} {request.say.language.versus[0]} {b}" for a, b in finder.half_typed_pairs(typed)]
+    return _as_typed(pairs or names)
+
+
+@completer
+async def opponent(request: Request, typed: str) -> Offers:
+    finder, names = await _boats(request, typed)
+    first = finder.match(request.interaction.namespace.boat or "")
+    return _as_typed(
+        name for name in names if not first or any(finder.meet(each, name) for each in first)
+    )
+
+
+@completer
+async def any_boat(request: Request, typed: str) -> Offers:
+    return _as_typed(request.context.book.every_name.complete(typed))
+
+
+@completer
+async def course(request: Request, typed: str) -> Offers:
+    return _as_typed(NameIndex(request.context.book.stored).complete(typed))
+
+
+def _days(request: Request, days: Iterable[dt.date], typed: str) -> Offers:
+    shown = ((request.say.plain.show(day), day.isoformat()) for day in days)
+    return [(label, iso) for label, iso in shown if typed.casefold() in f"{label} {iso}".casefold()]
+
+
+@completer
+async def race_day(request: Request, typed: str) -> Offers:
+    filled = request.interaction.namespace
+    races = results.stored_races(request.context, filled.course, filled.season)
+    return _days(
+        request, sorted({race.date for race in races if race.date}, reverse=True)[:100], typed
+    )
+
+
+@completer
+async def recent_day(request: Request, typed: str) -> Offers:
+    return _days(
+        request, (request.context.today - dt.timedelta(days=back) for back in range(8)), typed
+    )
+
+
+@completer
+async def race(request: Request, typed: str) -> Offers:
+    filled = request.interaction.namespace
+    races = results.stored_races(request.context, filled.course, filled.season)
+    newest = sorted(
+        races, key=lambda race: (race.season, race.date or dt.date.min, race.position), reverse=True
+    )[:200]
+    shown = ((f"{request.say.plain.race(each)} · {each.course}", each) for each in newest)
+    return [
+        (label, each.id)
+        for label, each in shown
+        if all(w in f"{label} {each.date}".casefold() for w in typed.casefold().split())
+    ]
+
+
+@completer
+async def timezone(request: Request, typed: str) -> Offers:
+    return _as_typed(
+        zone
+        for zone in settings.timezones()
+        if typed.casefold().replace(" ", "_") in zone.casefold()
+    )

@@ -1,0 +1,65 @@
+"""Cards as Discord messages, inside Discord's limits."""
+
+import asyncio
+import io
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+import discord
+
+from bot.present.card import Card, clip
+from bot.present.voice import Voice
+
+COLOUR = 0x0072B2
+MAX_TITLE, MAX_DESCRIPTION, MAX_FOOTER, MAX_ALT = 256, 4096, 1000, 1024
+MAX_CHOICES, MAX_CHOICE, MAX_BUTTON_LABEL = 25, 100, 80
+
+# One thread: matplotlib is not thread-safe, and drawing should not hold up other work.
+_easel = ThreadPoolExecutor(1, thread_name_prefix="charts")
+
+
+@dataclass
+class Message:
+    card: Card
+    items: Sequence[discord.ui.Item[Any]] = ()
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+@dataclass
+class Rendered:
+    embed: discord.Embed
+    files: list[discord.File]
+    view: discord.ui.View
+
+    def for_sending(self) -> dict[str, Any]:
+        return {"embed": self.embed, "files": self.files} | (
+            {"view": self.view} if self.view.children else {}
+        )
+
+    def for_editing(self) -> dict[str, Any]:
+        return {"embed": self.embed, "attachments": self.files, "view": self.view}
+
+
+async def render(say: Voice, message: Message) -> Rendered:
+    card = message.card
+    embed = discord.Embed(
+        title=clip(card.title, MAX_TITLE) or None,
+        description=card.fitted_body(say, MAX_DESCRIPTION),
+        colour=COLOUR,
+    )
+    if card.footer:
+        embed.set_footer(text=clip(card.footer, MAX_FOOTER))
+    files = [discord.File(io.BytesIO(data), name) for name, data in message.files.items()]
+    if card.chart:
+        image = await asyncio.get_running_loop().run_in_executor(_easel, card.chart.draw)
+        files.append(
+            discord.File(io.BytesIO(image), "chart.png", description=clip(card.chart.alt, MAX_ALT))
+        )
+        embed.set_image(url="attachment://chart.png")
+    view = discord.ui.View(timeout=None)
+    for item in message.items:
+        view.add_item(item)
+    view.stop()  # its items are found by their ids, so no copy need be kept per message
+    return Rendered(embed, files, view)

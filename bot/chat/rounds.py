@@ -1,0 +1,122 @@
+"""What the bot does unasked. Each round asks the database what is due, so none can be missed."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import discord
+
+from bot.chat.board import ChannelBoard, channel_problem
+from bot.chat.messages import Message, render
+from bot.present.card import Card
+from bot.present.language import language_for
+from bot.present.status import notice_text
+from bot.present.voice import Voice
+from bot.service import notices, upkeep
+from bot.service.context import Context, Service
+from bot.service.following import checking
+from bot.service.following.site import Site
+from bot.service.posting import Poster
+from bot.text import UserError
+from storage.notices import Notice
+from storage.posts import Post
+
+CLUBS_AT_ONCE = 3
+CLUB_SECONDS = 600  # a club that hangs gives way to the others
+log = logging.getLogger(__name__)
+
+
+def _voice(context: Context) -> Voice:
+    return Voice(language_for(context.settings.language), discord=True)
+
+
+class Rounds:
+    def __init__(self, client: discord.Client, service: Service, site: Site) -> None:
+        self._client, self._service, self._site = client, service, site
+        self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def post(self) -> None:
+        await self._for_each_club(self._post_for)
+
+    async def follow(self) -> None:
+        await self._for_each_club(lambda guild: checking.check(self._service, self._site, guild.id))
+
+    async def keep_house(self) -> None:
+        if self._client.is_ready() and self._client.ws and self._client.ws.open:
+            upkeep.beat(self._service.database.path)
+        await upkeep.daily(self._service)
+
+    async def _for_each_club(self, work: Callable[[discord.Guild], Awaitable[None]]) -> None:
+        turns = asyncio.Semaphore(CLUBS_AT_ONCE)
+
+        async def one(guild: discord.Guild) -> None:
+            try:
+                async with turns, asyncio.timeout(CLUB_SECONDS):
+                    await work(guild)
+            except Exception:  # one club's trouble must not stop the others
+                log.exception("A round failed for server %s, and will be tried again", guild.id)
+
+        if self._client.is_ready():
+            guilds = (
+                self._client.get_guild(club.server_id or 0) for club in await self._service.clubs()
+            )
+            await asyncio.gather(
+                *(one(guild) for guild in guilds if guild and not guild.unavailable)
+            )
+
+    async def _post_for(self, guild: discord.Guild) -> None:
+        async with self._posting[guild.id]:
+            context = await self._service.context(guild.id)
+            try:
+                if context.settings.channel_id:
+                    await self._deliver(guild, context, context.settings.channel_id)
+            finally:
+                for notice in await notices.current(context):
+                    if not notice.told:
+                        await self._tell_an_admin(guild, context, notice)
+
+    async def _deliver(self, guild: discord.Guild, context: Context, channel_id: int) -> None:
+        problem = channel_problem(guild, channel_id)
+        if not problem:
+            try:
+                await Poster(context, ChannelBoard(guild, _voice(context))).deliver()
+            except discord.HTTPException as error:
+                if error.status >= 500 or error.status == 429:
+                    raise
+                problem = Notice(
+                    "channel", "notice.post_refused", f"{error.status} {error.text}"[:200]
+                )
+        await (
+            notices.report(context, *problem[:3]) if problem else notices.clear(context, "channel")
+        )
+
+    async def post_now(self, server_id: int, course: str | None) -> list[tuple[Post, bool]]:
+        async with self._posting[server_id]:
+            context, guild = (
+                await self._service.context(server_id),
+                self._client.get_guild(server_id),
+            )
+            if not guild or not context.settings.channel_id:
+                raise UserError("setup.no_channel")
+            if problem := channel_problem(guild, context.settings.channel_id):
+                raise UserError("setup.refused", problem=notice_text(problem))
+            return await Poster(context, ChannelBoard(guild, _voice(context))).post_now(course)
+
+    async def _tell_an_admin(self, guild: discord.Guild, context: Context, notice: Notice) -> None:
+        """Directly to the admin who last set things up, else the owner, else in the server."""
+        say = _voice(context)
+        message = await render(
+            say, Message(Card(say.show(guild.name), [[say.say(notice_text(notice))]]))
+        )
+        for member_id in (*filter(None, (context.settings.contact_id, guild.owner_id)), None):
+            with suppress(discord.Forbidden, discord.NotFound):
+                if (
+                    target := await guild.fetch_member(member_id)
+                    if member_id
+                    else guild.system_channel
+                ):
+                    await target.send(**message.for_sending())
+                    break
+        await notices.mark_told(context, notice)

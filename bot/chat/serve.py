@@ -1,0 +1,65 @@
+"""Running the bot until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import aiohttp
+import discord
+
+from bot.chat.client import Bot
+from bot.service.context import Service
+from bot.service.following.site import Site
+from bot.text import UserError
+
+
+class _WithoutToken(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        return super().format(record).replace(self._token, "[token]")
+
+
+def start_logging(token: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_WithoutToken(token))
+    logging.basicConfig(level=logging.INFO, handlers=[handler])
+    logging.getLogger("apscheduler").setLevel(logging.WARNING)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # there is no voice
+
+
+async def serve(
+    service: Service, token: str, on_connected: Callable[[str, dict[int, str]], Awaitable[None]]
+) -> None:
+    """`on_connected` gets the invite link and the servers' names, at start and on joining one."""
+    sys.setswitchinterval(0.0005)  # the event loop gets its turn while a thread fits or draws
+    bot, stopping = Bot(service, Site()), asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows has no such handlers
+            asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+
+    async def announce() -> None:
+        await bot.wait_until_ready()
+        while True:
+            await on_connected(bot.invite_link, {guild.id: guild.name for guild in bot.guilds})
+            await bot.wait_for("guild_join")
+
+    async with bot:
+        running = asyncio.create_task(bot.start(token))
+        others = [asyncio.create_task(stopping.wait()), asyncio.create_task(announce())]
+        try:
+            await asyncio.wait([running, others[0]], return_when=asyncio.FIRST_COMPLETED)
+            if running.done():
+                running.result()
+        except discord.LoginFailure:
+            raise UserError("serve.bad_token") from None
+        except (aiohttp.ClientError, discord.DiscordException, OSError) as error:
+            raise UserError("serve.unreachable", reason=type(error).__name__) from None
+        finally:
+            for task in (running, *others):
+                task.cancel()

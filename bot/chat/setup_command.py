@@ -1,0 +1,78 @@
+"""`/setup`: show or change a club's settings."""
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, locale_str
+
+from bot.chat import completion
+from bot.chat.board import channel_problem
+from bot.chat.member_commands import Name, Season
+from bot.chat.responding import Interaction, Reply, Request, manages_server, respond
+from bot.present.language import DEFAULT, languages
+from bot.present.status import notice_text, status_card
+from bot.present.voice import Voice
+from bot.service import settings
+from bot.text import UserError
+from model.forecaster import MODEL_NAMES
+
+_WEEKDAYS = [
+    Choice(
+        name=locale_str(Voice(languages()[DEFAULT], discord=False).weekday(day), weekday=day),
+        value=day,
+    )
+    for day in range(7)
+]
+
+
+@app_commands.command(name="setup")
+@app_commands.autocomplete(timezone=completion.timezone)
+@app_commands.choices(weekday=_WEEKDAYS)
+@app_commands.choices(
+    language=[Choice(name=each.name, value=each.code) for each in languages().values()],
+    model=[Choice(name=name, value=name) for name in MODEL_NAMES],
+)
+async def setup_command(
+    interaction: Interaction,
+    channel: discord.TextChannel | None = None,
+    weekday: int | None = None,
+    time: Name | None = None,
+    timezone: Name | None = None,
+    language: str | None = None,
+    role: discord.Role | None = None,
+    model: str | None = None,
+    prior_sd: float | None = None,
+    tuned_on: Season | None = None,
+) -> None:
+    async def handler(request: Request) -> Reply:
+        chosen = {
+            "weekday": weekday,
+            "time": time,
+            "timezone": timezone,
+            "language": language,
+            "model": model,
+            "prior_sd": prior_sd,
+            "tuned_on": tuned_on and [tuned_on],
+        }
+        given = (
+            {name: value for name, value in chosen.items() if value is not None}
+            | _channel(channel)
+            | _role(request, role)
+        )
+        if given:
+            await settings.change(request.context, given | {"contact_id": interaction.user.id})
+        return status_card(request.say, await settings.status((await request.refreshed()).context))
+
+    await respond(interaction, handler, admin=True)
+
+
+def _channel(channel: discord.TextChannel | None) -> dict[str, object]:
+    if channel and (problem := channel_problem(channel.guild, channel.id)):
+        raise UserError("setup.refused", problem=notice_text(problem))
+    return {"channel_id": channel.id} if channel else {}
+
+
+def _role(request: Request, role: discord.Role | None) -> dict[str, object]:
+    if role and not manages_server(request.interaction):
+        raise UserError("access.role_needs_manager")
+    # Choosing @everyone clears the role; it must never make everyone an admin.
+    return {"role_id": None if role.is_default() else role.id} if role else {}

@@ -1,0 +1,59 @@
+"""Command and option names in each language, taken from the language files."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import TranslationContextLocation as Location
+
+from bot.present.language import DEFAULT, Language, language_for, languages
+from bot.present.voice import Voice
+
+AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
+
+
+def _key(location: Location, subject: Any) -> str:
+    part = "name" if location.name.endswith("_name") else "about"
+    if isinstance(subject, app_commands.Parameter):
+        return f"option.{subject.name}.{part}"
+    return f"command.{subject.qualified_name.replace(' ', '.')}.{part}"
+
+
+def _about_option(language: Language, command: AnyCommand, name: str) -> str:
+    """An option means the same in most commands; one where it does not has its own line."""
+    own = f"command.{command.qualified_name.replace(' ', '.')}.{name}"
+    return language.strings.get(own) or language.strings[f"option.{name}.about"]
+
+
+def describe(command: AnyCommand) -> None:
+    """Give a command, and everything under it, the default language's descriptions."""
+    language = languages()[DEFAULT]
+    command.description = language.strings[_key(Location.command_description, command)]
+    if isinstance(command, app_commands.Group):
+        for child in command.commands:
+            describe(child)
+    else:
+        app_commands.describe(
+            **{p.name: _about_option(language, command, p.name) for p in command.parameters}
+        )(command)
+
+
+class Translator(app_commands.Translator):
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        language, subject = language_for(locale.value), context.data
+        if language.code == DEFAULT:
+            return None
+        if isinstance(subject, app_commands.Choice):
+            weekday = string.extras.get("weekday")
+            return None if weekday is None else Voice(language, discord=False).weekday(weekday)
+        if (
+            isinstance(subject, app_commands.Parameter)
+            and context.location is Location.parameter_description
+        ):
+            return _about_option(language, subject.command, subject.name)
+        return language.strings[_key(context.location, subject)]

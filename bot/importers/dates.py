@@ -1,0 +1,141 @@
+"""The one reading of dates. Day-first or month-first is decided for a whole file at once."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from babel.dates import get_day_names, get_month_names
+
+from bot.names import folded, tidy
+from bot.text import UserError
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+
+_SPELLINGS = [(width, language) for width in ("wide", "abbreviated") for language in ("en", "da")]
+_MONTHS = {"sept": 9} | {
+    folded(name): number
+    for width, language in _SPELLINGS
+    for number, name in get_month_names(width, locale=language).items()  # type: ignore[arg-type]
+}
+_FILLER = {"st", "nd", "rd", "th", "of", "d", "den", "tues", "thur", "thurs"} | {
+    folded(name)
+    for width, language in _SPELLINGS
+    for name in get_day_names(width, locale=language).values()  # type: ignore[arg-type]
+}
+_TIME_OF_DAY = re.compile(
+    r"(?:\s(?:at|kl\.?)\s*\d.*|(?:(?<=\d)t|\s)\d\d?:\d\d.*|(?<=\d{4})\s\d\d?\.\d\d(?:\.\d\d)?)$",
+    re.IGNORECASE,
+)
+_NUMERIC = re.compile(r"\d{1,4}\s?[/.-]\s?\d{1,2}\s?[/.-]\s?\d{1,4}|\d\d?/\d\d?")
+_SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
+
+
+class Day(NamedTuple):
+    year: int | None
+    month: int
+    day: int
+
+
+@lru_cache(maxsize=16384)
+def readings(text: str) -> dict[DateOrder, Day]:
+    """What the text means under each order in which it is a date; empty if it is none."""
+    bare = _TIME_OF_DAY.sub("", text[:80]).strip()
+    if re.fullmatch(r"[34]\d{4}(?:[.,]\d+)?", bare):
+        day = _SPREADSHEET_EPOCH + dt.timedelta(days=int(bare[:5]))
+        return dict.fromkeys(ORDERS, Day(day.year, day.month, day.day))
+    bare = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", bare)
+    tokens = [token for token in re.findall(r"\d+|[a-z]+", folded(bare)) if token not in _FILLER]
+    numbers = [token for token in tokens if token.isdigit()]
+    names = [token for token in tokens if not token.isdigit()]
+    found: dict[DateOrder, Day | None] = {}
+    if len(names) == 1 and names[0] in _MONTHS and len(numbers) in (1, 2):
+        day_number, *year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+        found = dict.fromkeys(ORDERS, _day(str(_MONTHS[names[0]]), day_number, *year))
+    elif not names and len(numbers) in (2, 3) and re.search(r"\d ?[/.-] ?\d|\d \d+ \d{4}", bare):
+        first, second, *year = numbers
+        if len(first) == 4:
+            found = dict.fromkeys(ORDERS, _day(second, year[0], first) if year else None)
+        else:
+            found["dmy"] = _day(second, first, *year)
+            if "." not in bare:  # nobody puts the month first with dots
+                found["mdy"] = _day(first, second, *year)
+            if year and len(first) == len(year[0]) == 2:
+                found["ymd"] = _day(second, year[0], first)
+    return {order: day for order, day in found.items() if day}
+
+
+def _day(month: str, day: str, year: str = "") -> Day | None:
+    if len(year) not in (0, 2, 4) or len(month) > 2 or len(day) > 2:
+        return None
+    full = int(year) + (0 if len(year) == 4 else 2000 if int(year) < 70 else 1900) if year else None
+    try:
+        checked = dt.date(2000 if full is None else full, int(month), int(day))
+    except ValueError:
+        return None
+    return Day(full, checked.month, checked.day) if checked.year >= 1900 else None
+
+
+def looks_like_date(text: str) -> bool:
+    """True for dates, and for attempts at one such as `22/0/24`. A bare number is neither."""
+    if re.fullmatch(r"\d+(?:[.,]\d)?", text):
+        return False
+    return bool(readings(text) or _NUMERIC.fullmatch(text))
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """`R1 18/07` as its label and its date. Either may be empty."""
+    parts = text.split()
+    for cut in range(min(len(parts), 8)):
+        if looks_like_date(date := " ".join(parts[cut:]).strip("()")) and date[0].isalnum():
+            label = " ".join(parts[:cut]).rstrip(" ,:-–")
+            if label.casefold() not in {"race", "sejlads", "løb"} or len(date.split()) == 1:
+                return label, date
+    return text, ""
+
+
+def possible_orders(texts: Iterable[str]) -> list[DateOrder]:
+    """The orders that fit every readable date and give different days. Empty if none fits."""
+    read = [found for text in dict.fromkeys(texts) if (found := readings(text))]
+    meanings = {
+        order: [found[order] for found in read]
+        for order in ORDERS
+        if all(order in found for found in read)
+    }
+    years = {order: len({day.year for day in days}) for order, days in meanings.items()}
+    if "ymd" in years and any(years[other] <= years["ymd"] for other in years if other != "ymd"):
+        del meanings["ymd"]  # a two-digit year comes first only where that makes more sense
+    distinct: dict[tuple[Day, ...], DateOrder] = {}
+    for order, days in meanings.items():
+        distinct.setdefault(tuple(days), order)
+    return list(distinct.values())
+
+
+def typed_date(text: str, year: int, order: DateOrder | None = None) -> dt.date:
+    """A date given in an option. `year` fills in a missing one; `order` is the language's own."""
+    found = readings(tidy(text))
+    orders = [order] if order in found else possible_orders([tidy(text)])
+    if not found:
+        raise UserError("date.unreadable", value=text[:40])
+    if len(orders) > 1:
+        raise UserError("date.ambiguous", value=text[:40])
+    day = found[orders[0]]
+    try:
+        return dt.date(day.year or year, day.month, day.day)
+    except ValueError:
+        raise UserError("date.unreadable", value=text[:40]) from None
+
+
+def heading_year(headings: Sequence[str]) -> int | None:
+    """The year that a page's titles agree on. The day of publishing can only cast doubt on it."""
+    stated: set[int] = set()
+    published: set[int] = set()
+    for heading in headings:
+        years = {int(year) for year in re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", heading)}
+        stamp = re.search(
+            r"as of|export|generated|printed|updated|opdateret|udskrevet", heading, re.IGNORECASE
+        )
+        (published if stamp else stated).update(years)
+    return stated.pop() if len(stated) == 1 and published <= stated else None

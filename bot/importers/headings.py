@@ -1,0 +1,150 @@
+"""Which column holds what."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.importers.dates import split_label
+from bot.names import words
+from bot.text import UserError
+from model.results import race_number
+
+# Per role, its headings in order of preference. A column takes the first role that claims it.
+_HEADINGS = {
+    "season": "season, year, sæson, år",
+    "date": "date, race date, dato, sejladsdato, datum, day, dag",
+    "race": "race, race local, race no, race number, race name, label, sejlads, sejlads nr,"
+    " sejladsnummer, kapsejlads, løb",
+    "course": "course, bane, group, gruppe, fleet, flåde, division, løb",
+    "division": "division",
+    "class": "class, klasse, løb",
+    "boat": "boat name, bådnavn, bådens navn, boat, båd, yacht name, yacht, team name, team, hold,"
+    " competitor, deltager, name, navn, båtnamn, båtnavn, bootsname, jacht",
+    "helm": "helm name, helm, helmsman, skipper, skipper name, rorsmand, rorgænger,"
+    " owner name, owner, ejer, sailor, sejler, deltager, competitor, name, navn, steuermann,"
+    " stuurman, rorsman, barreur, sternik",
+    "sail": "sail no, sail number, sail, sail nr, sejlnr, sejlnummer, sejl, segelnummer, zeilnummer",
+    "rating": "rating, hcap, handicap, py, mål",
+    "type": "type, boat type, bådtype",
+    "observed": "observed, finished, fuldført",
+    "status": "status, code, kode, status code, race status, scoring code, penalty code",
+    "place": "place, pl, pos, position, placing, plac, placering, plads, finish place,"
+    " finish position, result, resultat",
+    "rank": "rank",
+    "time": "corrected seconds, beregnet seconds, corrected, corrected time, corr, corr time,"
+    " beregnet tid, beregnet, beregnet sekunder, beregnede sekunder, præm tid, præmietid,"
+    " korrigeret tid, korrigeret, korr tid, corrected s",
+    "elapsed": "elapsed, elapsed time, sejlet tid, sejltid, time, tid",
+    "finish": "finish, finish time, måltid",
+    "points": "points, point, pts",
+    "total": "nett, net, net pts, netto, total, score, i alt",
+}
+ROLES = tuple(_HEADINGS)
+NAME_ROLES = ("boat", "helm", "sail")
+RESULT_ROLES = ("place", "rank", "time", "points")
+NAMEABLE_ROLES = (
+    "season",
+    "date",
+    "race",
+    "course",
+    "class",
+    *NAME_ROLES,
+    "status",
+    "place",
+    "time",
+    "ignore",
+)
+
+
+@lru_cache(maxsize=8192)
+def heading_key(heading: str) -> str:
+    return "".join(words(heading)) or heading
+
+
+_KEYS = {
+    role: [heading_key(name) for name in names.split(",")] for role, names in _HEADINGS.items()
+}
+
+
+def read_named_columns(pairs: Sequence[str]) -> dict[str, str]:
+    """`Heading=role` as the admin types it; the role may be any heading that means it."""
+    named = {}
+    for pair in pairs:
+        heading, _, word = pair.rpartition("=")
+        key = heading_key(word)
+        role = key if key in NAMEABLE_ROLES else next((r for r in ROLES if key in _KEYS[r]), None)
+        if not heading.strip() or not role:
+            raise UserError("file.bad_column", value=pair, roles=NAMEABLE_ROLES)
+        named[heading_key(heading)] = role
+    return named
+
+
+@dataclass
+class Header:
+    cells: Sequence[str]
+    columns: dict[str, int]  # by role
+    races: dict[int, tuple[str, str]]  # a grid's race columns: label and date
+
+    @property
+    def is_grid(self) -> bool:
+        return bool(self.races) and not {"race", "date", "time"} & self.columns.keys()
+
+    @property
+    def has_names(self) -> bool:
+        return any(role in self.columns for role in NAME_ROLES)
+
+    @property
+    def usable(self) -> bool:
+        return self.has_names and (
+            self.is_grid or any(role in self.columns for role in RESULT_ROLES)
+        )
+
+    @property
+    def unused(self) -> list[int]:
+        used = {*self.columns.values(), *self.races}
+        return [index for index in range(len(self.cells)) if index not in used]
+
+    def key(self, role: str) -> str:
+        return heading_key(self.cells[self.columns[role]]) if role in self.columns else ""
+
+    def cell(self, row: Sequence[str], role: str) -> str:
+        index = self.columns.get(role)
+        return row[index] if index is not None and index < len(row) else ""
+
+
+def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
+    keys = {index: heading_key(cell) for index, cell in enumerate(cells) if cell}
+    columns = {named[key]: index for index, key in keys.items() if key in named}
+    free: dict[str, list[int]] = {}
+    for index, key in keys.items():
+        if key not in named:
+            free.setdefault(heading_key(re.sub(r"\(.*\)|\[.*\]", "", cells[index])), []).append(
+                index
+            )
+    for role in ROLES:
+        key_found = next((key for key in _KEYS[role] if free.get(key)), None)
+        if key_found and role not in columns:
+            columns[role] = free[key_found].pop(0)
+    header = Header(cells, columns, {})
+    if header.key("elapsed") in ("time", "tid") and not header.usable:
+        columns["time"] = columns.pop("elapsed")  # the only result there is
+    header.races = _race_columns(
+        {index: cells[index] for index in sorted(i for found in free.values() for i in found)}
+    )
+    return header
+
+
+def _race_columns(headings: Mapping[int, str]) -> dict[int, tuple[str, str]]:
+    split = {index: split_label(heading) for index, heading in headings.items()}
+    races = {
+        index: (label, date)
+        for index, (label, date) in split.items()
+        if date or (race_number(label) is not None and not label.isdigit())
+    }
+    numbered = {index: race for index, race in split.items() if race[0].isdigit()}
+    # Bare numbers are races only where nothing else is, and only counting up.
+    counts_up = [int(label) for label, _ in numbered.values() if len(label) < 4]
+    if races or len(counts_up) < 2 or counts_up != sorted(set(counts_up)):
+        return races
+    return numbered

@@ -1,0 +1,135 @@
+"""Sailwave's published pages: race tables where there are any, else the series grids."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from lxml.html import HtmlElement
+
+from bot.importers.dates import heading_year, looks_like_date, split_label
+from bot.importers.entrants import Heat, name_boats
+from bot.importers.grid import read_grid
+from bot.importers.headings import Header, read_header
+from bot.importers.long_table import read_race_table
+from bot.importers.pages import rows_of, text_of
+from bot.importers.source import Skipped, Source, SourceRace
+from bot.importers.tables import FLEET_WORD
+from bot.names import tidy
+from bot.text import UserError
+
+_COLUMN_CLASSES = {
+    "rank": "rank",
+    "boat": "boat",
+    "helmname": "helm",
+    "sailno": "sail",
+    "class": "type",
+    "rating": "rating",
+    "finish": "finish",
+    "elapsed": "elapsed",
+    "corrected": "time",
+    "place": "place",
+    "code": "status",
+    "points": "points",
+    "nett": "total",
+}
+_SCRIPT_VALUE = re.compile(
+    r"^\s*(swRace\.(?:Date|Name)|swSummary\.Value)\s*=\s*'(.*)';", re.MULTILINE
+)
+
+
+def is_sailwave(page: HtmlElement) -> bool:
+    return any(_kind(table) for table in page.iter("table"))
+
+
+def read_sailwave(page: HtmlElement, named: Mapping[str, str]) -> Source:
+    skipped: list[Skipped] = []
+    tabled: list[Heat] = []
+    gridded: list[Heat] = []
+    for table, race in _titled_tables(page):
+        if not (rows := rows_of(table)):
+            continue
+        top, *body = rows
+        header = _header(table, top.cells, named)
+        if _kind(table) == "racetable":
+            tabled += read_race_table(header, body, race, skipped)
+        elif header.has_names:
+            gridded += read_grid(
+                header, body, race.fleet, skipped if not page.find_class("racetable") else []
+            )
+        elif not page.find_class("racetable"):
+            raise UserError("file.no_header", headings=[cell for cell in top.cells if cell][:12])
+    heats = _only_in_grids(gridded, tabled) + tabled
+    if {heat.race.fleet for heat in heats} == {"Overall"}:
+        heats = [Heat(replace(heat.race, fleet=""), heat.entries) for heat in heats]
+    titles = [*page.iter("title", "h1", "h2"), *page.find_class("seriestitle")]
+    year = heading_year([text_of(title) for title in titles if "racetitle" not in title.classes])
+    return Source(name_boats(heats), skipped, series=True, heading_year=year)
+
+
+def _kind(table: HtmlElement) -> str:
+    return next((kind for kind in ("racetable", "summarytable") if kind in table.classes), "")
+
+
+def _titled_tables(page: HtmlElement) -> Iterator[tuple[HtmlElement, SourceRace]]:
+    fleets = [text_of(title) for title in page.find_class("summarytitle")]
+    race = SourceRace()
+    for element in page.iter("h2", "h3", "h4", "script", "table"):
+        if "summarytitle" in element.classes:
+            race = SourceRace(text_of(element))
+        elif "racetitle" in element.classes:
+            race = _race_title(text_of(element), fleets, element.get("id", ""))
+        elif element.tag == "script":  # version 2.5 writes its headings by script
+            for name, value in _SCRIPT_VALUE.findall(element.text or ""):
+                part = {"swRace.Date": "date", "swRace.Name": "label"}.get(name, "fleet")
+                race = replace(race, **{part: tidy(value.replace("\\'", "'"))})  # type: ignore[arg-type]
+        elif element.tag == "table" and _kind(element):
+            yield element, race
+
+
+def _race_title(title: str, fleets: Sequence[str], anchor: str) -> SourceRace:
+    """`name - fleet - date at time`, every part optional."""
+    padded = f" - {title} - "
+    fleet = max((name for name in fleets if f" - {name} - " in padded), key=len, default="")
+    parts = [part for part in padded.replace(f" - {fleet} - ", " - ", 1).split(" - ") if part]
+    label, date = split_label(parts[0]) if parts else ("", "")
+    date = max([date, *filter(looks_like_date, parts[1:])], key=len)
+    others = [part for part in parts[1:] if not looks_like_date(part)]
+    # The anchor is the race's number followed by its fleet, if it has one.
+    if not fleet and others and (FLEET_WORD.search(others[0]) or re.fullmatch(r"r\d+\D.*", anchor)):
+        fleet = others[0]
+    return SourceRace(fleet or ("Overall" if fleets == ["Overall"] else ""), label, date)
+
+
+def _header(table: HtmlElement, headings: Sequence[str], named: Mapping[str, str]) -> Header:
+    """Column classes outlast translated headings; the admin's names outrank both."""
+    header = read_header(headings, named)
+    chosen = {role: at for role, at in header.columns.items() if named.get(header.key(role))}
+    classes = [column.get("class", "") for column in table.iter("col")]
+    if len(classes) == len(headings):
+        for at, name in enumerate(classes):
+            if role := _COLUMN_CLASSES.get(name.removeprefix("race")):
+                header.columns = {other: i for other, i in header.columns.items() if i != at}
+                header.columns[role] = at
+        header.races = {
+            at: split_label(headings[at]) for at, name in enumerate(classes) if name == "race"
+        }
+    # A table is one scoring, whatever fleets or divisions its boats also belong to.
+    kept = {
+        r: at
+        for r, at in header.columns.items()
+        if r not in ("course", "division", "class") and at not in chosen.values()
+    }
+    return Header(headings, kept | chosen, header.races)
+
+
+def _only_in_grids(gridded: Sequence[Heat], tabled: Sequence[Heat]) -> list[Heat]:
+    """A page may show tables for its latest races only."""
+    extra = []
+    for fleet in dict.fromkeys(heat.race.fleet for heat in gridded):
+        grid = [heat for heat in gridded if heat.race.fleet == fleet]
+        tables = [heat.race for heat in tabled if heat.race.fleet == fleet]
+        shown = {name for race in tables for name in (race.label, race.date) if name}
+        missing = [heat for heat in grid if (heat.race.label or heat.race.date) not in shown]
+        if len(missing) + len(tables) == len(grid):
+            extra += missing
+    return extra

@@ -1,0 +1,246 @@
+"""Charts for a phone: 390 points wide, on their own white ground so that any theme can show them.
+
+Each takes finished strings and tuples, so that equal charts are drawn once.
+"""
+
+import io
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from anyascii import anyascii
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_BOATS = 16  # more rows than this cannot be read on a phone
+WIDTH = 3.9  # inches, so that one hundredth is one point on the phone
+BLUE, PALE, ORANGE, INK, GREY = "#0072B2", "#A9D3EE", "#D55E00", "#1F2328", "#D5D9DE"
+
+
+class Titles(NamedTuple):
+    title: str
+    subtitle: str
+    axis: str = ""
+
+
+class Band(NamedTuple):
+    """A chance with its interval."""
+
+    label: str
+    value: float
+    low: float
+    high: float
+    text: str = ""
+
+
+@cache
+def _glyphs() -> frozenset[int]:
+    from matplotlib.font_manager import findfont, get_font
+
+    return frozenset(get_font(findfont("DejaVu Sans")).get_charmap())
+
+
+def _literal(text: str, width: int) -> str:
+    """Drawable, never taken for a formula, and cut in the middle, as names differ at the end."""
+    text = "".join(letter if ord(letter) in _glyphs() else anyascii(letter) for letter in text)
+    if len(text) > width:
+        text = f"{text[: width - 7].rstrip()}…{text[-6:]}"
+    return text.replace("$", r"\$")
+
+
+def _axes(
+    titles: Titles, height: float, left: float, right: float = 0.15, bottom: float = 0.5
+) -> "Axes":
+    """Margins are in inches. Automatic layout would double the time to draw."""
+    from matplotlib.figure import Figure  # slow to import, and most commands draw nothing
+
+    top = 0.62
+    total = height + top + bottom
+    figure = Figure(figsize=(WIDTH, total), dpi=200, facecolor="white")
+    figure.text(
+        0.03, 1 - 0.24 / total, _literal(titles.title, 38), size=11, weight="bold", color=INK
+    )
+    figure.text(0.03, 1 - 0.45 / total, _literal(titles.subtitle, 56), size=9, color=INK)
+    figure.text(0.5, 0.09 / total, _literal(titles.axis, 56), size=9, color=INK, ha="center")
+    axes = figure.add_axes(
+        (left / WIDTH, bottom / total, 1 - (left + right) / WIDTH, height / total)
+    )
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0, labelsize=9, colors=INK)
+    axes.set_axisbelow(True)
+    return axes
+
+
+def _png(axes: "Axes") -> bytes:
+    buffer = io.BytesIO()
+    figure = axes.get_figure(root=True)
+    assert figure
+    figure.savefig(buffer, format="png", pil_kwargs={"compress_level": 3})
+    return buffer.getvalue()
+
+
+def _percent_ticks(top: float) -> tuple[list[float], list[str]]:
+    step = 10 if top <= 0.4 else 25 if top <= 0.75 else 50
+    ticks = range(0, min(100, int(top * 100) + step) + 1, step)
+    return [tick / 100 for tick in ticks], [f"{tick}%" for tick in ticks]
+
+
+def _name_rows(axes: "Axes", names: Sequence[str], size: float = 9) -> None:
+    """Plain texts are much quicker to draw than ticks."""
+    axes.set(ylim=(len(names) - 0.5, -0.5), yticks=[])
+    for row, name in enumerate(names):
+        axes.text(
+            -0.03,
+            row,
+            name,
+            transform=axes.get_yaxis_transform(),
+            ha="right",
+            va="center",
+            size=size,
+            color=INK,
+        )
+
+
+@lru_cache(maxsize=32)
+def intervals(titles: Titles, bands: tuple[Band, ...]) -> bytes:
+    """A dot for each chance on a bar for its interval."""
+    axes = _axes(titles, 0.23 * len(bands), left=1.62, right=0.62)
+    rows = range(len(bands))
+    axes.hlines(
+        rows, [band.low for band in bands], [band.high for band in bands], PALE, linewidth=9
+    )
+    axes.plot([band.value for band in bands], rows, "o", color=BLUE, markersize=6, clip_on=False)
+    _name_rows(axes, [_literal(band.label, 20) for band in bands])
+    for row, band in enumerate(bands):
+        axes.text(
+            1.33,
+            row,
+            band.text,
+            transform=axes.get_yaxis_transform(),
+            ha="right",
+            va="center",
+            size=9,
+            weight="bold",
+            color=INK,
+        )
+    ticks, labels = _percent_ticks(max(band.high for band in bands))
+    axes.set_xticks(ticks, labels)
+    axes.set_xlim(-0.02 * ticks[-1], ticks[-1])
+    axes.grid(axis="x", color=GREY)
+    return _png(axes)
+
+
+@lru_cache(maxsize=32)
+def counts(titles: Titles, rows: tuple[tuple[str, int], ...], needed: int) -> bytes:
+    """Finishes so far, against the number needed."""
+    axes = _axes(titles, 0.23 * len(rows), left=1.62)
+    values = [count for _, count in rows]
+    axes.barh(
+        range(len(rows)), values, 0.6, color=[BLUE if count >= needed else PALE for count in values]
+    )
+    axes.axvline(needed, color=INK, linestyle="--", linewidth=1)
+    _name_rows(axes, [_literal(name, 20) for name, _ in rows])
+    top = max(needed, *values)
+    axes.set(xlim=(0, top + 0.3), xticks=range(0, top + 1, 1 + top // 8))
+    return _png(axes)
+
+
+@lru_cache(maxsize=32)
+def matrix(
+    titles: Titles,
+    names: tuple[str, ...],
+    shares: tuple[tuple[float, ...], ...],
+    texts: tuple[tuple[str, ...], ...],
+) -> bytes:
+    """Rows against columns. Colour only repeats the numbers, and NaN leaves a cell blank."""
+    size = len(names)
+    left = 1.5 if size < 10 else 1.25
+    side = WIDTH - left - 0.05
+    axes = _axes(titles, min(max(side, 0.19 * size), 0.4 * size), left, right=0.05)
+    axes.imshow(shares, cmap="RdBu", vmin=-0.15, vmax=1.15, aspect="auto", interpolation="nearest")
+    points = min(10.0, side / size * 45)
+    for row, line in enumerate(texts):
+        axes.text(row, size - 0.35, str(row + 1), ha="center", va="top", size=points, color=INK)
+        for column, text in enumerate(line):
+            dark = abs(shares[row][column] - 0.5) > 0.36
+            axes.text(
+                column,
+                row,
+                text,
+                ha="center",
+                va="center",
+                size=points,
+                color="white" if dark else "black",
+            )
+    _name_rows(
+        axes,
+        [f"{_literal(name, 17 if size < 10 else 14)} {row}" for row, name in enumerate(names, 1)],
+        8,
+    )
+    axes.set_xticks([])
+    return _png(axes)
+
+
+def _label_races(axes: "Axes", labels: Sequence[str]) -> None:
+    shown = range(len(labels) - 1, -1, -(1 + (len(labels) - 1) // 4))
+    axes.set_xticks(shown, [_literal(labels[at], 10) for at in shown])
+    axes.set_xlim(-0.5, len(labels) - 0.5)
+    axes.grid(axis="y", color=GREY)
+
+
+@lru_cache(maxsize=32)
+def trend(titles: Titles, bands: tuple[Band, ...]) -> bytes:
+    axes = _axes(titles, 2.1, left=0.52, right=0.3)
+    races = range(len(bands))
+    low, high = [band.low for band in bands], [band.high for band in bands]
+    axes.fill_between(races, low, high, color=PALE, linewidth=6 if len(bands) == 1 else 0)
+    axes.plot(races, [band.value for band in bands], "o-", color=BLUE, markersize=4, clip_on=False)
+    axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
+    _label_races(axes, [band.label for band in bands])
+    return _png(axes)
+
+
+@lru_cache(maxsize=32)
+def season(titles: Titles, races: tuple[tuple[str, int | None, int], ...]) -> bytes:
+    """Per race: its label, the boat's place or None, and the number of finishers."""
+    axes = _axes(titles, 2.1, left=0.4, right=0.3)
+    last = max(2, *(finishers for _, _, finishers in races))
+    axes.bar(
+        range(len(races)), [finishers for _, _, finishers in races], 0.7, 0.5, color=PALE, alpha=0.5
+    )
+    placed = [(at, place) for at, (_, place, _) in enumerate(races) if place]
+    axes.plot(
+        [at for at, _ in placed], [place for _, place in placed], "o-", color=BLUE, markersize=5
+    )
+    missed = [at for at, (_, place, _) in enumerate(races) if not place]
+    axes.plot(missed, [last + 1] * len(missed), "x", color=ORANGE, markeredgewidth=2)
+    axes.set(ylim=(last + 1.6, 0.4), yticks=range(1, last + 1, 1 + last // 8))
+    _label_races(axes, [label for label, _, _ in races])
+    return _png(axes)
+
+
+@lru_cache(maxsize=32)
+def calibration(titles: Titles, points: tuple[tuple[float, float, int], ...]) -> bytes:
+    """Per band: the chance stated, the share that came true, and the number of pairs."""
+    axes = _axes(titles, 2.5, left=0.52, right=0.25)
+    stated, observed, _ = zip(*points, strict=True)
+    axes.plot([0.5, 1], [0.5, 1], "--", color=INK, linewidth=1)
+    axes.plot(stated, observed, "o", color=BLUE, markersize=7, clip_on=False)
+    for x, y, pairs in points:
+        axes.annotate(
+            f"n={pairs}",
+            (x, y),
+            (0, -14),
+            textcoords="offset points",
+            ha="center",
+            size=8,
+            color=INK,
+        )
+    tenths = range(min(4, int(min(observed) * 10)), 11)
+    axes.set_xticks(
+        [tenth / 10 for tenth in range(5, 11)], [f"{tenth}0%" for tenth in range(5, 11)]
+    )
+    axes.set_yticks([tenth / 10 for tenth in tenths], [f"{tenth * 10}%" for tenth in tenths])
+    axes.grid(color=GREY)
+    return _png(axes)

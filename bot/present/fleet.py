@@ -1,0 +1,170 @@
+"""A course's odds: the reply to `/fleet`, and the weekly post."""
+
+from functools import partial
+from math import nan
+
+from bot.present import charts
+from bot.present.card import Card, Chart
+from bot.present.common import basis, podium, short_of_finishes
+from bot.present.odds import last_season_hint
+from bot.present.voice import Markup, Voice
+from bot.service.report import Report
+from bot.service.standing import Standing
+from model.forecaster import MIN_FINISHES
+
+MAX_RACES_SHOWN = 3
+
+
+def fleet_card(say: Voice, standing: Standing) -> Card:
+    card = Card(say("fleet.title", course=standing.course, season=standing.season))
+    if standing.too_early:
+        if standing.last_race:
+            card.add(
+                say("fleet.latest", race=say.race(standing.last_race)),
+                *podium(say, standing.last_race),
+            )
+        _add_finish_counts(say, card, standing)
+    else:
+        key = "fleet.line" if len(standing.qualified) > 3 else "fleet.line_small"
+        lines = [
+            say(key, boat=o.boat, chance=o.win.probability, top=o.top_three)
+            for o in standing.outlooks
+        ]
+        card.add(say("fleet.heading", count=len(lines)), *lines)
+        _add_waiting(say, card, standing)
+        card.add(
+            last_season_hint(say, standing)
+            if standing.waiting and len(standing.races) <= 2 * MIN_FINISHES
+            else ""
+        )
+        card.chart, card.footer = _heat_map(say.plain, standing), say("fleet.footer")
+    card.add(basis(say, standing))
+    return card
+
+
+def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
+    card = Card(
+        say(
+            "post.corrected_title" if corrected else "post.title",
+            course=report.course,
+            date=report.day,
+        )
+    )
+    standing = report.standing
+    if not standing:
+        card.add(say("post.withdrawn"))
+        return card
+    for race in [race for race in report.races if race.order][-MAX_RACES_SHOWN:]:
+        heading = (
+            say("post.race", label=race.label) if len(report.races) > 1 else say("post.top_three")
+        )
+        card.add(heading, *podium(say, race))
+    if standing.too_early:
+        _add_finish_counts(say, card, standing)
+    else:
+        lines = [
+            say(
+                "post.line",
+                boat=o.boat,
+                chance=o.win.probability,
+                change=_change(say, report, o.boat),
+            ).rstrip()
+            for o in standing.outlooks
+        ]
+        card.add(say("fleet.heading", count=len(lines)), *lines)
+        card.chart = _win_chart(say.plain, standing)
+        card.footer = " ".join(
+            [say("fleet.footer"), *([say("post.footer")] if report.changes else [])]
+        )
+    if upset := report.upset:
+        card.add(say("post.upset", winner=upset.winner, loser=upset.loser, chance=upset.chance))
+    if (duel := report.duel) and duel.chance:
+        chance = duel.chance.probability
+        card.add(
+            say(
+                "post.duel", boat=duel.boat, opponent=duel.opponent, chance=chance, other=1 - chance
+            )
+        )
+    if not standing.too_early:
+        _add_waiting(say, card, standing)
+    card.add(basis(say, standing))
+    return card
+
+
+def _change(say: Voice, report: Report, boat: str) -> Markup:
+    if boat not in report.changes:
+        return say("post.new") if report.changes else Markup()
+    points = round(report.changes[boat] * 100, 1)
+    return Markup(f"{'▲' if points > 0 else '▼'}{say.show(abs(points), '0.0')}" if points else "")
+
+
+def _add_waiting(say: Voice, card: Card, standing: Standing) -> None:
+    if standing.waiting:
+        card.add(
+            say("fleet.waiting"),
+            *(short_of_finishes(say, standing, boat) for boat in standing.waiting),
+        )
+
+
+def _add_finish_counts(say: Voice, card: Card, standing: Standing) -> None:
+    card.add(say("fleet.too_early"), last_season_hint(say, standing))
+    if standing.qualified:
+        card.add(
+            say("fleet.ready"),
+            *(
+                say("fleet.finishes", boat=b, count=standing.finishes[b])
+                for b in standing.qualified
+            ),
+        )
+    _add_waiting(say, card, standing)
+    plain, boats = say.plain, [*standing.qualified, *standing.waiting]
+    rows = tuple((boat, standing.finishes[boat]) for boat in boats[: charts.MAX_BOATS])
+    titles = charts.Titles(standing.course, plain("fleet.counts_chart"), _shown(plain, len(boats)))
+    alt = plain("fleet.counts_alt", boats=[f"{boat} {count}" for boat, count in rows])
+    card.chart = Chart(partial(charts.counts, titles, rows, MIN_FINISHES), alt)
+
+
+def _shown(say: Voice, boats: int) -> str:
+    return (
+        say("fleet.first_of", shown=charts.MAX_BOATS, boats=boats)
+        if boats > charts.MAX_BOATS
+        else ""
+    )
+
+
+def _win_chart(say: Voice, standing: Standing) -> Chart:
+    outlooks = standing.outlooks
+    bands = tuple(
+        charts.Band(o.boat, *o.win, say.show(o.win.probability, "chance"))
+        for o in outlooks[: charts.MAX_BOATS]
+    )
+    titles = charts.Titles(
+        standing.course,
+        say("post.chart", count=len(outlooks)),
+        f"{say('post.chart_axis')} {_shown(say, len(outlooks))}",
+    )
+    alt = say(
+        "post.chart_alt",
+        course=standing.course,
+        boats=[f"{band.label} {band.text}" for band in bands],
+    )
+    return Chart(partial(charts.intervals, titles, bands), alt)
+
+
+def _heat_map(say: Voice, standing: Standing) -> Chart:
+    boats = tuple(outlook.boat for outlook in standing.outlooks[: charts.MAX_BOATS])
+    chances = standing.pair_chances(boats)
+    shares = tuple(
+        tuple(nan if i == j else p for j, p in enumerate(row)) for i, row in enumerate(chances)
+    )
+    texts = tuple(
+        tuple("" if p is nan else str(min(max(round(p * 100), 1), 99)) for p in row)
+        for row in shares
+    )
+    titles = charts.Titles(
+        standing.course,
+        say("fleet.heat_map"),
+        f"{say('fleet.heat_map_axis')} {_shown(say, len(standing.outlooks))}",
+    )
+    alt = say("fleet.heat_map_alt", boat=boats[0], opponent=boats[1], chance=chances[0][1])
+    return Chart(partial(charts.matrix, titles, boats, shares, texts), alt)

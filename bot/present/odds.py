@@ -1,0 +1,162 @@
+"""Replies about matchups and single boats."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.present import charts
+from bot.present.card import Card, Chart
+from bot.present.common import basis, interval, short_of_finishes
+from bot.present.voice import Markup, Voice
+from bot.service.odds import Odds, TrendPoint
+from bot.service.profile import Profile
+from bot.service.standing import Chance, Matchup, Standing
+
+RECENT_RESULTS = 5
+
+
+def odds_card(say: Voice, odds: Odds) -> Card:
+    card = Card()
+    standings = [matchup.standing for matchup in odds.pairs] + [
+        standing for standing, _ in odds.boats
+    ]
+    if len(standings) > 1:
+        card.add(say("odds.several"))
+    for matchup in odds.pairs:
+        card.add(*_pair_lines(say, matchup))
+    for standing, boat in odds.boats:
+        card.add(*_boat_lines(say, standing, boat))
+    short = [s for s, boat in odds.boats if boat in s.waiting] + [
+        m.standing for m in odds.pairs if not m.chance
+    ]
+    card.add(last_season_hint(say, short[0]) if short else "")
+    card.footer = say("odds.footer")
+    return card
+
+
+def last_season_hint(say: Voice, standing: Standing) -> str:
+    return (
+        say("fleet.last_season", season=standing.earlier_season) if standing.earlier_season else ""
+    )
+
+
+def _record(say: Voice, matchup: Matchup) -> Markup:
+    key = "record.tied" if matchup.ties else "record.clear"
+    return say(key, wins=matchup.wins, losses=matchup.losses, ties=matchup.ties)
+
+
+def _side(say: Voice, boat: str, chance: Chance) -> Markup:
+    return say("odds.side", boat=boat, chance=chance.probability, interval=interval(say, chance))
+
+
+def _pair_lines(say: Voice, matchup: Matchup) -> list[str]:
+    standing, pair = matchup.standing, (matchup.boat, matchup.opponent)
+    if matchup.chance:
+        lines = [
+            _side(say, matchup.boat, matchup.chance),
+            _side(say, matchup.opponent, matchup.chance.reversed()),
+        ]
+    else:
+        lines = [
+            short_of_finishes(say, standing, boat) for boat in pair if boat in standing.waiting
+        ]
+    return [
+        say("odds.pair", boat=matchup.boat, opponent=matchup.opponent),
+        *lines,
+        say("odds.record", record=_record(say, matchup), course=standing.course),
+        basis(say, standing),
+    ]
+
+
+def _boat_lines(say: Voice, standing: Standing, boat: str) -> list[Markup]:
+    heading = [say("odds.boat", boat=boat, course=standing.course), basis(say, standing)]
+    if boat in standing.waiting:
+        return [*heading, short_of_finishes(say, standing, boat)]
+    return heading + [
+        say(
+            "odds.line",
+            opponent=m.opponent,
+            chance=m.chance.probability,
+            interval=interval(say, m.chance),
+            record=_record(say, m),
+        )
+        if m.chance
+        else short_of_finishes(say, standing, m.opponent)
+        for m in standing.matchups_of(boat)
+    ]
+
+
+def trend_card(say: Voice, matchup: Matchup, points: Sequence[TrendPoint]) -> Card:
+    plain, pair = say.plain, {"boat": matchup.boat, "opponent": matchup.opponent}
+    chances = {"first": points[0].chance.probability, "last": points[-1].chance.probability}
+    bands = tuple(charts.Band(plain.show(p.date or p.race, "day"), *p.chance) for p in points)
+    titles = charts.Titles(matchup.boat, plain("trend.subtitle", **pair), plain("trend.axis"))
+    card = Card(footer=say("odds.footer"))
+    card.add(
+        say("odds.pair", **pair),
+        say("trend.summary", **pair, **chances),
+        basis(say, matchup.standing),
+    )
+    card.chart = Chart(partial(charts.trend, titles, bands), plain("trend.alt", **pair, **chances))
+    return card
+
+
+def profile_card(say: Voice, profile: Profile) -> Card:
+    standing, outlook, rival = profile.standing, profile.outlook, profile.rival
+    places = [outing.place for outing in profile.outings if outing.place]
+    card = Card(say.show(profile.boat))
+    card.add(
+        say("boat.summary", course=standing.course, finishes=len(places), wins=places.count(1)),
+        basis(say, standing),
+    )
+    if outlook:
+        best, worst = outlook.likely_places
+        card.add(
+            say("boat.next", count=len(standing.qualified)),
+            say("boat.win", chance=outlook.win.probability, interval=interval(say, outlook.win)),
+            say("boat.top_three", chance=outlook.top_three) if len(standing.qualified) > 3 else "",
+            say("boat.place" if best == worst else "boat.places", best=best, worst=worst),
+        )
+        card.footer = say("fleet.footer")
+    else:
+        waiting = profile.boat in standing.waiting
+        card.add(
+            short_of_finishes(say, standing, profile.boat) if waiting else say("fleet.too_early"),
+            last_season_hint(say, standing),
+        )
+    if rival and rival.chance:
+        card.add(
+            say(
+                "boat.rival",
+                opponent=rival.opponent,
+                chance=rival.chance.probability,
+                record=_record(say, rival),
+            )
+        )
+    if profile.outings:
+        recent = [
+            say(
+                "boat.placed" if o.place else "boat.coded",
+                race=say.race(o.race),
+                place=o.place,
+                finishers=o.finishers,
+                code=o.code,
+            )
+            for o in profile.outings[::-1][:RECENT_RESULTS]
+        ]
+        card.add(say("boat.recent"), *recent)
+        card.chart = _season_chart(say.plain, profile, places)
+    return card
+
+
+def _season_chart(say: Voice, profile: Profile, places: list[int]) -> Chart:
+    races = tuple(
+        (say.show(o.race.date or o.race.label, "day"), o.place, o.finishers)
+        for o in profile.outings[-60:]
+    )
+    titles = charts.Titles(
+        profile.boat, say("boat.chart", season=profile.standing.season), say("boat.chart_axis")
+    )
+    return Chart(
+        partial(charts.season, titles, races),
+        say("boat.chart_alt", boat=profile.boat, places=places),
+    )

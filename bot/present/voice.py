@@ -1,0 +1,144 @@
+"""Filling in a language's strings, so that users' text stays text.
+
+In a string, `{name}` is a value, `{name:spec}` a value in one of the formats below, and
+`{option:course}` and `{command:boats merge}` are spelled as the reader would type them.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from string import Formatter
+
+from babel.dates import format_date, format_datetime, get_day_names
+from babel.lists import format_list
+from babel.numbers import format_decimal, format_percent
+
+from bot.present.language import Language
+from bot.text import Text
+from model.results import Race
+
+MAX_LIST_CHARACTERS = 600
+_TERMINAL_COMMANDS = {"results upload": "import", "results export": "export"}
+_MARKDOWN = re.compile(r"[\\*_~|`\[\]<>]|^[#+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|:(?=\S)")
+
+
+class Markup(str):
+    """Text that is already safe to show."""
+
+
+def escape(text: str) -> str:
+    """No formatting, link or mention survives. A zero-width space breaks what `\\` cannot."""
+    return _MARKDOWN.sub(r"\\\g<0>", text).replace("@", "@\u200b").replace("://", ":\u200b//")
+
+
+class Voice:
+    """A language, spoken either in Discord's Markdown or as plain text."""
+
+    def __init__(self, language: Language, discord: bool) -> None:
+        self.language, self.discord = language, discord
+        self._locale = language.locale
+
+    @property
+    def plain(self) -> "Voice":
+        """For charts, buttons and menus, which show no Markdown."""
+        return Voice(self.language, discord=False)
+
+    def __call__(self, key: str, /, **values: object) -> Markup:
+        strings = self.language.strings
+        if key not in strings:  # then it has plural forms
+            count = values["count"]
+            assert isinstance(count, int)
+            key = f"{key}.{self._locale.plural_form(count)}"
+        template = strings[key] if self.discord else strings[key].replace("**", "")
+        parts = []
+        for literal, name, spec, _ in Formatter().parse(template):
+            parts.append(literal)
+            if name in ("option", "command"):
+                parts.append(
+                    self._option(spec or "") if name == "option" else self.command(spec or "")
+                )
+            elif name:
+                parts.append(self.show(values[name], spec or ""))
+        return Markup("".join(parts))
+
+    def say(self, text: Text) -> Markup:
+        return self(text.key, **text.values)
+
+    def show(self, value: object, spec: str = "") -> str:
+        match value:
+            case Markup():
+                return value
+            case str():
+                return escape(value) if self.discord else value
+            case Text():
+                return self.say(value)
+            case Race():
+                return f"{self.show(value.course)} {self.race(value)}"
+            case dt.datetime():
+                return format_datetime(
+                    value, self.language.strings["format.moment"], locale=self._locale
+                )
+            case dt.date():
+                return format_date(
+                    value, self.language.strings[f"format.{spec or 'date'}"], self._locale
+                )
+            case float():
+                return self._number(value, spec)
+            case list() | tuple():
+                return self._list(value, spec)
+        return str(value)
+
+    def race(self, race: Race) -> Markup:
+        return Markup(
+            " ".join(self.show(part) for part in (race.date or race.season, race.label) if part)
+        )
+
+    def weekday(self, number: int) -> Markup:
+        return Markup(get_day_names(locale=self._locale)[number])
+
+    def command(self, path: str) -> str:
+        if not self.discord:
+            return f"`fleetodds {_TERMINAL_COMMANDS.get(path, path)}`"
+        words = path.split()
+        keys = (".".join(words[: count + 1]) for count in range(len(words)))
+        return f"`/{' '.join(self.language.strings[f'command.{key}.name'] for key in keys)}`"
+
+    def _option(self, name: str) -> str:
+        return (
+            f"`{self.language.strings[f'option.{name}.name']}`"
+            if self.discord
+            else f"--{name.replace('_', '-')}"
+        )
+
+    def _number(self, value: float, spec: str) -> str:
+        if spec == "chance":  # never 0% or 100%
+            shown = min(max(value, 0.001), 0.999)
+            pattern = "0.0%" if min(shown, 1 - shown) < 0.05 else "0%"
+            return _bound(value, shown) + format_percent(shown, pattern, self._locale)
+        if spec == "odds":
+            fair = 1 / max(value, 1e-9)
+            shown = min(max(fair, 1.01), 1000)
+            return _bound(fair, shown) + format_decimal(
+                shown, "0.00" if shown < 100 else "0", self._locale
+            )
+        return format_decimal(value, spec or "0.###", self._locale)
+
+    def _list(self, values: Sequence[object], spec: str) -> str:
+        items = [self.show(value) for value in values]
+        while (
+            self.discord
+            and len(items) > 1
+            and sum(map(len, items)) + 2 * len(items) > MAX_LIST_CHARACTERS
+        ):
+            items.pop()
+        if len(items) < len(values):
+            return f"{', '.join(items)} {self('more', count=len(values) - len(items))}"
+        return (
+            format_list(items, "or" if spec == "or" else "standard", self._locale)
+            if spec
+            else ", ".join(items)
+        )
+
+
+def _bound(value: float, shown: float) -> str:
+    return "<" if value < shown else ">" if value > shown else ""

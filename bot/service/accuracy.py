@@ -1,0 +1,143 @@
+"""How the forecasts would have scored on a club's own races."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bot.service.context import Context
+from bot.service.standing import numbered
+from bot.service.when import courses_of, latest_season
+from bot.text import UserError
+from model import evaluation
+from model.evaluation import Band, ScoredRace, brier, log_loss
+from model.forecaster import MODEL_NAMES, Forecaster
+from model.orders import Floats
+from model.results import Race
+
+MIN_DAYS_FOR_PROOF = 5  # a bootstrap over fewer race days is too narrow to trust
+EVEN_LOG_LOSS = 0.68  # a coin scores 0.693
+LAST_SEASON_BEHIND_DEFAULTS = {"season": 2025, "form": 2026}
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    forecaster: Forecaster
+    seasons: Sequence[int]
+    races: Sequence[tuple[Race, ScoredRace]]
+    tuned_seasons: Sequence[int]  # of `seasons`, those in view when prior_sd was chosen
+
+    def mean(self, score: Callable[[Floats], float], baseline: bool = False) -> float:
+        """Every race weighs the same."""
+        return float(
+            np.mean([score(s.baseline if baseline else s.forecast) for _, s in self.races])
+        )
+
+    def pairs(self, baseline: bool = False) -> Floats:
+        return np.concatenate([s.baseline if baseline else s.forecast for _, s in self.races])
+
+    def advantage_over(self, other: Sequence[Floats]) -> tuple[float, float]:
+        """The 95% interval of the log loss saved, against other chances for the same races."""
+        saved = [
+            log_loss(theirs) - log_loss(s.forecast)
+            for theirs, (_, s) in zip(other, self.races, strict=True)
+        ]
+        return evaluation.block_bootstrap(saved, self._days)
+
+    @cached_property
+    def advantage(self) -> tuple[float, float]:
+        return self.advantage_over([scored.baseline for _, scored in self.races])
+
+    def verdict(self, advantage: tuple[float, float]) -> int:
+        """1 if the advantage is proven, -1 if its opposite is, else 0."""
+        enough = len(set(self._days)) >= MIN_DAYS_FOR_PROOF
+        return enough * ((advantage[0] > 0) - (advantage[1] < 0))
+
+    @property
+    def _days(self) -> list[object]:
+        return [race.date or race.id for race, _ in self.races]
+
+    @property
+    def bands(self) -> list[Band]:
+        return evaluation.calibration(self.pairs())
+
+    @property
+    def by_course(self) -> dict[str, float]:
+        courses = sorted({race.course for race, _ in self.races})
+        return {
+            c: float(np.mean([log_loss(s.forecast) for race, s in self.races if race.course == c]))
+            for c in courses
+        }
+
+    @property
+    def even_courses(self) -> list[str]:
+        return [course for course, loss in self.by_course.items() if loss >= EVEN_LOG_LOSS]
+
+    @property
+    def overlaps_defaults(self) -> bool:
+        """Whether these could be among the seasons on which the built-in settings were chosen."""
+        return min(self.seasons) <= LAST_SEASON_BEHIND_DEFAULTS[self.forecaster.name]
+
+
+def evaluate(
+    context: Context, seasons: Sequence[int], course: str | None, forecaster: Forecaster
+) -> Evaluation:
+    courses = courses_of(context, course)
+    seasons = sorted(set(seasons)) or [latest_season(courses)]
+    stored = sorted({race.season for races in courses.values() for race in races})
+    for season in set(seasons).difference(stored):
+        raise UserError("results.none_in", season=season, seasons=stored)
+    scored = []
+    for races in courses.values():
+        history = [
+            r
+            for r in races
+            if r.season in seasons or (forecaster.remembers and r.season < seasons[-1])
+        ]
+        index, orders = numbered(history)
+        scored += [
+            (history[s.index], s)
+            for s in evaluation.walk_forward(orders, len(index), forecaster, seasons)
+        ]
+    if not scored:
+        raise UserError("accuracy.too_early", seasons=seasons)
+    tuned = [] if forecaster.remembers else [s for s in seasons if s in context.settings.tuned_on]
+    return Evaluation(forecaster, seasons, sorted(scored, key=lambda item: item[0].season), tuned)
+
+
+def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evaluation]:
+    """The club's model first, then the other on the same pairs."""
+    names = sorted(MODEL_NAMES, key=lambda name: name != context.settings.model)
+    own, other = (
+        evaluate(
+            context, [season] if season else [], None, Forecaster(name, context.settings.prior_sd)
+        )
+        for name in names
+    )
+    return own, other
+
+
+def tune(context: Context, season: int) -> dict[float, float]:
+    """Mean race log loss by prior SD."""
+    return {
+        prior_sd: evaluate(context, [season], None, Forecaster("season", prior_sd)).mean(log_loss)
+        for prior_sd in evaluation.PRIOR_SD_CANDIDATES
+    }
+
+
+def race_scores(result: Evaluation) -> list[dict[str, object]]:
+    return [
+        {
+            "season": race.season,
+            "course": race.course,
+            "date": race.date and race.date.isoformat(),
+            "pairs": len(scored.forecast),
+            "brier": brier(scored.forecast),
+            "log_loss": log_loss(scored.forecast),
+            "baseline_brier": brier(scored.baseline),
+            "baseline_log_loss": log_loss(scored.baseline),
+            "race": race.label,
+        }
+        for race, scored in result.races
+    ]

@@ -1,0 +1,1 @@
+"""Following a Manage2Sail event, so that results arrive by themselves."""

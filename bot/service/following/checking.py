@@ -1,0 +1,153 @@
+"""The unattended check. It saves what is beyond doubt, and leaves the rest to an admin."""
+
+import logging
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.service import notices
+from bot.service.context import Context, OutOfDateError, Service
+from bot.service.following import control, timing
+from bot.service.following.reading import RaceDay, draft_of, read_event
+from bot.service.following.site import Site
+from bot.service.importing import uploads
+from bot.service.importing.plan import RaceChange
+from bot.text import UserError
+from storage import follows
+from storage.follows import Follow
+
+FAILURES_BEFORE_TELLING = 5
+log = logging.getLogger(__name__)
+
+
+async def check(service: Service, site: Site, server_id: int | None) -> None:
+    """Do whatever is due for one club."""
+    context = await service.context(server_id)
+    follow = await control.current(context)
+    if not follow or follow.state == "off":
+        return
+    if timing.reminder_is_due(context, follow):
+        await notices.report(context, "follow/season", "notice.new_season")
+        follow.reminded = True
+        await _store(context, follow)
+    if follow.state == "on" and timing.has_gone_quiet(context, follow):
+        follow.state = "ended"
+        await _store(context, follow)
+        await notices.clear(context, "follow/now")
+    if follow.state != "on" or not timing.check_is_due(context, follow):
+        return
+    follow.last_check_at = context.now  # first, so that restarts cannot crowd the requests
+    if not await _store(context, follow):
+        return
+    try:
+        days = await read_event(site, follow)
+    except UserError as error:
+        log.warning("Manage2Sail check failed for club %s: %s", context.club.id, error)
+        follow.failures += 1
+        if await _store(context, follow) and follow.failures >= FAILURES_BEFORE_TELLING:
+            await notices.report(context, "follow/now/failing", "notice.follow_failing")
+        return
+    follow.failures = 0
+    if await _store(context, follow):  # an admin may have stopped following in the meantime
+        await notices.clear(context, "follow/now/failing")
+        await _take_in(service, context, follow, days)
+        await _store(context, follow)
+
+
+async def _store(context: Context, follow: Follow) -> bool:
+    async with context.database.write() as sql:
+        stored = await follows.get(sql, context.club.id)
+        same = (
+            stored
+            and (stored.started_at, stored.classes) == (follow.started_at, follow.classes)
+            and stored.state != "off"
+        )
+        if same:
+            await follows.put(sql, context.club.id, follow)
+    return bool(same)
+
+
+async def _take_in(
+    service: Service, context: Context, follow: Follow, days: Sequence[RaceDay]
+) -> None:
+    seen = {source_id for day in days for source_id in day.source_ids}
+    if seen - set(follow.source_ids):
+        follow.last_news_at = context.now
+    if vanished := set(follow.source_ids) - seen:
+        await notices.report(
+            context, "follow/now/vanished", "notice.races_vanished", str(len(vanished))
+        )
+    else:
+        await notices.clear(context, "follow/now/vanished")
+    follow.source_ids = sorted(seen.union(follow.source_ids))
+    follow.race_days = sorted({*follow.race_days, *(day.date for day in days if day.date)})
+
+    late = [
+        f"{day.course} {day.date}"
+        for day in days
+        if not day.complete and day.date and (context.today - day.date).days > 2
+    ]
+    if late and not vanished:
+        await notices.report(
+            context, "follow/now/late", "notice.class_missing", ", ".join(late)[:300]
+        )
+    else:
+        await notices.clear(context, "follow/now/late")
+
+    news = [day for day in days if day.complete and follow.handled.get(day.key) != day.digest]
+    confirmed = [day for day in news if follow.read.get(day.key) == day.digest]
+    follow.unconfirmed = len(confirmed) < len(news)
+    follow.read = {day.key: day.digest for day in days}
+    for course, of_course in groupby(confirmed, lambda day: day.course):
+        fresh = await service.context(context.club.server_id, uploads.FOLLOWER)
+        try:
+            await _save_course(fresh, follow, course, list(of_course))
+        except OutOfDateError:
+            follow.unconfirmed = True  # an admin saved something just now; look again soon
+        except UserError as error:
+            log.warning("Manage2Sail results held for club %s: %s", context.club.id, error)
+            await notices.report(
+                context, f"follow/doubt/{course}", "notice.results_in_doubt", course
+            )
+
+
+async def _save_course(
+    context: Context, follow: Follow, course: str, days: Sequence[RaceDay]
+) -> None:
+    plan = await uploads.preview(context, draft_of(days))
+    if plan.questions:
+        raise UserError("import.open_questions")
+    disputed = {
+        source_id
+        for change in plan.races
+        if _needs_an_admin(context, change)
+        for source_id in change.after.sources.values()
+    }
+    if safe := [day for day in days if not day.source_ids & disputed]:
+        draft = draft_of(safe)
+        await uploads.save(context, draft, await uploads.preview(context, draft))
+    if asked := [str(day.date or "") for day in days if day not in safe]:
+        await notices.report(
+            context,
+            f"follow/asked/{course}",
+            "notice.results_differ",
+            f"{course} {', '.join(asked)}"[:300],
+        )
+    await notices.clear(context, f"follow/doubt/{course}")
+    follow.handled.update((day.key, day.digest) for day in days)
+
+
+def _needs_an_admin(context: Context, change: RaceChange) -> bool:
+    before, after = change
+    if change.is_same:
+        return False
+    if context.book.ledger.known("undone").keys() & after.sources.values():
+        return True
+    if not before:
+        return False
+    boats_vanished = not before.places.keys() <= {row.boat for row in after.results}
+    only_added = (
+        set(before.results) <= set(after.results)
+        and before.date == after.date
+        and before.sources.keys() < after.sources.keys()
+    )
+    return boats_vanished or (before.saved_by != uploads.FOLLOWER and not only_added)

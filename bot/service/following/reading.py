@@ -1,0 +1,72 @@
+"""One read of an event, sorted into each course's race days."""
+
+import asyncio
+import datetime as dt
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.importers.dates import readings
+from bot.importers.manage2sail import read_manage2sail
+from bot.importers.source import Source, SourceRace
+from bot.service.following.site import Site
+from bot.service.importing.draft import Draft
+from storage.follows import Follow, FollowedClass
+
+
+@dataclass(frozen=True)
+class RaceDay:
+    course: str
+    date: dt.date | None
+    scored: list[tuple[FollowedClass, SourceRace]]
+    complete: bool  # every class of the course has scored all of the day's races
+
+    @property
+    def key(self) -> str:
+        return f"{self.course}|{self.date or self.scored[0][1].label}"
+
+    @property
+    def digest(self) -> str:
+        content = sorted(
+            (race.source_id, race.label, sorted(map(repr, race.results))) for _, race in self.scored
+        )
+        return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
+
+    @property
+    def source_ids(self) -> set[str]:
+        return {race.source_id for _, race in self.scored if race.source_id}
+
+
+async def read_event(site: Site, follow: Follow) -> list[RaceDay]:
+    followed = [each for each in follow.classes if each.course]
+    days = defaultdict(list)
+    for each in followed:
+        text = await site.class_results(follow.event_id, each.id)
+        for race in (await asyncio.to_thread(read_manage2sail, text, each.name)).races:
+            day = readings(race.date).get("dmy")
+            date = dt.date(day.year, day.month, day.day) if day and day.year else None
+            days[each.course, date, "" if date else race.label].append((each, race))
+    found = []
+    for (course, date, _), scored in days.items():
+        # A class may have several scorings, each with all of its races.
+        per_scoring = Counter((each.id, race.boat_class) for each, race in scored)
+        everyone = {class_id for class_id, _ in per_scoring} == {
+            each.id for each in followed if each.course == course
+        }
+        found.append(
+            RaceDay(course, date, scored, everyone and len(set(per_scoring.values())) == 1)
+        )
+    return sorted(found, key=lambda day: (day.course, day.date or dt.date.min))
+
+
+def draft_of(days: Iterable[RaceDay]) -> Draft:
+    by_class: dict[str, Source] = {}
+    draft, courses = Draft([], followed=True), {}
+    for day in days:
+        for each, race in day.scored:
+            by_class.setdefault(each.id, Source([], series=True)).races.append(race)
+            courses[race.boat_class] = day.course
+    draft.sources = list(by_class.values())
+    draft.give("class", *(f"{name}={course}" for name, course in courses.items()))
+    return draft

@@ -1,0 +1,1 @@
+"""From what a file says to what would change: a Draft is planned, previewed, then saved."""

@@ -1,0 +1,210 @@
+"""Which stored race, if any, an incoming race is. Labels repeat and dates get corrected."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.names import name_key
+from bot.service.importing.draft import NEW, Choice, Draft, Question
+from bot.text import Text
+from model.results import Race, all_timed, race_number
+
+SAME = "same"
+
+
+def label_key(label: str) -> str:
+    """`R1`, `Race 1` and `1` are one label, and so is the `R1 (2)` of a second series."""
+    bare = re.sub(r" ?\(\d+\)$", "", label)
+    number = race_number(bare)
+    return name_key(bare) if number is None else str(number)
+
+
+def both_timed(race: Race, other: Race) -> bool:
+    return all_timed(race.results) and all_timed(other.results)
+
+
+def agreement(race: Race, stored: Race, partial: bool = False) -> float:
+    """The share of finishers with the same time or, without times, the same place."""
+    ours, theirs = race.places, stored.places
+    if not ours or not theirs:
+        return float(race.results == stored.results)
+    if not both_timed(race, stored):
+        return same_places(race, stored) / (len(ours) if partial else max(len(ours), len(theirs)))
+
+    def times(of: Race) -> Counter[tuple[str, float | None]]:
+        # A time under a name that the other side lacks may be the same boat.
+        return Counter(
+            (r.boat if r.boat in ours and r.boat in theirs else "", r.seconds)
+            for r in of.results
+            if r.finished
+        )
+
+    return (times(race) & times(stored)).total() / (
+        len(ours) if partial else max(len(ours), len(theirs))
+    )
+
+
+def same_places(race: Race, stored: Race) -> int:
+    """Counted among the boats that finished both, so that one disqualification shifts nobody."""
+    ours, theirs = race.places, stored.places
+    shared = ours.keys() & theirs.keys()
+    ranked = (sorted(shared, key=lambda boat: (places[boat], boat)) for places in (ours, theirs))
+    return sum(a == b for a, b in zip(*ranked, strict=True))
+
+
+class RaceMatcher:
+    """Matches one batch against its course and season, by the surest rule first."""
+
+    def __init__(
+        self, races: Sequence[Race], stored: Sequence[Race], boat_class: str, typed: bool
+    ) -> None:
+        self._races, self._class, self._typed = races, name_key(boat_class), typed
+        self._free = {race.id: race for race in stored}
+        self._index: dict[tuple[str, object], list[Race]] = defaultdict(list)
+        for race in stored:
+            keys = [
+                ("day", race.date),
+                ("label", label_key(race.label)),
+                *(("id", i) for i in race.sources.values()),
+            ]
+            for key in keys:
+                self._index[key].append(race)
+        self._per_day = Counter(race.date for race in races)
+        self.matches: dict[int, Race] = {}
+        self.questions: list[Question] = []
+
+    def run(self, draft: Draft) -> None:
+        for rule in (self._by_source, self._by_day_and_label, self._by_day, self._by_label):
+            for at, race in self._unmatched():
+                if stored := next(rule(race), None):
+                    self._match(at, stored)
+        for at, race in self._unmatched():
+            if stored := max(
+                self._doubts(race), key=lambda other: self._agreement(race, other), default=None
+            ):
+                subject = " ".join(
+                    str(part)
+                    for part in (race.course, race.date or race.season, race.label)
+                    if part
+                )
+                answer = draft.answer("race-is", subject)
+                if answer == SAME:
+                    self._match(at, stored)
+                elif answer != NEW:
+                    choices = [
+                        Choice(SAME, Text("choice.same_race")),
+                        Choice(NEW, Text("choice.new_race")),
+                    ]
+                    self.questions.append(
+                        Question(
+                            "race-is", subject, Text("ask.race", race=race, stored=stored), choices
+                        )
+                    )
+
+    def _unmatched(self) -> list[tuple[int, Race]]:
+        return [(at, race) for at, race in enumerate(self._races) if at not in self.matches]
+
+    def _match(self, at: int, stored: Race) -> None:
+        self.matches[at] = self._free.pop(stored.id)
+
+    def _candidates(self, kind: str, value: object) -> list[Race]:
+        return [race for race in self._index[kind, value] if race.id in self._free]
+
+    def _comparable(self, stored: Race) -> Race:
+        """The stored race without the rows of other classes."""
+        if not self._class:
+            return stored
+        return replace(
+            stored,
+            results=tuple(r for r in stored.results if name_key(r.boat_class) in ("", self._class)),
+        )
+
+    def _agreement(self, race: Race, stored: Race) -> float:
+        return agreement(race, self._comparable(stored), partial=bool(self._class))
+
+    def _suspect(self, race: Race, stored: Race) -> bool:
+        """Same day and label, yet perhaps another race: typed unlabelled, or with its own id."""
+        other_id = any(stored.sources.get(key, own) != own for key, own in race.sources.items())
+        return (other_id or (self._typed and not race.label)) and self._agreement(
+            race, stored
+        ) <= 0.5
+
+    def _by_source(self, race: Race) -> Iterator[Race]:
+        for source_id in race.sources.values():
+            yield from self._candidates("id", source_id)
+
+    def _by_day_and_label(self, race: Race) -> Iterator[Race]:
+        found = [
+            s
+            for s in self._candidates("day", race.date)
+            if label_key(s.label) == label_key(race.label)
+        ]
+        found.sort(
+            key=lambda s: (
+                (-self._agreement(race, s), s.label != race.label) if len(found) > 1 else (0, False)
+            )
+        )
+        return (stored for stored in found if race.date and not self._suspect(race, stored))
+
+    def _by_day(self, race: Race) -> Iterator[Race]:
+        if race.date and self._per_day[race.date] == len(self._index["day", race.date]) == 1:
+            for stored in self._candidates("day", race.date):
+                if not self._comparable(stored).results or self._agreement(race, stored) > 0.5:
+                    yield stored
+
+    def _by_label(self, race: Race) -> Iterator[Race]:
+        """A date correction; or, where one side has no date, the same race with small changes."""
+        scored = [
+            (self._agreement(race, s), s) for s in self._candidates("label", label_key(race.label))
+        ]
+        for share, stored in sorted(
+            scored, key=lambda item: (-item[0], item[1].label != race.label)
+        ):
+            if race.date and stored.date:
+                if (
+                    share == 1
+                    and race.places
+                    and (both_timed(race, stored) or self._order_is_proof(race))
+                ):
+                    yield stored
+            elif share > 0.5 and (share == 1 or not self._new_series()):
+                yield stored
+
+    def _order_is_proof(self, race: Race) -> bool:
+        """A small fleet may well finish two series' first races in the same order."""
+        return bool(race.label) and len(race.places) > 2 and not self._new_series()
+
+    def _new_series(self) -> bool:
+        """Whether most of the file's labels are in use for races with other results."""
+        same = len(self.matches)
+        other = 0
+        for _, race in self._unmatched():
+            shares = [
+                self._agreement(race, s) for s in self._candidates("label", label_key(race.label))
+            ]
+            same, other = (
+                same + (max(shares, default=0) == 1),
+                other + (max(shares, default=1) <= 0.5),
+            )
+        return other >= max(same, 1)
+
+    def _doubts(self, race: Race) -> Iterator[Race]:
+        for stored in self._candidates("day", race.date) if race.date else ():
+            comparable = self._comparable(stored)
+            unlabelled = (
+                not (race.label and stored.label) and race.places.keys() & comparable.places.keys()
+            )
+            same_order = same_places(race, comparable) * 2 > max(len(race.places), 2)
+            same_label = label_key(stored.label) == label_key(race.label)
+            if unlabelled or same_order or same_label or self._agreement(race, stored) > 0.5:
+                yield stored
+        for stored in self._candidates("label", label_key(race.label)):
+            share = self._agreement(race, stored)
+            if not (race.date and stored.date):
+                if not race.date or share > 0.5:
+                    yield stored
+            elif len(race.places) > 1 and (
+                share == 1 or (share > 0.5 and both_timed(race, stored))
+            ):
+                yield stored

@@ -1,0 +1,179 @@
+"""Each weekly post exactly once, and corrected when its results are.
+
+A post is recorded before it is sent and completed after. A record without a message id means
+that the process stopped in between, so the channel is searched before anything is sent again.
+"""
+
+import asyncio
+import datetime as dt
+import hashlib
+import json
+import secrets
+from collections.abc import Collection, Iterable
+from typing import Protocol
+
+from bot.service import schedule
+from bot.service.context import Context
+from bot.service.report import Report, race_day_report
+from bot.service.when import courses_of, latest_season, races_up_to
+from bot.text import UserError
+from model.results import Race
+from storage import posts
+from storage.posts import Post
+
+
+class Board(Protocol):
+    """Where a club's posts go."""
+
+    async def newest_message(self, channel_id: int) -> int: ...
+
+    async def find(self, post: Post, others: Collection[int]) -> int | None:
+        """The post's message, if it is in the channel and none of `others`."""
+
+    async def send(self, post: Post, report: Report) -> int: ...
+
+    async def correct(self, post: Post, report: Report) -> None: ...
+
+    async def exists(self, post: Post) -> bool: ...
+
+
+class Poster:
+    """One round of posting for one club. The caller lets only one run at a time."""
+
+    def __init__(self, context: Context, board: Board) -> None:
+        self._context, self._board = context, board
+        self._posts: dict[str, Post] = {}
+
+    async def deliver(self) -> None:
+        """Finish, send and correct whatever is outstanding."""
+        context = self._context
+        await self._recover()
+        for due, course, day in schedule.unposted(context, list(self._posts.values())):
+            if due <= context.now:
+                await self._start(course, day)
+        for post, day in await asyncio.to_thread(self._outdated):
+            await self._board.correct(post, await self._report(post.course, day))
+            await self._record(post.model_copy(update=self._contents(post.course, day)))
+
+    async def post_now(self, course: str | None) -> list[tuple[Post, bool]]:
+        """Post the latest race days. With each post: whether it is new."""
+        context = self._context
+        courses = courses_of(context, course)
+        days = {name: schedule.latest_day(context, name) for name in courses}
+        current = {
+            name: day for name, day in days.items() if day and day.year == latest_season(courses)
+        }
+        if not current:
+            raise UserError("post.undated")
+        await self._recover()
+        made = []
+        for name, day in current.items():
+            post = schedule.post_for(context, list(self._posts.values()), name, day)
+            if (
+                post
+                and post.channel_id == context.settings.channel_id
+                and await self._board.exists(post)
+            ):
+                made.append((post, False))
+                continue
+            if post:
+                await self._forget(post)
+            made.append((await self._start(name, day), True))
+        return made
+
+    async def _recover(self) -> None:
+        context = self._context
+        async with context.database.read() as sql:
+            self._posts = {post.id: post for post in await posts.of_club(sql, context.club.id)}
+        for post in [post for post in self._posts.values() if post.message_id is None]:
+            wanted = (
+                post.day == schedule.latest_day(context, post.course)
+                and post.channel_id == context.settings.channel_id
+            )
+            if not await self._adopt(post):
+                await (
+                    self._send(post)
+                    if wanted and schedule.is_recent(context, post.day)
+                    else self._forget(post)
+                )
+
+    async def _start(self, course: str, day: dt.date) -> Post:
+        channel_id = self._context.settings.channel_id or 0
+        post = Post.model_validate(
+            {"id": secrets.token_hex(10), "course": course, "channel_id": channel_id}
+            | self._contents(course, day)
+        )
+        # A restored backup may have forgotten a post that was made.
+        if not await self._adopt(post):
+            post.after_message_id = await self._board.newest_message(channel_id)
+            await self._record(post)
+            await self._send(post)
+        return self._posts[post.id]
+
+    async def _adopt(self, post: Post) -> bool:
+        others = {each.message_id for each in self._posts.values() if each.message_id}
+        if message_id := await self._board.find(post, others):
+            await self._record(post.model_copy(update={"message_id": message_id}))
+        return bool(message_id)
+
+    async def _send(self, post: Post) -> None:
+        message_id = await self._board.send(post, await self._report(post.course, post.day))
+        await self._record(post.model_copy(update={"message_id": message_id}))
+
+    def _outdated(self) -> list[tuple[Post, dt.date]]:
+        """Posts whose own day has changed, and each course's latest if its season has."""
+        dated = [(post, _current_day(self._context, post)) for post in self._posts.values()]
+        standing = [(post, day) for post, day in dated if self._races_on(post.course, day)]
+        latest = {post.course: post for post, _ in sorted(standing, key=lambda item: item[1])}
+        return [
+            (post, day)
+            for post, day in dated
+            if _digest(self._races_on(post.course, day)) != post.day_digest
+            or (
+                latest.get(post.course) is post
+                and _digest(self._season_to(post.course, day)) != post.season_digest
+            )
+        ]
+
+    def _races_on(self, course: str, day: dt.date) -> list[Race]:
+        return [race for race in self._context.book.courses.get(course, []) if race.date == day]
+
+    def _season_to(self, course: str, day: dt.date) -> list[Race]:
+        """The races behind a day's odds; none if that day is withdrawn."""
+        races = self._context.book.courses[course] if self._races_on(course, day) else []
+        return [
+            race for race in races[: races_up_to(races, day.year, day)] if race.season == day.year
+        ]
+
+    def _contents(self, course: str, day: dt.date) -> dict[str, object]:
+        races = self._races_on(course, day)
+        return {
+            "day": day,
+            "race_ids": [race.id for race in races],
+            "day_digest": _digest(races),
+            "season_digest": _digest(self._season_to(course, day)),
+        }
+
+    async def _report(self, course: str, day: dt.date) -> Report:
+        return await asyncio.to_thread(race_day_report, self._context, course, day)
+
+    async def _record(self, post: Post) -> None:
+        async with self._context.database.write() as sql:
+            await posts.put(sql, self._context.club.id, post)
+        self._posts[post.id] = post
+
+    async def _forget(self, post: Post) -> None:
+        async with self._context.database.write() as sql:
+            await posts.delete(sql, self._context.club.id, post.id)
+        del self._posts[post.id]
+
+
+def _current_day(context: Context, post: Post) -> dt.date:
+    days = schedule.days_of(context, post)
+    return post.day if post.day in days else max(days)
+
+
+def _digest(races: Iterable[Race]) -> str:
+    """Of what a post rests on: dates and finishing orders."""
+    content = json.dumps([(str(race.date), race.order) for race in races])
+    return hashlib.sha256(content.encode()).hexdigest()[:16]

@@ -1,0 +1,102 @@
+"""Ranking the sides in a file of matches. No club and no database are involved."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from bot.names import NameIndex
+from bot.service.logbook import one_boat
+from bot.text import UserError
+from model.evaluation import log_loss
+from model.matches import Match, exchange, plain, rating, scoring
+
+Method = Literal["default", "plain", "exchange"]
+ERROR_RANGES = {"top_10": (1, 10), "top_20": (1, 20), "4_10": (4, 10), "4_20": (4, 20)}
+
+
+class Ranked(NamedTuple):
+    team: str
+    strength: float
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    method: Method
+    matches: Sequence[Match]
+    sides: Sequence[Ranked]
+    left_out: Sequence[str] = ()
+    fitted: rating.Rating | None = None
+
+    def position_errors(self, official: Mapping[str, float]) -> dict[str, float | None]:
+        teams = [side.team for side in self.sides]
+        positions = {team: int(position) for team, position in official.items()}
+        return {
+            name: scoring.position_error(teams, positions, *places)
+            for name, places in ERROR_RANGES.items()
+        }
+
+    def fixture(
+        self, home: str, away: str, neutral: bool
+    ) -> tuple[str, str, tuple[float, float, float]]:
+        if not self.fitted:
+            raise UserError("rank.fixture_needs_default")
+        names = NameIndex(self.fitted.sides)
+        home, away = (one_boat(names, typed) for typed in (home, away))
+        if home == away:
+            raise UserError("odds.same_boat", boat=home)
+        return home, away, self.fitted.chances(home, away, neutral)
+
+    def wins(self) -> Counter[tuple[str, str]]:
+        return Counter(plain.decided(self.matches))
+
+
+def before(matches: Sequence[Match], day: dt.date | None) -> Sequence[Match]:
+    if day and not all(match.date for match in matches):
+        raise UserError("rank.needs_dates")
+    earlier = [match for match in matches if not day or (match.date and match.date < day)]
+    if not earlier:
+        raise UserError("rank.no_matches")
+    return earlier
+
+
+def rank(
+    matches: Sequence[Match], method: Method, day: dt.date | None, start: Mapping[str, float]
+) -> Ranking:
+    matches = before(matches, day)
+    teams, fitted = scoring.sides_of(matches), None
+    if method == "default":
+        fitted = rating.rate(matches, teams, day or matches[-1].date)
+        sides = [Ranked(team, *fitted.strength(team)) for team in teams]
+    else:
+        found = (
+            plain.plain_strengths(matches)
+            if method == "plain"
+            else exchange.final_ratings(matches, start)
+        )
+        sides = [Ranked(team, found[team]) for team in teams if team in found]
+    left_out = sorted(set(teams) - {side.team for side in sides})
+    return Ranking(
+        method, matches, sorted(sides, key=lambda side: -side.strength), left_out, fitted
+    )
+
+
+def compare_methods(
+    matches: Sequence[Match], since: dt.date, start: Mapping[str, float]
+) -> tuple[int, dict[str, float]]:
+    """The number of decided matches from `since` on, and each method's walk-forward log loss."""
+    if not all(match.date for match in matches):
+        raise UserError("rank.needs_dates")
+    forecasts = {
+        "default": scoring.rating_forecasts(matches, since, rating.DEFAULT),
+        "prior_alone": scoring.rating_forecasts(matches, since, rating.PRIOR_ALONE),
+        "exchange": scoring.exchange_forecasts(matches, since, start),
+    }
+    if not len(forecasts["default"]):
+        raise UserError("rank.no_matches")
+    return len(forecasts["default"]), {
+        name: log_loss(chances) for name, chances in forecasts.items()
+    }

@@ -1,0 +1,81 @@
+"""What there is to say about a course's race day."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import NamedTuple
+
+from bot.service.context import Context
+from bot.service.standing import Matchup, Standing
+from bot.service.when import races_up_to
+from model.results import Race
+
+
+class Upset(NamedTuple):
+    chance: float  # the winner's, before the race
+    winner: str
+    loser: str
+
+
+@dataclass(frozen=True)
+class Report:
+    course: str
+    day: dt.date
+    standing: Standing | None = None  # None once the day's results are withdrawn
+    races: list[Race] = field(default_factory=list)
+    changes: dict[str, float] = field(default_factory=dict)
+    upset: Upset | None = None
+    duel: Matchup | None = None
+
+
+def race_day_report(context: Context, course: str, day: dt.date) -> Report:
+    history = context.book.courses.get(course, [])
+    indices = [index for index, race in enumerate(history) if race.date == day]
+    if not indices:
+        return Report(course, day)
+
+    def after(races: int) -> Standing:
+        return context.book.standing(course, day.year, races, context.settings.forecaster)
+
+    standing = after(races_up_to(history, day.year, day))
+    upsets = (upset for index in indices for upset in _upsets(after(index), history[index]))
+    return Report(
+        course,
+        day,
+        standing,
+        [history[index] for index in indices],
+        _changes(after(indices[0]), standing),
+        min(upsets, default=None),
+        _closest_duel(standing),
+    )
+
+
+def _changes(before: Standing, now: Standing) -> dict[str, float]:
+    """Over the boats that had odds both times, so that a newcomer moves nobody's figure."""
+    boats = sorted(set(before.qualified) & set(now.qualified))
+    if before.too_early or now.too_early or len(boats) < 2:
+        return {}
+    change = now.chances_among(boats).win - before.chances_among(boats).win
+    return dict(zip(boats, change.tolist(), strict=True))
+
+
+def _upsets(before: Standing, race: Race) -> Iterator[Upset]:
+    places = race.places
+    boats = [boat for boat in before.qualified if boat in places]
+    for winner, row in zip(boats, before.pair_chances(boats), strict=True):
+        for loser, chance in zip(boats, row, strict=True):
+            if places[winner] < places[loser] and chance < 0.5:
+                yield Upset(chance, winner, loser)
+
+
+def _closest_duel(standing: Standing) -> Matchup | None:
+    boats = standing.qualified
+    if len(boats) < 2:
+        return None
+    chances = standing.pair_chances(boats)
+    a, b = min(
+        combinations(range(len(boats)), 2), key=lambda pair: abs(chances[pair[0]][pair[1]] - 0.5)
+    )
+    a, b = (a, b) if chances[a][b] >= 0.5 else (b, a)
+    return standing.matchup(boats[a], boats[b])

@@ -1,0 +1,165 @@
+"""Looking at stored results and correcting them: show, void, undo and export."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.importers.cells import THOUSANDS, as_spreadsheet_text
+from bot.importers.dates import readings
+from bot.names import name_key, tidy
+from bot.service.context import Context
+from bot.service.importing.race_identity import label_key
+from bot.text import UserError
+from model.results import Race, Result
+from storage import changes, ledger
+from storage.changes import Change
+
+EXPORT_COLUMNS = (
+    "season",
+    "course",
+    "date",
+    "race",
+    "boat",
+    "status",
+    "place",
+    "corrected_seconds",
+    "class",
+)
+
+
+def stored_races(context: Context, course: str | None, season: int | None) -> list[Race]:
+    """Void races included; every season if none is named."""
+    book = context.book
+    if not book.stored:
+        raise UserError("results.none")
+    races = (
+        book.stored[book.course(course)]
+        if course
+        else [r for each in book.stored.values() for r in each]
+    )
+    if season and not any(race.season == season for race in races):
+        raise UserError(
+            "results.none_in", season=season, seasons=sorted({race.season for race in races})
+        )
+    return [race for race in races if season in (None, race.season)]
+
+
+def in_latest_season(races: Sequence[Race]) -> list[Race]:
+    latest = max(race.season for race in races)
+    return [race for race in races if race.season == latest]
+
+
+def find_races(context: Context, typed: str, course: str | None, season: int | None) -> list[Race]:
+    """The races that an id, a label, a date, or a date and a label can mean."""
+    races, text = stored_races(context, course, season), tidy(typed)
+    first, _, rest = text.partition(" ")
+
+    def sailed_on(race: Race, written: str) -> bool:
+        day = race.date
+        return bool(
+            day
+            and any(
+                (d.year or day.year, d.month, d.day) == day.timetuple()[:3]
+                for d in readings(written).values()
+            )
+        )
+
+    def labelled(race: Race, label: str) -> bool:
+        return label_key(label) == label_key(race.label) and (
+            "(" not in label or name_key(label) == name_key(race.label)
+        )
+
+    found = (
+        [race for race in races if race.id == text]
+        or [race for race in in_latest_season(races) if text and labelled(race, text)]
+        or [
+            race
+            for race in races
+            if sailed_on(race, text) or (rest and sailed_on(race, first) and labelled(race, rest))
+        ]
+    )
+    if not found:
+        raise UserError("race.unknown", value=text[:100])
+    return in_latest_season(found)
+
+
+async def set_void(
+    context: Context, typed: str, course: str | None, season: int | None, void: bool
+) -> Race:
+    found = find_races(context, typed, course, season)
+    if len(found) > 1:
+        raise UserError("race.which", races=found, ids=[race.id for race in found])
+    race = replace(found[0], void=void)
+    if found[0].void != void:
+        subject = " ".join(
+            str(part) for part in (race.course, race.date or race.season, race.label) if part
+        )
+        await context.commit(ledger.Edit({race.id: race}), "void" if void else "unvoid", subject)
+    return race
+
+
+async def undo(context: Context) -> Change:
+    """Take back the newest change that still stands."""
+    async with context.database.write() as sql:
+        club = await context.unchanged_club(sql)
+        taken = await changes.take_back(sql, club.id, context.actor, context.stamp)
+        if not taken:
+            raise UserError("change.nothing_to_undo")
+        change, reversal = taken
+        if change.kind == "import":  # so that following Manage2Sail does not save it again
+            for race in filter(None, map(context.book.ledger.races.get, reversal.races)):
+                for source_id in race.sources.values():
+                    reversal.remember("undone", source_id, "yes")
+        await ledger.apply(sql, club.id, reversal)
+    return change
+
+
+async def history(context: Context, count: int = 10) -> list[Change]:
+    async with context.database.read() as sql:
+        return await changes.recent(sql, context.club.id, count)
+
+
+def in_finishing_order(race: Race) -> list[Result]:
+    places = race.places
+    return sorted(
+        race.results, key=lambda row: (places.get(row.boat, len(places) + 1), row.code, row.boat)
+    )
+
+
+def as_csv(rows: Sequence[Sequence[object]], columns: Sequence[str]) -> str:
+    """CSV in which no cell is a formula."""
+    import pandas as pd  # slow to import and large, and only files need it
+
+    safe = [
+        [as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in rows
+    ]
+    return pd.DataFrame(safe, columns=list(columns), dtype=object).to_csv(
+        index=False, lineterminator="\n"
+    )
+
+
+def export(context: Context, course: str | None = None, season: int | None = None) -> str:
+    """Every race that counts. Void races are left out, or importing the file would revive them."""
+    races = stored_races(context, course, season) if context.book.stored else []
+    rows = [
+        (
+            race.season,
+            race.course,
+            race.date,
+            race.label,
+            row.boat,
+            row.code,
+            row.place,
+            _seconds(row),
+            row.boat_class,
+        )
+        for race in sorted(races, key=lambda race: race.season)
+        if not race.void
+        for row in in_finishing_order(race)
+    ]
+    return as_csv(rows, EXPORT_COLUMNS)
+
+
+def _seconds(row: Result) -> str:
+    text = "" if row.seconds is None else f"{row.seconds:.6f}".rstrip("0").rstrip(".")
+    return f"{text}0" if THOUSANDS.fullmatch(text) else text

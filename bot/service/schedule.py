@@ -1,0 +1,70 @@
+"""When a race day's post is due."""
+
+import datetime as dt
+from collections.abc import Sequence
+
+from bot.names import name_key
+from bot.service.context import Context
+from storage.clubs import Settings
+from storage.posts import Post
+
+POSTABLE_DAYS = 14
+
+
+def first_slot(settings: Settings, day: dt.date) -> dt.datetime:
+    """The first weekly slot on or after a day, in UTC so that a repeated hour is one moment."""
+    slot_day = day + dt.timedelta(days=(settings.weekday - day.weekday()) % 7)
+    return dt.datetime.combine(slot_day, settings.time, settings.zone).astimezone(dt.UTC)
+
+
+def latest_day(context: Context, course: str) -> dt.date | None:
+    races = context.book.courses.get(course, [])
+    return max((race.date for race in races if race.date and race.order), default=None)
+
+
+def days_of(context: Context, post: Post) -> set[dt.date]:
+    """A post follows its races when they are re-dated."""
+    races = filter(None, map(context.book.ledger.races.get, post.race_ids))
+    return {race.date for race in races if race.date} or {post.day}
+
+
+def post_for(context: Context, posts: Sequence[Post], course: str, day: dt.date) -> Post | None:
+    return next(
+        (post for post in posts if post.course == course and day in days_of(context, post)), None
+    )
+
+
+def is_recent(context: Context, day: dt.date) -> bool:
+    return (context.today - day).days <= POSTABLE_DAYS
+
+
+def due_from(context: Context, course: str, day: dt.date) -> dt.datetime:
+    """The slot, or noon the next day while one of the course's classes is missing."""
+    slot = first_slot(context.settings, day)
+    expected = {key for key, sails in context.book.ledger.known("class").items() if sails == course}
+    season = [race for race in context.book.courses[course] if race.season == day.year]
+    for race in (race for race in season if race.date == day):
+        present = {name_key(result.boat_class) for result in race.results}
+        if "" not in present and expected - present:
+            noon = dt.datetime.combine(
+                day + dt.timedelta(days=1), dt.time(12), context.settings.zone
+            )
+            return max(slot, noon.astimezone(dt.UTC))
+    return slot
+
+
+def unposted(context: Context, posts: Sequence[Post]) -> list[tuple[dt.datetime, str, dt.date]]:
+    """Each course whose latest race day still wants its post: from when, the course and the day."""
+    latest = ((course, latest_day(context, course)) for course in context.book.courses)
+    return [
+        (due_from(context, course, day), course, day)
+        for course, day in latest
+        if day and is_recent(context, day) and not post_for(context, posts, course, day)
+    ]
+
+
+def next_post(context: Context, posts: Sequence[Post]) -> dt.datetime:
+    slot = first_slot(context.settings, context.today)
+    if slot <= context.now:
+        slot = first_slot(context.settings, context.today + dt.timedelta(days=1))
+    return max(context.now, min([slot, *(due for due, _, _ in unposted(context, posts))]))

@@ -1,0 +1,108 @@
+"""A club's settings, and the operator's jobs on whole clubs."""
+
+import datetime as dt
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from zoneinfo import available_timezones
+
+from bot.service.context import Context
+from bot.service.schedule import next_post
+from bot.text import UserError
+from storage import clubs, follows, notices, posts
+from storage.clubs import Settings
+from storage.database import Database
+from storage.follows import Follow
+from storage.notices import Notice
+
+PRIOR_SD_RANGE = (0.1, 10.0)
+
+
+@dataclass(frozen=True)
+class Status:
+    settings: Settings
+    next_post: dt.datetime
+    follow: Follow | None
+    notices: list[Notice]
+
+
+async def status(context: Context) -> Status:
+    async with context.database.read() as sql:
+        club_id = context.club.id
+        follow, current = await follows.get(sql, club_id), await notices.of_club(sql, club_id)
+        made = await posts.of_club(sql, club_id)
+    return Status(context.settings, next_post(context, made), follow, current)
+
+
+@cache
+def timezones() -> list[str]:
+    return sorted(available_timezones())
+
+
+def _timezone(typed: str) -> str:
+    wanted = typed.strip().casefold().replace(" ", "_")
+    exact = [zone for zone in timezones() if zone.casefold() == wanted]
+    found = exact or [zone for zone in timezones() if zone.casefold().endswith(f"/{wanted}")]
+    if len(found) != 1:
+        raise UserError("setup.bad_timezone", value=typed[:60])
+    return found[0]
+
+
+def _time(typed: str) -> dt.time:
+    match = re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]?([0-5]\d))? ?(am|pm)?", typed.strip().casefold())
+    if not match or (match[3] and not 1 <= int(match[1]) <= 12):
+        raise UserError("setup.bad_time", value=typed[:60])
+    hour = int(match[1]) % 12 + 12 * (match[3] == "pm") if match[3] else int(match[1])
+    return dt.time(hour, int(match[2] or 0))
+
+
+def checked_prior_sd(value: float) -> float:
+    low, high = PRIOR_SD_RANGE
+    if not low <= value <= high:
+        raise UserError("setup.bad_prior_sd", low=low, high=high)
+    return value
+
+
+async def change(context: Context, given: Mapping[str, object]) -> None:
+    """Set the fields of Settings that are given, all or none. Time and zone are as typed."""
+    values = dict(given)
+    if isinstance(time := values.get("time"), str):
+        values["time"] = _time(time)
+    if isinstance(zone := values.get("timezone"), str):
+        values["timezone"] = _timezone(zone)
+    if isinstance(prior_sd := values.get("prior_sd"), float | int):
+        checked_prior_sd(prior_sd)
+        values.setdefault("tuned_on", context.book.seasons)  # any of them may have been in view
+    async with context.database.write() as sql:
+        club = await clubs.find_or_create(sql, context.club.server_id)
+        kept = club.settings.model_dump(exclude_unset=True)
+        await clubs.save_settings(sql, club.id, Settings.model_validate(kept | values))
+        if "channel_id" in values:
+            await notices.delete(sql, club.id, "channel")
+
+
+async def attach(context: Context) -> None:
+    """Give the local club to the context's server. The server's own settings come first."""
+    server_id = context.club.server_id
+    async with context.database.write() as sql:
+        local = await clubs.find(sql, None)
+        if not local or server_id is None:
+            raise UserError("clubs.no_local")
+        server = await context.unchanged_club(sql)
+        if context.book.stored:
+            raise UserError("clubs.has_results", server=str(server_id))
+        chosen = local.settings.model_dump(exclude_unset=True) | server.settings.model_dump(
+            exclude_unset=True
+        )
+        if follow := await follows.get(sql, server.id):
+            await follows.put(sql, local.id, follow)
+        await clubs.delete(sql, server.id)
+        await clubs.give_to_server(sql, local.id, server_id)
+        await clubs.save_settings(sql, local.id, Settings.model_validate(chosen))
+
+
+async def delete(database: Database, club_id: int) -> None:
+    async with database.write() as sql:
+        await clubs.delete(sql, club_id)
+    await database.empty_log()

@@ -1,0 +1,72 @@
+"""The `course`, `season` and `date` options: which standings a question is about."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.importers.dates import DateOrder, typed_date
+from bot.names import NameIndex
+from bot.service.context import Context
+from bot.service.standing import Standing
+from bot.text import UserError
+from model.results import Race
+
+
+class When(NamedTuple):
+    course: str | None = None
+    season: int | None = None
+    date: str | None = None  # as typed
+    date_order: DateOrder | None = None
+
+
+def courses_of(context: Context, typed: str | None) -> dict[str, list[Race]]:
+    context.book.require_results()
+    if not typed:
+        return context.book.courses
+    course = context.book.course(typed)
+    if course not in context.book.courses:
+        raise UserError("results.none")
+    return {course: context.book.courses[course]}
+
+
+def latest_season(courses: dict[str, list[Race]]) -> int:
+    return max(races[-1].season for races in courses.values())
+
+
+def races_up_to(races: Sequence[Race], season: int, day: dt.date | None) -> int:
+    """How many of a course's races had been sailed. Undated ones count if a dated one follows."""
+    sailed = (
+        number
+        for number, race in reversed(list(enumerate(races, start=1)))
+        if race.season < season
+        or (race.season == season and (not day or (race.date and race.date <= day)))
+    )
+    return next(sailed, 0)
+
+
+def standings(context: Context, when: When) -> list[Standing]:
+    """One for each course that has boats at that time."""
+    courses = courses_of(context, when.course)
+    season = when.season or latest_season(courses)
+    day = typed_date(when.date, season, when.date_order) if when.date else None
+    if day and when.season and day.year != when.season:
+        raise UserError("date.outside_season", date=day, season=when.season)
+    season = day.year if day else season
+    forecaster = context.settings.forecaster
+    found = [
+        context.book.standing(course, season, races_up_to(races, season, day), forecaster)
+        for course, races in courses.items()
+    ]
+    if not any(standing.entered for standing in found):
+        seasons = sorted({race.season for races in courses.values() for race in races})
+        raise UserError(
+            "results.none_by" if day else "results.none_in",
+            date=day,
+            season=season,
+            seasons=seasons,
+        )
+    return [standing for standing in found if standing.entered]
+
+
+def names_in(context: Context, found: Sequence[Standing]) -> NameIndex:
+    return context.book.names(frozenset().union(*(standing.entered for standing in found)))
