@@ -50,8 +50,12 @@ def likely_misspelling(name: str, known: Iterable[str]) -> list[str]:
     """Known names that differ by a slip, closest first. Different numbers are never a slip."""
     digits = re.findall(r"\d+", name)
     choices = {other: folded(other) for other in known if other != name}
-    close = process.extract(folded(name), choices, scorer=fuzz.token_sort_ratio, score_cutoff=82)
-    return [other for _, _, other in close if re.findall(r"\d+", other) == digits]
+    close = (
+        other
+        for scorer in (fuzz.ratio, fuzz.token_sort_ratio)  # the second finds "Lund, Casper"
+        for _, _, other in process.extract(folded(name), choices, scorer=scorer, score_cutoff=82)
+    )
+    return [other for other in dict.fromkeys(close) if re.findall(r"\d+", other) == digits]
 
 
 class NameIndex:

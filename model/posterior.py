@@ -8,7 +8,8 @@ import numpy as np
 
 from model.orders import Floats
 
-MAX_STEPS = 200
+MAX_STEPS = 500
+MAX_MOVE = 5.0  # per step: a full one can throw a boat so far out that its curvature is lost
 
 
 class Terms(NamedTuple):
@@ -58,4 +59,5 @@ def laplace(
             if gradient @ step < 1e-14:
                 covariance = np.linalg.inv(curvature)
                 return Posterior(point + step, (covariance + covariance.T) / 2), height
+            step = step / max(1.0, np.abs(step).max() / MAX_MOVE)
     raise NotConvergedError(f"no maximum after {MAX_STEPS} steps")

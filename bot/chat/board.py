@@ -40,9 +40,7 @@ class ChannelBoard:
     def _channel(self, channel_id: int) -> discord.TextChannel | None:
         """None for an earlier channel that can no longer be used."""
         channel = self._guild.get_channel(channel_id)
-        usable = isinstance(channel, discord.TextChannel) and not channel_problem(
-            self._guild, channel_id
-        )
+        usable = not channel_problem(self._guild, channel_id)
         return channel if usable and isinstance(channel, discord.TextChannel) else None
 
     async def newest_message(self, channel_id: int) -> int:
@@ -54,8 +52,11 @@ class ChannelBoard:
         channel, wanted = self._channel(post.channel_id), PostButton.id_for(post.course, post.day)
         if not channel:
             return None
-        after = discord.Object(post.after_message_id) if post.after_message_id else None
-        async for message in channel.history(limit=None if after else RECENT_MESSAGES, after=after):
+        async for message in channel.history(
+            limit=None if post.after_message_id else RECENT_MESSAGES
+        ):
+            if message.id <= post.after_message_id:
+                break
             buttons = (
                 item
                 for row in message.components

@@ -17,10 +17,16 @@ from bot.chat.previewing import AnswerMenu, DraftButton
 from bot.chat.responding import Interaction, show_error
 from bot.chat.rounds import Rounds
 from bot.chat.setup_command import setup_command
-from bot.chat.translation import Translator, describe
+from bot.chat.translation import AnyCommand, Translator, describe
 from bot.service.context import Service
 from bot.service.following.site import Site
 
+COMMANDS: tuple[AnyCommand, ...] = (
+    *member_commands.COMMANDS,
+    results_commands.group,
+    boats_commands.group,
+    setup_command,
+)
 ROUND_SECONDS = 20
 log = logging.getLogger(__name__)
 
@@ -43,12 +49,7 @@ class Bot(discord.Client):
         self.tree = CommandTree(self, allowed_contexts=app_commands.AppCommandContext(guild=True))
         self._scheduler = AsyncIOScheduler(timezone=dt.UTC) if scheduled else None
         self._running: dict[str, asyncio.Task[None]] = {}
-        for command in (
-            *member_commands.COMMANDS,
-            results_commands.group,
-            boats_commands.group,
-            setup_command,
-        ):
+        for command in COMMANDS:
             describe(command)
             self.tree.add_command(command)
 

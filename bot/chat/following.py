@@ -1,12 +1,14 @@
 """`/results follow`: list an event's classes, group them, and load the season so far."""
 
+from typing import Any
+
 import discord
 
 from bot.chat.forms import Form
 from bot.chat.member_buttons import LastingButton
 from bot.chat.messages import Message
 from bot.chat.previewing import preview_message
-from bot.chat.responding import Interaction, Reply, Request, open_form, respond
+from bot.chat.responding import Reply, Request, open_form, respond
 from bot.present.card import Card
 from bot.present.status import follow_lines
 from bot.service.following import control
@@ -42,7 +44,7 @@ async def _status(request: Request) -> Reply:
 
 
 class FollowButton(LastingButton, template=r"follow:[0-9a-f]{16}:(?:follow|group)"):
-    async def callback(self, interaction: Interaction) -> None:
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
         reference, action = self.reference.split(":")
 
         async def start(request: Request, text: str | None = None) -> Reply:
@@ -73,7 +75,7 @@ class FollowButton(LastingButton, template=r"follow:[0-9a-f]{16}:(?:follow|group
 
 
 class LoadButton(LastingButton, template=r"load:"):
-    async def callback(self, interaction: Interaction) -> None:
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
         async def handler(request: Request) -> Reply:
             draft = await control.season_so_far(request.context, interaction.client.site)
             return await preview_message(await request.refreshed(), draft)

@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from bot.chat.responding import Interaction, Reply, Request, respond
+from bot.chat.responding import Reply, Request, respond
 from bot.present.card import clip
 
 MAX_LABEL, MAX_PLACEHOLDER, MAX_TEXT = 45, 100, 4000
@@ -37,7 +37,7 @@ class Form(discord.ui.Modal):
         )
         self.add_item(self._box)
 
-    async def on_submit(self, interaction: Interaction) -> None:
+    async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
         await respond(
             interaction,
             lambda request: self._on_text(request, self._box.value),

@@ -9,7 +9,7 @@ import discord
 from discord.ui import Button, DynamicItem
 
 from bot.chat.messages import MAX_BUTTON_LABEL
-from bot.chat.responding import Interaction, Reply, Request, respond
+from bot.chat.responding import Reply, Request, respond
 from bot.names import short_id
 from bot.present.card import clip
 from bot.present.fleet import fleet_card
@@ -55,7 +55,7 @@ class TrendButton(LastingButton, template=r"trend:(?:[0-9a-f]{12}:){3}\d{4}:\d{1
             say.plain("trend.button" if alone else "trend.button_for", **pair),
         )
 
-    async def callback(self, interaction: Interaction) -> None:
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
         async def handler(request: Request) -> Reply:
             return trend_card(
                 request.say, *await asyncio.to_thread(odds.trend, request.context, self.reference)
@@ -71,7 +71,7 @@ class PostButton(LastingButton, template=r"post:[0-9a-f]{12}:\d{4}-\d\d-\d\d"):
     def id_for(course: str, day: dt.date) -> str:
         return f"post:{short_id(course)}:{day}"
 
-    async def callback(self, interaction: Interaction) -> None:
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
         course_id, day = self.reference.split(":")
 
         def compute(request: Request) -> Reply:

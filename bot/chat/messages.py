@@ -39,7 +39,13 @@ class Rendered:
         )
 
     def for_editing(self) -> dict[str, Any]:
-        return {"embed": self.embed, "attachments": self.files, "view": self.view}
+        silent = discord.AllowedMentions.none()  # an edit does not inherit the client's setting
+        return {
+            "embed": self.embed,
+            "attachments": self.files,
+            "view": self.view,
+            "allowed_mentions": silent,
+        }
 
 
 async def render(say: Voice, message: Message) -> Rendered:

@@ -10,7 +10,7 @@ from discord.ui import DynamicItem, Select
 from bot.chat.forms import Form
 from bot.chat.member_buttons import LastingButton
 from bot.chat.messages import MAX_CHOICE, MAX_CHOICES, MAX_DESCRIPTION, Message
-from bot.chat.responding import Interaction, Reply, Request, open_form, respond
+from bot.chat.responding import Reply, Request, open_form, respond
 from bot.present.card import Card, clip, length, note
 from bot.present.preview import preview_card, saved_card
 from bot.present.voice import Voice
@@ -98,7 +98,7 @@ async def _save(request: Request, draft_id: str) -> Reply:
 
 
 class DraftButton(LastingButton, template=r"draft:[0-9a-f]{16}:(?:save|type|accept|cancel)"):
-    async def callback(self, interaction: Interaction) -> None:
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
         draft_id, action = self.reference.split(":")
 
         async def form(request: Request) -> Form:
@@ -153,7 +153,7 @@ class AnswerMenu(DynamicItem[Select[Any]], template=r"answer:([0-9a-f]{16}):(\d)
     ) -> Self:
         return cls(Select(custom_id=match[0]))
 
-    async def callback(self, interaction: Interaction) -> None:
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
         _, draft_id, number = self.custom_id.split(":")
         choice = int(self.item.values[0])
         await respond(

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import discord
 
@@ -18,9 +18,12 @@ from bot.text import Text, UserError
 from storage.errors import StorageError
 
 if TYPE_CHECKING:
-    pass
+    from bot.chat.client import Bot
 
-Interaction: TypeAlias = discord.Interaction["Bot"]
+    Interaction = discord.Interaction[Bot]
+else:
+    Interaction = discord.Interaction
+
 DEFER_AFTER_SECONDS = 0.08  # quick answers go out in one message
 log = logging.getLogger(__name__)
 
@@ -77,7 +80,7 @@ async def respond(
     """Run a handler and show its reply. With `in_place`, it replaces the message that was used."""
     private = private or admin
     work = asyncio.ensure_future(_rendered(interaction, handler, admin))
-    if not (await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS))[0]:
+    if not await done_soon(work):
         await interaction.response.defer(ephemeral=private, thinking=not in_place)
     deferred = interaction.response.is_done()
     try:
@@ -95,6 +98,11 @@ async def respond(
         await interaction.response.send_message(**first.for_sending(), ephemeral=private)
     for message in rest:
         await interaction.followup.send(**message.for_sending(), ephemeral=private)
+
+
+async def done_soon(work: asyncio.Future[list[Rendered]]) -> bool:
+    await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
+    return work.done()
 
 
 async def _rendered(interaction: Interaction, handler: Handler, admin: bool) -> list[Rendered]:

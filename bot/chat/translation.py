@@ -34,7 +34,10 @@ def describe(command: AnyCommand) -> None:
             describe(child)
     else:
         app_commands.describe(
-            **{p.name: _about_option(language, command, p.name) for p in command.parameters}
+            **{
+                p.name: app_commands.locale_str(_about_option(language, command, p.name))
+                for p in command.parameters
+            }
         )(command)
 
 

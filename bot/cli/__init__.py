@@ -4,6 +4,7 @@ import io
 import sys
 
 import typer
+from threadpoolctl import threadpool_limits
 
 from bot.cli import admin, forecasts, importing, operating, rank
 from bot.cli.session import show_error
@@ -23,6 +24,7 @@ for commands in (operating, importing, forecasts, admin, rank):
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # an export must not depend on the code page
+    threadpool_limits(1)  # the matrices are small, and more threads only get in the way
     try:
         app()
     except UserError as error:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 
 from bot.importers.rows import Row
@@ -15,11 +16,11 @@ SEPARATORS = ",;\t|"
 
 def read_delimited(text: str, named: Mapping[str, str]) -> Source:
     def sense(separator: str) -> tuple[bool, int, int]:
-        try:
-            top = clean_rows(islice(_records(text, separator), SEARCHED_ROWS))
-        except UserError:
-            return False, 0, 0
-        _, header = best_header(top, named)
+        top = []
+        with suppress(UserError):  # a fault further down is reported once the separator is known
+            for record in islice(_records(text, separator), SEARCHED_ROWS):
+                top.append(record)
+        _, header = best_header(clean_rows(top), named)
         return header.usable, len(header.columns) + len(header.races), len(header.cells)
 
     return read_sheets([Sheet("", split_rows(text, max(SEPARATORS, key=sense)))], named)

@@ -14,17 +14,17 @@ from model.results import race_number
 _HEADINGS = {
     "season": "season, year, sæson, år",
     "date": "date, race date, dato, sejladsdato, datum, day, dag",
-    "race": "race, race local, race no, race number, race name, label, sejlads, sejlads nr,"
-    " sejladsnummer, kapsejlads, løb",
+    "race": "race, race local, race no, race number, race name, label, sejlads,"
+    " sejlads nr, sejladsnummer, kapsejlads, løb",
     "course": "course, bane, group, gruppe, fleet, flåde, division, løb",
     "division": "division",
     "class": "class, klasse, løb",
-    "boat": "boat name, bådnavn, bådens navn, boat, båd, yacht name, yacht, team name, team, hold,"
-    " competitor, deltager, name, navn, båtnamn, båtnavn, bootsname, jacht",
+    "boat": "boat name, bådnavn, bådens navn, boat, båd, yacht name, yacht, team name, team,"
+    " hold, competitor, deltager, name, navn, båtnamn, båtnavn, bootsname, jacht",
     "helm": "helm name, helm, helmsman, skipper, skipper name, rorsmand, rorgænger,"
     " owner name, owner, ejer, sailor, sejler, deltager, competitor, name, navn, steuermann,"
     " stuurman, rorsman, barreur, sternik",
-    "sail": "sail no, sail number, sail, sail nr, sejlnr, sejlnummer, sejl, segelnummer, zeilnummer",
+    "sail": "sail no, sail number, sail, sail nr, sejlnr, sejlnummer, sejl, segelnummer",
     "rating": "rating, hcap, handicap, py, mål",
     "type": "type, boat type, bådtype",
     "observed": "observed, finished, fuldført",

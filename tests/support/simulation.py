@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import expit
 
 from model import form
+from model.forecaster import Forecaster
 from model.orders import Floats, SeasonOrder
+from model.pairs import head_to_head
 
 
 def draw_order(
@@ -29,3 +32,22 @@ def draw_form_history(
         strengths = kept * strengths + random.normal(0, spread * np.sqrt(1 - kept**2), boats)
         history.append(SeasonOrder(season, draw_order(strengths, starters, random, True)))
     return history, strengths
+
+
+def coverage(name, races, fleets, boats=15, starters=10):
+    """How often the 90% interval holds the true chance, for the race after `races` this season."""
+    random, held = np.random.default_rng(42), []
+    a, b = np.triu_indices(boats, 1)
+    for _ in range(fleets):
+        if name == "form":
+            history, truth = draw_form_history(
+                [2025] * 8 + [2026] * (races + 1), boats, starters, random
+            )
+            history.pop()
+        else:
+            truth = random.normal(0, 2, boats)
+            history = [SeasonOrder(2026, draw_order(truth, starters, random)) for _ in range(races)]
+        _, low, high = head_to_head(Forecaster(name).fit(history, boats, 2026), a, b)
+        chance = expit(truth[a] - truth[b])
+        held.append((low <= chance) & (chance <= high))
+    return float(np.mean(held))

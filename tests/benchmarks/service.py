@@ -1,0 +1,86 @@
+"""Importing, evaluating and drawing, after start-up."""
+
+import asyncio
+import resource
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from bot.present import charts
+from bot.present.accuracy import accuracy_card
+from bot.present.fleet import fleet_card, weekly_card
+from bot.present.language import asker
+from bot.present.odds import profile_card, trend_card
+from bot.present.preview import preview_card
+from bot.service import accuracy, odds, profile
+from bot.service.context import Service
+from bot.service.report import race_day_report
+from bot.service.when import When
+from model.forecaster import MODEL_NAMES, Forecaster
+from storage.database import Database
+from tests.support.club import ENGLISH, Club
+from tests.support.real_data import FOLDER
+
+
+@contextmanager
+def timed(name):
+    start = time.perf_counter()
+    yield
+    print(f"{name}: {time.perf_counter() - start:.3f} s")
+
+
+async def importing(service):
+    header, *rows = (FOLDER / "dublin/results.csv").read_text("utf-8").splitlines()
+    for server, copies in enumerate((1, 1, 10), start=1):
+        file = "\n".join(
+            [header] + [f"{row[:5]}{copy} {row[5:]}" for copy in range(copies) for row in rows]
+        )
+        with timed(f"import Dublin x{copies} ({len(rows) * copies} rows)"):
+            preview_card(ENGLISH, await Club(service, server).load(file))
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+
+
+async def evaluating(club):
+    with timed("tune on both seasons, and evaluate both under both models, with intervals"):
+        context = await club.context()
+        for season in (2025, 2026):
+            accuracy.tune(context, season)
+            for name in MODEL_NAMES:
+                _ = accuracy.evaluate(context, [season], None, Forecaster(name)).advantage
+
+
+async def drawing(club):
+    context, (standing, _), (matchup, _) = (
+        await club.context(),
+        await club.standings(),
+        await club.odds("Casper Christian"),
+    )
+    cards = {
+        "weekly": weekly_card(
+            ENGLISH, race_day_report(context, standing.course, standing.last_day)
+        ),
+        "heat map": fleet_card(ENGLISH, standing),
+        "trend": trend_card(ENGLISH, *odds.trend(context, odds.reference(matchup))),
+        "boat": profile_card(ENGLISH, *profile.profiles(context, "Casper", When(), asker())),
+        "calibration": accuracy_card(ENGLISH, *accuracy.both_models(context, None)),
+    }
+    with timed("load matplotlib, once per process"):
+        charts.counts(charts.Titles("", ""), (("", 1),), 3)
+    for name, card in cards.items():
+        with timed(f"draw {name}"):
+            card.chart.draw()
+
+
+async def main():
+    with tempfile.TemporaryDirectory() as folder:
+        async with Database.open(Path(folder) / "x.db") as database:
+            club = Club(Service(database))
+            await importing(club.service)
+            await club.load(FOLDER / "club/results.csv")
+            await evaluating(club)
+            await drawing(club)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,210 @@
+import datetime as dt
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from tests.support.club import refused, table
+from tests.support.workbooks import ods, xlsx
+
+CLEAN = """course,date,race,boat,status,corrected
+Bay,2026-05-06,R1,Søren,,1:00:05
+Bay,2026-05-06,R1,Åge,,0:59:00
+Bay,2026-05-06,R1,08,DNF,
+Bay,2026-05-13,R2,08,,1:10:00
+Bay,2026-05-13,R2,Åge,,1:10:00
+Bay,2026-05-13,R2,Søren,DSQ,0:50:00
+"""
+EXPORT = """season,course,date,race,boat,status,place,corrected_seconds,class
+2026,Bay,2026-05-06,R1,Åge,,,3540,
+2026,Bay,2026-05-06,R1,Søren,,,3605,
+2026,Bay,2026-05-06,R1,08,DNF,,,
+2026,Bay,2026-05-13,R2,08,,,4200,
+2026,Bay,2026-05-13,R2,Åge,,,4200,
+2026,Bay,2026-05-13,R2,Søren,DSQ,,3000,
+"""
+HEADER, *LINES = CLEAN.splitlines()
+ROWS = [line.split(",") for line in CLEAN.splitlines()]
+TYPED = [ROWS[0]] + [
+    [c, dt.date.fromisoformat(d), r, b, s, t and dt.time.fromisoformat(f"0{t}")]
+    for c, d, r, b, s, t in ROWS[1:]
+]
+SAVED_AS = {
+    "clean": CLEAN,
+    "danish excel": CLEAN.replace(HEADER, "Bane,Dato,Sejlads,Båd,Kode,Beregnet tid")
+    .replace(",", ";")
+    .replace("\n", "\r\n")
+    .encode("cp1252"),
+    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "titles and gaps": f"Wednesdays, 2026\n\n,,,,,\n{CLEAN}\n,,,,,\nPrinted by the club\n",
+    "capitals and spaces": CLEAN.replace(HEADER, HEADER.upper())
+    .replace(",", " , ")
+    .replace("DNF", "dnf"),
+    "day first": CLEAN.replace("2026-05-06", "6/5/26").replace("2026-05-13", "13/5/26"),
+    "month first": CLEAN.replace("2026-05-06", "5/6/2026").replace("2026-05-13", "5/13/2026"),
+    "dotted times": CLEAN.replace(":", "."),
+    "rows reversed": "\n".join([HEADER, *LINES[::-1]]),
+    "header repeated": "\n".join([HEADER, *LINES[:2], HEADER, *LINES[2:]]),
+    "merged cells": "\n".join(
+        [HEADER]
+        + [line if n % 3 == 0 else ",,," + line.split(",", 3)[3] for n, line in enumerate(LINES)]
+    ),
+    "codes under another heading": CLEAN.replace("status", "Bemærkning"),
+    "xlsx": xlsx(Notes=[["Thanks to the committee"]], Results=[["Wednesdays"], [], *TYPED]),
+    "xlsx by race": xlsx(One=ROWS[:4], Two=[ROWS[0], *ROWS[4:]]),
+    "ods": ods(ROWS),
+    "html": "<html><table>" + "".join(f"<tr><td>{'<td>'.join(row)}" for row in ROWS) + "</table>",
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+async def test_a_file_as_people_save_it(club, form):
+    await club.load(SAVED_AS[form])
+    assert await club.export() == EXPORT
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "phrases"),
+    [
+        ("1:00:05", "1:0x:05", ["Row 2", "1:0x:05"]),
+        ("1:00:05", "", ["Row 2", "Søren"]),
+        ("1:00:05", "1:05", ["Row 2", "tenth"]),
+        ("1:00:05", "3605,5", ["Row 2", "more cells"]),
+        ("R1,Åge", "R1,SØREN", ["Row 3", "row 2"]),
+        ("R1,Åge", "R1,", ["Row 3", "no name"]),
+        ("R1,Åge", 'R1,"Åge', ["Row 3", "never closed"]),
+        ("R1,Åge", "R1," + "x" * 101, ["Row 3", "100"]),
+        ("2026-05-06,R1,Åge", ",R1,Åge", ["Row 3", "date"]),
+        ("2026-05-13", "2027-05-13", ["Row 5", "future"]),
+        ("boat", "Jolle", ["Jolle", "--columns"]),
+    ],
+)
+async def test_a_bad_file_names_the_row_and_the_cause(club, old, new, phrases):
+    with refused(*phrases):
+        await club.load(CLEAN.replace(old, new))
+    assert await club.races() == []
+
+
+async def test_a_named_heading_is_remembered(club):
+    await club.load(CLEAN.replace("boat", "Jolle"), columns=["jolle=båd"])
+    assert not (await club.preview(CLEAN.replace("boat", "Jolle"))).edit
+    assert await club.export() == EXPORT
+
+
+async def test_codes(club):
+    file = "course,date,boat,status,place,observed\n" + "".join(
+        f"Bay,2026-05-13,{row}\n"
+        for row in [
+            "A,FIN,1,",
+            "B,scp,2,",
+            "C,ZFP,,",
+            "D,RDGa,3,",
+            "E,XYZ,4,",
+            "F,,5,False",
+            "G,,6,True",
+        ]
+    )
+    plan = await club.load(file)
+    assert await club.orders() == ["A B G"]
+    assert plan.unknown_codes == ["XYZ"]
+    assert ("points_only", "C") in plan.skipped
+
+
+async def test_places_never_compare_across_classes(club):
+    rows = ["A,Big,1", "B,Big,2", "C,Small,1", "D,Small,2"]
+    with refused("cannot be combined"):
+        await club.load(
+            "course,date,boat,class,place\n" + "\n".join(f"Bay,2026-05-13,{row}" for row in rows)
+        )
+    with refused("several fleets"):
+        await club.load(
+            "course,date,boat,kind,place\n" + "\n".join(f"Bay,2026-05-13,{row}" for row in rows)
+        )
+    await club.load("date,boat,class,place\n" + "\n".join(f"2026-05-13,{row}" for row in rows))
+    assert (await club.orders("Big"), await club.orders("Small")) == (["A B"], ["C D"])
+
+
+async def test_elapsed_time_orders_nobody(club):
+    await club.load(
+        "Plac.;Bådnavn;Sejlet tid\n1;Slow;2:00:00\n2;Fast;1:00:00", course="Bay", date="2026-05-13"
+    )
+    assert await club.orders() == ["Slow Fast"]
+
+
+async def test_races_stacked_under_their_titles(club):
+    await club.load(
+        "Race 1 - 13 May 2026\nPlace,Boat\n1,A\n2,B\n\nRace 2 - 20 May 2026\nPlace,Boat\n1,B\n2,A",
+        course="Bay",
+    )
+    assert [(race.label, race.date.day) for race in await club.races()] == [
+        ("Race 1", 13),
+        ("Race 2", 20),
+    ]
+    assert await club.orders() == ["A B", "B A"]
+
+
+async def test_grid_points_are_an_order_and_not_places(club):
+    await club.load(
+        "Boat;R1;R2;R3;R4\nA;(2,5);0,75;4 SCP;\nB;2,5;[4];1;\nC;1;3 RDG;-2;\nD;5 dnf;6*;;",
+        course="Bay",
+        season=2026,
+    )
+    assert await club.orders() == ["C A=B", "A B D", "B C"]
+
+
+async def test_a_grid_in_which_high_points_win(club):
+    await club.load(
+        "Rank,Boat,R1,R2,Total\n1,A,10,8,18\n2,B,6,10,16\n3,C,8,6,14", course="Bay", season=2026
+    )
+    assert await club.orders() == ["A C B", "B A C"]
+
+
+async def test_a_winter_series_asks_about_the_new_year(club):
+    grid = "Boat,14 Dec,11 Jan\nA,1,2\nB,2,1"
+    assert await club.asks(grid, course="Bay", season=2025) == ["stray-dates"]
+    await club.load(grid, course="Bay", season=2025, stray_dates="keep")
+    assert [str(race.date) for race in await club.races()] == ["2025-12-14", "2026-01-11"]
+
+
+async def test_what_a_file_leaves_open_is_asked(club):
+    grid = "Boat,06/05,07/05,22/0/24\nA,1,2,1\nB,2,1,2"
+    answers = {}
+    for option, answer in {
+        "course": "Bay",
+        "date-order": "dmy",
+        "date-is": "22/0/24=2024-09-22",
+        "season": None,
+    }.items():
+        assert await club.asks(grid, **answers) == ([option] if answer else [])
+        answers[option] = answer
+    await club.load(grid, **answers)
+    assert [str(race.date) for race in await club.races()] == [
+        "2024-05-06",
+        "2024-05-07",
+        "2024-09-22",
+    ]
+
+
+async def test_limits(club):
+    with refused("10 MB"):
+        await club.load(b"x" * 10_000_001)
+    with refused("200000"):
+        await club.load("boat,place\n" + "A,1\n" * 200_001)
+    with refused("500 boats"):
+        await club.load(table(("2026-05-13", "R1", " ".join(f"B{n}" for n in range(501)))))
+    await club.load(table(("2026-05-13", "R1", " ".join(f"B{n}" for n in range(500)))))
+    with refused("500 boats"):
+        await club.load(table(("2026-05-20", "R2", "B1 Late")))
+    with zipfile.ZipFile(
+        bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as archive:
+        archive.writestr("content.xml", bytes(100_000_001))
+    with refused("100 MB"):
+        await club.load(bomb.getvalue())
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD90000"] = "x"
+    book.save(stray := io.BytesIO())
+    with refused("far from the table"):
+        await club.load(stray.getvalue())

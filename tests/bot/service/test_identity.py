@@ -1,0 +1,163 @@
+import pytest
+
+from bot.service import boats, results
+from bot.service.context import OutOfDateError
+from bot.service.importing import uploads
+from tests.support.club import Club, refused, table, weeks
+
+MAY_6, MAY_13 = "2026-05-06", "2026-05-13"
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        ((MAY_6, "Race 1", "D C B A"), [(MAY_6, "D C B A")]),  # date and label
+        ((MAY_6, "R16", "A B:DSQ C D"), [(MAY_6, "A C D")]),  # the day's only race, mostly agreeing
+        (
+            (MAY_6, "R2", "D C B A"),
+            [(MAY_6, "A B C D"), (MAY_6, "D C B A")],
+        ),  # a second race that day
+        ((MAY_13, "R1", "A B C D"), [(MAY_13, "A B C D")]),  # a date correction
+        ((MAY_13, "R1", "B A C D"), [(MAY_6, "A B C D"), (MAY_13, "B A C D")]),  # the next series
+        ((MAY_13, "R2", "A B C D"), [(MAY_6, "A B C D"), (MAY_13, "A B C D")]),
+    ],
+)
+async def test_which_race_is_the_same_race(club, second, expected):
+    await club.load(table((MAY_6, "R1", "A B C D")))
+    await club.load(table(second))
+    assert (
+        list(zip([str(race.date) for race in await club.races()], await club.orders(), strict=True))
+        == expected
+    )
+
+
+@pytest.mark.parametrize(("answer", "count"), [("same", 1), ("new", 2)])
+async def test_a_second_paste_on_one_day_is_asked_about(club, answer, count):
+    await club.load(typed="A\nB\nC", course="Bay")
+    assert await club.asks(typed="C\nA\nB", course="Bay") == ["race-is"]
+    await club.load(typed="C\nA\nB", course="Bay", race_is=f"Bay 2026-12-01={answer}")
+    assert await club.orders() == ["A B C", "C A B"][-count:]
+    await (fresh := Club(club.service, 2)).load(await club.export())
+    assert await fresh.orders() == await club.orders()
+
+
+async def test_a_chance_repeat_in_a_new_series_is_not_a_date_correction(club):
+    await club.load(weeks("A B C", "A B C", "A B C"))
+    assert await club.asks(weeks("A B C", "C A B", "B C A", start="2026-08-05")) == ["race-is"]
+
+
+async def test_the_same_file_again_changes_nothing_and_unmentioned_races_stay(club):
+    await club.load(weeks("A B", "B A"))
+    revision = (await club.context()).club.revision
+    await club.load(weeks("a b", "B A"))
+    assert (await club.context()).club.revision == revision
+    await club.load(weeks("B A"))
+    assert await club.orders() == ["B A", "B A"]
+
+
+async def test_undated_races_keep_their_order_and_take_a_given_date(club):
+    await club.load("Boat,R2,R1\nA,1,2\nB,2,1\nC,3,3", course="Bay", season=2026)
+    await club.load("Boat,R2,R1,R3\nA,1,2,3\nB,2,1,2\nC,3,3,1", course="Bay", date=MAY_13)
+    assert [(race.label, race.date and str(race.date)) for race in await club.races()] == [
+        ("R2", None),
+        ("R1", None),
+        ("R3", MAY_13),
+    ]
+    next_series = "Boat,R1\nA,3\nB,2\nC,1"
+    assert await club.asks(next_series, course="Bay", season=2026) == ["race-is"]
+    await club.load(next_series, course="Bay", season=2026, race_is="Bay 2026 R1=new")
+    assert not (await club.preview(next_series, course="Bay", season=2026)).edit
+    await (fresh := Club(club.service, 2)).load(await club.export())
+    assert await fresh.export() == await club.export()
+
+
+async def test_a_likely_misspelling_stays_separate_until_an_admin_says_so(club):
+    await club.load(weeks("Allan_Holm Boat_1"))
+    second = table((MAY_13, "R2", "Alan_Holm Boat_11"))
+    (question,) = (await club.preview(second)).questions
+    assert (question.subject, question.blocking) == ("Alan Holm", False)
+    await club.load(second, boat_is="Alan Holm=allan holm")
+    await club.load(table(("2026-05-20", "R3", "ALANHOLM Boat_1")))
+    assert await club.orders() == ["Allan Holm Boat 1", "Allan Holm Boat 11", "Allan Holm Boat 1"]
+
+
+async def test_the_same_results_under_another_name_are_proposed(club):
+    await club.load(weeks("A Old C", "Old A C"))
+    (question,) = (await club.preview(weeks("A New C"))).questions
+    assert (question.proposal, question.blocking) == ("Old", True)
+    await club.load(weeks("A New C"), accept=True)
+    assert await club.orders() == ["A Old C", "Old A C"]
+
+
+async def test_the_same_races_under_another_course_name_are_asked_about(club):
+    await club.load(weeks("A B C", "B A C"))
+    again = weeks("A B C", "B A C", "C B A", course="Wednesday")
+    assert await club.asks(again) == ["fleet-is"]
+    await club.load(again, fleet_is="Wednesday=Bay")
+    assert len(await club.races()) == len(await club.races("Bay")) == 3
+    assert not (await club.preview(again)).edit
+
+
+async def test_a_void_race_stays_void_when_uploaded_again(club):
+    await club.load(weeks("A B", "B A"))
+    await club.void("r1")
+    await club.load(weeks("A B C", "B A"))
+    assert await club.orders() == ["B A"]
+    await results.set_void(await club.context(), "6 May", None, None, False)
+    assert await club.orders() == ["A B C", "B A"]
+
+
+async def test_void_never_guesses_the_race(club):
+    await club.load(weeks("A B"), weeks("C D", course="Sound"))
+    with refused("several races"):
+        await club.void("R1")
+
+
+async def test_undo_walks_back_through_every_kind_of_change(club):
+    states = []
+
+    async def context():
+        found = await club.context()
+        states.append((found.book.ledger.races, found.book.ledger.facts))
+        return found
+
+    await context()
+    await club.load(weeks("A B C:DNC", "A C B:DNF"))
+    await boats.merge(await context(), "C", "B")
+    assert await club.orders() == ["A B", "A B"]
+    await boats.rename(await context(), "B", "Bravo")
+    await boats.nickname(await context(), "Bravo", "Bee")
+    await results.set_void(await context(), "R1", None, None, True)
+    await context()
+    await club.load(table(("2026-05-20", "R3", "c A"), ("2026-05-27", "R4", "A bee")))
+    assert await club.orders() == ["A Bravo", "Bravo A", "A Bravo"]
+    for expected in reversed(states):
+        await club.undo()
+        ledger = (await club.context()).book.ledger
+        assert (ledger.races, ledger.facts) == expected
+    with refused("nothing to undo"):
+        await club.undo()
+    assert {
+        (c.made_by, c.undone_by, c.made_at) for c in await results.history(await club.context())
+    } == {("tester", "tester", "2026-12-01T11:00:00+00:00")}
+
+
+async def test_two_boats_stay_two(club):
+    await club.load(weeks("A B"))
+    context = await club.context()
+    with refused("finish twice"):
+        await boats.merge(context, "A", "B")
+    for change in (boats.rename, boats.nickname):
+        with refused("already means B"):
+            await change(context, "A", "b")
+
+
+async def test_an_out_of_date_plan_saves_nothing(club):
+    await club.load(weeks("A B"))
+    context = await club.context()
+    draft = uploads.read_files(context, [("old.csv", weeks("A B C").encode())])
+    plan = await uploads.preview(context, draft)
+    await club.load(weeks("B A"))
+    with pytest.raises(OutOfDateError):
+        await uploads.save(context, draft, plan)
+    assert await club.orders() == ["B A"]

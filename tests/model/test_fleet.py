@@ -1,0 +1,54 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from model import Posterior
+from model.fleet import fleet_chances
+from model.pairs import head_to_head
+
+BELIEF = Posterior(np.array([0.2, 1.4, -0.9, 0.0, 0.5]), 0.25 * np.eye(5) + 0.1)
+
+
+def places_by_listing(belief, from_last):
+    draws = np.random.default_rng(1).multivariate_normal(belief.mean, belief.covariance, 40_000)
+    places = np.zeros((5, 5))
+    for order in permutations(range(5)):
+        worth = np.exp(-draws[:, order[::-1]] if from_last else draws[:, order])
+        places[order, range(5)] += (
+            (worth / worth[:, ::-1].cumsum(axis=1)[:, ::-1]).prod(axis=1).mean()
+        )
+    return places
+
+
+@pytest.mark.parametrize("from_last", [False, True])
+def test_place_chances_agree_with_brute_force(from_last):
+    expected, chances = places_by_listing(BELIEF, from_last), fleet_chances(BELIEF, from_last)
+    assert chances.win == pytest.approx(expected[:, 0], abs=0.002)
+    assert chances.places == pytest.approx(expected, abs=0.008)
+    assert chances.top(3) == pytest.approx(expected[:, :3].sum(axis=1), abs=0.008)
+    assert (chances.low < chances.win).all()
+    assert (chances.win < chances.high).all()
+    best, worst = chances.likely_places(1)
+    assert (
+        expected[1, best - 1 : worst].sum() >= 0.8 > expected[1, best - 1 : worst - 1].sum() - 0.1
+    )
+
+
+@pytest.mark.parametrize("from_last", [False, True])
+def test_fleet_odds_agree_with_pair_odds(from_last):
+    pair = head_to_head(BELIEF, 1, 2)
+    two = fleet_chances(BELIEF.of([1, 2]), from_last)
+    assert (two.win[0], two.low[0], two.high[0]) == pytest.approx(tuple(pair), abs=0.001)
+    # A boat's expected place is one plus its chances of being behind each of the others.
+    behind = 1 - head_to_head(BELIEF, np.arange(5)[:, None], np.arange(5)).probability
+    assert fleet_chances(BELIEF, from_last).places @ np.arange(1, 6) == pytest.approx(
+        behind.sum(axis=1) + 0.5, abs=0.02
+    )
+
+
+def test_the_order_of_the_boats_changes_nothing():
+    shuffle = [3, 0, 4, 2, 1]
+    assert fleet_chances(BELIEF.of(shuffle)).win == pytest.approx(
+        fleet_chances(BELIEF).win[shuffle], abs=1e-12
+    )

@@ -1,0 +1,155 @@
+"""Driving the service as an admin would."""
+
+import datetime as dt
+from contextlib import contextmanager
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.present.language import asker, languages
+from bot.present.voice import Voice
+from bot.service import odds, results, settings
+from bot.service.importing import uploads
+from bot.service.when import When, standings
+from bot.text import UserError
+
+ENGLISH = Voice(languages()["en"], discord=False)
+
+
+class Clock:
+    """Set in Copenhagen time."""
+
+    def __init__(self, text):
+        self.set(text)
+
+    def set(self, text):
+        self.now = (
+            dt.datetime.fromisoformat(text)
+            .replace(tzinfo=ZoneInfo("Europe/Copenhagen"))
+            .astimezone(dt.UTC)
+        )
+
+    def advance(self, **amount):
+        self.now += dt.timedelta(**amount)
+
+    def __call__(self):
+        return self.now
+
+
+def table(*races, course="Bay"):
+    """A results file from (date, label, "A B=C D:DNF") tuples, scored by place."""
+    lines = ["course,date,race,boat,status,place"]
+    for date, label, order in races:
+        for place, step in enumerate(order.split(), start=1):
+            for entry in step.split("="):
+                boat, _, code = entry.replace("_", " ").partition(":")
+                lines.append(f"{course},{date},{label},{boat},{code},{'' if code else place}")
+    return "\n".join(lines)
+
+
+def weeks(*orders, start="2026-05-06", course="Bay"):
+    first = dt.date.fromisoformat(start)
+    return table(
+        *((first + dt.timedelta(weeks=n), f"R{n + 1}", order) for n, order in enumerate(orders)),
+        course=course,
+    )
+
+
+def order_of(race):
+    return " ".join("=".join(tie) for tie in race.order)
+
+
+def as_bytes(file):
+    return (
+        file.read_bytes()
+        if isinstance(file, Path)
+        else file.encode()
+        if isinstance(file, str)
+        else file
+    )
+
+
+def in_every_language(text):
+    """The English wording; raises if any language cannot fill the message in."""
+    for language in languages().values():
+        Voice(language, discord=True).say(text)
+    return ENGLISH.say(text)
+
+
+@contextmanager
+def refused(*phrases):
+    with pytest.raises(UserError) as caught:
+        yield
+    message = in_every_language(caught.value.text)
+    assert all(phrase in message for phrase in phrases), message
+
+
+class Club:
+    def __init__(self, service, server_id=None):
+        self.service, self.server_id = service, server_id
+
+    async def context(self):
+        return await self.service.context(self.server_id, "tester")
+
+    async def _planned(
+        self, files, typed=None, columns=(), encoding=None, accept=False, label=None, **answers
+    ):
+        context = await self.context()
+        if typed is None:
+            draft = uploads.read_files(
+                context, [("file", as_bytes(file)) for file in files], columns, encoding
+            )
+        else:
+            draft = uploads.read_typed(context, typed, label)
+        for option, given in answers.items():
+            draft.give(
+                option.strip("_").replace("_", "-"),
+                *(given if isinstance(given, list) else [given]),
+            )
+        plan = await uploads.preview(context, draft)
+        if accept:
+            uploads.accept_proposals(draft, plan)
+            plan = await uploads.preview(context, draft)
+        for question in plan.questions:
+            for text in (question.text, *(choice.label for choice in question.choices)):
+                in_every_language(text)
+        return context, draft, plan
+
+    async def preview(self, *files, **options):
+        return (await self._planned(files, **options))[2]
+
+    async def asks(self, *files, **options):
+        """The options that would settle the questions that block saving."""
+        return [q.option for q in (await self.preview(*files, **options)).questions if q.blocking]
+
+    async def load(self, *files, **options):
+        context, draft, plan = await self._planned(files, **options)
+        assert not plan.blocked, plan.questions
+        await uploads.save(context, draft, plan)
+        return plan
+
+    async def races(self, course=None):
+        courses = (await self.context()).book.courses
+        return courses[course] if course else [race for races in courses.values() for race in races]
+
+    async def orders(self, course=None):
+        return [order_of(race) for race in await self.races(course)]
+
+    async def export(self):
+        return results.export(await self.context())
+
+    async def set(self, **values):
+        await settings.change(await self.context(), values)
+
+    async def odds(self, boat, opponent=None, me=None, **when):
+        return odds.odds(await self.context(), boat, opponent, When(**when), asker(me)).matchups
+
+    async def standings(self, **when):
+        return standings(await self.context(), When(**when))
+
+    async def undo(self):
+        return await results.undo(await self.context())
+
+    async def void(self, race, course=None):
+        await results.set_void(await self.context(), race, course, None, True)
