@@ -75,7 +75,9 @@ class _Batch:
         value = float(((strength - log_tail) * self._drawn).sum())
 
         # How often each tail sum enters the first and the second derivative.
-        own, first, second = self._drawn.copy(), self._drawn.copy(), self._drawn.copy()
+        own = first = second = self._drawn
+        if self._ties:
+            own, first, second = own.copy(), first.copy(), second.copy()
         for tied, (race, start) in self._ties.items():
             end = start + tied
             cells = race[:, None], start[:, None] + np.arange(tied)

@@ -20,11 +20,17 @@ class SeasonOrder(NamedTuple):
 
 def blocks(order: Order) -> Iterator[Sequence[int]]:
     """Each step of an order as a group of boats; a lone finisher is a group of one."""
-    return (step if isinstance(step, tuple | list) else (step,) for step in order)
+    return (step if isinstance(step, tuple) else (step,) for step in order)
 
 
 def finishers(order: Order) -> list[int]:
-    return [boat for block in blocks(order) for boat in block]
+    field: list[int] = []
+    for step in order:
+        if isinstance(step, tuple):
+            field.extend(step)
+        else:
+            field.append(step)
+    return field
 
 
 def steps(order: Order) -> list[int]:

@@ -1,10 +1,12 @@
 """Running the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import aiohttp
@@ -14,6 +16,8 @@ from bot.chat.client import Bot
 from bot.service.context import Service
 from bot.service.following.site import Site
 from bot.text import UserError
+
+WORKER_THREADS = 4
 
 
 class _WithoutToken(logging.Formatter):
@@ -33,11 +37,18 @@ def start_logging(token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # there is no voice
 
 
+def _keep_the_loop_responsive() -> None:
+    """Threads that fit and draw share one interpreter with the event loop."""
+    sys.setswitchinterval(0.0001)
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
+    gc.freeze()  # or each full collection would walk every imported module
+
+
 async def serve(
     service: Service, token: str, on_connected: Callable[[str, dict[int, str]], Awaitable[None]]
 ) -> None:
     """`on_connected` gets the invite link and the servers' names, at start and on joining one."""
-    sys.setswitchinterval(0.0005)  # the event loop gets its turn while a thread fits or draws
+    _keep_the_loop_responsive()
     bot, stopping = Bot(service, Site()), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has no such handlers

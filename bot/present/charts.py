@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from anyascii import anyascii
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.path import Path
 
 MAX_BOATS = 16  # more rows than this cannot be read on a phone
+CACHED = 64  # of each kind, at about 60 kB
 WIDTH = 3.9  # inches, so that one hundredth is one point on the phone
 BLUE, PALE, ORANGE, INK, GREY = "#0072B2", "#A9D3EE", "#D55E00", "#1F2328", "#D5D9DE"
 
@@ -80,12 +83,6 @@ def _png(axes: "Axes") -> bytes:
     return buffer.getvalue()
 
 
-def _percent_ticks(top: float) -> tuple[list[float], list[str]]:
-    step = 10 if top <= 0.4 else 25 if top <= 0.75 else 50
-    ticks = range(0, min(100, int(top * 100) + step) + 1, step)
-    return [tick / 100 for tick in ticks], [f"{tick}%" for tick in ticks]
-
-
 def _name_rows(axes: "Axes", names: Sequence[str], size: float = 9) -> None:
     """Plain texts are much quicker to draw than ticks."""
     axes.set(ylim=(len(names) - 0.5, -0.5), yticks=[])
@@ -102,15 +99,16 @@ def _name_rows(axes: "Axes", names: Sequence[str], size: float = 9) -> None:
         )
 
 
-@lru_cache(maxsize=32)
-def intervals(titles: Titles, bands: tuple[Band, ...]) -> bytes:
-    """A dot for each chance on a bar for its interval."""
+@lru_cache(maxsize=CACHED)
+def intervals(
+    titles: Titles, bands: tuple[Band, ...], ticks: tuple[tuple[float, str], ...]
+) -> bytes:
+    """A dot for each chance on a bar for its interval. On a log scale, 83% flattens nobody."""
     axes = _axes(titles, 0.23 * len(bands), left=1.62, right=0.62)
-    rows = range(len(bands))
-    axes.hlines(
-        rows, [band.low for band in bands], [band.high for band in bands], PALE, linewidth=9
-    )
-    axes.plot([band.value for band in bands], rows, "o", color=BLUE, markersize=6, clip_on=False)
+    rows, least = range(len(bands)), ticks[0][0]
+    value, low, high = np.log10(np.maximum([band[1:4] for band in bands], least)).T
+    axes.hlines(rows, low, high, PALE, linewidth=9)
+    axes.plot(value, rows, "o", color=BLUE, markersize=6, clip_on=False)
     _name_rows(axes, [_literal(band.label, 20) for band in bands])
     for row, band in enumerate(bands):
         axes.text(
@@ -124,14 +122,13 @@ def intervals(titles: Titles, bands: tuple[Band, ...]) -> bytes:
             weight="bold",
             color=INK,
         )
-    ticks, labels = _percent_ticks(max(band.high for band in bands))
-    axes.set_xticks(ticks, labels)
-    axes.set_xlim(-0.02 * ticks[-1], ticks[-1])
+    axes.set_xticks(np.log10([tick for tick, _ in ticks]), [label for _, label in ticks])
+    axes.set_xlim(np.log10(least) - 0.08, 0.02)
     axes.grid(axis="x", color=GREY)
     return _png(axes)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=CACHED)
 def counts(titles: Titles, rows: tuple[tuple[str, int], ...], needed: int) -> bytes:
     """Finishes so far, against the number needed."""
     axes = _axes(titles, 0.23 * len(rows), left=1.62)
@@ -146,7 +143,34 @@ def counts(titles: Titles, rows: tuple[tuple[str, int], ...], needed: int) -> by
     return _png(axes)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
+def _outline(text: str, points: float) -> "Path":
+    from matplotlib.textpath import TextPath
+    from matplotlib.transforms import Affine2D
+
+    path = TextPath((0, 0), text, size=points)
+    corners = np.asarray(path.vertices)
+    middle = (corners[:, 0].min() + corners[:, 0].max()) / 2
+    return path.transformed(Affine2D().translate(-middle, -0.36 * points).scale(1 / 72))
+
+
+def _stamp(axes: "Axes", numbers: Sequence[tuple[float, float, str, bool]], points: float) -> None:
+    """Draw (x, y, text, on dark ground) as one collection: hundreds of texts would be slow."""
+    from matplotlib.collections import PathCollection
+
+    stamps = PathCollection(
+        [_outline(text, points) for _, _, text, _ in numbers],
+        offsets=[(x, y) for x, y, _, _ in numbers],
+        offset_transform=axes.transData,
+        transform=axes.figure.dpi_scale_trans,
+        facecolors=["white" if dark else "black" for *_, dark in numbers],
+        linewidths=0,
+        clip_on=False,
+    )
+    axes.add_collection(stamps, autolim=False)
+
+
+@lru_cache(maxsize=CACHED)
 def matrix(
     titles: Titles,
     names: tuple[str, ...],
@@ -160,19 +184,21 @@ def matrix(
     axes = _axes(titles, min(max(side, 0.19 * size), 0.4 * size), left, right=0.05)
     axes.imshow(shares, cmap="RdBu", vmin=-0.15, vmax=1.15, aspect="auto", interpolation="nearest")
     points = min(10.0, side / size * 45)
-    for row, line in enumerate(texts):
-        axes.text(row, size - 0.35, str(row + 1), ha="center", va="top", size=points, color=INK)
-        for column, text in enumerate(line):
-            dark = abs(shares[row][column] - 0.5) > 0.36
-            axes.text(
-                column,
-                row,
-                text,
-                ha="center",
-                va="center",
-                size=points,
-                color="white" if dark else "black",
-            )
+    cells = [
+        (column, row, text, abs(shares[row][column] - 0.5) > 0.36)
+        for row, line in enumerate(texts)
+        for column, text in enumerate(line)
+        if text
+    ]
+    _stamp(
+        axes,
+        cells
+        + [
+            (column, size + 0.1 - 0.25 * (size < 10), str(column + 1), False)
+            for column in range(size)
+        ],
+        points,
+    )
     _name_rows(
         axes,
         [f"{_literal(name, 17 if size < 10 else 14)} {row}" for row, name in enumerate(names, 1)],
@@ -189,7 +215,7 @@ def _label_races(axes: "Axes", labels: Sequence[str]) -> None:
     axes.grid(axis="y", color=GREY)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=CACHED)
 def trend(titles: Titles, bands: tuple[Band, ...]) -> bytes:
     axes = _axes(titles, 2.1, left=0.52, right=0.3)
     races = range(len(bands))
@@ -201,7 +227,7 @@ def trend(titles: Titles, bands: tuple[Band, ...]) -> bytes:
     return _png(axes)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=CACHED)
 def season(titles: Titles, races: tuple[tuple[str, int | None, int], ...]) -> bytes:
     """Per race: its label, the boat's place or None, and the number of finishers."""
     axes = _axes(titles, 2.1, left=0.4, right=0.3)
@@ -220,7 +246,7 @@ def season(titles: Titles, races: tuple[tuple[str, int | None, int], ...]) -> by
     return _png(axes)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=CACHED)
 def calibration(titles: Titles, points: tuple[tuple[float, float, int], ...]) -> bytes:
     """Per band: the chance stated, the share that came true, and the number of pairs."""
     axes = _axes(titles, 2.5, left=0.52, right=0.25)
@@ -231,12 +257,13 @@ def calibration(titles: Titles, points: tuple[tuple[float, float, int], ...]) ->
         axes.annotate(
             f"n={pairs}",
             (x, y),
-            (0, -14),
+            (-7, 5),
             textcoords="offset points",
-            ha="center",
+            ha="right",
             size=8,
             color=INK,
         )
+    axes.set_xlim(0.45, 1.01)
     tenths = range(min(4, int(min(observed) * 10)), 11)
     axes.set_xticks(
         [tenth / 10 for tenth in range(5, 11)], [f"{tenth}0%" for tenth in range(5, 11)]

@@ -32,11 +32,7 @@ def fleet_card(say: Voice, standing: Standing) -> Card:
         ]
         card.add(say("fleet.heading", count=len(lines)), *lines)
         _add_waiting(say, card, standing)
-        card.add(
-            last_season_hint(say, standing)
-            if standing.waiting and len(standing.races) <= 2 * MIN_FINISHES
-            else ""
-        )
+        card.add(last_season_hint(say, standing) if standing.waiting else "")
         card.chart, card.footer = _heat_map(say.plain, standing), say("fleet.footer")
     card.add(basis(say, standing))
     return card
@@ -73,7 +69,7 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
         ]
         card.add(say("fleet.heading", count=len(lines)), *lines)
         card.chart = _win_chart(say.plain, standing)
-        card.footer = " ".join(
+        card.footer = "\n".join(
             [say("fleet.footer"), *([say("post.footer")] if report.changes else [])]
         )
     if upset := report.upset:
@@ -148,7 +144,8 @@ def _win_chart(say: Voice, standing: Standing) -> Chart:
         course=standing.course,
         boats=[f"{band.label} {band.text}" for band in bands],
     )
-    return Chart(partial(charts.intervals, titles, bands), alt)
+    ticks = tuple((tick, say.show(tick, "0.#%")) for tick in (0.001, 0.01, 0.1, 1.0))
+    return Chart(partial(charts.intervals, titles, bands, ticks), alt)
 
 
 def _heat_map(say: Voice, standing: Standing) -> Chart:

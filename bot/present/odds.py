@@ -12,6 +12,7 @@ from bot.service.profile import Profile
 from bot.service.standing import Chance, Matchup, Standing
 
 RECENT_RESULTS = 5
+YOUNG_SEASON_RACES = 6
 
 
 def odds_card(say: Voice, odds: Odds) -> Card:
@@ -34,9 +35,9 @@ def odds_card(say: Voice, odds: Odds) -> Card:
 
 
 def last_season_hint(say: Voice, standing: Standing) -> str:
-    return (
-        say("fleet.last_season", season=standing.earlier_season) if standing.earlier_season else ""
-    )
+    young = standing.too_early or len(standing.races) <= YOUNG_SEASON_RACES
+    earlier = standing.earlier_season
+    return say("fleet.last_season", season=earlier) if young and earlier else ""
 
 
 def _record(say: Voice, matchup: Matchup) -> Markup:
@@ -90,7 +91,7 @@ def trend_card(say: Voice, matchup: Matchup, points: Sequence[TrendPoint]) -> Ca
     chances = {"first": points[0].chance.probability, "last": points[-1].chance.probability}
     bands = tuple(charts.Band(plain.show(p.date or p.race, "day"), *p.chance) for p in points)
     titles = charts.Titles(matchup.boat, plain("trend.subtitle", **pair), plain("trend.axis"))
-    card = Card(footer=say("odds.footer"))
+    card = Card(footer=say("trend.footer"))
     card.add(
         say("odds.pair", **pair),
         say("trend.summary", **pair, **chances),

@@ -23,6 +23,8 @@ def preview_card(say: Voice, plan: Plan, options: bool = False) -> Card:
     )
     if options and plan.proposals:
         card.add(say("preview.accept_matches"))
+    if plan.blocked:  # the rest depends on the answers
+        return card
     seasons: dict[tuple[str, int], list[RaceChange]] = defaultdict(list)
     for change in plan.races:
         seasons[change.after.course, change.after.season].append(change)
@@ -44,7 +46,7 @@ def preview_card(say: Voice, plan: Plan, options: bool = False) -> Card:
     card.add(*(say(f"skipped.{reason}", what=found) for reason, found in skipped.items()))
     if any(not change.after.date for change in plan.races):
         card.add(say("preview.undated"))
-    if plan.races and not plan.edit and not plan.blocked:
+    if plan.races and not plan.edit:
         card.add(say("preview.nothing"))
     return card
 
@@ -76,12 +78,8 @@ def _season_lines(
         yield say("preview.new_races", races=[say.race(race) for race in new])
     else:
         for race in new:
-            yield say(
-                "preview.new_race",
-                race=say.race(race),
-                count=len(race.places),
-                podium=podium(say, race)[:3],
-            )
+            yield say("preview.new_race", race=say.race(race), count=len(race.places))
+            yield from podium(say, race)[:3]
     for before, after in changed:
         yield say(
             "preview.changed_race",

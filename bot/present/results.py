@@ -1,6 +1,7 @@
 """Stored races and the log of changes."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
@@ -21,6 +22,11 @@ def outcome(say: Voice, row: Result, place: int | None) -> Markup:
     return Markup(" ".join(filter(None, parts)))
 
 
+def _who(actor: str) -> str:
+    """The name without the Discord id that is stored beside it."""
+    return re.sub(r" \(\d+\)$", "", actor)
+
+
 def _moment(stamp: str, zone: ZoneInfo) -> dt.datetime:
     return dt.datetime.fromisoformat(stamp).astimezone(zone)
 
@@ -32,7 +38,7 @@ def races_card(say: Voice, races: Sequence[Race], zone: ZoneInfo) -> Card:
         card.add(
             say("results.race", race=race),
             say("results.void") if race.void else "",
-            say("results.saved_by", who=race.saved_by, when=_moment(race.saved_at, zone)),
+            say("results.saved_by", who=_who(race.saved_by), when=_moment(race.saved_at, zone)),
             *(
                 say("results.row", boat=row.boat, outcome=outcome(say, row, places.get(row.boat)))
                 for row in in_finishing_order(race)
@@ -62,9 +68,14 @@ def season_card(
 
 def change_line(say: Voice, change: Change, zone: ZoneInfo) -> Markup:
     what = say(f"change.{change.kind}", subject=change.subject)
-    line = say("change.line", what=what, who=change.made_by, when=_moment(change.made_at, zone))
+    line = say(
+        "change.line", what=what, who=_who(change.made_by), when=_moment(change.made_at, zone)
+    )
     if not change.undone_at:
         return line
     return say(
-        "change.undone", line=line, who=change.undone_by, when=_moment(change.undone_at, zone)
+        "change.undone",
+        line=line,
+        who=_who(change.undone_by or ""),
+        when=_moment(change.undone_at, zone),
     )

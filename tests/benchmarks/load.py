@@ -38,9 +38,7 @@ def megabytes(process, field):
 
 def report(name, seconds):
     median, p99, worst = np.percentile(seconds, [50, 99, 100]) * 1000
-    print(
-        f"{name} ({len(seconds)}): median {median:.1f} ms, 99th percentile {p99:.1f} ms, worst {worst:.0f} ms"
-    )
+    print(f"{name}: median {median:.1f} ms, 99% {p99:.1f} ms, worst {worst:.0f} ms")
 
 
 def two_seasons(seed):
@@ -105,9 +103,8 @@ async def many_clubs(path, clubs, rate):
                     discord.upload(clubs, (FOLDER / "dublin/results.csv").read_bytes())
                 )
         posts = sum(len(discord.titles(server)) for server in servers)
-        print(
-            f"{clubs} clubs, {rate} commands a second. Within the minute: {posts} posts, upload {'saved' if upload.done() else 'not saved'}"
-        )
+        print(f"{clubs} clubs, {rate} commands a second")
+        print(f"within the minute: {posts} posts, upload saved: {upload.done()}")
         await asyncio.wait_for(asyncio.gather(upload, *(each.answer for each in exchanges)), 500)
         assert "Saved" in upload.result()
         assert not any("went wrong" in str(each.answer.result()) for each in exchanges)

@@ -150,7 +150,7 @@ async def test_follow(run, monkeypatch, clock):
             for n, name in enumerate(["Bay 1", "Bay 2"], 1)
         }
         monkeypatch.setattr(cli.admin, "Site", partial(Site, site.origins))
-        assert "1. Bay 1, 2. Bay 2" in await asyncio.to_thread(
+        assert "1. Bay 1\n2. Bay 2" in await asyncio.to_thread(
             run, "results", "follow", LINK, "--load", "--yes"
         )
         assert "Not following" in await asyncio.to_thread(run, "results", "follow", "--stop")

@@ -83,6 +83,9 @@ class BoatMatcher:
             if row.boat in before and row.boat not in listed and own_class:
                 missing[row.seconds if timed else before[row.boat]].append(row.boat)
         places = race.places
+        unmoved = all(places[boat] == before[boat] for boat in places.keys() & before.keys())
+        if not timed and not (unmoved and len(places) == len(before)):
+            missing.clear()  # a place alone says little once the rest of the race has changed
         for row in race.results:
             if row.boat in places and row.boat not in before:
                 # None counts the races in which the two names could have been told apart.

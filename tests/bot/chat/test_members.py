@@ -69,7 +69,7 @@ async def test_boat(server):
         "Win: ",
         "Top three: ",
         "Likely place: 1 to",
-        "Nearest rival\nB:",
+        "% against B",
         "R3: DNF",
         "R2: no. 2 of 4",
     ):
@@ -82,7 +82,7 @@ async def test_fleet_on_an_earlier_day_and_early_in_a_season(sailing):
     early = await sailing.ask("fleet", course="long")
     assert "%" not in early
     assert "2 of 3 finishes so far" in early
-    assert "`season` 2025" in early
+    assert "`season` to 2025" in early
     past = await sailing.run("fleet", sailing.member, course="long", date="20 June 2025")
     assert "top 3: " in text_of(past)
     assert "Results to 18 Jun 2025" in text_of(past)

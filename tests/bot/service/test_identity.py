@@ -161,3 +161,9 @@ async def test_an_out_of_date_plan_saves_nothing(club):
     with pytest.raises(OutOfDateError):
         await uploads.save(context, draft, plan)
     assert await club.orders() == ["B A"]
+
+
+async def test_a_place_in_a_rewritten_race_is_no_sign_of_the_same_boat(club):
+    await club.load(weeks("Winner Casper B C", "Winner Casper B C"))
+    (question,) = (await club.preview(weeks("Kasper C B"))).questions
+    assert (question.choices[0].value, question.proposal) == ("Casper", "")

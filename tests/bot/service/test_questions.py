@@ -87,7 +87,8 @@ async def test_until_half_the_fleet_qualifies_there_are_counts_and_no_fleet_odds
     card = fleet_card(ENGLISH, standing)
     assert "%" not in card.as_text() + card.chart.alt
     assert all(
-        phrase in card.body() for phrase in ("1. E", "A: 3 finishes", "C: 1 of 3", "--season 2025")
+        phrase in card.body()
+        for phrase in ("1. E", "A: 3 finishes", "C: 1 of 3", "--season to 2025")
     )
 
 

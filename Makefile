@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint deploy/requirements.txt --editable
+
+.PHONY: demo test lint
+
+demo: .venv/has-app
+	@$(BIN)/fleetodds demo --chart fleetodds-demo.png
+
+test: .venv/has-test
+	$(BIN)/pytest -q -n 2
+
+lint: .venv/has-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-app: pyproject.toml deploy/requirements.txt | $(BIN)/pip
+	$(INSTALL) .
+	@touch $@
+
+.venv/has-test: pyproject.toml deploy/requirements.txt | $(BIN)/pip
+	$(INSTALL) '.[test]'
+	@touch .venv/has-app $@
+
+.venv/has-dev: pyproject.toml deploy/requirements.txt | $(BIN)/pip
+	$(INSTALL) '.[test,dev]'
+	@touch .venv/has-app .venv/has-test $@
