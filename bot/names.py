@@ -16,18 +16,20 @@ MAX_NAME_LENGTH = 100  # Discord's limit for an autocomplete choice
 _INVISIBLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 
 @lru_cache(maxsize=8192)
 def tidy(text: str) -> str:
-    visible = _INVISIBLE.sub("", " ".join(text.split()))
+    visible = _INVISIBLE.sub("", " ".join(text.split())).translate(_FULL_WIDTH)
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
 @lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
-    """What makes a name the same name: not its case, its spacing or its kind of apostrophe."""
-    return tidy(name).casefold().replace(" ", "").replace("’", "'")
+    """What makes a name the same name: not case, spacing, kind of apostrophe or a last dot."""
+    key = tidy(name).casefold().replace(" ", "").replace("’", "'")
+    return key.rstrip(".") or key
 
 
 def short_id(*names: str) -> str:
@@ -79,8 +81,12 @@ class NameIndex:
         return sorted(whole) if whole else self.containing(typed)
 
     def containing(self, typed: str) -> list[str]:
-        wanted = set(words(typed))
-        return [name for name in self.names if wanted and wanted.issubset(words(name))]
+        wanted = words(typed)
+        return [
+            name
+            for name in self.names
+            if wanted and all(words(name).count(word) >= wanted.count(word) for word in wanted)
+        ]
 
     def complete(self, typed: str) -> list[str]:
         """Names for half-typed text, best first."""

@@ -98,8 +98,11 @@ def odds(
 ) -> None:
     """Head to head; with one boat, all its matchups."""
     context, say, when = _club(server, model), session.voice(), _when(course, season, date)
-    # Two arguments are two boats, unless together they are exactly one boat's name.
-    two = len(names) == 2 and not context.book.known_as(" ".join(names))
+    # Two arguments may be the first name and surname of one boat.
+    book = context.book
+    two = len(names) == 2 and (
+        all(map(book.known_as, names)) or not book.every_name.match(" ".join(names))
+    )
     found = matchups.odds(
         context, names[0] if two else " ".join(names), names[1] if two else None, when, asker()
     )

@@ -27,6 +27,7 @@ _UNITS = re.compile(
     rf"(?:{_FRACTION} ?s(?:e[ck])?\.?)?"
 )
 _GROUPED = re.compile(r"\d{1,3}([ .,'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
+_FORMATTED = re.compile(r"([1-9]\d{0,2}(?:[ .,]\d{3})+|[1-9]\d*)(?:[.,]00?)?")
 THOUSANDS = re.compile(r"[1-9]\d?[.,]\d{3}")  # 6.345 is 6345 seconds: no race takes six
 
 
@@ -83,7 +84,10 @@ def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:
     ):
         code = read_code(text)
         rest = _CODE_WITH_DETAIL.sub("", text).strip(" ()[]/*.")
-        seconds = _seconds(rest, in_seconds) if rest else 0.0
+        if not rest and code != "INF":
+            seconds = 0.0
+        elif code in KNOWN_CODES:  # any other word beside a time makes the time doubtful
+            seconds = _seconds(rest, in_seconds)
     if seconds is None or seconds > 1e8:
         raise ValueError(text)
     return round(seconds, 6) or None, code
@@ -115,6 +119,12 @@ def _seconds(text: str, in_seconds: bool) -> float | None:
 
 def _decimal(text: str) -> float:
     return float(text.replace(",", "."))
+
+
+def without_number_format(text: str) -> str:
+    """A sail or race number that a spreadsheet has written as `1,242` or `1242.0`."""
+    number = _FORMATTED.fullmatch(text)
+    return re.sub(r"\D", "", number[1]) if number else text
 
 
 def read_flag(text: str) -> bool | None:

@@ -28,7 +28,7 @@ def read_long_table(
     for row in _filled_down(header, rows):
         season = read_cell(cells.read_year, header, row, header.columns.get("season"))
         fleet, date, label = (header.cell(row.cells, role) for role in RACE_ROLES[1:])
-        date = "" if cells.is_empty(date) else date
+        date, label = "" if cells.is_empty(date) else date, cells.without_number_format(label)
         if not date and looks_like_date(label) and "date" not in header.columns:
             date, label = label, ""
         days = tuple(readings(date).items()) or date

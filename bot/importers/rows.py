@@ -31,7 +31,9 @@ def read_cell(reader: Callable[[str], T], header: Header, row: Row, column: int 
 
 
 def read_entrant(header: Header, row: Row) -> Entrant:
-    boat, helm, sail = (header.cell(row.cells, role) for role in NAME_ROLES)
+    boat, helm, sail = (
+        cells.without_number_format(header.cell(row.cells, role)) for role in NAME_ROLES
+    )
     names = [name for name in (boat, helm, sail) if name]
     if not names:
         raise UserError("row.no_boat", row=row.number)

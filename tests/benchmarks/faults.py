@@ -1,18 +1,19 @@
-"""The long fault run. Usage: python -m tests.benchmarks.faults [KILLS]"""
+"""The long fault run: 200 kills of the real process, on ten databases."""
 
 import asyncio
-import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tests.support.faults import fault_run
 
-KILLS_PER_DATABASE = 20
+
+def twenty_kills(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        return asyncio.run(fault_run(Path(folder) / "x.db", 20, seed))
+
 
 if __name__ == "__main__":
-    tally = Counter()
-    for seed in range(int(sys.argv[1] if sys.argv[1:] else 200) // KILLS_PER_DATABASE):
-        with tempfile.TemporaryDirectory() as folder:
-            tally += asyncio.run(fault_run(Path(folder) / "x.db", KILLS_PER_DATABASE, seed))
-        print(dict(tally), flush=True)
+    with ProcessPoolExecutor(3) as pool:
+        print(dict(sum(pool.map(twenty_kills, range(10)), Counter())))

@@ -70,7 +70,7 @@ def test_times_with_codes_fractions_and_faults():
     assert cells.read_time("44:55.5") == (2695.5, "")
     assert cells.read_time("44.55") == (2695, "")
     assert cells.read_time("44.55", in_seconds=True) == (44.55, "")
-    for text in ("-5", "1:75:00", "1:22:75", "12x45", "#VALUE!", "1e99"):
+    for text in ("-5", "1:75:00", "1:22:75", "12x45", "#VALUE!", "1e99", "inf", "about 7507"):
         with pytest.raises(ValueError, match=text):
             cells.read_time(text)
 

@@ -93,6 +93,15 @@ async def test_a_named_heading_is_remembered(club):
     assert await club.export() == EXPORT
 
 
+async def test_a_formatted_sail_number_is_the_same_boat(club):
+    await club.load(
+        "Race;Sail;Place\n1;1242;1\n1;08;2\n2.0;1.242;1\n2;8,0;2\n3;1242.0;1",
+        course="Bay",
+        season=2026,
+    )
+    assert await club.orders() == ["1242 08", "1242 8", "1242"]
+
+
 async def test_codes(club):
     file = "course,date,boat,status,place,observed\n" + "".join(
         f"Bay,2026-05-13,{row}\n"

@@ -60,6 +60,12 @@ async def test_one_boat_gets_all_its_matchups_closest_first(fleet):
     assert [m.opponent.replace(" ", "_") for m in found] == BAY.split()[-2::-1]
 
 
+async def test_one_first_name_twice_is_the_two_boats_that_share_it(fleet):
+    assert [(m.boat, m.opponent) for m in await fleet.odds("Mads Mads")] == [
+        ("Mads Alk", "Mads Holm")
+    ]
+
+
 async def test_a_nickname_means_one_boat(fleet):
     await boats.nickname(await fleet.context(), "Dahl", "Christian")
     assert [m.opponent for m in await fleet.odds("Casper Christian")] == ["Christian Dahl"]
