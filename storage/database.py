@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 import aiosqlite
@@ -45,10 +45,12 @@ class Database:
     @classmethod
     @asynccontextmanager
     async def open(cls, path: Path) -> AsyncIterator["Database"]:
-        with reporting_faults(path):
-            await asyncio.to_thread(_prepare, path)
-            async with _connect(path) as reader, _connect(path) as writer:
-                yield cls(path, reader, writer)
+        async with AsyncExitStack() as stack:
+            with reporting_faults(path):
+                await asyncio.to_thread(_prepare, path)
+                reader = await stack.enter_async_context(_connect(path))
+                writer = await stack.enter_async_context(_connect(path))
+            yield cls(path, reader, writer)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:

@@ -86,9 +86,12 @@ async def respond(
     try:
         first, *rest = await work
     except Exception as error:
-        if deferred and not in_place:  # the placeholder may be public, and errors are private
-            await interaction.delete_original_response()
+        placeholder = deferred and not in_place
+        if placeholder:  # until it is filled in, a follow-up would take its place, in public
+            await interaction.edit_original_response(content="…")
         await show_error(interaction, error)
+        if placeholder:
+            await interaction.delete_original_response()
         return
     if deferred:
         await interaction.edit_original_response(**first.for_editing())

@@ -22,7 +22,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
         shown = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         tables = {}
         for name in shown:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             check_rows(sheet.height - 1)
             tables[name] = sheet.to_python(skip_empty_area=False)
     except (UserError, KeyboardInterrupt):

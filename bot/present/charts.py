@@ -52,6 +52,15 @@ def _literal(text: str, width: int) -> str:
     return text.replace("$", r"\$")
 
 
+def _short_name(name: str, width: int) -> str:
+    """Given names become initials, the last of them first, until the name fits."""
+    parts = name.split()
+    for at in reversed(range(len(parts) - 1)):
+        if len(" ".join(parts)) > width and parts[at].isalpha() and parts[-1].isalpha():
+            parts[at] = f"{parts[at][0]}."
+    return _literal(" ".join(parts), width)
+
+
 def _axes(
     titles: Titles, height: float, left: float, right: float = 0.15, bottom: float = 0.5
 ) -> "Axes":
@@ -109,7 +118,7 @@ def intervals(
     value, low, high = np.log10(np.maximum([band[1:4] for band in bands], least)).T
     axes.hlines(rows, low, high, PALE, linewidth=9)
     axes.plot(value, rows, "o", color=BLUE, markersize=6, clip_on=False)
-    _name_rows(axes, [_literal(band.label, 20) for band in bands])
+    _name_rows(axes, [_short_name(band.label, 20) for band in bands])
     for row, band in enumerate(bands):
         axes.text(
             1.33,
@@ -137,7 +146,7 @@ def counts(titles: Titles, rows: tuple[tuple[str, int], ...], needed: int) -> by
         range(len(rows)), values, 0.6, color=[BLUE if count >= needed else PALE for count in values]
     )
     axes.axvline(needed, color=INK, linestyle="--", linewidth=1)
-    _name_rows(axes, [_literal(name, 20) for name, _ in rows])
+    _name_rows(axes, [_short_name(name, 20) for name, _ in rows])
     top = max(needed, *values)
     axes.set(xlim=(0, top + 0.3), xticks=range(0, top + 1, 1 + top // 8))
     return _png(axes)
@@ -201,7 +210,10 @@ def matrix(
     )
     _name_rows(
         axes,
-        [f"{_literal(name, 17 if size < 10 else 14)} {row}" for row, name in enumerate(names, 1)],
+        [
+            f"{_short_name(name, 17 if size < 10 else 14)} {row}"
+            for row, name in enumerate(names, 1)
+        ],
         8,
     )
     axes.set_xticks([])
