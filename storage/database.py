@@ -8,7 +8,7 @@ from pathlib import Path
 import aiosqlite
 
 from storage import backup, schema
-from storage.errors import reporting_faults
+from storage.errors import StorageError, reporting_faults
 
 Connection = aiosqlite.Connection
 
@@ -27,6 +27,8 @@ def _prepare(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)
+    elif not path.stat().st_size and backup.folder_of(path).exists():
+        raise StorageError("damaged", path)  # starting afresh would in time prune the backups
     version = schema.checked_version(path)
     if 0 < version < len(schema.MIGRATIONS):
         backup.before_upgrade(path, version)

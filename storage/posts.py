@@ -12,8 +12,10 @@ class Post(BaseModel):
     course: str
     day: dt.date
     race_ids: list[str]
-    day_digest: str  # of the day's results as posted
-    season_digest: str  # of every result behind the posted odds
+    first_season: int  # of the results behind the posted odds
+    boats: list[str]  # as they were called; the digests refer to them by index
+    day_digest: str  # of the day's results as posted; empty if those are not known
+    history_digest: str  # of every result behind the posted odds
     channel_id: int
     after_message_id: int = 0  # the post, if it was sent, comes after this message
     message_id: int | None = None

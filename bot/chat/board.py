@@ -82,10 +82,12 @@ class ChannelBoard:
 
     async def correct(self, post: Post, report: Report) -> None:
         if (channel := self._channel(post.channel_id)) and post.message_id:
+            rendered = await self._render(report, corrected=True)
             with suppress(discord.NotFound):  # someone deleted it, and that stands
-                await channel.get_partial_message(post.message_id).edit(
-                    **(await self._render(report, corrected=True)).for_editing()
-                )
+                message = await channel.fetch_message(post.message_id)
+                shown = [embed.description for embed in message.embeds]
+                if post.day_digest or shown != [rendered.embed.description]:
+                    await message.edit(**rendered.for_editing())
 
     async def exists(self, post: Post) -> bool:
         if (channel := self._channel(post.channel_id)) and post.message_id:

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 import discord
+from apscheduler.job import Job
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from discord import app_commands
 
@@ -64,10 +65,11 @@ class Bot(discord.Client):
         await self.tree.set_translator(Translator())
         await self.tree.sync()
         if self._scheduler:
-            self._scheduler.add_job(
+            job = self._scheduler.add_job(
                 self._start_rounds, "interval", seconds=ROUND_SECONDS, misfire_grace_time=None
             )
             self._scheduler.start()
+            self._running["clock"] = asyncio.create_task(_watch_the_clock(job))
 
     async def on_ready(self) -> None:
         if self._scheduler:
@@ -88,6 +90,15 @@ class Bot(discord.Client):
             task.cancel()
         await asyncio.gather(*self._running.values(), return_exceptions=True)
         await super().close()
+
+
+async def _watch_the_clock(job: Job) -> None:
+    """The scheduler goes by the wall clock, and would stand still after that is set back."""
+    while True:
+        await asyncio.sleep(ROUND_SECONDS)
+        now = dt.datetime.now(dt.UTC)
+        if (job.next_run_time - now).total_seconds() > 2 * ROUND_SECONDS:
+            job.modify(next_run_time=now)
 
 
 async def _logged(work: Callable[[], Awaitable[None]]) -> None:

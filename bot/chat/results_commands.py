@@ -91,7 +91,9 @@ async def show(
     async def handler(request: Request) -> Reply:
         context, zone = request.context, request.context.settings.zone
         if race:
-            return races_card(request.say, results.find_races(context, race, course, season), zone)
+            return races_card(
+                request.say, results.find_races(context, race, request.when(course, season)), zone
+            )
         races = results.in_latest_season(results.stored_races(context, course, season))
         return season_card(request.say, races, await results.history(context), zone)
 
@@ -108,7 +110,9 @@ async def void(
     restore: bool = False,
 ) -> None:
     async def handler(request: Request) -> Reply:
-        changed = await results.set_void(request.context, race, course, season, not restore)
+        changed = await results.set_void(
+            request.context, race, request.when(course, season), not restore
+        )
         return note(request.say("results.restored" if restore else "results.voided", race=changed))
 
     await respond(interaction, handler, admin=True)

@@ -46,7 +46,13 @@ def show(
     async def work(context: Context) -> None:
         say, zone = session.voice(), context.settings.zone
         if race:
-            session.show([races_card(say, results.find_races(context, race, course, season), zone)])
+            session.show(
+                [
+                    races_card(
+                        say, results.find_races(context, race, session.when(course, season)), zone
+                    )
+                ]
+            )
         else:
             races = results.in_latest_season(results.stored_races(context, course, season))
             session.show([season_card(say, races, await results.history(context), zone)])
@@ -64,7 +70,8 @@ def void(
 ) -> None:
     """Stop counting a race, even if it is uploaded again."""
     changed = session.with_club(
-        server, lambda context: results.set_void(context, race, course, season, not restore)
+        server,
+        lambda context: results.set_void(context, race, session.when(course, season), not restore),
     )
     print(session.voice()("results.restored" if restore else "results.voided", race=changed))
 

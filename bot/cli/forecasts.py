@@ -20,7 +20,7 @@ from bot.service.report import race_day_report
 from bot.service.results import as_csv
 from bot.service.settings import checked_prior_sd
 from bot.service.standing import Chance, Matchup, Standing
-from bot.service.when import When, standings
+from bot.service.when import standings
 from model.evaluation import brier, log_loss
 from model.forecaster import ModelName
 
@@ -36,10 +36,6 @@ def _club(server: str | None, model: ModelName | None, prior_sd: float | None = 
     return replace(
         context, club=replace(context.club, settings=context.settings.model_copy(update=chosen))
     )
-
-
-def _when(course: str | None, season: int | None, date: str | None) -> When:
-    return When(course, season, date, session.voice().language.date_order)
 
 
 def _basis(standing: Standing) -> dict[str, object]:
@@ -97,7 +93,7 @@ def odds(
     server: Server = None,
 ) -> None:
     """Head to head; with one boat, all its matchups."""
-    context, say, when = _club(server, model), session.voice(), _when(course, season, date)
+    context, say, when = _club(server, model), session.voice(), session.when(course, season, date)
     # Two arguments may be the first name and surname of one boat.
     book = context.book
     two = len(names) == 2 and (
@@ -129,7 +125,7 @@ def fleet(
 ) -> None:
     """Each boat's chance of winning the next race."""
     context, say = _club(server, model), session.voice()
-    found = standings(context, _when(course, season, date))
+    found = standings(context, session.when(course, season, date))
     cards = [
         weekly_card(say, race_day_report(context, each.course, each.last_day))
         if weekly and each.last_day
@@ -154,7 +150,9 @@ def boat(
     server: Server = None,
 ) -> None:
     """One boat's season."""
-    found = profiles(_club(server, model), " ".join(name), _when(course, season, date), asker())
+    found = profiles(
+        _club(server, model), " ".join(name), session.when(course, season, date), asker()
+    )
     session.show([profile_card(session.voice(), each) for each in found], chart)
 
 

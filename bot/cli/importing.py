@@ -41,7 +41,7 @@ StrayDates = Annotated[
     Literal["fix", "keep"] | None, _answer("fix|keep", "For dates outside the file's season.")
 ]
 AcceptMatches = Annotated[
-    bool, _answer("", "Names with a stored boat's results are that boat.", "--accept-matches")
+    bool, _answer("", "Yes to all that has the same results as what is stored.", "--accept-matches")
 ]
 Classes = Annotated[
     Answers,

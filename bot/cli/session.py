@@ -18,6 +18,7 @@ from bot.present.card import Card
 from bot.present.language import DEFAULT, language_for
 from bot.present.voice import Voice
 from bot.service.context import Context, Service
+from bot.service.when import When
 from bot.text import Text, UserError
 from storage.database import Database
 
@@ -52,6 +53,10 @@ class Environment(BaseSettings):
 
 def voice() -> Voice:
     return Voice(language_for(Environment().fleetodds_language), discord=False)
+
+
+def when(course: str | None, season: int | None, date: str | None = None) -> When:
+    return When(course, season, date, voice().language.date_order)
 
 
 def with_service(work: Callable[[Service], Awaitable[T]], path: Path | None = None) -> T:

@@ -12,9 +12,9 @@ from bot.importers.manage2sail import read_manage2sail
 from bot.importers.pages import parse_page, read_plain_page
 from bot.importers.rows import Row
 from bot.importers.sailwave import is_sailwave, read_sailwave
+from bot.importers.sheets import read_sheets
 from bot.importers.source import Source, check_size
 from bot.importers.spreadsheet import read_workbook
-from bot.importers.tables import read_sheets
 from bot.text import UserError
 
 DEFAULT_CODE_PAGE = "cp1252"

@@ -11,6 +11,18 @@ NO_FINISH_CODES = frozenset(
     | {"TLE", "RDG", "OOD", "AP", "RC", NOT_COUNTED}
 )
 KNOWN_CODES = NO_FINISH_CODES | PENALTY_CODES
+_CODE_WORDS = {
+    "did not finish": "DNF",
+    "ikke fuldført": "DNF",
+    "did not start": "DNS",
+    "ikke startet": "DNS",
+    "retired": "RET",
+    "udgået": "RET",
+    "udgik": "RET",
+    "disqualified": "DSQ",
+    "diskvalificeret": "DSQ",
+}
+_SPELLED_OUT = re.compile(rf"\b(?:{'|'.join(_CODE_WORDS)})\b", re.IGNORECASE)
 _FINISH_WORDS = frozenset({"FIN", "FINISHED", "OK", "FULDFØRT", "GENNEMFØRT"})
 _EMPTY = frozenset(
     {"", "-", "--", "---", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
@@ -40,12 +52,17 @@ def read_code(text: str) -> str:
     """`(dsq)` is DSQ and `RDGa` is RDG. A plain finish has no code; unknown words are kept."""
     if is_empty(text):
         return ""
-    found = _WORD.search(text.replace(".", ""))
+    found = _WORD.search(with_short_codes(text).replace(".", ""))
     code = (found[0] if found else text).upper()[:20].strip()
     if code.startswith("RDG"):
         return "RDG"
     known = [word for word in code.split() if word in KNOWN_CODES]
     return "" if code in _FINISH_WORDS else strongest(*known) or code
+
+
+def with_short_codes(text: str) -> str:
+    """`Anna did not finish` as `Anna DNF`."""
+    return _SPELLED_OUT.sub(lambda found: _CODE_WORDS.get(found[0].casefold(), found[0]), text)
 
 
 def strongest(*codes: str) -> str:

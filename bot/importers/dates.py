@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from babel.dates import get_day_names, get_month_names
 
 from bot.names import folded, tidy
 from bot.text import UserError
+from model.results import race_number
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
@@ -86,12 +87,14 @@ def looks_like_date(text: str) -> bool:
 
 
 def split_label(text: str) -> tuple[str, str]:
-    """`R1 18/07` as its label and its date. Either may be empty."""
-    parts = text.split()
-    for cut in range(min(len(parts), 8)):
-        if looks_like_date(date := " ".join(parts[cut:]).strip("()")) and date[0].isalnum():
-            label = " ".join(parts[:cut]).rstrip(" ,:-–")
-            if label.casefold() not in {"race", "sejlads", "løb"} or len(date.split()) == 1:
+    """`R1 18/07` as its label and its date. Either may be empty; text after a date is dropped."""
+    parts = text.split()[:16]
+    for start in range(len(parts)):
+        label = " ".join(parts[:start]).rstrip(" ,:-–")
+        for end in range(min(len(parts), start + 6), start, -1):
+            date = " ".join(parts[start:end]).strip("(),")
+            takes_the_number = race_number(f"{label} 1") and label and parts[start].isdigit()
+            if date[:1].isalnum() and looks_like_date(date) and not takes_the_number:
                 return label, date
     return text, ""
 
@@ -126,16 +129,3 @@ def typed_date(text: str, year: int, order: DateOrder | None = None) -> dt.date:
         return dt.date(day.year or year, day.month, day.day)
     except ValueError:
         raise UserError("date.unreadable", value=text[:40]) from None
-
-
-def heading_year(headings: Sequence[str]) -> int | None:
-    """The year that a page's titles agree on. The day of publishing can only cast doubt on it."""
-    stated: set[int] = set()
-    published: set[int] = set()
-    for heading in headings:
-        years = {int(year) for year in re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", heading)}
-        stamp = re.search(
-            r"as of|export|generated|printed|updated|opdateret|udskrevet", heading, re.IGNORECASE
-        )
-        (published if stamp else stated).update(years)
-    return stated.pop() if len(stated) == 1 and published <= stated else None

@@ -7,8 +7,9 @@ from contextlib import suppress
 from itertools import islice
 
 from bot.importers.rows import Row
+from bot.importers.sheets import read_sheets
 from bot.importers.source import MAX_ROWS, Source, check_rows
-from bot.importers.tables import SEARCHED_ROWS, Sheet, best_header, clean_rows, read_sheets
+from bot.importers.tables import SEARCHED_ROWS, Sheet, best_header, clean_rows
 from bot.text import UserError
 
 SEPARATORS = ",;\t|"
@@ -21,7 +22,7 @@ def read_delimited(text: str, named: Mapping[str, str]) -> Source:
             for record in islice(_records(text, separator), SEARCHED_ROWS):
                 top.append(record)
         _, header = best_header(clean_rows(top), named)
-        return header.usable, len(header.columns) + len(header.races), len(header.cells)
+        return header.likely, len(header.columns) + len(header.races), len(header.cells)
 
     return read_sheets([Sheet("", split_rows(text, max(SEPARATORS, key=sense)))], named)
 

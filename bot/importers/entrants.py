@@ -42,7 +42,8 @@ def name_boats(heats: Sequence[Heat]) -> list[SourceRace]:
     for heat in heats:
         for key, namesakes in _repeats(heat.entries):
             clashes[heat.race.fleet, key].append(namesakes)
-    details = {key: _telling_detail(found) for key, found in clashes.items()}
+    details = dict.fromkeys(_namesakes_apart(heats), Entrant._fields.index("sail"))
+    details |= {key: _telling_detail(found) for key, found in clashes.items()}
     for heat in heats:
         for entrant, result, row in heat.entries:
             detail = details.get((heat.race.fleet, name_key(entrant.name)))
@@ -55,6 +56,24 @@ def name_boats(heats: Sequence[Heat]) -> list[SourceRace]:
                 raise UserError("row.long_name", row=row, limit=MAX_NAME_LENGTH)
             heat.race.results.append(Result(name, *result[1:]))
     return [heat.race for heat in heats]
+
+
+def _namesakes_apart(heats: Sequence[Heat]) -> list[tuple[str, str]]:
+    """Names shared by boats that never met, but differ in both sail number and helm."""
+    crews = defaultdict(set)
+    for fleet, entrant in {
+        (heat.race.fleet, entry.entrant) for heat in heats for entry in heat.entries
+    }:
+        if entrant.sail and entrant.helm:
+            crews[fleet, name_key(entrant.name)].add(
+                (name_key(entrant.sail), name_key(entrant.helm))
+            )
+    return [
+        key
+        for key, found in crews.items()
+        if len(found) > 1
+        and all(len(set(detail)) == len(found) for detail in zip(*found, strict=True))
+    ]
 
 
 def _repeats(entries: Iterable[Entry]) -> list[tuple[str, list[Entry]]]:

@@ -12,6 +12,7 @@ from bot.importers.pages import rows_of, text_of
 from bot.importers.source import Skipped, Source, SourceRace
 
 _RACE_ID = re.compile(r"\b(?:race|R)(\d+)\b")
+_CALLED_OFF = re.compile(r"[\d(] ?,? ?(?:cancelled|abandoned)\b", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d{2,4}|\d\d? \w{3,9} \d{4}")
 
 
@@ -41,7 +42,7 @@ def read_halsail(page: HtmlElement, named: Mapping[str, str]) -> Source:
             " ,"
         )
         race = SourceRace(fleet, label, date[0] if date else "", source_id=source_id)
-        rows = [] if re.search(r"cancelled|abandoned", text, re.IGNORECASE) else rows_of(table)
+        rows = [] if _CALLED_OFF.search(text) else rows_of(table)
         header = read_header(rows[0].cells if rows else [], named)
         heats += read_race_table(header, rows[1:], race, skipped)
     return Source(name_boats(heats), skipped, series=True)

@@ -16,7 +16,8 @@ _HEADINGS = {
     "date": "date, race date, dato, sejladsdato, datum, day, dag",
     "race": "race, race local, race no, race number, race name, label, sejlads,"
     " sejlads nr, sejladsnummer, kapsejlads, løb",
-    "course": "course, bane, group, gruppe, fleet, flåde, division, løb",
+    "series": "series, serie",
+    "course": "bane, fleet, flåde, course, group, gruppe, division, løb",
     "division": "division",
     "class": "class, klasse, løb",
     "boat": "boat name, bådnavn, bådens navn, boat, båd, yacht name, yacht, team name, team,"
@@ -36,9 +37,10 @@ _HEADINGS = {
     " beregnet tid, beregnet, beregnet sekunder, beregnede sekunder, præm tid, præmietid,"
     " korrigeret tid, korrigeret, korr tid, corrected s",
     "elapsed": "elapsed, elapsed time, sejlet tid, sejltid, time, tid",
+    "start": "start, start time, starttid",
     "finish": "finish, finish time, måltid",
     "points": "points, point, pts",
-    "total": "nett, net, net pts, netto, total, score, i alt",
+    "total": "nett, net, net pts, netto, total, score, i alt, sum, samlet",
 }
 ROLES = tuple(_HEADINGS)
 NAME_ROLES = ("boat", "helm", "sail")
@@ -87,8 +89,15 @@ class Header:
     races: dict[int, tuple[str, str]]  # a grid's race columns: label and date
 
     @property
+    def is_long(self) -> bool:
+        """Whether each row names its own race."""
+        return len(self.races) < 2 and bool({"race", "date"} & self.columns.keys())
+
+    @property
     def is_grid(self) -> bool:
-        return bool(self.races) and not {"race", "date", "time"} & self.columns.keys()
+        return len(self.races) > 1 or (
+            bool(self.races) and not {"race", "date", "time"} & self.columns.keys()
+        )
 
     @property
     def has_names(self) -> bool:
@@ -101,8 +110,14 @@ class Header:
         )
 
     @property
+    def likely(self) -> bool:
+        """Usable, or with headings such as `Week 1` that the cells may show to be races."""
+        numbered = sum(any(map(str.isdigit, self.cells[at])) for at in self.unused)
+        return self.usable or (self.has_names and numbered > 1)
+
+    @property
     def unused(self) -> list[int]:
-        used = {*self.columns.values(), *self.races}
+        used = {*self.columns.values(), *(self.races if self.is_grid else ())}
         return [index for index in range(len(self.cells)) if index not in used]
 
     def key(self, role: str) -> str:
@@ -127,8 +142,8 @@ def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
         if key_found and role not in columns:
             columns[role] = free[key_found].pop(0)
     header = Header(cells, columns, {})
-    if header.key("elapsed") in ("time", "tid") and not header.usable:
-        columns["time"] = columns.pop("elapsed")  # the only result there is
+    if header.key("elapsed") in ("time", "tid") and not header.usable and "rating" not in columns:
+        columns["time"] = columns.pop("elapsed")  # the only result, and no handicap to apply
     header.races = _race_columns(
         {index: cells[index] for index in sorted(i for found in free.values() for i in found)}
     )

@@ -24,6 +24,7 @@ def read_long_table(
 ) -> list[Heat]:
     """`given` is what the titles say about rows that do not say it themselves."""
     _settle_columns(header, rows)
+    in_seconds = _holds_seconds(header, rows)
     heats: dict[tuple[object, ...], Heat] = {}
     for row in _filled_down(header, rows):
         season = read_cell(cells.read_year, header, row, header.columns.get("season"))
@@ -31,14 +32,16 @@ def read_long_table(
         date, label = "" if cells.is_empty(date) else date, cells.without_number_format(label)
         if not date and looks_like_date(label) and "date" not in header.columns:
             date, label = label, ""
+        series = header.cell(row.cells, "series")
+        label = f"{series} {label}".strip() if not date else label  # labels repeat between series
         days = tuple(readings(date).items()) or date
-        key = season, name_key(fleet), days, race_number(label) or name_key(label)
+        key = season, name_key(fleet), name_key(series), days, race_number(label) or name_key(label)
         if key not in heats:
             race = SourceRace(
                 fleet or given.fleet, label or given.label, date or given.date, season
             )
             heats[key] = Heat(replace(race, source_id=given.source_id, row=row.number))
-        heats[key].entries.append(read_entry(header, row))
+        heats[key].entries.append(read_entry(header, row, in_seconds))
     _check_blanks(header, list(heats.values()))
     clock_times = any(re.search(r":|\..*\.", header.cell(row.cells, "time")) for row in rows)
     sailed = []
@@ -67,6 +70,14 @@ def read_race_table(
         raise UserError("file.no_header", headings=[cell for cell in header.cells if cell][:12])
     heats = read_long_table(Header(header.cells, columns, {}), rows, race, skipped)
     return [Heat(replace(heat.race, row=None), heat.entries) for heat in heats]
+
+
+def _holds_seconds(header: Header, rows: Sequence[Row]) -> bool:
+    """Whether `59.50` is seconds: the heading says so, or another cell cannot be minutes."""
+    decimals = re.compile(r"(?!\d\d?\.[0-5]\d$)[1-9]\d*\.\d\d?")
+    return bool(re.search(r"se[ck]|s$", header.key("time"))) or any(
+        decimals.fullmatch(header.cell(row.cells, "time")) for row in rows
+    )
 
 
 def _settle_columns(header: Header, rows: Sequence[Row]) -> None:
@@ -117,23 +128,23 @@ def _check_blanks(header: Header, heats: Sequence[Heat]) -> None:
 
 
 def _by_class_where_needed(header: Header, heats: list[Heat]) -> list[Heat]:
-    """Without times, places that start again in each class make each class a fleet."""
+    """Classes that each have a winner are fleets, unless a course joins them on time."""
     untimed = [heat for heat in heats if not all_timed(entry.result for entry in heat.entries)]
-    by_class = None
-    for heat in untimed:
-        finishers = [entry for entry in heat.entries if entry.result.finished]
-        winners = Counter(entry.result.boat_class for entry in finishers if entry.result.place == 1)
-        seconds = Counter(entry.result.boat_class for entry in finishers if entry.result.place == 2)
-        if len(winners) > 1:
-            by_class = heat
-        elif any(count > 1 and seconds[name] > 1 for name, count in winners.items()):
-            raise UserError("row.several_winners", row=heat.entries[0].row)
-    if by_class and "course" in header.columns:
-        raise UserError(
-            "import.classes_need_times",
-            course=by_class.race.fleet,
-            race=by_class.race.label or by_class.race.date,
+    by_class = False
+    for heat in heats:
+        finishers = [entry.result for entry in heat.entries if entry.result.finished]
+        winners, seconds = (
+            Counter(r.boat_class for r in finishers if r.place == place) for place in (1, 2)
         )
+        if any(count > 1 and seconds[name] > 1 for name, count in winners.items()):
+            raise UserError("row.several_winners", row=heat.entries[0].row)
+        if len(winners) > 1 and "course" not in header.columns:
+            by_class = True
+        elif len(winners) > 1 and not all_timed(finishers):
+            race = heat.race
+            raise UserError(
+                "import.classes_need_times", course=race.fleet, race=race.label or race.date
+            )
     if by_class:
         split = defaultdict(list)
         for number, heat in enumerate(heats):

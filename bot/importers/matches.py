@@ -15,10 +15,10 @@ from model.matches import Match
 MAX_SIDES = 500
 _HEADINGS = {
     "date": "date, dato",
-    "home": "home, home team, hjemme, hjemmehold",
-    "away": "away, away team, ude, udehold",
-    "home_score": "home score, home points, home goals, hjemmescore",
-    "away_score": "away score, away points, away goals, udescore",
+    "home": "home, home team, team 1, hjemme, hjemmehold",
+    "away": "away, away team, team 2, ude, udehold",
+    "home_score": "home score, home points, home goals, score 1, hjemmescore",
+    "away_score": "away score, away points, away goals, score 2, udescore",
     "winner": "winner, vinder",
     "loser": "loser, taber",
     "neutral": "neutral, neutral ground, neutral bane",
@@ -93,6 +93,10 @@ def read_matches(data: bytes, date_order: str | None = None) -> list[Match]:
     spelled: dict[str, str] = {}
     matches = []
     for row in rows:
+        if scored and all(
+            cells.is_empty(header.cell(row.cells, f"{side}_score")) for side in ("home", "away")
+        ):
+            continue  # not played yet
         read, at = partial(read_cell, header=header, row=row), header.columns.get
         sides = (
             read(_name, column=at(role))

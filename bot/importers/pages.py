@@ -7,8 +7,9 @@ from lxml.etree import LxmlError
 from lxml.html import HtmlElement
 
 from bot.importers.rows import Row
+from bot.importers.sheets import read_sheets
 from bot.importers.source import Source, check_rows
-from bot.importers.tables import Sheet, read_sheets
+from bot.importers.tables import Sheet
 from bot.names import tidy
 from bot.text import UserError
 

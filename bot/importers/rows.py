@@ -42,18 +42,15 @@ def read_entrant(header: Header, row: Row) -> Entrant:
     return Entrant(name, sail, helm, kind, header.cell(row.cells, "rating"))
 
 
-def read_entry(header: Header, row: Row) -> Entry:
+def read_entry(header: Header, row: Row, in_seconds: bool) -> Entry:
     def read(reader: Callable[[str], T], role: str) -> T:
         return read_cell(reader, header, row, header.columns.get(role))
 
-    in_seconds = any(unit in header.key("time") for unit in ("sec", "sek")) or header.key(
-        "time"
-    ).endswith("s")
     seconds, time_code = read(lambda text: cells.read_time(text, in_seconds), "time")
     place, place_code = read(cells.read_mark, "place")
     rank, rank_code = read(cells.read_mark, "rank")
     points, points_code = read(cells.read_mark, "points")
-    asides = (_code_in(header.cell(row.cells, role)) for role in ("elapsed", "finish"))
+    asides = (_code_in(header.cell(row.cells, role)) for role in ("elapsed", "finish", "start"))
     code = cells.strongest(
         read(cells.read_code, "status"), place_code, time_code, *asides, points_code, rank_code
     )
@@ -91,8 +88,11 @@ def finish_heat(heat: Heat, header: Header, skipped: list[Skipped], clock_times:
             for e in entries
         ]
     timed = all_timed(entry.result for entry in entries)
+    placed = {entry.result.boat_class for entry in entries if entry.result.place}
     for entrant, result, row in entries:
-        if result.place is None and not (timed and result.seconds):
+        # A time without a place, where the others have both, may be a disqualification.
+        unplaced = not result.code and result.boat_class in placed
+        if result.place is None and (unplaced or not (timed and result.seconds)):
             if not result.code:
                 raise UserError("row.no_result", row=row, boat=entrant.name)
             if result.code in PENALTY_CODES:

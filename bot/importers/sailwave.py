@@ -6,16 +6,18 @@ from dataclasses import replace
 
 from lxml.html import HtmlElement
 
-from bot.importers.dates import heading_year, looks_like_date, split_label
+from bot.importers.dates import looks_like_date, readings, split_label
 from bot.importers.entrants import Heat, name_boats
 from bot.importers.grid import read_grid
 from bot.importers.headings import Header, read_header
 from bot.importers.long_table import read_race_table
 from bot.importers.pages import rows_of, text_of
+from bot.importers.race_columns import settle_race_columns
 from bot.importers.source import Skipped, Source, SourceRace
-from bot.importers.tables import FLEET_WORD
+from bot.importers.titles import FLEET_WORD, heading_year
 from bot.names import tidy
 from bot.text import UserError
+from model.results import race_number
 
 _COLUMN_CLASSES = {
     "rank": "rank",
@@ -53,12 +55,14 @@ def read_sailwave(page: HtmlElement, named: Mapping[str, str]) -> Source:
         if _kind(table) == "racetable":
             tabled += read_race_table(header, body, race, skipped)
         elif header.has_names:
+            if table.find(".//col") is None:
+                settle_race_columns(header, body, [])
             gridded += read_grid(
                 header, body, race.fleet, skipped if not page.find_class("racetable") else []
             )
         elif not page.find_class("racetable"):
             raise UserError("file.no_header", headings=[cell for cell in top.cells if cell][:12])
-    heats = _only_in_grids(gridded, tabled) + tabled
+    heats = _only_in_grids(gridded, tabled, skipped) + tabled
     if {heat.race.fleet for heat in heats} == {"Overall"}:
         heats = [Heat(replace(heat.race, fleet=""), heat.entries) for heat in heats]
     titles = [*page.iter("title", "h1", "h2"), *page.find_class("seriestitle")]
@@ -95,7 +99,11 @@ def _race_title(title: str, fleets: Sequence[str], anchor: str) -> SourceRace:
     date = max([date, *filter(looks_like_date, parts[1:])], key=len)
     others = [part for part in parts[1:] if not looks_like_date(part)]
     # The anchor is the race's number followed by its fleet, if it has one.
-    if not fleet and others and (FLEET_WORD.search(others[0]) or re.fullmatch(r"r\d+\D.*", anchor)):
+    if (
+        not fleet
+        and others
+        and (FLEET_WORD.search(others[0].split()[-1]) or re.fullmatch(r"r\d+\D.*", anchor))
+    ):
         fleet = others[0]
     return SourceRace(fleet or ("Overall" if fleets == ["Overall"] else ""), label, date)
 
@@ -122,14 +130,29 @@ def _header(table: HtmlElement, headings: Sequence[str], named: Mapping[str, str
     return Header(headings, kept | chosen, header.races)
 
 
-def _only_in_grids(gridded: Sequence[Heat], tabled: Sequence[Heat]) -> list[Heat]:
+def _only_in_grids(
+    gridded: Sequence[Heat], tabled: Sequence[Heat], skipped: list[Skipped]
+) -> list[Heat]:
     """A page may show tables for its latest races only."""
     extra = []
     for fleet in dict.fromkeys(heat.race.fleet for heat in gridded):
         grid = [heat for heat in gridded if heat.race.fleet == fleet]
         tables = [heat.race for heat in tabled if heat.race.fleet == fleet]
-        shown = {name for race in tables for name in (race.label, race.date) if name}
-        missing = [heat for heat in grid if (heat.race.label or heat.race.date) not in shown]
+        missing = [heat for heat in grid if not any(_same_race(heat.race, race) for race in tables)]
         if len(missing) + len(tables) == len(grid):
             extra += missing
+        elif len(grid) > len(tables):
+            skipped += [
+                Skipped("grid_races", f"{fleet} {h.race.label or h.race.date}".strip())
+                for h in missing
+            ]
     return extra
+
+
+def _same_race(column: SourceRace, table: SourceRace) -> bool:
+    if column.label and table.label:
+        return (race_number(column.label) or column.label) == (
+            race_number(table.label) or table.label
+        )
+    days = [{day[1:] for day in readings(race.date).values()} for race in (column, table)]
+    return bool(days[0] & days[1])

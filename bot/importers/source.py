@@ -11,7 +11,7 @@ MAX_UNPACKED_BYTES = 100_000_000
 MAX_ROWS = 200_000
 
 SkipReason = Literal[
-    "rows", "columns", "sheets", "empty_races", "points_only", "scorings", "course"
+    "rows", "columns", "sheets", "empty_races", "points_only", "scorings", "grid_races", "course"
 ]
 
 

@@ -9,7 +9,7 @@ import datetime as dt
 import hashlib
 import json
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from bot.service import schedule
@@ -32,7 +32,8 @@ class Board(Protocol):
 
     async def send(self, post: Post, report: Report) -> int: ...
 
-    async def correct(self, post: Post, report: Report) -> None: ...
+    async def correct(self, post: Post, report: Report) -> None:
+        """Edit the message and mark it. One of unknown content is left alone if it is right."""
 
     async def exists(self, post: Post) -> bool: ...
 
@@ -104,7 +105,7 @@ class Poster:
             | self._contents(course, day)
         )
         # A restored backup may have forgotten a post that was made.
-        if not await self._adopt(post):
+        if not await self._adopt(post.model_copy(update={"day_digest": ""})):
             post.after_message_id = await self._board.newest_message(channel_id)
             await self._record(post)
             await self._send(post)
@@ -128,31 +129,47 @@ class Poster:
         return [
             (post, day)
             for post, day in dated
-            if _digest(self._races_on(post.course, day)) != post.day_digest
+            if self._digest(self._races_on(post.course, day), post.boats) != post.day_digest
             or (
                 latest.get(post.course) is post
-                and _digest(self._season_to(post.course, day)) != post.season_digest
+                and self._digest(self._history(post.course, post.first_season, day), post.boats)
+                != post.history_digest
             )
         ]
 
     def _races_on(self, course: str, day: dt.date) -> list[Race]:
         return [race for race in self._context.book.courses.get(course, []) if race.date == day]
 
-    def _season_to(self, course: str, day: dt.date) -> list[Race]:
-        """The races behind a day's odds; none if that day is withdrawn."""
-        races = self._context.book.courses[course] if self._races_on(course, day) else []
+    def _history(self, course: str, first_season: int, day: dt.date) -> list[Race]:
+        """The races behind a day's odds."""
+        races = self._context.book.courses.get(course, [])
         return [
-            race for race in races[: races_up_to(races, day.year, day)] if race.season == day.year
+            race
+            for race in races[: races_up_to(races, day.year, day)]
+            if race.season >= first_season
         ]
 
     def _contents(self, course: str, day: dt.date) -> dict[str, object]:
-        races = self._races_on(course, day)
+        first_season = 0 if self._context.settings.forecaster.remembers else day.year
+        races, history = self._races_on(course, day), self._history(course, first_season, day)
+        boats = sorted({boat for race in history for boat in race.places})
         return {
             "day": day,
             "race_ids": [race.id for race in races],
-            "day_digest": _digest(races),
-            "season_digest": _digest(self._season_to(course, day)),
+            "first_season": first_season,
+            "boats": boats,
+            "day_digest": self._digest(races, boats),
+            "history_digest": self._digest(history, boats),
         }
+
+    def _digest(self, races: Iterable[Race], boats: Sequence[str]) -> str:
+        """Of dates and finishing orders. Renaming a boat leaves it as it was."""
+        number = {self._context.book.known_as(boat): index for index, boat in enumerate(boats)}
+        orders = [
+            (str(race.date), [sorted(number.get(boat, -1) for boat in tie) for tie in race.order])
+            for race in races
+        ]
+        return hashlib.sha256(json.dumps(orders).encode()).hexdigest()[:16]
 
     async def _report(self, course: str, day: dt.date) -> Report:
         return await asyncio.to_thread(race_day_report, self._context, course, day)
@@ -171,9 +188,3 @@ class Poster:
 def _current_day(context: Context, post: Post) -> dt.date:
     days = schedule.days_of(context, post)
     return post.day if post.day in days else max(days)
-
-
-def _digest(races: Iterable[Race]) -> str:
-    """Of what a post rests on: dates and finishing orders."""
-    content = json.dumps([(str(race.date), race.order) for race in races])
-    return hashlib.sha256(content.encode()).hexdigest()[:16]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.importers.cells import THOUSANDS, as_spreadsheet_text
-from bot.importers.dates import readings
+from bot.importers.dates import readings, typed_date
 from bot.names import name_key, tidy
 from bot.service.context import Context
 from bot.service.importing.race_identity import label_key
+from bot.service.when import When
 from bot.text import UserError
 from model.results import Race, Result
 from storage import changes, ledger
@@ -48,44 +49,35 @@ def in_latest_season(races: Sequence[Race]) -> list[Race]:
     return [race for race in races if race.season == latest]
 
 
-def find_races(context: Context, typed: str, course: str | None, season: int | None) -> list[Race]:
+def find_races(context: Context, typed: str, when: When) -> list[Race]:
     """The races that an id, a label, a date, or a date and a label can mean."""
-    races, text = stored_races(context, course, season), tidy(typed)
+    races, text = stored_races(context, when.course, when.season), tidy(typed)
+    latest = in_latest_season(races)
+
+    def sailed_on(written: str) -> list[Race]:
+        day = typed_date(written, latest[0].season, when.date_order) if readings(written) else None
+        return [race for race in races if day and race.date == day]
+
+    def labelled(among: Sequence[Race], label: str) -> list[Race]:
+        alike = [race for race in among if label and label_key(label) == label_key(race.label)]
+        return [
+            race for race in alike if "(" not in label or name_key(label) == name_key(race.label)
+        ]
+
     first, _, rest = text.partition(" ")
-
-    def sailed_on(race: Race, written: str) -> bool:
-        day = race.date
-        return bool(
-            day
-            and any(
-                (d.year or day.year, d.month, d.day) == day.timetuple()[:3]
-                for d in readings(written).values()
-            )
-        )
-
-    def labelled(race: Race, label: str) -> bool:
-        return label_key(label) == label_key(race.label) and (
-            "(" not in label or name_key(label) == name_key(race.label)
-        )
-
     found = (
         [race for race in races if race.id == text]
-        or [race for race in in_latest_season(races) if text and labelled(race, text)]
-        or [
-            race
-            for race in races
-            if sailed_on(race, text) or (rest and sailed_on(race, first) and labelled(race, rest))
-        ]
+        or labelled(latest, text)
+        or sailed_on(text)
+        or labelled(sailed_on(first), rest)
     )
     if not found:
         raise UserError("race.unknown", value=text[:100])
-    return in_latest_season(found)
+    return found
 
 
-async def set_void(
-    context: Context, typed: str, course: str | None, season: int | None, void: bool
-) -> Race:
-    found = find_races(context, typed, course, season)
+async def set_void(context: Context, typed: str, when: When, void: bool) -> Race:
+    found = find_races(context, typed, when)
     if len(found) > 1:
         raise UserError("race.which", races=found, ids=[race.id for race in found])
     race = replace(found[0], void=void)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from bot.names import name_key
 from bot.service.context import Context
+from bot.service.importing.uploads import FOLLOWER
 from storage.clubs import Settings
 from storage.posts import Post
 
 POSTABLE_DAYS = 14
+RECENT_RACES = 3  # a class that has missed this many is no longer waited for
 
 
 def first_slot(settings: Settings, day: dt.date) -> dt.datetime:
@@ -41,11 +43,18 @@ def is_recent(context: Context, day: dt.date) -> bool:
 def due_from(context: Context, course: str, day: dt.date) -> dt.datetime:
     """The slot, or noon the next day while one of the course's classes is missing."""
     slot = first_slot(context.settings, day)
-    expected = {key for key, sails in context.book.ledger.known("class").items() if sails == course}
-    season = [race for race in context.book.courses[course] if race.season == day.year]
-    for race in (race for race in season if race.date == day):
+    races = [race for race in context.book.courses[course] if race.date and race.date <= day]
+    today = [race for race in races if race.date == day]
+    lately = {
+        name_key(row.boat_class)
+        for race in races[-len(today) - RECENT_RACES :]
+        for row in race.results
+    }
+    expected = {key for key in lately if context.book.ledger.known("class").get(key) == course}
+    for race in today:
         present = {name_key(result.boat_class) for result in race.results}
-        if "" not in present and expected - present:
+        # A followed race is only ever saved whole.
+        if "" not in present and expected - present and race.saved_by != FOLLOWER:
             noon = dt.datetime.combine(
                 day + dt.timedelta(days=1), dt.time(12), context.settings.zone
             )

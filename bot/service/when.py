@@ -65,7 +65,8 @@ def standings(context: Context, when: When) -> list[Standing]:
             season=season,
             seasons=seasons,
         )
-    return [standing for standing in found if standing.entered]
+    # Once the season is under way, a course that has not begun it may be gone for good.
+    return [each for each in found if each.races] or [each for each in found if each.entered]
 
 
 def names_in(context: Context, found: Sequence[Standing]) -> NameIndex:

@@ -171,3 +171,11 @@ async def test_deleting_a_club_leaves_no_trace_and_spares_the_others(service):
     assert not any(
         b"Zebulon" in file.read_bytes() for file in service.database.path.parent.glob("club.db*")
     )
+
+
+async def test_an_emptied_file_beside_backups_is_damaged_and_not_new(tmp_path, clock):
+    await make(path := tmp_path / "x.db", clock)
+    backup.daily(path, clock().date())
+    path.write_bytes(b"")
+    with pytest.raises(StorageError, match="damaged"):
+        await read(path, clock)

@@ -152,4 +152,4 @@ class Club:
         return await results.undo(await self.context())
 
     async def void(self, race, course=None):
-        await results.set_void(await self.context(), race, course, None, True)
+        await results.set_void(await self.context(), race, When(course), True)

@@ -1,21 +1,23 @@
 """The unattended check. It saves what is beyond doubt, and leaves the rest to an admin."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from bot.service import notices
 from bot.service.context import Context, OutOfDateError, Service
 from bot.service.following import control, timing
-from bot.service.following.reading import RaceDay, draft_of, read_event
+from bot.service.following.reading import RaceDay, draft_of, oddly_dated, read_event
 from bot.service.following.site import Site
 from bot.service.importing import uploads
+from bot.service.importing.draft import Draft
 from bot.service.importing.plan import RaceChange
 from bot.text import UserError
 from storage import follows
 from storage.follows import Follow
 
 FAILURES_BEFORE_TELLING = 5
+PATIENCE_DAYS = 2  # with a class that is not scored
 log = logging.getLogger(__name__)
 
 
@@ -39,7 +41,7 @@ async def check(service: Service, site: Site, server_id: int | None) -> None:
     if not await _store(context, follow):
         return
     try:
-        days = await read_event(site, follow)
+        days = await read_event(site, follow, context.book)
     except UserError as error:
         log.warning("Manage2Sail check failed for club %s: %s", context.club.id, error)
         follow.failures += 1
@@ -66,33 +68,51 @@ async def _store(context: Context, follow: Follow) -> bool:
     return bool(same)
 
 
-async def _take_in(
-    service: Service, context: Context, follow: Follow, days: Sequence[RaceDay]
-) -> None:
+async def _flag(context: Context, topic: str, message: str, detail: str) -> None:
+    """Report a problem while it has a detail, and clear it once it has none."""
+    topic = f"follow/now/{topic}"
+    await (
+        notices.report(context, topic, message, detail[:300])
+        if detail
+        else notices.clear(context, topic)
+    )
+
+
+def _listed(days: Iterable[RaceDay]) -> str:
+    return ", ".join(f"{day.course} {day.date}" for day in days)
+
+
+async def _trustworthy(context: Context, follow: Follow, days: Sequence[RaceDay]) -> list[RaceDay]:
+    """Note what is new or amiss in a read, and return the days whose dates can be trusted."""
     seen = {source_id for day in days for source_id in day.source_ids}
     if seen - set(follow.source_ids):
         follow.last_news_at = context.now
-    if vanished := set(follow.source_ids) - seen:
-        await notices.report(
-            context, "follow/now/vanished", "notice.races_vanished", str(len(vanished))
-        )
-    else:
-        await notices.clear(context, "follow/now/vanished")
+    vanished = set(follow.source_ids) - seen
     follow.source_ids = sorted(seen.union(follow.source_ids))
-    follow.race_days = sorted({*follow.race_days, *(day.date for day in days if day.date)})
-
-    late = [
-        f"{day.course} {day.date}"
+    odd = oddly_dated(days, context.book, context.today)
+    days = [day for day in days if day not in odd]
+    follow.race_days = sorted({day.date for day in days if day.date}) or follow.race_days
+    stored = {(race.course, race.date) for race in context.book.ledger.races.values()}
+    late = (
+        day
         for day in days
-        if not day.complete and day.date and (context.today - day.date).days > 2
-    ]
-    if late and not vanished:
-        await notices.report(
-            context, "follow/now/late", "notice.class_missing", ", ".join(late)[:300]
-        )
-    else:
-        await notices.clear(context, "follow/now/late")
+        if not day.complete
+        and day.date
+        and (context.today - day.date).days > PATIENCE_DAYS
+        and (day.course, day.date) not in stored
+    )
+    await _flag(context, "vanished", "notice.races_vanished", str(len(vanished) or ""))
+    await _flag(context, "dates", "notice.odd_date", _listed(odd))
+    await _flag(context, "late", "notice.class_missing", _listed(late))
+    return days
 
+
+async def _take_in(
+    service: Service, context: Context, follow: Follow, read: Sequence[RaceDay]
+) -> None:
+    days = await _trustworthy(context, follow, read)
+    # A day that has gone is forgotten, so that a race which returns to it is seen again.
+    follow.handled = {day.key: follow.handled[day.key] for day in days if day.key in follow.handled}
     news = [day for day in days if day.complete and follow.handled.get(day.key) != day.digest]
     confirmed = [day for day in news if follow.read.get(day.key) == day.digest]
     follow.unconfirmed = len(confirmed) < len(news)
@@ -110,10 +130,16 @@ async def _take_in(
             )
 
 
+def _vetted_draft(days: Sequence[RaceDay]) -> Draft:
+    draft = draft_of(days)
+    draft.give("stray-dates", "keep")  # odd dates never get this far
+    return draft
+
+
 async def _save_course(
     context: Context, follow: Follow, course: str, days: Sequence[RaceDay]
 ) -> None:
-    plan = await uploads.preview(context, draft_of(days))
+    plan = await uploads.preview(context, _vetted_draft(days))
     if plan.questions:
         raise UserError("import.open_questions")
     disputed = {
@@ -123,7 +149,7 @@ async def _save_course(
         for source_id in change.after.sources.values()
     }
     if safe := [day for day in days if not day.source_ids & disputed]:
-        draft = draft_of(safe)
+        draft = _vetted_draft(safe)
         await uploads.save(context, draft, await uploads.preview(context, draft))
     if asked := [str(day.date or "") for day in days if day not in safe]:
         await notices.report(

@@ -124,12 +124,13 @@ async def season_so_far(context: Context, site: Site) -> Draft:
     follow = await current(context)
     if not follow:
         raise UserError("follow.not_following")
-    days = [day for day in await read_event(site, follow) if day.complete]
+    read = await read_event(site, follow, context.book)
+    days = [day for day in read if day.complete and (day.date or context.today) <= context.today]
     if not days:
         raise UserError("follow.no_races")
     async with context.database.write() as sql:
         if stored := await follows.get(sql, context.club.id):
-            present = {source_id for day in days for source_id in day.source_ids}
+            present = {source_id for day in read for source_id in day.source_ids}
             stored.source_ids = sorted(present.intersection(stored.source_ids))
             await follows.put(sql, context.club.id, stored)
     for topic in ("follow/asked", "follow/now/vanished"):

@@ -4,7 +4,7 @@ import asyncio
 import datetime as dt
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.importers.dates import readings
@@ -12,7 +12,10 @@ from bot.importers.manage2sail import read_manage2sail
 from bot.importers.source import Source, SourceRace
 from bot.service.following.site import Site
 from bot.service.importing.draft import Draft
+from bot.service.logbook import Logbook
 from storage.follows import Follow, FollowedClass
+
+JUST_SAILED_DAYS = 14
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,8 @@ class RaceDay:
         return {race.source_id for _, race in self.scored if race.source_id}
 
 
-async def read_event(site: Site, follow: Follow) -> list[RaceDay]:
+async def read_event(site: Site, follow: Follow, book: Logbook) -> list[RaceDay]:
+    stored = {i: race.date for race in book.ledger.races.values() for i in race.sources.values()}
     followed = [each for each in follow.classes if each.course]
     days = defaultdict(list)
     for each in followed:
@@ -46,6 +50,9 @@ async def read_event(site: Site, follow: Follow) -> list[RaceDay]:
         for race in (await asyncio.to_thread(read_manage2sail, text, each.name)).races:
             day = readings(race.date).get("dmy")
             date = dt.date(day.year, day.month, day.day) if day and day.year else None
+            kept = stored.get(race.source_id)
+            if date and kept and (kept.month, kept.day) == (date.month, date.day):
+                date, race.date = kept, kept.isoformat()  # an admin has settled its year
             days[each.course, date, "" if date else race.label].append((each, race))
     found = []
     for (course, date, _), scored in days.items():
@@ -58,6 +65,26 @@ async def read_event(site: Site, follow: Follow) -> list[RaceDay]:
             RaceDay(course, date, scored, everyone and len(set(per_scoring.values())) == 1)
         )
     return sorted(found, key=lambda day: (day.course, day.date or dt.date.min))
+
+
+def oddly_dated(days: Sequence[RaceDay], book: Logbook, today: dt.date) -> list[RaceDay]:
+    """Days in the future, and new ones that are neither in the event's year nor just sailed."""
+    years = Counter(day.date.year for day in days if day.date)
+    season = max(years, key=lambda year: (years[year], year == today.year), default=None)
+    stored = {race.date for race in book.ledger.races.values() if race.sources}
+    return [
+        day
+        for day in days
+        if day.date
+        and (
+            day.date > today
+            or (
+                day.date.year != season
+                and day.date not in stored
+                and (today - day.date).days > JUST_SAILED_DAYS
+            )
+        )
+    ]
 
 
 def draft_of(days: Iterable[RaceDay]) -> Draft:

@@ -49,7 +49,7 @@ def date_races(
     file_season = given_season(draft, today)
     if years and not file_season and (source.series or len(years) == 1):
         file_season = max(years, key=lambda year: (years[year], year == source.heading_year))
-    file_season = file_season or (given and given.year) or source.heading_year
+    file_season = file_season or (given and given.year) or (None if years else source.heading_year)
     last_month: dict[str, int] = {}
     dated, rolled = [], set()
     for race, day in zip(races, days, strict=True):

@@ -61,11 +61,7 @@ class Workbench:
         self._tell_apart(laid, self.stored_for(batch))
 
     def _over(self, stored: Race, race: Race, batch: Batch) -> Race:
-        before = {row.boat: row for row in stored.results}
-        rows = {
-            row.boat: _with_known_details(row, before.get(row.boat), all_timed(race.results))
-            for row in race.results
-        }
+        rows = {row.boat: row for row in _with_known_details(race, stored)}
         if batch.boat_class:
             for old in stored.results:
                 if name_key(old.boat_class) != name_key(batch.boat_class):
@@ -136,11 +132,13 @@ class Workbench:
                     break
 
 
-def _with_known_details(row: Result, old: Result | None, timed: bool) -> Result:
-    """A file without classes or places does not wipe them from a result that it confirms."""
-    if not old or row.boat_class or (old.code, old.seconds) != (row.code, row.seconds) or not timed:
-        return row
-    return old if row.place is None else row._replace(boat_class=old.boat_class)
+def _with_known_details(race: Race, stored: Race) -> Sequence[Result]:
+    """A timed file without classes or places does not wipe them from results that it confirms."""
+    bare = not any(row.boat_class or row.place for row in race.results)
+    same = [(r.boat, r.code, r.seconds) for r in race.results] == [
+        (r.boat, r.code, r.seconds) for r in stored.results
+    ]
+    return stored.results if bare and same and race.order == stored.order else race.results
 
 
 def check_comparable(race: Race) -> None:

@@ -75,7 +75,13 @@ class RaceMatcher:
         self.questions: list[Question] = []
 
     def run(self, draft: Draft) -> None:
-        for rule in (self._by_source, self._by_day_and_label, self._by_day, self._by_label):
+        for rule in (
+            self._by_source,
+            self._by_day_and_label,
+            self._by_day,
+            self._by_label,
+            self._by_series,
+        ):
             for at, race in self._unmatched():
                 if stored := next(rule(race), None):
                     self._match(at, stored)
@@ -96,10 +102,11 @@ class RaceMatcher:
                         Choice(SAME, Text("choice.same_race")),
                         Choice(NEW, Text("choice.new_race")),
                     ]
+                    text = Text("ask.race", race=race, stored=stored)
+                    undated = not (race.date and stored.date)
+                    proposal = SAME if undated and self._agreement(race, stored) == 1 else ""
                     self.questions.append(
-                        Question(
-                            "race-is", subject, Text("ask.race", race=race, stored=stored), choices
-                        )
+                        Question("race-is", subject, text, choices, proposal=proposal)
                     )
 
     def _unmatched(self) -> list[tuple[int, Race]]:
@@ -124,11 +131,12 @@ class RaceMatcher:
         return agreement(race, self._comparable(stored), partial=bool(self._class))
 
     def _suspect(self, race: Race, stored: Race) -> bool:
-        """Same day and label, yet perhaps another race: typed unlabelled, or with its own id."""
+        """Same day and label, yet it disagrees and has no label, another id or other boats."""
         other_id = any(stored.sources.get(key, own) != own for key, own in race.sources.items())
-        return (other_id or (self._typed and not race.label)) and self._agreement(
-            race, stored
-        ) <= 0.5
+        unlabelled = not race.label and len(self._per_day) == 1
+        boats = {row.boat for row in self._comparable(stored).results}
+        strangers = boats and boats.isdisjoint(row.boat for row in race.results)
+        return bool(other_id or unlabelled or strangers) and self._agreement(race, stored) <= 0.5
 
     def _by_source(self, race: Race) -> Iterator[Race]:
         for source_id in race.sources.values():
@@ -154,22 +162,29 @@ class RaceMatcher:
                     yield stored
 
     def _by_label(self, race: Race) -> Iterator[Race]:
-        """A date correction; or, where one side has no date, the same race with small changes."""
+        """The same results under a new date, or where one side has none."""
+        for share, stored in self._namesakes(race):
+            proof = not (race.date and stored.date) or (
+                race.places and (both_timed(race, stored) or self._order_is_proof(race))
+            )
+            if share == 1 and proof:
+                yield stored
+
+    def _by_series(self, race: Race) -> Iterator[Race]:
+        """Without dates, small changes are a correction if the file is plainly the same series."""
+        if self.matches or len(self._free) == 1:
+            yield from (
+                s
+                for share, s in self._namesakes(race)
+                if share > 0.5 and not (race.date and s.date)
+            )
+
+    def _namesakes(self, race: Race) -> list[tuple[float, Race]]:
+        """Stored races with its label, and how far each agrees, best first."""
         scored = [
             (self._agreement(race, s), s) for s in self._candidates("label", label_key(race.label))
         ]
-        for share, stored in sorted(
-            scored, key=lambda item: (-item[0], item[1].label != race.label)
-        ):
-            if race.date and stored.date:
-                if (
-                    share == 1
-                    and race.places
-                    and (both_timed(race, stored) or self._order_is_proof(race))
-                ):
-                    yield stored
-            elif share > 0.5 and (share == 1 or not self._new_series()):
-                yield stored
+        return sorted(scored, key=lambda item: (-item[0], item[1].label != race.label))
 
     def _order_is_proof(self, race: Race) -> bool:
         """A small fleet may well finish two series' first races in the same order."""
@@ -177,17 +192,8 @@ class RaceMatcher:
 
     def _new_series(self) -> bool:
         """Whether most of the file's labels are in use for races with other results."""
-        same = len(self.matches)
-        other = 0
-        for _, race in self._unmatched():
-            shares = [
-                self._agreement(race, s) for s in self._candidates("label", label_key(race.label))
-            ]
-            same, other = (
-                same + (max(shares, default=0) == 1),
-                other + (max(shares, default=1) <= 0.5),
-            )
-        return other >= max(same, 1)
+        best = [found[0][0] for _, race in self._unmatched() if (found := self._namesakes(race))]
+        return sum(share <= 0.5 for share in best) >= max(len(self.matches) + best.count(1), 1)
 
     def _doubts(self, race: Race) -> Iterator[Race]:
         for stored in self._candidates("day", race.date) if race.date else ():
@@ -199,12 +205,18 @@ class RaceMatcher:
             same_label = label_key(stored.label) == label_key(race.label)
             if unlabelled or same_order or same_label or self._agreement(race, stored) > 0.5:
                 yield stored
-        for stored in self._candidates("label", label_key(race.label)):
-            share = self._agreement(race, stored)
+        for share, stored in self._namesakes(race):
             if not (race.date and stored.date):
                 if not race.date or share > 0.5:
                     yield stored
+            # A file that lists the series again, but not this stored race, may have moved it.
             elif len(race.places) > 1 and (
-                share == 1 or (share > 0.5 and both_timed(race, stored))
+                share == 1 or (share > 0.5 and (self.matches or both_timed(race, stored)))
             ):
                 yield stored
+        for stored in self._candidates("day", None) if race.date else self._free.values():
+            share = self._agreement(race, stored) if len(race.places) > 2 else 0
+            if share > 0.5 and (
+                not (race.label and stored.label) or (share == 1 and len(race.places) > 3)
+            ):
+                yield stored  # one side knows only the date, and the other only a label

@@ -290,3 +290,34 @@ async def test_the_clubs_2026_with_nobody_touching_it(chat, server, site, clock,
     assert min(later - earlier for earlier, later in pairwise(starts)) >= dt.timedelta(minutes=25)
     assert await server.told() == []
     await assert_expected_fleet(server.club, [2026], renamed=4)
+
+
+async def test_a_wrong_year_holds_only_its_own_day_and_stays_settled(chat, following, site, clock):
+    clock.set("2026-05-10 12:00")
+    days = {"2025-05-07": 2, "2026-05-08": 3, "2027-05-09": 4}
+    publish(
+        site, BIG | {d: {"Anna": n} for d, n in days.items()}, SMALL | {d: {"Dea": 1} for d in days}
+    )
+    await checks(chat, clock, 4)
+    assert [race.date.day for race in await following.club.races()] == [6, 8]
+    (told,) = await following.told()
+    assert "2025-05-07" in told
+    preview = await following.press(await following.run("results follow"), "Load the season so far")
+    await following.press((await following.admin.select(preview, ["0"])).response, "Save")
+    days = {"2025-05-07": 0.5, "2026-05-08": 3, "2026-05-09": 4}
+    publish(
+        site, BIG | {d: {"Anna": n} for d, n in days.items()}, SMALL | {d: {"Dea": 1} for d in days}
+    )
+    await checks(chat, clock)
+    assert [str(race.date) for race in await following.club.races()] == [
+        f"2026-05-0{day}" for day in range(6, 10)
+    ]
+    assert (await following.club.orders())[1] == "Anna Dea"
+    assert "No current problems" in text_of(await following.run("setup"))
+
+
+async def test_a_date_that_is_changed_and_changed_back(chat, following, site, clock):
+    for day in ("2026-05-05", "2026-05-06"):
+        publish(site, {day: BIG["2026-05-06"]}, {day: SMALL["2026-05-06"]})
+        await checks(chat, clock)
+        assert [str(race.date) for race in await following.club.races()] == [day]

@@ -164,12 +164,14 @@ async def test_a_stop_between_sending_and_recording(chat, ready, monkeypatch, se
     assert len(ready.posts()) == 1
 
 
-async def test_a_restored_backup_does_not_post_again(chat, ready, service):
+@pytest.mark.parametrize("changed", [False, True])
+async def test_a_restored_backup_does_not_post_again(chat, ready, service, changed):
     await chat.tick_at("2026-05-27 22:00")
     async with service.database.write() as sql:
         await sql.execute("DELETE FROM posts")
+    await ready.club.load(table(("2026-05-27", "R4", FOUR[0 if changed else 3])))
     await chat.tick()
-    assert len(ready.posts()) == 1
+    assert titles(ready) == ["Bay · 27 May 2026" + " (corrected)" * changed]
 
 
 async def test_setup_names_the_missing_permissions(chat, server):
@@ -200,3 +202,29 @@ async def test_a_lost_channel_is_told_once_and_other_clubs_carry_on(chat, ready)
     await ready.set_up()
     await chat.tick()
     assert len(ready.posts()) == 1
+
+
+async def test_a_rename_is_no_correction(chat, ready):
+    await chat.tick_at("2026-05-27 22:00")
+    await ready.run("boats rename", boat="A", name="Zed")
+    await chat.tick()
+    assert titles(ready) == ["Bay · 27 May 2026"]
+
+
+async def test_under_form_a_change_to_last_season_corrects_the_latest_post(chat, ready):
+    await ready.club.load(weeks("D C B A", start="2025-05-07"))
+    await ready.club.set(model="form")
+    await chat.tick_at("2026-05-27 22:00")
+    await ready.club.void("2025-05-07")
+    await chat.tick()
+    assert titles(ready) == ["Bay · 27 May 2026 (corrected)"]
+
+
+async def test_a_class_that_has_stopped_racing_is_not_waited_for(chat, server):
+    await server.set_up()
+    big = {f"2026-05-{day:02}": {"A": day, "B": 9} for day in (1, 2, 3, 4, 6)}
+    await server.club.load(
+        class_file("Big", big), class_file("Small", {"2026-05-01": {"C": 2}}), course="Bay"
+    )
+    await chat.tick_at("2026-05-06 22:00")
+    assert len(server.posts()) == 1

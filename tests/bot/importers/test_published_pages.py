@@ -164,3 +164,12 @@ async def test_week_two_rewrites_a_race_and_undo_restores_week_one(club, data):
     assert sum(not change.before for change in plan.races) == 4
     await club.undo()
     assert await club.export() == week_one
+
+
+async def test_a_page_with_only_its_grids_and_heading_text_gives_the_same_orders(club, data):
+    path = data / "uploads/sailwave-two-divisions.htm"
+    page = re.sub(r"<colgroup.*?</colgroup>", "", path.read_text("cp1252"), flags=re.DOTALL)
+    await club.load(page[: page.index('<h3 class="racetitle')], stray_dates="fix")
+    assert await club.orders() == [
+        on_corrected_time(t, "Boat") for t in page_tables(path, RACE_TABLES)
+    ]

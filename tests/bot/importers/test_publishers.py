@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.club import refused, table
 from tests.support.samples import class_file, class_payload, halsail_page, sailwave_page
 
@@ -132,3 +134,31 @@ async def test_paste_as_typed_on_a_phone(club):
     assert (await club.context()).book.known_as("Christian") is None
     with refused("Row 2", "finishing order"):
         await club.load(typed="Casper 1:10:00\nSøren 1:05:00", course="Bay")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Onsdag 20/5\n1. Alfa\n2. Bravo\nCara udgået\nDora did not finish",
+        "Results:\n1 Alfa\n2 Bravo\nDNF: Cara, Dora",
+        "#1 Alfa 58m10s\n2-Bravo\nret Cara\nDora (retired)",
+        "Results:\nAlfa\nBravo\nCara DNS\nDora dsq",
+    ],
+)
+async def test_notes_in_a_paste_are_no_finishers(club, typed):
+    await club.load(typed=typed, course="Bay")
+    (race,) = await club.races()
+    assert [row.boat for row in race.results] == ["Alfa", "Bravo", "Cara", "Dora"]
+    assert await club.orders() == ["Alfa Bravo"]
+    with refused("Row 3"):
+        await club.load(typed="1. Alfa\n2. Bravo\nCara broke her mast", course="Bay")
+
+
+async def test_races_that_only_the_summary_has_are_read_too(club):
+    rows = ["Rank,Boat,R1,R2", "1,A,1,2", "2,B,2,1"]
+    grid = "".join(f"<tr><td>{row.replace(',', '<td>')}" for row in rows)
+    page = sailwave_page({"Race 2 - Class Captains Prize - 20/05": ["1,B,1,1", "2,A,2,2"]})
+    await club.load(
+        page.replace("</h1>", f"</h1><table class='summarytable'>{grid}</table>"), course="Bay"
+    )
+    assert await club.orders() == ["A B", "B A"]

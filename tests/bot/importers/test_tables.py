@@ -217,3 +217,95 @@ async def test_limits(club):
     book.save(stray := io.BytesIO())
     with refused("far from the table"):
         await club.load(stray.getvalue())
+
+
+TWO_RACES = ["A B C", "B A C"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Pos,Boat,Week 1,Week 2 / 1,A,1,2 / 2,B,2,1 / 3,C,3,3",
+        "Båd;Uge 19;Uge 20 / A;1;2 / B;2;1 / C;3;3",
+        "Plac;Båd;6.5;13.5 / 1;A;1;2 / 2;B;2;1 / 3;C;3;3",
+        "Boat,Handicap 1/5,R1,R2 (Cup) / A,0.98,1,2 / B,1.02,2,1 / C,1.1,3,3",
+        ",Race 1,,Race 2, / Boat,Place,Pts,Place,Pts / A,1,0.75,2,2 / B,2,2,1,0.75 / C,3,3,3,3",
+        "Rank,Boat,Dato,R1,R2 / 1,A,,1,2 / 2,B,,2,1 / 3,C,,3,3",
+        "Boat,R1,R2 / Date,13/05/2026,20/05/2026 / A,1,2 / B,2,1 / C,3,3 / Starters,3,3",
+        "Boat,R1,R2 / A,1,2 / B,2,1 / C,3,3 / D,0,5",
+        "Plac;Båd;R1;R2;Sum / 1;A;10;9;19 / 2;B;8;10;18 / 3;C;6;6;12",
+        "Båd;R1;R2;I alt / A;10;9;19 / B;8;10;18 / C;6;6;12",
+        "Series,Race,Boat,Place / X,1,A,1 / X,1,B,2 / X,1,C,3 / Y,1,B,1 / Y,1,A,2 / Y,1,C,3",
+        "Onsdag 13. maj 2026 resultat / Plac;Båd / 1;A / 2;B / 3;C /"
+        " Aften 20. maj / Plac;Båd / 1;B / 2;A / 3;C",
+        "Uge 20 / Plac;Båd / 1;A / 2;B / 3;C / Uge 21 / Plac;Båd / 1;B / 2;A / 3;C",
+        "Race,Boat,Time / 1,A,59.50 / 1,B,60.30 / 1,C,61.75 / 2,B,1.10 / 2,A,2.20 / 2,C,3.30",
+    ],
+)
+async def test_home_made_layouts(club, lines):
+    await club.load(lines.replace(" / ", "\n"), course="Bay", season=2026)
+    assert await club.orders() == await club.orders("Bay") == TWO_RACES
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Boat,R1,R2 / Lasers / A,1,1 / B,2,2 / Toppers / C,1,1 / D,2,2",
+        "Boat,R1,R2 / Lasers,,Sailed: 2 / A,1,1 / B,2,2 / Toppers,,Sailed: 2 / C,1,1 / D,2,2",
+        "Plac;Løb;Båd;13/5;20/5 / 1;Lasers;A;1;1 / 2;Lasers;B;2;2 /"
+        " 1;Toppers;C;1;1 / 2;Toppers;D;2;2",
+        "Fleet,Course,Boat,Place / Lasers,W,A,1 / Lasers,W,B,2 / Toppers,W,C,1 / Toppers,W,D,2",
+        "Klasse,Båd,Plac,Beregnet / Lasers,A,1,91 / Lasers,B,2,92 /"
+        " Toppers,C,1,41 / Toppers,D,2,42",
+        xlsx(
+            Lasers=[["Date", "Boat", "Place"], ["13 May", "A", 1], ["13 May", "B", 2]],
+            Toppers=[["Date", "Boat", "Place"], ["13 May", "C", 1], ["13 May", "D", 2]],
+        ),
+    ],
+    ids=range(6),
+)
+async def test_fleets_stay_apart(club, file):
+    await club.load(file.replace(" / ", "\n") if isinstance(file, str) else file, season=2026)
+    assert (set(await club.orders("Lasers")), set(await club.orders("Toppers"))) == (
+        {"A B"},
+        {"C D"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "phrase"),
+    [
+        ("Boat,R1,R2 / A,1,1 / B,2,2 /  / C,1,1 / D,2,2", "several fleets"),
+        (
+            "Start,Boat,Place,Corrected / 1,A,1,91 / 1,B,2,92 / 2,C,1,41 / 2,D,2,42",
+            "several fleets",
+        ),
+        ("Boat,Place,Corrected / A,1,3600 / B,2,3700 / C,,3500", "Row 4"),
+        ("Boat,PY,Time / A,1100,45:00 / B,1400,50:00", "--columns"),
+    ],
+)
+async def test_what_would_order_boats_wrongly_is_refused(club, lines, phrase):
+    with refused(phrase):
+        await club.load(lines.replace(" / ", "\n"), course="Bay", season=2026)
+
+
+async def test_standings_beside_the_races_are_not_more_races(club):
+    races = {
+        day: [["Plac", "Båd"], *enumerate(order.split(), 1)]
+        for day, order in zip(["13 maj", "20 maj"], TWO_RACES, strict=True)
+    }
+    grid, ranking = (
+        [["Båd", "R1", "R2"], ["A", 1, 2], ["B", 2, 1]],
+        [["Plac", "Båd"], [1, "A"], [2, "B"]],
+    )
+    plan = await club.load(xlsx(**races, Samlet=grid, Stilling=ranking), course="Bay", season=2026)
+    assert await club.orders() == TWO_RACES
+    assert plan.skipped == [("scorings", "Samlet"), ("scorings", "Stilling")]
+
+
+async def test_namesakes_that_never_met_are_told_apart_by_helm_and_sail(club):
+    await club.load(
+        "Sejladser 2026\nDate,Helm,Boat,Sail,Place\n13/5,Bob,Solo,2,1\n20/5,Dan,Solo,4,1",
+        course="Bay",
+    )
+    assert await club.orders() == ["Solo (2)", "Solo (4)"]

@@ -3,6 +3,7 @@ import pytest
 from bot.service import boats, results
 from bot.service.context import OutOfDateError
 from bot.service.importing import uploads
+from bot.service.when import When
 from tests.support.club import Club, refused, table, weeks
 
 MAY_6, MAY_13 = "2026-05-06", "2026-05-13"
@@ -103,7 +104,7 @@ async def test_a_void_race_stays_void_when_uploaded_again(club):
     await club.void("r1")
     await club.load(weeks("A B C", "B A"))
     assert await club.orders() == ["B A"]
-    await results.set_void(await club.context(), "6 May", None, None, False)
+    await results.set_void(await club.context(), "6 May", When(), False)
     assert await club.orders() == ["A B C", "B A"]
 
 
@@ -127,7 +128,7 @@ async def test_undo_walks_back_through_every_kind_of_change(club):
     assert await club.orders() == ["A B", "A B"]
     await boats.rename(await context(), "B", "Bravo")
     await boats.nickname(await context(), "Bravo", "Bee")
-    await results.set_void(await context(), "R1", None, None, True)
+    await results.set_void(await context(), "R1", When(), True)
     await context()
     await club.load(table(("2026-05-20", "R3", "c A"), ("2026-05-27", "R4", "A bee")))
     assert await club.orders() == ["A Bravo", "Bravo A", "A Bravo"]
@@ -167,3 +168,29 @@ async def test_a_place_in_a_rewritten_race_is_no_sign_of_the_same_boat(club):
     await club.load(weeks("Winner Casper B C", "Winner Casper B C"))
     (question,) = (await club.preview(weeks("Kasper C B"))).questions
     assert (question.choices[0].value, question.proposal) == ("Casper", "")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Boat,R1,R2\nA,1,2\nB,2,1\nC,3,3", "Boat,13/05,20/05\nA,1,2\nB,2,1\nC,3,3"),
+        ("Date,Boat,Place\n20/5,B,1\n20/5,A,2\n20/5,C,3", "Boat,R1,R2\nA,1,2\nB,2,1\nC,3,3"),
+        ("Boat,R1,R2\nA,1,5\nB,2,4\nC,3,3\nD,4,2\nE,5,1", "Boat,R1\nA,1\nB,2\nC,3\nE,4\nD,5"),
+        (table((MAY_6, "", "A B C")), table((MAY_6, "", "D C A"))),
+        (table((MAY_6, "R1", "A B C")), table((MAY_6, "R1", "X Y"))),
+        (weeks("B A", "A B C D E"), table((MAY_6, "R1", "B A"), ("2026-05-14", "R2", "A B C E D"))),
+    ],
+)
+async def test_a_race_that_might_be_doubled_or_overwritten_is_asked_about(club, first, second):
+    await club.load(first, course="Bay", season=2026)
+    assert set(await club.asks(second, course="Bay", season=2026)) == {"race-is"}
+
+
+async def test_a_date_to_void_is_read_one_way_and_in_the_latest_season(club):
+    await club.load(weeks("A B", start="2025-05-14"), weeks("B A", start="2026-06-10"))
+    with refused("No race fits"):
+        await club.void("14 May")
+    with refused("two ways"):
+        await club.void("6/10")
+    await club.void("2025-05-14 r1")
+    assert await club.orders() == ["B A"]

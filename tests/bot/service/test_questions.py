@@ -157,3 +157,9 @@ async def test_a_trend_is_the_odds_as_they_stood(club):
     assert [point.chance for point in points] == [
         (await club.odds("A B", date=day))[0].chance for day in ("2026-05-20", "2026-05-27")
     ]
+
+
+async def test_under_form_a_course_that_is_gone_drops_out(club):
+    await club.load(weeks(*["A B"] * 3, start="2025-05-07", course="Old"), weeks(*["B A"] * 3))
+    await club.set(model="form")
+    assert [m.standing.course for m in await club.odds("A B")] == ["Bay"]

@@ -1,0 +1,95 @@
+"""Which of a table's columns are races. Headings alone cannot always tell, but the cells can."""
+
+from collections.abc import Sequence
+
+from bot.importers import cells
+from bot.importers.dates import looks_like_date, split_label
+from bot.importers.headings import NAME_ROLES, Header, heading_key
+from bot.importers.rows import Row
+from model.results import race_number
+
+
+def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str]) -> None:
+    """Complete `header.races`. `above` is the row over the header, which may name the races."""
+    if header.is_long:
+        return
+    header.races = _repeated_results(header, above) or header.races
+    names = min(header.columns[role] for role in NAME_ROLES if role in header.columns)
+    for at, (label, _) in list(header.races.items()):
+        if label and race_number(label) is None and not _holds_a_race(rows, at):
+            del header.races[at]  # such as "Handicap 1/5"
+    found = [
+        at for at in header.unused if at > names and _holds_a_race(rows, at) and _fits(header, at)
+    ]
+    if header.races or len(found) > 1:
+        header.races = dict(
+            sorted((header.races | {at: _label(header.cells[at]) for at in found}).items())
+        )
+    for at, (label, date) in header.races.items():
+        if not date and at < len(above) and looks_like_date(above[at]):
+            header.races[at] = label, above[at]
+    if header.is_grid and header.key("race") == "lob":  # in a grid, "løb" is a division
+        header.columns.setdefault("course", header.columns.pop("race"))
+
+
+def _repeated_results(header: Header, above: Sequence[str]) -> dict[int, tuple[str, str]]:
+    """`Place, Pts, Place, Pts` under `Race 1` and `Race 2`."""
+    for role in ("place", "points"):
+        repeats = [
+            at
+            for at, cell in enumerate(header.cells)
+            if cell and heading_key(cell) == header.key(role)
+        ]
+        titles = [next((cell for cell in above[at::-1] if cell), "") for at in repeats]
+        races = {
+            at: _label(title)
+            for at, title in zip(repeats, titles, strict=True)
+            if any(map(str.isdigit, title))
+        }
+        if len(set(races.values())) == len(races) > 1:
+            header.columns = {
+                other: at
+                for other, at in header.columns.items()
+                if other != "points" and at not in races
+            }
+            header.cells = [
+                "" if heading_key(cell) in ("pts", "point", "points") and at not in races else cell
+                for at, cell in enumerate(header.cells)
+            ]
+            return races
+    return {}
+
+
+def _fits(header: Header, at: int) -> bool:
+    """Beside known races, a column is one if it lies among them or is headed like them."""
+    heading = header.cells[at]
+    if not header.races:
+        return any(map(str.isdigit, heading))
+    starts = {header.cells[race][:1].casefold() for race in header.races}
+    alike = heading[:1].casefold() in starts or (
+        heading[:1].isdigit() and any(start.isdigit() for start in starts)
+    )
+    return bool(heading) and (
+        min(header.races) < at < max(header.races) or (alike and any(map(str.isdigit, heading)))
+    )
+
+
+def _label(heading: str) -> tuple[str, str]:
+    if heading.replace(".", "", 1).isdigit() and looks_like_date(f"{heading}."):
+        return "", heading  # the Danish 6.5, which elsewhere would be a number
+    return split_label(heading)
+
+
+def _holds_a_race(rows: Sequence[Row], at: int) -> bool:
+    """Points and known codes only, with a winner and somebody else."""
+    try:
+        marks = [
+            cells.read_mark(row.cells[at])
+            for row in rows
+            if sum(map(bool, row.cells)) > 1 and not looks_like_date(row.cells[at])
+        ]
+    except ValueError:
+        return False
+    points = {score for score, code in marks if score and not code}
+    unknown = sum(bool(code) and code not in cells.KNOWN_CODES for _, code in marks)
+    return len(points) > 1 and min(points) <= 2 and max(points) >= 1.5 and unknown * 4 < len(marks)
