@@ -18,6 +18,7 @@ from bot.present.card import Card, note
 from bot.present.results import change_line, races_card, season_card
 from bot.present.voice import Markup
 from bot.service import results
+from bot.service.export import export_csv
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
 
@@ -137,7 +138,7 @@ async def export(
 ) -> None:
     def compute(request: Request) -> Reply:
         request.context.book.require_results()
-        data = results.export(request.context, course, season).encode(
+        data = export_csv(request.context, course, season).encode(
             "utf-8-sig"
         )  # the mark is for Excel
         files = (

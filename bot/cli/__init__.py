@@ -6,8 +6,8 @@ import sys
 import typer
 from threadpoolctl import threadpool_limits
 
-from bot.cli import admin, forecasts, importing, operating, rank
-from bot.cli.session import show_error
+from bot.cli import boats, forecasts, importing, operating, rank, results, scoring, setup
+from bot.cli.terminal import show_error
 from bot.text import Text, UserError
 from storage.errors import StorageError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # those would print local variables, the token among them
 )
-for commands in (operating, importing, forecasts, admin, rank):
+for commands in (operating, importing, forecasts, scoring, results, boats, setup, rank):
     app.add_typer(commands.app)
 
 

@@ -7,15 +7,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli import session
-from bot.cli.session import Course, Server, Yes
+from bot.cli import terminal
+from bot.cli.options import Course, Server, Yes
 from bot.importers import decode
 from bot.importers.dates import DateOrder
 from bot.importers.source import MAX_FILE_BYTES, check_size
 from bot.present.preview import preview_card, question_lines, saved_card
 from bot.present.voice import Markup
-from bot.service import results
 from bot.service.context import Context
+from bot.service.export import export_csv
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft, Option
 from bot.text import UserError
@@ -58,7 +58,7 @@ async def preview_and_save(
 ) -> None:
     for option, given in answers.items():
         draft.give(option, *(given if isinstance(given, list) else [given]))
-    say, plan = session.voice(), await uploads.preview(context, draft)
+    say, plan = terminal.voice(), await uploads.preview(context, draft)
     while accept_matches and plan.proposals:
         uploads.accept_proposals(draft, plan)
         plan = await uploads.preview(context, draft)
@@ -71,9 +71,9 @@ async def preview_and_save(
         ]
         lines += [say("preview.accept_matches")] if plan.proposals else []
         raise UserError("import.stopped", questions=Markup("\n".join(lines)))
-    session.show([preview_card(say, plan, options=True)])
+    terminal.show([preview_card(say, plan, options=True)])
     if plan.edit:
-        session.confirm(say("confirm.save"), yes)
+        terminal.confirm(say("confirm.save"), yes)
         await uploads.save(context, draft, plan)
         print(f"\n{saved_card(say, plan).as_text()}")
 
@@ -85,7 +85,7 @@ def _import(
     accept_matches: bool,
     yes: bool,
 ) -> None:
-    session.with_club(
+    terminal.with_club(
         server,
         lambda context: preview_and_save(context, read(context), answers, accept_matches, yes),
         create=True,
@@ -135,7 +135,7 @@ def import_files(
         "race-is": race_is,
         "boat-is": boat_is,
     }
-    contents = ((path.name, session.read_limited(path)) for path in files)
+    contents = ((path.name, terminal.read_limited(path)) for path in files)
     named: Sequence[str] = columns or []
     _import(
         server,
@@ -183,4 +183,4 @@ def export(
     server: Server = None,
 ) -> None:
     """Write the results as CSV to standard output."""
-    sys.stdout.write(results.export(session.club(server), course, season))
+    sys.stdout.write(export_csv(terminal.club(server), course, season))

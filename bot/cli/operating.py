@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import session
-from bot.cli.session import LOCAL, Environment, Yes
+from bot.cli import terminal
+from bot.cli.options import Yes
+from bot.cli.terminal import LOCAL, Environment
 from bot.names import tidy
 from bot.present.fleet import weekly_card
 from bot.present.language import asker
 from bot.present.odds import odds_card
-from bot.service import settings, upkeep
+from bot.service import upkeep
+from bot.service.clubs import attach_local_club, delete_club
 from bot.service.context import Service, system_clock
 from bot.service.demo_club import COURSES, LAST_DAY, simulated_results
 from bot.service.importing import uploads
@@ -33,7 +35,7 @@ def demo(
     ] = None,
 ) -> None:
     """Run the main job on a simulated club. Needs no token, and leaves your database alone."""
-    say = session.voice()
+    say = terminal.voice()
     chart = chart or Path(tempfile.mkdtemp(prefix="fleetodds-")) / "weekly-post.png"
 
     async def work(service: Service) -> None:
@@ -42,21 +44,21 @@ def demo(
         await uploads.save(context, draft, await uploads.preview(context, draft))
         context = await service.context(None)
         print(say("demo.odds"), end="\n\n")
-        session.show([odds_card(say, odds(context, "Casper Christian", None, When(), asker()))])
+        terminal.show([odds_card(say, odds(context, "Casper Christian", None, When(), asker()))])
         print("", say("demo.post"), sep="\n", end="\n\n")
-        session.show(
+        terminal.show(
             [weekly_card(say, race_day_report(context, next(iter(COURSES)), LAST_DAY))], chart
         )
         print("", say("demo.chart", path=str(chart)), sep="\n")
 
     with tempfile.TemporaryDirectory() as folder:
-        session.with_service(work, Path(folder) / "demo.db")
+        terminal.with_service(work, Path(folder) / "demo.db")
 
 
 @app.command()
 def serve() -> None:
     """Run the bot. DISCORD_TOKEN holds its token."""
-    environment, say = Environment(), session.voice()
+    environment, say = Environment(), terminal.voice()
     token = environment.discord_token.get_secret_value().strip()
     if not token:
         raise UserError("serve.no_token")
@@ -83,7 +85,7 @@ def serve() -> None:
 
     chat.start_logging(token)
     with upkeep.sole_owner(environment.database):
-        session.with_service(work)
+        terminal.with_service(work)
 
 
 @clubs_app.callback()
@@ -91,7 +93,7 @@ def clubs(invoked: typer.Context) -> None:
     """List the clubs, attach the local one to a server, or delete one."""
 
     async def work(service: Service) -> None:
-        say, found = session.voice(), await service.clubs()
+        say, found = terminal.voice(), await service.clubs()
         for club in found:
             book = (await service.context(club.server_id)).book
             races = len(book.ledger.races)
@@ -107,22 +109,22 @@ def clubs(invoked: typer.Context) -> None:
             print(say("results.none"))
 
     if not invoked.invoked_subcommand:
-        session.with_service(work)
+        terminal.with_service(work)
 
 
 @clubs_app.command()
 def attach(server_id: str) -> None:
     """Give the local club to a server that has no results."""
-    session.with_club(server_id, settings.attach, create=True)
-    print(session.voice()("clubs.attached", server=server_id))
+    terminal.with_club(server_id, attach_local_club, create=True)
+    print(terminal.voice()("clubs.attached", server=server_id))
 
 
 @clubs_app.command()
 def delete(server_id: str, yes: Yes = False) -> None:
     """Delete all of a club's data. SERVER_ID may be 'local'."""
-    say, club = session.voice(), session.club(server_id).club
-    session.confirm(say("confirm.delete", server=server_id), yes)
-    session.with_service(lambda service: settings.delete(service.database, club.id))
+    say, club = terminal.voice(), terminal.club(server_id).club
+    terminal.confirm(say("confirm.delete", server=server_id), yes)
+    terminal.with_service(lambda service: delete_club(service.database, club.id))
     print(say("clubs.deleted", server=server_id))
 
 
@@ -130,14 +132,14 @@ def delete(server_id: str, yes: Yes = False) -> None:
 def backup(file: Path) -> None:
     """Make a consistent copy of the database, even while the bot runs."""
     upkeep.back_up(Environment().database, file)
-    print(session.voice()("backup.saved", path=str(file)))
+    print(terminal.voice()("backup.saved", path=str(file)))
 
 
 @app.command()
 def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
     """Replace the database with a backup. Stop the bot first."""
     aside = upkeep.restore(file, Environment().database, system_clock())
-    print(session.voice()("backup.restored", path=str(aside)))
+    print(terminal.voice()("backup.restored", path=str(aside)))
 
 
 @app.command()
@@ -145,4 +147,4 @@ def health() -> None:
     """Exit with 0 if a bot on this database is connected to Discord."""
     if not upkeep.is_alive(Environment().database):
         raise UserError("serve.not_alive")
-    print(session.voice()("serve.alive"))
+    print(terminal.voice()("serve.alive"))

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import session
-from bot.cli.session import ChartFile, Json, read_limited
+from bot.cli import terminal
+from bot.cli.options import ChartFile, Json
+from bot.cli.terminal import read_limited
 from bot.importers.dates import DateOrder, typed_date
 from bot.importers.matches import read_by_side, read_matches
 from bot.present.rank import ranking_card
@@ -59,7 +60,7 @@ def rank(
     """Rank sides from a file of matches, with Bradley-Terry."""
     if plain and exchange:
         raise UserError("rank.one_method")
-    say, matches = session.voice(), read_matches(read_limited(file), date_order)
+    say, matches = terminal.voice(), read_matches(read_limited(file), date_order)
     ratings = read_by_side(read_limited(start), "points", sides_of(matches)) if start else {}
     result = ranking.rank(
         matches,
@@ -107,7 +108,7 @@ def rank(
         value["walk_forward"] = {"matches": count, "log_loss": losses}
         card.add(say("rank.scores", count=count, date=since, **losses))
     if json:
-        session.show_json(value)
-        session.save_charts([card], chart)
+        terminal.show_json(value)
+        terminal.save_charts([card], chart)
     else:
-        session.show([card], chart)
+        terminal.show([card], chart)

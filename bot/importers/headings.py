@@ -113,12 +113,16 @@ class Header:
     def likely(self) -> bool:
         """Usable, or with headings such as `Week 1` that the cells may show to be races."""
         numbered = sum(any(map(str.isdigit, self.cells[at])) for at in self.unused)
-        return self.usable or (self.has_names and numbered > 1)
+        before_total = sum(at < self.columns.get("total", 0) for at in self.unused)
+        return self.usable or (self.has_names and max(numbered, before_total) > 1)
 
     @property
     def unused(self) -> list[int]:
         used = {*self.columns.values(), *(self.races if self.is_grid else ())}
         return [index for index in range(len(self.cells)) if index not in used]
+
+    def not_understood(self) -> UserError:
+        return UserError("file.no_header", headings=[cell[:30] for cell in self.cells if cell][:12])
 
     def key(self, role: str) -> str:
         return heading_key(self.cells[self.columns[role]]) if role in self.columns else ""

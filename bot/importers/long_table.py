@@ -67,7 +67,7 @@ def read_race_table(
         skipped.append(Skipped("empty_races", race.label or race.date))
         return []
     if not header.has_names or not any(role in columns for role in RESULT_ROLES):
-        raise UserError("file.no_header", headings=[cell for cell in header.cells if cell][:12])
+        raise header.not_understood()
     heats = read_long_table(Header(header.cells, columns, {}), rows, race, skipped)
     return [Heat(replace(heat.race, row=None), heat.entries) for heat in heats]
 

@@ -24,6 +24,8 @@ def read_paste(text: str, label: str = "") -> Source:
         for number, line in enumerate(text.splitlines(), 1)
         for part in _boats_on(tidy(line))
     ]
+    if len(lines) == 1:  # the whole order on one line
+        lines = [(1, part.strip()) for part in lines[0][1].split(", ") if part.strip()]
     check_rows(len(lines))
     # "1 Casper" is a place only in a list that counts up from 1; "49 North" is a name.
     stated = [_PLACE.match(line) for _, line in lines]

@@ -61,10 +61,11 @@ def _repeated_results(header: Header, above: Sequence[str]) -> dict[int, tuple[s
 
 
 def _fits(header: Header, at: int) -> bool:
-    """Beside known races, a column is one if it lies among them or is headed like them."""
+    """A race is numbered or comes before the total; beside known ones, among them or like them."""
     heading = header.cells[at]
     if not header.races:
-        return any(map(str.isdigit, heading))
+        total = header.columns.get("total", header.columns.get("points", 0))
+        return any(map(str.isdigit, heading)) or (bool(heading) and at < total)
     starts = {header.cells[race][:1].casefold() for race in header.races}
     alike = heading[:1].casefold() in starts or (
         heading[:1].isdigit() and any(start.isdigit() for start in starts)

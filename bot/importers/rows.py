@@ -1,5 +1,6 @@
 """One boat's row in a race table, whatever the file."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -80,9 +81,9 @@ def finish_heat(heat: Heat, header: Header, skipped: list[Skipped], clock_times:
     """Check that the finishers can be ordered, and note those that cannot."""
     entries = heat.entries
     if not {"place", "rank"} & header.columns.keys():
-        scores = [entry.result.place for entry in entries if entry.result.place]
+        scores = sorted(entry.result.place for entry in entries if entry.result.place)
         entries[:] = [
-            e._replace(result=e.result._replace(place=1 + sum(s < e.result.place for s in scores)))
+            e._replace(result=e.result._replace(place=1 + bisect_left(scores, e.result.place)))
             if e.result.place
             else e
             for e in entries

@@ -1,6 +1,7 @@
 """Sailwave's published pages: race tables where there are any, else the series grids."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from bot.importers.headings import Header, read_header
 from bot.importers.long_table import read_race_table
 from bot.importers.pages import rows_of, text_of
 from bot.importers.race_columns import settle_race_columns
+from bot.importers.rows import Row
 from bot.importers.source import Skipped, Source, SourceRace
 from bot.importers.titles import FLEET_WORD, heading_year
 from bot.names import tidy
@@ -47,6 +49,7 @@ def read_sailwave(page: HtmlElement, named: Mapping[str, str]) -> Source:
     skipped: list[Skipped] = []
     tabled: list[Heat] = []
     gridded: list[Heat] = []
+    has_race_tables = bool(page.find_class("racetable"))
     for table, race in _titled_tables(page):
         if not (rows := rows_of(table)):
             continue
@@ -54,14 +57,13 @@ def read_sailwave(page: HtmlElement, named: Mapping[str, str]) -> Source:
         header = _header(table, top.cells, named)
         if _kind(table) == "racetable":
             tabled += read_race_table(header, body, race, skipped)
-        elif header.has_names:
-            if table.find(".//col") is None:
-                settle_race_columns(header, body, [])
-            gridded += read_grid(
-                header, body, race.fleet, skipped if not page.find_class("racetable") else []
-            )
-        elif not page.find_class("racetable"):
-            raise UserError("file.no_header", headings=[cell for cell in top.cells if cell][:12])
+        elif not has_race_tables:
+            gridded += _summary(table, header, body, race.fleet, skipped)
+        else:
+            try:
+                gridded += _summary(table, header, body, race.fleet, [])
+            except UserError:  # the race tables are enough
+                skipped.append(Skipped("grid_races", race.fleet or "Overall"))
     heats = _only_in_grids(gridded, tabled, skipped) + tabled
     if {heat.race.fleet for heat in heats} == {"Overall"}:
         heats = [Heat(replace(heat.race, fleet=""), heat.entries) for heat in heats]
@@ -70,12 +72,23 @@ def read_sailwave(page: HtmlElement, named: Mapping[str, str]) -> Source:
     return Source(name_boats(heats), skipped, series=True, heading_year=year)
 
 
+def _summary(
+    table: HtmlElement, header: Header, rows: Sequence[Row], fleet: str, skipped: list[Skipped]
+) -> list[Heat]:
+    if not header.has_names:
+        raise header.not_understood()
+    if table.find(".//col") is None:
+        settle_race_columns(header, rows, [])
+    return read_grid(header, rows, fleet, skipped)
+
+
 def _kind(table: HtmlElement) -> str:
     return next((kind for kind in ("racetable", "summarytable") if kind in table.classes), "")
 
 
 def _titled_tables(page: HtmlElement) -> Iterator[tuple[HtmlElement, SourceRace]]:
     fleets = [text_of(title) for title in page.find_class("summarytitle")]
+    fleets += _fleets_in([text_of(title) for title in page.find_class("racetitle")])
     race = SourceRace()
     for element in page.iter("h2", "h3", "h4", "script", "table"):
         if "summarytitle" in element.classes:
@@ -88,6 +101,15 @@ def _titled_tables(page: HtmlElement) -> Iterator[tuple[HtmlElement, SourceRace]
                 race = replace(race, **{part: tidy(value.replace("\\'", "'"))})  # type: ignore[arg-type]
         elif element.tag == "table" and _kind(element):
             yield element, race
+
+
+def _fleets_in(titles: Sequence[str]) -> list[str]:
+    """What tells apart two titles of one race is a fleet."""
+    seconds = defaultdict(set)
+    for name, second, *_ in (title.split(" - ") for title in titles if " - " in title):
+        if not looks_like_date(second):
+            seconds[name].add(second)
+    return sorted({fleet for found in seconds.values() if len(found) > 1 for fleet in found})
 
 
 def _race_title(title: str, fleets: Sequence[str], anchor: str) -> SourceRace:

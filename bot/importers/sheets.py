@@ -12,7 +12,6 @@ from bot.importers.source import Skipped, Source, SourceRace
 from bot.importers.tables import Sheet, Table, best_header, find_tables
 from bot.importers.titles import BOILERPLATE, FLEET_WORD, heading_year, race_in_title
 from bot.names import name_key
-from bot.text import UserError
 
 
 def read_sheets(sheets: Sequence[Sheet], named: Mapping[str, str]) -> Source:
@@ -23,10 +22,7 @@ def read_sheets(sheets: Sequence[Sheet], named: Mapping[str, str]) -> Source:
     skipped += [Skipped("sheets", table.sheet) for table in tables if not table.header.usable]
     tables = [table for table in tables if table.header.usable]
     if not tables:
-        _, closest = best_header(sheets[0].rows if sheets else [], named)
-        raise UserError(
-            "file.no_header", headings=[cell[:30] for cell in closest.cells if cell][:12]
-        )
+        raise best_header(sheets[0].rows if sheets else [], named)[1].not_understood()
     tables = _without_standings(tables, skipped)
     tables_per_boat = Counter(boat for table in tables for boat in _boats(table))
     heats: list[Heat] = []

@@ -1,9 +1,8 @@
-"""Looking at stored results and correcting them: show, void, undo and export."""
+"""Looking at stored results and correcting them: show, void and undo."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.importers.cells import THOUSANDS, as_spreadsheet_text
 from bot.importers.dates import readings, typed_date
 from bot.names import name_key, tidy
 from bot.service.context import Context
@@ -13,18 +12,6 @@ from bot.text import UserError
 from model.results import Race, Result
 from storage import changes, ledger
 from storage.changes import Change
-
-EXPORT_COLUMNS = (
-    "season",
-    "course",
-    "date",
-    "race",
-    "boat",
-    "status",
-    "place",
-    "corrected_seconds",
-    "class",
-)
 
 
 def stored_races(context: Context, course: str | None, season: int | None) -> list[Race]:
@@ -115,43 +102,3 @@ def in_finishing_order(race: Race) -> list[Result]:
     return sorted(
         race.results, key=lambda row: (places.get(row.boat, len(places) + 1), row.code, row.boat)
     )
-
-
-def as_csv(rows: Sequence[Sequence[object]], columns: Sequence[str]) -> str:
-    """CSV in which no cell is a formula."""
-    import pandas as pd  # slow to import and large, and only files need it
-
-    safe = [
-        [as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in rows
-    ]
-    return pd.DataFrame(safe, columns=list(columns), dtype=object).to_csv(
-        index=False, lineterminator="\n"
-    )
-
-
-def export(context: Context, course: str | None = None, season: int | None = None) -> str:
-    """Every race that counts. Void races are left out, or importing the file would revive them."""
-    races = stored_races(context, course, season) if context.book.stored else []
-    rows = [
-        (
-            race.season,
-            race.course,
-            race.date,
-            race.label,
-            row.boat,
-            row.code,
-            row.place,
-            _seconds(row),
-            row.boat_class,
-        )
-        for race in sorted(races, key=lambda race: race.season)
-        if not race.void
-        for row in in_finishing_order(race)
-    ]
-    return as_csv(rows, EXPORT_COLUMNS)
-
-
-def _seconds(row: Result) -> str:
-    text = "" if row.seconds is None else f"{row.seconds:.6f}".rstrip("0").rstrip(".")
-    return f"{text}0" if THOUSANDS.fullmatch(text) else text

@@ -1,4 +1,4 @@
-"""A club's settings, and the operator's jobs on whole clubs."""
+"""A club's settings, and the state of its posts and checks."""
 
 import datetime as dt
 import re
@@ -12,7 +12,6 @@ from bot.service.schedule import next_post
 from bot.text import UserError
 from storage import clubs, follows, notices, posts
 from storage.clubs import Settings
-from storage.database import Database
 from storage.follows import Follow
 from storage.notices import Notice
 
@@ -80,29 +79,3 @@ async def change(context: Context, given: Mapping[str, object]) -> None:
         await clubs.save_settings(sql, club.id, Settings.model_validate(kept | values))
         if "channel_id" in values:
             await notices.delete(sql, club.id, "channel")
-
-
-async def attach(context: Context) -> None:
-    """Give the local club to the context's server. The server's own settings come first."""
-    server_id = context.club.server_id
-    async with context.database.write() as sql:
-        local = await clubs.find(sql, None)
-        if not local or server_id is None:
-            raise UserError("clubs.no_local")
-        server = await context.unchanged_club(sql)
-        if context.book.stored:
-            raise UserError("clubs.has_results", server=str(server_id))
-        chosen = local.settings.model_dump(exclude_unset=True) | server.settings.model_dump(
-            exclude_unset=True
-        )
-        if follow := await follows.get(sql, server.id):
-            await follows.put(sql, local.id, follow)
-        await clubs.delete(sql, server.id)
-        await clubs.give_to_server(sql, local.id, server_id)
-        await clubs.save_settings(sql, local.id, Settings.model_validate(chosen))
-
-
-async def delete(database: Database, club_id: int) -> None:
-    async with database.write() as sql:
-        await clubs.delete(sql, club_id)
-    await database.empty_log()

@@ -149,7 +149,7 @@ async def test_follow(run, monkeypatch, clock):
             name: class_payload(name, {"2026-05-06": {name: n}})
             for n, name in enumerate(["Bay 1", "Bay 2"], 1)
         }
-        monkeypatch.setattr(cli.admin, "Site", partial(Site, site.origins))
+        monkeypatch.setattr(cli.results, "Site", partial(Site, site.origins))
         assert "1. Bay 1\n2. Bay 2" in await asyncio.to_thread(
             run, "results", "follow", LINK, "--load", "--yes"
         )

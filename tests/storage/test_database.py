@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.service import settings, upkeep
+from bot.service import upkeep
+from bot.service.clubs import delete_club
 from bot.service.context import Service
 from bot.service.demo_club import simulated_results
 from storage import backup, clubs, schema
@@ -166,7 +167,7 @@ async def test_deleting_a_club_leaves_no_trace_and_spares_the_others(service):
     gone, kept = Club(service, 1), Club(service, 2)
     await gone.load(weeks("Zebulon Quentin"))
     await kept.load(weeks("A B"))
-    await settings.delete(service.database, (await gone.context()).club.id)
+    await delete_club(service.database, (await gone.context()).club.id)
     assert (await gone.orders(), await kept.orders()) == ([], ["A B"])
     assert not any(
         b"Zebulon" in file.read_bytes() for file in service.database.path.parent.glob("club.db*")

@@ -10,6 +10,7 @@ import pytest
 from bot.present.language import asker, languages
 from bot.present.voice import Voice
 from bot.service import odds, results, settings
+from bot.service.export import export_csv
 from bot.service.importing import uploads
 from bot.service.when import When, standings
 from bot.text import UserError
@@ -137,7 +138,7 @@ class Club:
         return [order_of(race) for race in await self.races(course)]
 
     async def export(self):
-        return results.export(await self.context())
+        return export_csv(await self.context())
 
     async def set(self, **values):
         await settings.change(await self.context(), values)

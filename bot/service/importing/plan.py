@@ -104,7 +104,7 @@ def plan_import(book: Logbook, draft: Draft, today: dt.date) -> Plan:
 def _lay(
     batch: Batch, bench: Workbench, boats: BoatMatcher, draft: Draft, today: dt.date
 ) -> list[Question]:
-    matcher = RaceMatcher(batch.races, bench.stored_for(batch), batch.boat_class, batch.typed)
+    matcher = RaceMatcher(batch.races, bench.stored_for(batch), batch.boat_class)
     matcher.run(draft)
     for at, stored in matcher.matches.items():
         boats.compare(batch, batch.races[at], stored)

@@ -56,10 +56,8 @@ def same_places(race: Race, stored: Race) -> int:
 class RaceMatcher:
     """Matches one batch against its course and season, by the surest rule first."""
 
-    def __init__(
-        self, races: Sequence[Race], stored: Sequence[Race], boat_class: str, typed: bool
-    ) -> None:
-        self._races, self._class, self._typed = races, name_key(boat_class), typed
+    def __init__(self, races: Sequence[Race], stored: Sequence[Race], boat_class: str) -> None:
+        self._races, self._class = races, name_key(boat_class)
         self._free = {race.id: race for race in stored}
         self._index: dict[tuple[str, object], list[Race]] = defaultdict(list)
         for race in stored:
@@ -165,7 +163,11 @@ class RaceMatcher:
         """The same results under a new date, or where one side has none."""
         for share, stored in self._namesakes(race):
             proof = not (race.date and stored.date) or (
-                race.places and (both_timed(race, stored) or self._order_is_proof(race))
+                race.places
+                and (
+                    both_timed(race, stored)
+                    or self._order_is_proof(race, abs((race.date - stored.date).days))
+                )
             )
             if share == 1 and proof:
                 yield stored
@@ -186,9 +188,10 @@ class RaceMatcher:
         ]
         return sorted(scored, key=lambda item: (-item[0], item[1].label != race.label))
 
-    def _order_is_proof(self, race: Race) -> bool:
+    def _order_is_proof(self, race: Race, days_moved: int) -> bool:
         """A small fleet may well finish two series' first races in the same order."""
-        return bool(race.label) and len(race.places) > 2 and not self._new_series()
+        enough = 3 if days_moved <= 31 else 6
+        return bool(race.label) and len(race.places) >= enough and not self._new_series()
 
     def _new_series(self) -> bool:
         """Whether most of the file's labels are in use for races with other results."""

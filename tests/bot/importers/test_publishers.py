@@ -96,6 +96,12 @@ async def test_two_handicaps_on_one_page(club):
     assert await club.orders() == ["B A"]
 
 
+async def test_fleets_that_only_the_race_titles_name(club):
+    titles = {"R1 - Laser - 13/05": ["1,A,1,1", "2,B,2,2"], "R1 - Solo - 13/05": ["1,C,1,1"]}
+    await club.load(sailwave_page(titles))
+    assert (await club.orders("Laser"), await club.orders("Solo")) == (["A B"], ["C"])
+
+
 async def test_a_rank_is_not_a_finish(club):
     await club.load(
         sailwave_page(
@@ -142,6 +148,7 @@ async def test_paste_as_typed_on_a_phone(club):
         "Onsdag 20/5\n1. Alfa\n2. Bravo\nCara udgået\nDora did not finish",
         "Results:\n1 Alfa\n2 Bravo\nDNF: Cara, Dora",
         "#1 Alfa 58m10s\n2-Bravo\nret Cara\nDora (retired)",
+        "Alfa, Bravo, Cara dnf, Dora dnf",
         "Results:\nAlfa\nBravo\nCara DNS\nDora dsq",
     ],
 )

@@ -226,6 +226,7 @@ TWO_RACES = ["A B C", "B A C"]
     "lines",
     [
         "Pos,Boat,Week 1,Week 2 / 1,A,1,2 / 2,B,2,1 / 3,C,3,3",
+        "Rank,Boat,Spring Cup,Commodore,Nett / 1,A,1,2,3 / 2,B,2,1,3 / 3,C,3,3,6",
         "Båd;Uge 19;Uge 20 / A;1;2 / B;2;1 / C;3;3",
         "Plac;Båd;6.5;13.5 / 1;A;1;2 / 2;B;2;1 / 3;C;3;3",
         "Boat,Handicap 1/5,R1,R2 (Cup) / A,0.98,1,2 / B,1.02,2,1 / C,1.1,3,3",

@@ -176,6 +176,7 @@ async def test_a_place_in_a_rewritten_race_is_no_sign_of_the_same_boat(club):
         ("Boat,R1,R2\nA,1,2\nB,2,1\nC,3,3", "Boat,13/05,20/05\nA,1,2\nB,2,1\nC,3,3"),
         ("Date,Boat,Place\n20/5,B,1\n20/5,A,2\n20/5,C,3", "Boat,R1,R2\nA,1,2\nB,2,1\nC,3,3"),
         ("Boat,R1,R2\nA,1,5\nB,2,4\nC,3,3\nD,4,2\nE,5,1", "Boat,R1\nA,1\nB,2\nC,3\nE,4\nD,5"),
+        (table((MAY_6, "R1", "A B C")), table(("2026-08-12", "R1", "A B C"))),
         (table((MAY_6, "", "A B C")), table((MAY_6, "", "D C A"))),
         (table((MAY_6, "R1", "A B C")), table((MAY_6, "R1", "X Y"))),
         (weeks("B A", "A B C D E"), table((MAY_6, "R1", "B A"), ("2026-05-14", "R2", "A B C E D"))),

@@ -5,10 +5,10 @@ import getpass
 import json
 import sys
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, NoReturn, TypeVar
+from typing import NoReturn, TypeVar
 
-import typer
 from platformdirs import user_data_path
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -18,25 +18,14 @@ from bot.present.card import Card
 from bot.present.language import DEFAULT, language_for
 from bot.present.voice import Voice
 from bot.service.context import Context, Service
+from bot.service.settings import checked_prior_sd
 from bot.service.when import When
 from bot.text import Text, UserError
+from model.forecaster import ModelName
 from storage.database import Database
 
 T = TypeVar("T")
 LOCAL = "local"
-
-Server = Annotated[
-    str | None, typer.Option(metavar="ID", help="A Discord server's id, or 'local'.")
-]
-Course = Annotated[str | None, typer.Option(help="The course.")]
-Season = Annotated[
-    int | None,
-    typer.Option(min=1900, max=9999, help="The year; by default the latest with results."),
-]
-AsOf = Annotated[str | None, typer.Option("--date", help="As of this day's results.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON at full precision.")]
-ChartFile = Annotated[Path | None, typer.Option(metavar="PNG", help="Save the chart here.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Skip the confirmation.")]
 
 
 class Environment(BaseSettings):
@@ -105,6 +94,19 @@ def with_club(
 def club(server: str | None) -> Context:
     """For questions, which need nothing but what is already loaded."""
     return with_service(lambda service: pick_club(service, server))
+
+
+def club_under(
+    server: str | None, model: ModelName | None, prior_sd: float | None = None
+) -> Context:
+    """The club as if it had these settings, for one command."""
+    context = club(server)
+    chosen: dict[str, object] = {"model": model} if model else {}
+    if prior_sd is not None:
+        chosen["prior_sd"] = checked_prior_sd(prior_sd)
+    return replace(
+        context, club=replace(context.club, settings=context.settings.model_copy(update=chosen))
+    )
 
 
 def read_limited(path: Path) -> bytes:

@@ -1,0 +1,83 @@
+"""`setup`: show or change a club's settings."""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli import terminal
+from bot.cli.options import Server
+from bot.present.language import languages
+from bot.present.status import status_card
+from bot.present.voice import Voice
+from bot.service import settings
+from bot.service.context import Service
+from bot.text import UserError
+from model.forecaster import ModelName
+
+app = typer.Typer()
+DiscordId = Annotated[
+    int | None, typer.Option(metavar="ID", min=0, max=2**63 - 1, help="A Discord id; 0 for none.")
+]
+
+
+def _weekday(typed: str) -> int:
+    voices = [Voice(language, discord=False) for language in languages().values()]
+    days = {
+        day
+        for say in voices
+        for day in range(7)
+        if say.weekday(day).casefold().startswith(typed.casefold())
+    }
+    if len(days) != 1:
+        raise UserError(
+            "setup.bad_choice",
+            value=typed,
+            choices=[terminal.voice().weekday(day) for day in range(7)],
+        )
+    return days.pop()
+
+
+@app.command()
+def setup(
+    channel: DiscordId = None,
+    weekday: Annotated[str | None, typer.Option(help="Of the weekly post.")] = None,
+    time: Annotated[str | None, typer.Option(help="Of the weekly post: 22:00.")] = None,
+    timezone: Annotated[str | None, typer.Option(help="Such as Europe/Copenhagen.")] = None,
+    language: Annotated[str | None, typer.Option(help="Of the posts: en or da.")] = None,
+    role: DiscordId = None,
+    model: Annotated[ModelName | None, typer.Option(help="The club's model.")] = None,
+    prior_sd: Annotated[float | None, typer.Option(help="For the season model.")] = None,
+    tuned_on: Annotated[
+        list[int] | None, typer.Option(help="The season on which the prior SD was chosen.")
+    ] = None,
+    server: Server = None,
+) -> None:
+    """Show or change a club's settings."""
+    if language and language not in languages():
+        raise UserError("setup.bad_choice", value=language, choices=list(languages()))
+    chosen = {
+        "weekday": _weekday(weekday) if weekday else None,
+        "time": time,
+        "timezone": timezone,
+        "language": language,
+        "model": model,
+        "prior_sd": prior_sd,
+        "tuned_on": tuned_on or None,
+        "channel_id": channel,
+        "role_id": role,
+    }
+    given = {name: value for name, value in chosen.items() if value is not None}
+
+    async def work(service: Service) -> None:
+        if given:
+            await settings.change(await terminal.pick_club(service, server, create=True), given)
+        terminal.show(
+            [
+                status_card(
+                    terminal.voice(),
+                    await settings.status(await terminal.pick_club(service, server)),
+                )
+            ]
+        )
+
+    terminal.with_service(work)
