@@ -7,9 +7,9 @@ import typer
 
 from bot.cli import terminal
 from bot.cli.options import ChartFile, Course, Json, Model, Season, Server
+from bot.importers.cells import as_spreadsheet_text
 from bot.present.accuracy import accuracy_card, evaluation_card
 from bot.service import accuracy as scoring
-from bot.service.export import as_csv
 from model.evaluation import brier, log_loss
 
 app = typer.Typer()
@@ -28,6 +28,14 @@ def accuracy(
         ],
         chart,
     )
+
+
+def _save_scores(rows: list[dict[str, object]], path: Path) -> None:
+    import pandas as pd  # slow to import, and no other command needs it
+
+    table = pd.DataFrame(rows)
+    table[["course", "race"]] = table[["course", "race"]].map(as_spreadsheet_text)
+    table.to_csv(path, index=False)
 
 
 @app.command()
@@ -52,9 +60,7 @@ def evaluate(
     result = scoring.evaluate(context, season or [], course, context.settings.forecaster)
     rows, card = scoring.race_scores(result), evaluation_card(terminal.voice(), result)
     if csv:
-        csv.write_text(
-            as_csv([list(row.values()) for row in rows], list(rows[0])), encoding="utf-8"
-        )
+        _save_scores(rows, csv)
     if not json:
         terminal.show([card], chart)
         return

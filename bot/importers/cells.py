@@ -138,6 +138,7 @@ def _decimal(text: str) -> float:
     return float(text.replace(",", "."))
 
 
+@lru_cache(maxsize=4096)
 def without_number_format(text: str) -> str:
     """A sail or race number that a spreadsheet has written as `1,242` or `1242.0`."""
     number = _FORMATTED.fullmatch(text)
@@ -172,6 +173,7 @@ def as_spreadsheet_text(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
+@lru_cache(maxsize=4096)
 def from_spreadsheet_text(text: str) -> str:
     if text.startswith('="') and text.endswith('"'):
         return text[2:-1]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from bot.importers import cells
@@ -68,6 +69,7 @@ def read_entry(header: Header, row: Row, in_seconds: bool) -> Entry:
     )
 
 
+@lru_cache(maxsize=256)
 def _code_in(text: str) -> str:
     """These columns are read for their codes alone, so a time in any spelling may stand there."""
     try:

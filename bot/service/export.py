@@ -1,5 +1,7 @@
-"""Results and scores as CSV."""
+"""Results as CSV."""
 
+import csv
+import io
 from collections.abc import Sequence
 
 from bot.importers.cells import THOUSANDS, as_spreadsheet_text
@@ -22,15 +24,10 @@ EXPORT_COLUMNS = (
 
 def as_csv(rows: Sequence[Sequence[object]], columns: Sequence[str]) -> str:
     """CSV in which no cell is a formula."""
-    import pandas as pd  # slow to import and large, and only files need it
-
-    safe = [
-        [as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in rows
-    ]
-    return pd.DataFrame(safe, columns=list(columns), dtype=object).to_csv(
-        index=False, lineterminator="\n"
-    )
+    text = io.StringIO()
+    safe = ([as_spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows([columns, *safe])
+    return text.getvalue()
 
 
 def export_csv(context: Context, course: str | None = None, season: int | None = None) -> str:

@@ -32,12 +32,16 @@ def timed(name):
 
 async def importing(service):
     header, *rows = (FOLDER / "dublin/results.csv").read_text("utf-8").splitlines()
-    for server, copies in enumerate((1, 1, 10), start=1):
+    for copies in (1, 10):
         file = "\n".join(
             [header] + [f"{row[:5]}{copy} {row[5:]}" for copy in range(copies) for row in rows]
         )
-        with timed(f"import Dublin x{copies} ({len(rows) * copies} rows)"):
-            preview_card(ENGLISH, await Club(service, server).load(file))
+        seconds = []
+        for attempt in range(3):
+            start = time.perf_counter()
+            preview_card(ENGLISH, await Club(service, copies + attempt).load(file))
+            seconds.append(time.perf_counter() - start)
+        print(f"import {len(rows) * copies} rows, median of three: {sorted(seconds)[1]:.2f} s")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 
