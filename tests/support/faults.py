@@ -6,6 +6,7 @@ import random
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
+from functools import cache
 
 from bot.service.context import Service
 from storage.database import Database
@@ -17,6 +18,7 @@ RACES, BOATS = 150, 20
 MOMENTS = ("import", "before", "after", "recording")
 
 
+@cache  # one day for a whole run, even across midnight
 def yesterday():
     return dt.datetime.now(dt.UTC).date() - dt.timedelta(days=1)
 
