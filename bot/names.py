@@ -32,9 +32,9 @@ def name_key(name: str) -> str:
     return key.rstrip(".") or key
 
 
-def short_id(*names: str) -> str:
-    """A stand-in for names that fits in a button's id."""
-    return hashlib.sha256("\n".join(map(name_key, names)).encode()).hexdigest()[:12]
+def short_id(name: str) -> str:
+    """A stand-in for a name that fits in a button's id."""
+    return hashlib.sha256(name_key(name).encode()).hexdigest()[:12]
 
 
 @lru_cache(maxsize=8192)

@@ -12,6 +12,11 @@ from typing import NamedTuple
 PENALTY_CODES = frozenset({"SCP", "ZFP", "DPI", "STP", "PTP", "PRP"})
 
 
+def allows_finish(code: str) -> bool:
+    """No code, or a penalty that leaves the boat where it sailed."""
+    return not code or code in PENALTY_CODES
+
+
 class Result(NamedTuple):
     """One boat's row in one race. An empty code is an ordinary finish."""
 
@@ -24,8 +29,7 @@ class Result(NamedTuple):
     @property
     def finished(self) -> bool:
         """A code beats a time, and a penalty without a time or sailed place orders nobody."""
-        sailed = not self.code or self.code in PENALTY_CODES
-        return sailed and (self.place is not None or self.seconds is not None)
+        return allows_finish(self.code) and (self.place is not None or self.seconds is not None)
 
 
 def all_timed(results: Iterable[Result]) -> bool:
@@ -46,6 +50,11 @@ class Race:
     saved_by: str = ""
     saved_at: str = ""
 
+    @property
+    def title(self) -> str:
+        """Names the race in any language, as in `Bay 2026-05-06 R1`."""
+        return " ".join(str(p) for p in (self.course, self.date or self.season, self.label) if p)
+
     @cached_property
     def order(self) -> tuple[tuple[str, ...], ...]:
         """Finishers, first home first, grouped by tie: on time if all have one, else on place."""
@@ -54,8 +63,8 @@ class Race:
         ranked = sorted((mark, boat) for mark, boat in marks if mark is not None)
         return tuple(tuple(boat for _, boat in tie) for _, tie in groupby(ranked, itemgetter(0)))
 
-    @property
-    def places(self) -> dict[str, int]:
+    @cached_property
+    def places(self) -> Mapping[str, int]:
         """Each finisher's place in the whole race. Tied boats share the better one."""
         places: dict[str, int] = {}
         for tie in self.order:

@@ -9,7 +9,7 @@ from discord.app_commands import Choice
 
 from bot.chat.messages import MAX_CHOICE, MAX_CHOICES
 from bot.chat.responding import Interaction, Request, request_for
-from bot.names import NameIndex, name_key
+from bot.names import name_key
 from bot.present.card import clip
 from bot.present.language import asker
 from bot.service import profile, results, settings
@@ -92,7 +92,7 @@ async def any_boat(request: Request, typed: str) -> Offers:
 
 @completer
 async def course(request: Request, typed: str) -> Offers:
-    return _as_typed(NameIndex(request.context.book.stored).complete(typed))
+    return _as_typed(request.context.book.course_names.complete(typed))
 
 
 def _days(request: Request, days: Iterable[dt.date], typed: str) -> Offers:

@@ -18,7 +18,6 @@ from bot.present.voice import Voice
 from bot.service import odds
 from bot.service.standing import Matchup
 from bot.service.when import standings
-from bot.text import UserError
 
 
 class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
@@ -75,11 +74,7 @@ class PostButton(LastingButton, template=r"post:[0-9a-f]{12}:\d{4}-\d\d-\d\d"):
         course_id, day = self.reference.split(":")
 
         def compute(request: Request) -> Reply:
-            course = next(
-                (name for name in request.context.book.courses if short_id(name) == course_id), None
-            )
-            if not course:
-                raise UserError("button.gone")
+            course = request.context.book.course_of_button(course_id)
             return [
                 fleet_card(request.say, each)
                 for each in standings(request.context, request.when(course, date=day))

@@ -138,9 +138,8 @@ async def export(
 ) -> None:
     def compute(request: Request) -> Reply:
         request.context.book.require_results()
-        data = export_csv(request.context, course, season).encode(
-            "utf-8-sig"
-        )  # the mark is for Excel
+        # Excel needs the byte order mark.
+        data = export_csv(request.context, course, season).encode("utf-8-sig")
         files = (
             {"results.csv": data}
             if len(data) <= MAX_FILE_BYTES

@@ -8,6 +8,7 @@ from math import isfinite
 from bot.importers import cells, dates, read_table
 from bot.importers.headings import Header, heading_key
 from bot.importers.rows import Row, read_cell
+from bot.importers.tables import SEARCHED_ROWS
 from bot.names import name_key
 from bot.text import UserError
 from model.matches import Match
@@ -41,7 +42,7 @@ def _table(data: bytes, *layouts: Sequence[str]) -> tuple[Header, list[Row]]:
         return any(set(layout) <= header_of(row).columns.keys() for layout in layouts)
 
     for rows in read_table(data):
-        for at, row in enumerate(rows[:100]):
+        for at, row in enumerate(rows[:SEARCHED_ROWS]):
             if fits(row):
                 body = [
                     below

@@ -10,7 +10,7 @@ from bot.importers.source import Skipped, Source, SourceRace, check_rows
 from bot.importers.titles import race_in_title
 from bot.names import tidy
 from bot.text import UserError
-from model.results import Result, all_timed
+from model.results import Result, all_timed, allows_finish
 
 _PLACE = re.compile(
     r"[#=]?(\d{1,3})(?:(\.(?!\d)|[):=,]|-(?!\d)|st\b|nd\b|rd\b|th\b)=?\s*|\s+)(?:- )?(?=\S)"
@@ -48,7 +48,7 @@ def read_paste(text: str, label: str = "") -> Source:
         name, code, seconds = _split(
             line[found.end() :] if found and given else line.lstrip("= "), number
         )
-        sailed = Result("", code, 1).finished
+        sailed = allows_finish(code)
         if sailed:
             if numbered and not given and not tied:
                 raise UserError("row.no_result", row=number, boat=name)

@@ -10,7 +10,7 @@ from bot.importers.entrants import Entrant, Entry, Heat
 from bot.importers.headings import NAME_ROLES, Header
 from bot.importers.source import Skipped
 from bot.text import UserError
-from model.results import PENALTY_CODES, Result, all_timed
+from model.results import PENALTY_CODES, Result, all_timed, allows_finish
 
 T = TypeVar("T")
 IMPLAUSIBLE_RATIO = 10  # between the slowest and the fastest time of one race
@@ -56,8 +56,7 @@ def read_entry(header: Header, row: Row, in_seconds: bool) -> Entry:
     code = cells.strongest(
         read(cells.read_code, "status"), place_code, time_code, *asides, points_code, rank_code
     )
-    sailed = not code or code in PENALTY_CODES
-    if sailed and read(cells.read_flag, "observed") is False:
+    if allows_finish(code) and read(cells.read_flag, "observed") is False:
         code = cells.NOT_COUNTED
     if "place" not in header.columns and not code:  # ranks and points include penalties
         place = rank if "rank" in header.columns else points and points * 2

@@ -46,16 +46,16 @@ def clean_rows(rows: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
 
 def best_header(rows: Sequence[Row], named: Mapping[str, str]) -> tuple[int, Header]:
     """The first likely header and its index, or else the row that comes closest."""
-    headers = [read_header(row.cells, named) for row in rows[:SEARCHED_ROWS]] or [
-        Header([], {}, {})
-    ]
-    at = next((at for at, header in enumerate(headers) if header.likely), None)
-    if at is None:
-        at = max(
-            range(len(headers)),
-            key=lambda n: (len(headers[n].columns), sum(map(bool, headers[n].cells))),
-        )
-    return at, headers[at]
+    headers = []
+    for at, row in enumerate(rows[:SEARCHED_ROWS]):
+        headers.append(header := read_header(row.cells, named))
+        if header.likely:
+            return at, header
+    return max(
+        enumerate(headers),
+        key=lambda found: (len(found[1].columns), sum(map(bool, found[1].cells))),
+        default=(0, Header([], {}, {})),
+    )
 
 
 def find_tables(sheet: Sheet, named: Mapping[str, str], skipped: list[Skipped]) -> Iterator[Table]:

@@ -61,13 +61,11 @@ def _short_name(name: str, width: int) -> str:
     return _literal(" ".join(parts), width)
 
 
-def _axes(
-    titles: Titles, height: float, left: float, right: float = 0.15, bottom: float = 0.5
-) -> "Axes":
+def _axes(titles: Titles, height: float, left: float, right: float = 0.15) -> "Axes":
     """Margins are in inches. Automatic layout would double the time to draw."""
     from matplotlib.figure import Figure  # slow to import, and most commands draw nothing
 
-    top = 0.62
+    top, bottom = 0.62, 0.5
     total = height + top + bottom
     figure = Figure(figsize=(WIDTH, total), dpi=200, facecolor="white")
     figure.text(

@@ -45,10 +45,6 @@ class Voice:
 
     def __call__(self, key: str, /, **values: object) -> Markup:
         strings = self.language.strings
-        if key not in strings:  # then it has plural forms
-            count = values["count"]
-            assert isinstance(count, int)
-            key = f"{key}.{self._locale.plural_form(count)}"
         template = strings[key] if self.discord else strings[key].replace("**", "")
         parts = []
         for literal, name, spec, _ in Formatter().parse(template):

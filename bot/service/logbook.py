@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from bot.names import NameIndex, name_key
+from bot.names import NameIndex, name_key, short_id
 from bot.service.standing import Standing
 from bot.text import UserError
 from model.forecaster import Forecaster
@@ -51,8 +51,22 @@ class Logbook:
         """The boat with exactly this name, spelling or nickname."""
         return self.boats.get(name_key(name)) or self.aliases.get(name_key(name))
 
+    @cached_property
+    def course_names(self) -> NameIndex:
+        return NameIndex(self.stored)
+
+    def course_spellings(self) -> dict[str, str]:
+        """Each course by its name's key, in a dict that the caller may add to."""
+        return {name_key(course): course for course in self.stored}
+
+    def course_of_button(self, course_id: str) -> str:
+        for course in self.courses:
+            if short_id(course) == course_id:
+                return course
+        raise UserError("button.gone")
+
     def course(self, typed: str) -> str:
-        found = NameIndex(self.stored).match(typed)
+        found = self.course_names.match(typed)
         if len(found) != 1:
             raise UserError("course.unknown", value=typed[:100], courses=list(self.stored))
         return found[0]

@@ -192,8 +192,8 @@ def trend(context: Context, matchup_reference: str) -> tuple[Matchup, list[Trend
     book = context.book
     course_id, *boat_ids, year, count = matchup_reference.split(":")
     boats = {short_id(key): boat for key, boat in {**book.aliases, **book.boats}.items()}
-    course = next((name for name in book.courses if short_id(name) == course_id), None)
-    if not course or not boats.keys() >= set(boat_ids):
+    course = book.course_of_button(course_id)
+    if not boats.keys() >= set(boat_ids):
         raise UserError("button.gone")
     boat, opponent = (boats[each] for each in boat_ids)
     races, season = book.courses[course], int(year)

@@ -69,10 +69,7 @@ async def set_void(context: Context, typed: str, when: When, void: bool) -> Race
         raise UserError("race.which", races=found, ids=[race.id for race in found])
     race = replace(found[0], void=void)
     if found[0].void != void:
-        subject = " ".join(
-            str(part) for part in (race.course, race.date or race.season, race.label) if part
-        )
-        await context.commit(ledger.Edit({race.id: race}), "void" if void else "unvoid", subject)
+        await context.commit(ledger.Edit({race.id: race}), "void" if void else "unvoid", race.title)
     return race
 
 

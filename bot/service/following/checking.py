@@ -139,7 +139,8 @@ def _vetted_draft(days: Sequence[RaceDay]) -> Draft:
 async def _save_course(
     context: Context, follow: Follow, course: str, days: Sequence[RaceDay]
 ) -> None:
-    plan = await uploads.preview(context, _vetted_draft(days))
+    draft = _vetted_draft(days)
+    plan = await uploads.preview(context, draft)
     if plan.questions:
         raise UserError("import.open_questions")
     disputed = {
@@ -149,8 +150,10 @@ async def _save_course(
         for source_id in change.after.sources.values()
     }
     if safe := [day for day in days if not day.source_ids & disputed]:
-        draft = _vetted_draft(safe)
-        await uploads.save(context, draft, await uploads.preview(context, draft))
+        if len(safe) < len(days):
+            draft = _vetted_draft(safe)
+            plan = await uploads.preview(context, draft)
+        await uploads.save(context, draft, plan)
     if asked := [str(day.date or "") for day in days if day not in safe]:
         await notices.report(
             context,

@@ -12,10 +12,10 @@ from bot.service import notices, settings
 from bot.service.context import Context
 from bot.service.following.reading import draft_of, read_event
 from bot.service.following.site import Site, event_alias
+from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
-from bot.service.importing.uploads import DRAFT_LIFETIME
 from bot.text import UserError
-from storage import clubs, drafts, follows
+from storage import clubs, follows
 from storage.follows import Follow, FollowedClass
 
 
@@ -34,7 +34,7 @@ async def current(context: Context) -> Follow | None:
 def _suggested_grouping(context: Context, classes: Sequence[FollowedClass]) -> list[str]:
     """`class = course` lines to edit: as the club had it, else with numbered classes together."""
     known = context.book.ledger.known("class")
-    courses = {name_key(course): course for course in context.book.stored}
+    courses = context.book.course_spellings()
     stems = {each.name: re.sub(r"\s+\d$", "", each.name) for each in classes}
     sharing = Counter(stems.values())
     guesses = {name: stem if sharing[stem] > 1 else name for name, stem in stems.items()}
@@ -47,7 +47,7 @@ def _suggested_grouping(context: Context, classes: Sequence[FollowedClass]) -> l
 def _grouped(
     context: Context, classes: Sequence[FollowedClass], lines: Sequence[str]
 ) -> list[FollowedClass]:
-    courses = {name_key(course): course for course in context.book.stored}
+    courses = context.book.course_spellings()
     chosen: dict[str, str] = {}
     for line in filter(None, map(tidy, lines)):
         name, equals, course = (part.strip() for part in line.rpartition("="))
@@ -76,20 +76,12 @@ async def look_up(context: Context, site: Site, link: str) -> Event:
         lines=_suggested_grouping(context, classes),
         reference=secrets.token_hex(8),
     )
-    async with context.database.write() as sql:
-        club = await clubs.find_or_create(sql, context.club.server_id)
-        await drafts.put(
-            sql, club.id, event.reference, event.model_dump_json(), context.now + DRAFT_LIFETIME
-        )
+    await uploads.hold(context, event.reference, event.model_dump_json())
     return event
 
 
 async def looked_up(context: Context, reference: str) -> Event:
-    async with context.database.read() as sql:
-        body = await drafts.get(sql, context.club.id, reference, context.now)
-    if not body:
-        raise UserError("import.expired")
-    return Event.model_validate_json(body)
+    return Event.model_validate_json(await uploads.held(context, reference))
 
 
 async def start(

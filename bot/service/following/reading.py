@@ -6,6 +6,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bot.importers.dates import readings
 from bot.importers.manage2sail import read_manage2sail
@@ -29,7 +30,7 @@ class RaceDay:
     def key(self) -> str:
         return f"{self.course}|{self.date or self.scored[0][1].label}"
 
-    @property
+    @cached_property
     def digest(self) -> str:
         content = sorted(
             (race.source_id, race.label, sorted(map(repr, race.results))) for _, race in self.scored

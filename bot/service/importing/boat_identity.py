@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from bot.names import NameIndex, likely_misspelling, name_key
 from bot.service.importing.draft import NEW, Choice, Draft, Question
 from bot.service.importing.placing import Batch
-from bot.service.importing.race_identity import both_timed
+from bot.service.importing.race_identity import both_timed, rows_of_class
 from bot.service.logbook import Logbook
 from bot.text import Text, UserError
 from model.results import Race
@@ -75,12 +75,8 @@ class BoatMatcher:
         timed = both_timed(race, stored)
         listed, before = {r.boat for r in race.results}, stored.places
         missing = defaultdict(list)
-        for row in stored.results:
-            own_class = not batch.boat_class or name_key(row.boat_class) in (
-                "",
-                name_key(batch.boat_class),
-            )
-            if row.boat in before and row.boat not in listed and own_class:
+        for row in rows_of_class(stored, name_key(batch.boat_class)):
+            if row.boat in before and row.boat not in listed:
                 missing[row.seconds if timed else before[row.boat]].append(row.boat)
         places = race.places
         unmoved = all(places[boat] == before[boat] for boat in places.keys() & before.keys())

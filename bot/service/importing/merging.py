@@ -21,7 +21,7 @@ class Workbench:
     def __init__(self, races: Iterable[Race]) -> None:
         self._by_season: dict[tuple[str, int], dict[str, Race]] = defaultdict(dict)
         self._position = 0
-        self._written: dict[tuple[str, str], Result] = {}
+        self._written: set[tuple[str, str]] = set()  # race id and boat
         self.touched: dict[str, None] = {}  # ids, in the upload's order
         for race in races:
             self._put(race)
@@ -55,7 +55,7 @@ class Workbench:
             self._put(race)
             self.touched[race.id] = None
             if batch.boat_class:
-                self._written.update(((race.id, row.boat), row) for row in batch.races[at].results)
+                self._written.update((race.id, row.boat) for row in batch.races[at].results)
             if not stored or (stored.date, stored.label) != (race.date, race.label):
                 laid.append(race)
         self._tell_apart(laid, self.stored_for(batch))

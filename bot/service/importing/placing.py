@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.importers.source import Skipped, Source, SourceRace
-from bot.names import MAX_NAME_LENGTH, NameIndex, name_key
+from bot.names import MAX_NAME_LENGTH, name_key
 from bot.service.importing.dating import date_races, given_date
 from bot.service.importing.draft import Choice, Draft, OpenQuestionError, Question, plain_choices
 from bot.service.importing.race_identity import agreement
@@ -37,18 +37,17 @@ class Batch:
 class Placer:
     def __init__(self, book: Logbook, draft: Draft, today: dt.date, edit: Edit) -> None:
         self._book, self._draft, self._today, self._edit = book, draft, today, edit
-        self._courses = {name_key(course): course for course in book.stored}
+        self._courses = book.course_spellings()
         self.skipped: list[Skipped] = []
 
     def batches(self, source: Source) -> list[Batch]:
         self.skipped += source.skipped
         races = self._counted_once(source) if source.series else source.races
-        fleets = {name_key(race.fleet) for race in races}
         by_fleet = defaultdict(list)
         for race in races:
             by_fleet[name_key(race.fleet)].append(race)
         courses = {
-            key: self._course(found[0], source, alone=len(fleets) == 1)
+            key: self._course(found[0], source, alone=len(by_fleet) == 1)
             for key, found in by_fleet.items()
         }
         given = given_date(self._draft, self._today)
@@ -98,8 +97,8 @@ class Placer:
             raise OpenQuestionError(
                 Question("course", "", Text("ask.course"), choices, free_text=True)
             )
-        if source.typed and (meant := NameIndex(self._book.stored).match(name)):
-            name = self._book.course(name) if len(meant) > 1 else meant[0]
+        if source.typed and self._book.course_names.match(name):
+            name = self._book.course(name)
         name = draft.answer("fleet-is", name) or name
         if len(name) > MAX_NAME_LENGTH:
             raise UserError("import.long_course", limit=MAX_NAME_LENGTH)

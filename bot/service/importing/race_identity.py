@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.names import name_key
 from bot.service.importing.draft import NEW, Choice, Draft, Question
 from bot.text import Text
-from model.results import Race, all_timed, race_number
+from model.results import Race, Result, all_timed, race_number
 
 SAME = "same"
 
@@ -29,8 +29,9 @@ def agreement(race: Race, stored: Race, partial: bool = False) -> float:
     ours, theirs = race.places, stored.places
     if not ours or not theirs:
         return float(race.results == stored.results)
+    finishers = len(ours) if partial else max(len(ours), len(theirs))
     if not both_timed(race, stored):
-        return same_places(race, stored) / (len(ours) if partial else max(len(ours), len(theirs)))
+        return same_places(race, stored) / finishers
 
     def times(of: Race) -> Counter[tuple[str, float | None]]:
         # A time under a name that the other side lacks may be the same boat.
@@ -40,9 +41,7 @@ def agreement(race: Race, stored: Race, partial: bool = False) -> float:
             if r.finished
         )
 
-    return (times(race) & times(stored)).total() / (
-        len(ours) if partial else max(len(ours), len(theirs))
-    )
+    return (times(race) & times(stored)).total() / finishers
 
 
 def same_places(race: Race, stored: Race) -> int:
@@ -51,6 +50,11 @@ def same_places(race: Race, stored: Race) -> int:
     shared = ours.keys() & theirs.keys()
     ranked = (sorted(shared, key=lambda boat: (places[boat], boat)) for places in (ours, theirs))
     return sum(a == b for a, b in zip(*ranked, strict=True))
+
+
+def rows_of_class(race: Race, key: str) -> tuple[Result, ...]:
+    """The rows that an upload of the class with this key speaks for: its own and classless ones."""
+    return tuple(row for row in race.results if not key or name_key(row.boat_class) in ("", key))
 
 
 class RaceMatcher:
@@ -87,12 +91,7 @@ class RaceMatcher:
             if stored := max(
                 self._doubts(race), key=lambda other: self._agreement(race, other), default=None
             ):
-                subject = " ".join(
-                    str(part)
-                    for part in (race.course, race.date or race.season, race.label)
-                    if part
-                )
-                answer = draft.answer("race-is", subject)
+                answer = draft.answer("race-is", race.title)
                 if answer == SAME:
                     self._match(at, stored)
                 elif answer != NEW:
@@ -104,7 +103,7 @@ class RaceMatcher:
                     undated = not (race.date and stored.date)
                     proposal = SAME if undated and self._agreement(race, stored) == 1 else ""
                     self.questions.append(
-                        Question("race-is", subject, text, choices, proposal=proposal)
+                        Question("race-is", race.title, text, choices, proposal=proposal)
                     )
 
     def _unmatched(self) -> list[tuple[int, Race]]:
@@ -120,10 +119,7 @@ class RaceMatcher:
         """The stored race without the rows of other classes."""
         if not self._class:
             return stored
-        return replace(
-            stored,
-            results=tuple(r for r in stored.results if name_key(r.boat_class) in ("", self._class)),
-        )
+        return replace(stored, results=rows_of_class(stored, self._class))
 
     def _agreement(self, race: Race, stored: Race) -> float:
         return agreement(race, self._comparable(stored), partial=bool(self._class))
@@ -146,11 +142,8 @@ class RaceMatcher:
             for s in self._candidates("day", race.date)
             if label_key(s.label) == label_key(race.label)
         ]
-        found.sort(
-            key=lambda s: (
-                (-self._agreement(race, s), s.label != race.label) if len(found) > 1 else (0, False)
-            )
-        )
+        if len(found) > 1:
+            found.sort(key=lambda s: (-self._agreement(race, s), s.label != race.label))
         return (stored for stored in found if race.date and not self._suspect(race, stored))
 
     def _by_day(self, race: Race) -> Iterator[Race]:
@@ -162,14 +155,11 @@ class RaceMatcher:
     def _by_label(self, race: Race) -> Iterator[Race]:
         """The same results under a new date, or where one side has none."""
         for share, stored in self._namesakes(race):
-            proof = not (race.date and stored.date) or (
-                race.places
-                and (
-                    both_timed(race, stored)
-                    or self._order_is_proof(race, abs((race.date - stored.date).days))
-                )
-            )
-            if share == 1 and proof:
+            if share == 1 and (
+                not (race.date and stored.date)
+                or (race.places and both_timed(race, stored))
+                or self._order_is_proof(race, abs((race.date - stored.date).days))
+            ):
                 yield stored
 
     def _by_series(self, race: Race) -> Iterator[Race]:

@@ -78,22 +78,33 @@ async def save(context: Context, draft: Draft, plan: Plan) -> None:
         await context.commit(edit, "import", ", ".join(names or courses)[:200])
 
 
+async def hold(context: Context, draft_id: str, body: str, replaces: str | None = None) -> None:
+    """Store what a message's buttons will act on."""
+    async with context.database.write() as sql:
+        club = await clubs.find_or_create(sql, context.club.server_id)
+        await drafts.delete(sql, club.id, replaces or "")
+        await drafts.put(sql, club.id, draft_id, body, context.now + DRAFT_LIFETIME)
+
+
+async def held(context: Context, draft_id: str) -> str:
+    async with context.database.read() as sql:
+        body = await drafts.get(sql, context.club.id, draft_id, context.now)
+    if not body:
+        raise UserError("import.expired")
+    return body
+
+
 async def keep(context: Context, draft: Draft, replaces: str | None = None) -> str:
     """Store a draft under a new id, so that the buttons of an older preview of it go dead."""
     draft_id = secrets.token_hex(8)
     body = await asyncio.to_thread(_DRAFT.dump_json, draft)
-    async with context.database.write() as sql:
-        club = await clubs.find_or_create(sql, context.club.server_id)
-        await drafts.delete(sql, club.id, replaces or "")
-        await drafts.put(sql, club.id, draft_id, body.decode(), context.now + DRAFT_LIFETIME)
+    await hold(context, draft_id, body.decode(), replaces)
     return draft_id
 
 
 async def kept(context: Context, draft_id: str) -> Draft:
-    async with context.database.read() as sql:
-        body = await drafts.get(sql, context.club.id, draft_id, context.now)
     try:
-        return await asyncio.to_thread(_DRAFT.validate_json, body or "")
+        return await asyncio.to_thread(_DRAFT.validate_json, await held(context, draft_id))
     except ValidationError:
         raise UserError("import.expired") from None
 

@@ -11,7 +11,7 @@ from aiohttp import web
 
 from bot.service import boats
 from bot.service.following.site import Site, event_alias
-from tests.bot.service.test_published_figures import assert_expected_fleet
+from tests.bot.service.test_published_figures import RENAMED, assert_expected_fleet
 from tests.support.chat import running_chat, text_of
 from tests.support.club import refused, table
 from tests.support.manage2sail import LINK, manage2sail
@@ -289,7 +289,7 @@ async def test_the_clubs_2026_with_nobody_touching_it(chat, server, site, clock,
     starts = [moment for moment, path, _ in site.requests if path == site.requests[0][1]]
     assert min(later - earlier for earlier, later in pairwise(starts)) >= dt.timedelta(minutes=25)
     assert await server.told() == []
-    await assert_expected_fleet(server.club, [2026], renamed=4)
+    await assert_expected_fleet(server.club, [2026], renamed=RENAMED)
 
 
 async def test_a_wrong_year_holds_only_its_own_day_and_stays_settled(chat, following, site, clock):
