@@ -10,7 +10,7 @@ from bot.chat.member_buttons import PostButton
 from bot.chat.messages import Message, Rendered, render
 from bot.present.fleet import weekly_card
 from bot.present.voice import Voice
-from bot.service.report import Report
+from bot.service.posting.report import Report
 from storage.notices import Notice
 from storage.posts import Post
 

@@ -8,7 +8,7 @@ from bot.chat import completion
 from bot.chat.member_commands import Name
 from bot.chat.responding import Interaction, Reply, Request, respond
 from bot.present.card import note
-from bot.service import boats
+from bot.service.admin import boats
 from bot.service.context import Context
 
 group = app_commands.Group(name="boats", description="…")

@@ -12,8 +12,9 @@ from bot.chat.responding import Interaction, Request, request_for
 from bot.names import name_key
 from bot.present.card import clip
 from bot.present.language import asker
-from bot.service import profile, results, settings
-from bot.service.odds import BoatFinder
+from bot.service.admin import results, settings
+from bot.service.forecasts import profile
+from bot.service.forecasts.odds import BoatFinder
 from bot.text import UserError
 
 Offers = Iterable[tuple[str, str]]  # what is shown, and what is sent

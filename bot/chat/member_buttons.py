@@ -15,9 +15,9 @@ from bot.present.card import clip
 from bot.present.fleet import fleet_card
 from bot.present.odds import trend_card
 from bot.present.voice import Voice
-from bot.service import odds
-from bot.service.standing import Matchup
-from bot.service.when import standings
+from bot.service.forecasts import odds
+from bot.service.forecasts.forecast import Matchup
+from bot.service.forecasts.when import standings
 
 
 class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):

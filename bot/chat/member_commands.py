@@ -16,9 +16,9 @@ from bot.present.fleet import fleet_card
 from bot.present.language import asker, means_nobody
 from bot.present.odds import odds_card, profile_card
 from bot.present.voice import Markup
-from bot.service import accuracy, odds, profile
-from bot.service.odds import Asker
-from bot.service.when import standings
+from bot.service.forecasts import accuracy, odds, profile
+from bot.service.forecasts.odds import Asker
+from bot.service.forecasts.when import standings
 from bot.text import UserError
 
 MAX_COURSES_AT_ONCE = 4

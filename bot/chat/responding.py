@@ -13,7 +13,7 @@ from bot.present.card import Card, note
 from bot.present.language import language_for
 from bot.present.voice import Voice
 from bot.service.context import Context
-from bot.service.when import When
+from bot.service.forecasts.when import When
 from bot.text import Text, UserError
 from storage.errors import StorageError
 

@@ -17,8 +17,8 @@ from bot.importers.source import MAX_FILE_BYTES, check_size
 from bot.present.card import Card, note
 from bot.present.results import change_line, races_card, season_card
 from bot.present.voice import Markup
-from bot.service import results
-from bot.service.export import export_csv
+from bot.service.admin import results
+from bot.service.admin.export import export_csv
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
 

@@ -14,11 +14,12 @@ from bot.present.card import Card
 from bot.present.language import language_for
 from bot.present.status import notice_text
 from bot.present.voice import Voice
-from bot.service import notices, upkeep
+from bot.service import notices
+from bot.service.admin import upkeep
 from bot.service.context import Context, Service
 from bot.service.following import checking
 from bot.service.following.site import Site
-from bot.service.posting import Poster
+from bot.service.posting.poster import Poster
 from bot.text import UserError
 from storage.notices import Notice
 from storage.posts import Post

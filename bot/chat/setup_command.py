@@ -11,7 +11,7 @@ from bot.chat.responding import Interaction, Reply, Request, manages_server, res
 from bot.present.language import DEFAULT, languages
 from bot.present.status import notice_text, status_card
 from bot.present.voice import Voice
-from bot.service import settings
+from bot.service.admin import settings
 from bot.text import UserError
 from model.forecaster import MODEL_NAMES
 

@@ -6,7 +6,7 @@ import typer
 
 from bot.cli import terminal
 from bot.cli.options import Server
-from bot.service import boats
+from bot.service.admin import boats
 
 app = typer.Typer(name="boats", help="Keep boats' identities straight.", no_args_is_help=True)
 

@@ -10,11 +10,11 @@ from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server
 from bot.present.fleet import fleet_card, weekly_card
 from bot.present.language import asker
 from bot.present.odds import odds_card, profile_card, trend_card
-from bot.service import odds as matchups
-from bot.service.profile import profiles
-from bot.service.report import race_day_report
-from bot.service.standing import Chance, Matchup, Standing
-from bot.service.when import standings
+from bot.service.forecasts import odds as matchups
+from bot.service.forecasts.forecast import Chance, Matchup, Standing
+from bot.service.forecasts.profile import profiles
+from bot.service.forecasts.when import standings
+from bot.service.posting.report import race_day_report
 
 app = typer.Typer()
 

@@ -14,8 +14,8 @@ from bot.importers.dates import DateOrder
 from bot.importers.source import MAX_FILE_BYTES, check_size
 from bot.present.preview import preview_card, question_lines, saved_card
 from bot.present.voice import Markup
+from bot.service.admin.export import export_csv
 from bot.service.context import Context
-from bot.service.export import export_csv
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft, Option
 from bot.text import UserError

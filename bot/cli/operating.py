@@ -13,14 +13,14 @@ from bot.names import tidy
 from bot.present.fleet import weekly_card
 from bot.present.language import asker
 from bot.present.odds import odds_card
-from bot.service import upkeep
-from bot.service.clubs import attach_local_club, delete_club
+from bot.service.admin import upkeep
+from bot.service.admin.clubs import attach_local_club, delete_club
 from bot.service.context import Service, system_clock
 from bot.service.demo_club import COURSES, LAST_DAY, simulated_results
+from bot.service.forecasts.odds import odds
+from bot.service.forecasts.when import When
 from bot.service.importing import uploads
-from bot.service.odds import odds
-from bot.service.report import race_day_report
-from bot.service.when import When
+from bot.service.posting.report import race_day_report
 from bot.text import UserError
 
 app = typer.Typer()

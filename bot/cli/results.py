@@ -9,7 +9,7 @@ from bot.cli.importing import AcceptMatches, BoatIs, Classes, FleetIs, RaceIs, S
 from bot.cli.options import Course, Season, Server, Yes
 from bot.present.results import change_line, races_card, season_card
 from bot.present.status import follow_lines
-from bot.service import results
+from bot.service.admin import results
 from bot.service.context import Context, Service
 from bot.service.following import control
 from bot.service.following.site import Site

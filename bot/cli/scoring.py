@@ -9,7 +9,7 @@ from bot.cli import terminal
 from bot.cli.options import ChartFile, Course, Json, Model, Season, Server
 from bot.importers.cells import as_spreadsheet_text
 from bot.present.accuracy import accuracy_card, evaluation_card
-from bot.service import accuracy as scoring
+from bot.service.forecasts import accuracy as scoring
 from model.evaluation import brier, log_loss
 
 app = typer.Typer()

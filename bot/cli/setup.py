@@ -9,7 +9,7 @@ from bot.cli.options import Server
 from bot.present.language import languages
 from bot.present.status import status_card
 from bot.present.voice import Voice
-from bot.service import settings
+from bot.service.admin import settings
 from bot.service.context import Service
 from bot.text import UserError
 from model.forecaster import ModelName

@@ -17,9 +17,9 @@ from bot.importers.source import MAX_FILE_BYTES
 from bot.present.card import Card
 from bot.present.language import DEFAULT, language_for
 from bot.present.voice import Voice
+from bot.service.admin.settings import checked_prior_sd
 from bot.service.context import Context, Service
-from bot.service.settings import checked_prior_sd
-from bot.service.when import When
+from bot.service.forecasts.when import When
 from bot.text import Text, UserError
 from model.forecaster import ModelName
 from storage.database import Database

@@ -5,7 +5,7 @@ from functools import partial
 from bot.present import charts
 from bot.present.card import Card, Chart
 from bot.present.voice import Markup, Voice
-from bot.service.accuracy import Evaluation
+from bot.service.forecasts.accuracy import Evaluation
 from model.evaluation import brier, log_loss
 
 _AGAINST_RECORDS = {1: "accuracy.better", 0: "accuracy.unproven", -1: "accuracy.worse"}

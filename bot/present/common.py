@@ -1,7 +1,7 @@
 """Lines that several replies share."""
 
 from bot.present.voice import Markup, Voice
-from bot.service.standing import Chance, Standing
+from bot.service.forecasts.forecast import Chance, Standing
 from model.forecaster import MIN_FINISHES
 from model.results import Race
 

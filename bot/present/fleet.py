@@ -8,8 +8,8 @@ from bot.present.card import Card, Chart
 from bot.present.common import basis, podium, short_of_finishes
 from bot.present.odds import last_season_hint
 from bot.present.voice import Markup, Voice
-from bot.service.report import Report
-from bot.service.standing import Standing
+from bot.service.forecasts.forecast import Standing
+from bot.service.posting.report import Report
 from model.forecaster import MIN_FINISHES
 
 MAX_RACES_SHOWN = 3

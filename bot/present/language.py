@@ -10,7 +10,7 @@ from typing import Any
 from babel import Locale
 
 from bot.importers.dates import DateOrder
-from bot.service.odds import Asker
+from bot.service.forecasts.odds import Asker
 
 DEFAULT = "en"
 LOCALES = Path(__file__).with_name("locales")

@@ -7,9 +7,9 @@ from bot.present import charts
 from bot.present.card import Card, Chart
 from bot.present.common import basis, interval, short_of_finishes
 from bot.present.voice import Markup, Voice
-from bot.service.odds import Odds, TrendPoint
-from bot.service.profile import Profile
-from bot.service.standing import Chance, Matchup, Standing
+from bot.service.forecasts.forecast import Chance, Matchup, Standing
+from bot.service.forecasts.odds import Odds, TrendPoint
+from bot.service.forecasts.profile import Profile
 
 RECENT_RESULTS = 5
 YOUNG_SEASON_RACES = 6

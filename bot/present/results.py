@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from bot.present.card import Card
 from bot.present.common import duration
 from bot.present.voice import Markup, Voice
-from bot.service.results import in_finishing_order
+from bot.service.admin.results import in_finishing_order
 from model.results import Race, Result
 from storage.changes import Change
 

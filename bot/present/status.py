@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from bot.present.card import Card
 from bot.present.language import language_for
 from bot.present.voice import Markup, Voice
-from bot.service.settings import Status
+from bot.service.admin.settings import Status
 from bot.text import Text
 from storage.follows import Follow
 from storage.notices import Notice

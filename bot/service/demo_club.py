@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bot.service.export import EXPORT_COLUMNS
+from bot.service.admin.export import EXPORT_COLUMNS
 
 LAST_DAY = dt.date(2025, 7, 2)
 COURSES = {

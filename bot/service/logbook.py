@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from bot.names import NameIndex, name_key, short_id
-from bot.service.standing import Standing
+from bot.service.forecasts.forecast import Standing
 from bot.text import UserError
 from model.forecaster import Forecaster
 from model.results import in_sailing_order

@@ -13,10 +13,10 @@ from bot.present.fleet import fleet_card, weekly_card
 from bot.present.language import asker
 from bot.present.odds import profile_card, trend_card
 from bot.present.preview import preview_card
-from bot.service import accuracy, odds, profile
 from bot.service.context import Service
-from bot.service.report import race_day_report
-from bot.service.when import When
+from bot.service.forecasts import accuracy, odds, profile
+from bot.service.forecasts.when import When
+from bot.service.posting.report import race_day_report
 from model.forecaster import MODEL_NAMES, Forecaster
 from storage.database import Database
 from tests.support.club import ENGLISH, Club

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 
-from bot.service import upkeep
+from bot.service.admin import upkeep
 from bot.service.demo_club import simulated_results
 from storage import backup
 from tests.support import faults

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.service import upkeep
-from bot.service.clubs import delete_club
+from bot.service.admin import upkeep
+from bot.service.admin.clubs import delete_club
 from bot.service.context import Service
 from bot.service.demo_club import simulated_results
 from storage import backup, clubs, schema

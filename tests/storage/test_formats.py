@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.service import settings
+from bot.service.admin import settings
 from bot.service.context import Service
 from storage import posts, schema
 from storage.database import Database

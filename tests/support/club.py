@@ -9,10 +9,11 @@ import pytest
 
 from bot.present.language import asker, languages
 from bot.present.voice import Voice
-from bot.service import odds, results, settings
-from bot.service.export import export_csv
+from bot.service.admin import results, settings
+from bot.service.admin.export import export_csv
+from bot.service.forecasts import odds
+from bot.service.forecasts.when import When, standings
 from bot.service.importing import uploads
-from bot.service.when import When, standings
 from bot.text import UserError
 
 ENGLISH = Voice(languages()["en"], discord=False)

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from bot.names import MAX_NAME_LENGTH, name_key, tidy
-from bot.service import notices, settings
+from bot.service import notices
+from bot.service.admin import settings
 from bot.service.context import Context
 from bot.service.following.reading import draft_of, read_event
 from bot.service.following.site import Site, event_alias

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.importers.cells import KNOWN_CODES
 from bot.importers.source import Skipped
 from bot.names import name_key
-from bot.service.boats import renamed, renaming
+from bot.service.admin.boats import renamed, renaming
 from bot.service.importing.boat_identity import BoatMatcher
 from bot.service.importing.dating import given_date
 from bot.service.importing.draft import Draft, OpenQuestionError, Question

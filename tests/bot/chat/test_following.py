@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 from aiohttp import web
 
-from bot.service import boats
+from bot.service.admin import boats
 from bot.service.following.site import Site, event_alias
 from tests.bot.service.test_published_figures import RENAMED, assert_expected_fleet
 from tests.support.chat import running_chat, text_of

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.chat.board import ChannelBoard
-from bot.service import schedule
+from bot.service.posting import schedule
 from storage.clubs import Settings
 from tests.support.chat import text_of
 from tests.support.club import table, weeks

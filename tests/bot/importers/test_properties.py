@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from bot.names import name_key, tidy
 from bot.present.preview import preview_card
+from bot.service.admin.export import EXPORT_COLUMNS, as_csv
 from bot.service.context import Service
-from bot.service.export import EXPORT_COLUMNS, as_csv
 from bot.text import UserError
 from storage.database import Database
 from tests.bot.importers.test_publishers import BIG

@@ -1,9 +1,9 @@
 import pytest
 
-from bot.service import boats, results
+from bot.service.admin import boats, results
 from bot.service.context import OutOfDateError
+from bot.service.forecasts.when import When
 from bot.service.importing import uploads
-from bot.service.when import When
 from tests.support.club import Club, refused, table, weeks
 
 MAY_6, MAY_13 = "2026-05-06", "2026-05-13"

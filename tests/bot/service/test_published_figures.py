@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.service import accuracy
+from bot.service.forecasts import accuracy
 from model.evaluation import brier, log_loss
 from model.forecaster import Forecaster
 from tests.support import real_data

@@ -4,9 +4,10 @@ import pytest
 
 from bot.present.fleet import fleet_card, weekly_card
 from bot.present.odds import odds_card
-from bot.service import boats, odds
+from bot.service.admin import boats
 from bot.service.demo_club import simulated_results
-from bot.service.report import race_day_report
+from bot.service.forecasts import odds
+from bot.service.posting.report import race_day_report
 from model.forecaster import MODEL_NAMES
 from tests.support.club import ENGLISH, Club, refused, weeks
 

@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.standing import Matchup, Standing
-from bot.service.when import races_up_to
+from bot.service.forecasts.forecast import Matchup, Standing
+from bot.service.forecasts.when import races_up_to
 from model.results import Race
 
 

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from bot.service.context import Context
-from bot.service.standing import numbered
-from bot.service.when import courses_of, latest_season
+from bot.service.forecasts.forecast import numbered
+from bot.service.forecasts.when import courses_of, latest_season
 from bot.text import UserError
 from model import evaluation
 from model.evaluation import Band, ScoredRace, brier, log_loss

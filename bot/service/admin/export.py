@@ -5,8 +5,8 @@ import io
 from collections.abc import Sequence
 
 from bot.importers.cells import THOUSANDS, as_spreadsheet_text
+from bot.service.admin.results import in_finishing_order, stored_races
 from bot.service.context import Context
-from bot.service.results import in_finishing_order, stored_races
 from model.results import Result
 
 EXPORT_COLUMNS = (

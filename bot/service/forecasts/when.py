@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.importers.dates import DateOrder, typed_date
 from bot.names import NameIndex
 from bot.service.context import Context
-from bot.service.standing import Standing
+from bot.service.forecasts.forecast import Standing
 from bot.text import UserError
 from model.results import Race
 

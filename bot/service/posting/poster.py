@@ -12,10 +12,10 @@ import secrets
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
-from bot.service import schedule
 from bot.service.context import Context
-from bot.service.report import Report, race_day_report
-from bot.service.when import courses_of, latest_season, races_up_to
+from bot.service.forecasts.when import courses_of, latest_season, races_up_to
+from bot.service.posting import schedule
+from bot.service.posting.report import Report, race_day_report
 from bot.text import UserError
 from model.results import Race
 from storage import posts

@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.importers.dates import readings, typed_date
 from bot.names import name_key, tidy
 from bot.service.context import Context
+from bot.service.forecasts.when import When
 from bot.service.importing.race_identity import label_key
-from bot.service.when import When
 from bot.text import UserError
 from model.results import Race, Result
 from storage import changes, ledger

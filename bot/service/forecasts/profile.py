@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.context import Context
+from bot.service.forecasts.forecast import Matchup, Outlook, Standing
+from bot.service.forecasts.odds import Asker, BoatFinder
+from bot.service.forecasts.when import When, names_in, standings
 from bot.service.logbook import one_boat
-from bot.service.odds import Asker, BoatFinder
-from bot.service.standing import Matchup, Outlook, Standing
-from bot.service.when import When, names_in, standings
 from model.results import Race
 from storage import clubs
 

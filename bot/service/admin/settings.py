@@ -8,7 +8,7 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from bot.service.context import Context
-from bot.service.schedule import next_post
+from bot.service.posting.schedule import next_post
 from bot.text import UserError
 from storage import clubs, follows, notices, posts
 from storage.clubs import Settings

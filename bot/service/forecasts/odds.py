@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from bot.names import name_key, short_id, tidy
 from bot.service.context import Context
+from bot.service.forecasts.forecast import Chance, Matchup, Standing
+from bot.service.forecasts.when import When, names_in, standings
 from bot.service.logbook import unknown_boat
-from bot.service.standing import Chance, Matchup, Standing
-from bot.service.when import When, names_in, standings
 from bot.text import UserError
 
 MAX_ANSWERS = 3

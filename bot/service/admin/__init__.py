@@ -1,0 +1,1 @@
+"""What admins and the operator do to stored results, settings and the database."""

@@ -1,0 +1,1 @@
+"""What members ask: odds, the fleet, one boat, and how the forecasts have scored."""
