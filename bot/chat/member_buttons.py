@@ -17,7 +17,7 @@ from bot.present.odds import trend_card
 from bot.present.voice import Voice
 from bot.service.forecasts import odds
 from bot.service.forecasts.forecast import Matchup
-from bot.service.forecasts.when import standings
+from bot.service.forecasts.when import forecasts
 
 
 class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
@@ -77,7 +77,7 @@ class PostButton(LastingButton, template=r"post:[0-9a-f]{12}:\d{4}-\d\d-\d\d"):
             course = request.context.book.course_of_button(course_id)
             return [
                 fleet_card(request.say, each)
-                for each in standings(request.context, request.when(course, date=day))
+                for each in forecasts(request.context, request.when(course, date=day))
             ]
 
         await respond(

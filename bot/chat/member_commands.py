@@ -18,7 +18,7 @@ from bot.present.odds import odds_card, profile_card
 from bot.present.voice import Markup
 from bot.service.forecasts import accuracy, odds, profile
 from bot.service.forecasts.odds import Asker
-from bot.service.forecasts.when import standings
+from bot.service.forecasts.when import forecasts
 from bot.text import UserError
 
 MAX_COURSES_AT_ONCE = 4
@@ -72,10 +72,10 @@ async def fleet_command(
     date: Name | None = None,
 ) -> None:
     def compute(request: Request, _: Asker) -> Reply:
-        found = standings(request.context, request.when(course, season, date))
+        found = forecasts(request.context, request.when(course, season, date))
         if len(found) > MAX_COURSES_AT_ONCE:
-            raise UserError("course.which", courses=[standing.course for standing in found])
-        return [fleet_card(request.say, standing) for standing in found]
+            raise UserError("course.which", courses=[forecast.course for forecast in found])
+        return [fleet_card(request.say, forecast) for forecast in found]
 
     await _answer(interaction, compute)
 

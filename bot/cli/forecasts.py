@@ -11,20 +11,20 @@ from bot.present.fleet import fleet_card, weekly_card
 from bot.present.language import asker
 from bot.present.odds import odds_card, profile_card, trend_card
 from bot.service.forecasts import odds as matchups
-from bot.service.forecasts.forecast import Chance, Matchup, Standing
+from bot.service.forecasts.forecast import Chance, Forecast, Matchup
 from bot.service.forecasts.profile import profiles
-from bot.service.forecasts.when import standings
+from bot.service.forecasts.when import forecasts
 from bot.service.posting.report import race_day_report
 
 app = typer.Typer()
 
 
-def _basis(standing: Standing) -> dict[str, object]:
-    last_race = standing.last_day and standing.last_day.isoformat()
+def _basis(forecast: Forecast) -> dict[str, object]:
+    last_race = forecast.last_day and forecast.last_day.isoformat()
     return {
-        "course": standing.course,
-        "season": standing.season,
-        "model": standing.forecaster.name,
+        "course": forecast.course,
+        "season": forecast.season,
+        "model": forecast.forecaster.name,
         "last_race": last_race,
     }
 
@@ -38,24 +38,24 @@ def _matchup_json(matchup: Matchup) -> dict[str, object]:
     return {
         "boat": matchup.boat,
         "opponent": matchup.opponent,
-        **_basis(matchup.standing),
+        **_basis(matchup.forecast),
         **_chance(matchup.chance),
         **record,
     }
 
 
-def _fleet_json(standing: Standing) -> list[dict[str, object]]:
-    outlooks = {outlook.boat: outlook for outlook in standing.outlooks}
+def _fleet_json(forecast: Forecast) -> list[dict[str, object]]:
+    outlooks = {outlook.boat: outlook for outlook in forecast.outlooks}
     return [
         {
-            **_basis(standing),
+            **_basis(forecast),
             "boat": boat,
-            "finishes": standing.finishes[boat],
+            "finishes": forecast.finishes[boat],
             **_chance(outlooks[boat].win if boat in outlooks else None),
             "top_three": outlooks[boat].top_three if boat in outlooks else None,
-            "too_early": standing.too_early,
+            "too_early": forecast.too_early,
         }
-        for boat in dict.fromkeys([*outlooks, *standing.qualified, *standing.waiting])
+        for boat in dict.fromkeys([*outlooks, *forecast.qualified, *forecast.waiting])
     ]
 
 
@@ -110,7 +110,7 @@ def fleet(
 ) -> None:
     """Each boat's chance of winning the next race."""
     context, say = terminal.club_under(server, model), terminal.voice()
-    found = standings(context, terminal.when(course, season, date))
+    found = forecasts(context, terminal.when(course, season, date))
     cards = [
         weekly_card(say, race_day_report(context, each.course, each.last_day))
         if weekly and each.last_day
@@ -118,7 +118,7 @@ def fleet(
         for each in found
     ]
     if json:
-        terminal.show_json([row for standing in found for row in _fleet_json(standing)])
+        terminal.show_json([row for forecast in found for row in _fleet_json(forecast)])
         terminal.save_charts(cards, chart)
     else:
         terminal.show(cards, chart)

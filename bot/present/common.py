@@ -1,7 +1,7 @@
 """Lines that several replies share."""
 
 from bot.present.voice import Markup, Voice
-from bot.service.forecasts.forecast import Chance, Standing
+from bot.service.forecasts.forecast import Chance, Forecast
 from model.forecaster import MIN_FINISHES
 from model.results import Race
 
@@ -10,15 +10,15 @@ def interval(say: Voice, chance: Chance) -> Markup:
     return say("interval", low=chance.low, high=chance.high)
 
 
-def short_of_finishes(say: Voice, standing: Standing, boat: str) -> Markup:
-    return say("short", boat=boat, finishes=standing.finishes[boat], needed=MIN_FINISHES)
+def short_of_finishes(say: Voice, forecast: Forecast, boat: str) -> Markup:
+    return say("short", boat=boat, finishes=forecast.finishes[boat], needed=MIN_FINISHES)
 
 
-def basis(say: Voice, standing: Standing) -> Markup:
+def basis(say: Voice, forecast: Forecast) -> Markup:
     """What a reply rests on: the season, its last race and the model."""
-    key = "basis.dated" if standing.last_day else "basis.undated"
+    key = "basis.dated" if forecast.last_day else "basis.undated"
     return say(
-        key, season=standing.season, date=standing.last_day, model=Markup(standing.forecaster.name)
+        key, season=forecast.season, date=forecast.last_day, model=Markup(forecast.forecaster.name)
     )
 
 

@@ -8,33 +8,33 @@ from bot.present.card import Card, Chart
 from bot.present.common import basis, podium, short_of_finishes
 from bot.present.odds import last_season_hint
 from bot.present.voice import Markup, Voice
-from bot.service.forecasts.forecast import Standing
+from bot.service.forecasts.forecast import Forecast
 from bot.service.posting.report import Report
 from model.forecaster import MIN_FINISHES
 
 MAX_RACES_SHOWN = 3
 
 
-def fleet_card(say: Voice, standing: Standing) -> Card:
-    card = Card(say("fleet.title", course=standing.course, season=standing.season))
-    if standing.too_early:
-        if standing.last_race:
+def fleet_card(say: Voice, forecast: Forecast) -> Card:
+    card = Card(say("fleet.title", course=forecast.course, season=forecast.season))
+    if forecast.too_early:
+        if forecast.last_race:
             card.add(
-                say("fleet.latest", race=say.race(standing.last_race)),
-                *podium(say, standing.last_race),
+                say("fleet.latest", race=say.race(forecast.last_race)),
+                *podium(say, forecast.last_race),
             )
-        _add_finish_counts(say, card, standing)
+        _add_finish_counts(say, card, forecast)
     else:
-        key = "fleet.line" if len(standing.qualified) > 3 else "fleet.line_small"
+        key = "fleet.line" if len(forecast.qualified) > 3 else "fleet.line_small"
         lines = [
             say(key, boat=o.boat, chance=o.win.probability, top=o.top_three)
-            for o in standing.outlooks
+            for o in forecast.outlooks
         ]
         card.add(say("fleet.heading", count=len(lines)), *lines)
-        _add_waiting(say, card, standing)
-        card.add(last_season_hint(say, standing) if standing.waiting else "")
-        card.chart, card.footer = _heat_map(say.plain, standing), say("fleet.footer")
-    card.add(basis(say, standing))
+        _add_waiting(say, card, forecast)
+        card.add(last_season_hint(say, forecast) if forecast.waiting else "")
+        card.chart, card.footer = _heat_map(say.plain, forecast), say("fleet.footer")
+    card.add(basis(say, forecast))
     return card
 
 
@@ -46,8 +46,8 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
             date=report.day,
         )
     )
-    standing = report.standing
-    if not standing:
+    forecast = report.forecast
+    if not forecast:
         card.add(say("post.withdrawn"))
         return card
     for race in [race for race in report.races if race.order][-MAX_RACES_SHOWN:]:
@@ -55,8 +55,8 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
             say("post.race", label=race.label) if len(report.races) > 1 else say("post.top_three")
         )
         card.add(heading, *podium(say, race))
-    if standing.too_early:
-        _add_finish_counts(say, card, standing)
+    if forecast.too_early:
+        _add_finish_counts(say, card, forecast)
     else:
         lines = [
             say(
@@ -65,10 +65,10 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
                 chance=o.win.probability,
                 change=_change(say, report, o.boat),
             ).rstrip()
-            for o in standing.outlooks
+            for o in forecast.outlooks
         ]
         card.add(say("fleet.heading", count=len(lines)), *lines)
-        card.chart = _win_chart(say.plain, standing)
+        card.chart = _win_chart(say.plain, forecast)
         card.footer = "\n".join(
             [say("fleet.footer"), *([say("post.footer")] if report.changes else [])]
         )
@@ -81,9 +81,9 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
                 "post.duel", boat=duel.boat, opponent=duel.opponent, chance=chance, other=1 - chance
             )
         )
-    if not standing.too_early:
-        _add_waiting(say, card, standing)
-    card.add(basis(say, standing))
+    if not forecast.too_early:
+        _add_waiting(say, card, forecast)
+    card.add(basis(say, forecast))
     return card
 
 
@@ -94,28 +94,28 @@ def _change(say: Voice, report: Report, boat: str) -> Markup:
     return Markup(f"{'▲' if points > 0 else '▼'}{say.show(abs(points), '0.0')}" if points else "")
 
 
-def _add_waiting(say: Voice, card: Card, standing: Standing) -> None:
-    if standing.waiting:
+def _add_waiting(say: Voice, card: Card, forecast: Forecast) -> None:
+    if forecast.waiting:
         card.add(
             say("fleet.waiting"),
-            *(short_of_finishes(say, standing, boat) for boat in standing.waiting),
+            *(short_of_finishes(say, forecast, boat) for boat in forecast.waiting),
         )
 
 
-def _add_finish_counts(say: Voice, card: Card, standing: Standing) -> None:
-    card.add(say("fleet.too_early"), last_season_hint(say, standing))
-    if standing.qualified:
+def _add_finish_counts(say: Voice, card: Card, forecast: Forecast) -> None:
+    card.add(say("fleet.too_early"), last_season_hint(say, forecast))
+    if forecast.qualified:
         card.add(
             say("fleet.ready"),
             *(
-                say("fleet.finishes", boat=b, count=standing.finishes[b])
-                for b in standing.qualified
+                say("fleet.finishes", boat=b, count=forecast.finishes[b])
+                for b in forecast.qualified
             ),
         )
-    _add_waiting(say, card, standing)
-    plain, boats = say.plain, [*standing.qualified, *standing.waiting]
-    rows = tuple((boat, standing.finishes[boat]) for boat in boats[: charts.MAX_BOATS])
-    titles = charts.Titles(standing.course, plain("fleet.counts_chart"), _shown(plain, len(boats)))
+    _add_waiting(say, card, forecast)
+    plain, boats = say.plain, [*forecast.qualified, *forecast.waiting]
+    rows = tuple((boat, forecast.finishes[boat]) for boat in boats[: charts.MAX_BOATS])
+    titles = charts.Titles(forecast.course, plain("fleet.counts_chart"), _shown(plain, len(boats)))
     alt = plain("fleet.counts_alt", boats=[f"{boat} {count}" for boat, count in rows])
     card.chart = Chart(partial(charts.counts, titles, rows, MIN_FINISHES), alt)
 
@@ -128,29 +128,29 @@ def _shown(say: Voice, boats: int) -> str:
     )
 
 
-def _win_chart(say: Voice, standing: Standing) -> Chart:
-    outlooks = standing.outlooks
+def _win_chart(say: Voice, forecast: Forecast) -> Chart:
+    outlooks = forecast.outlooks
     bands = tuple(
         charts.Band(o.boat, *o.win, say.show(o.win.probability, "chance"))
         for o in outlooks[: charts.MAX_BOATS]
     )
     titles = charts.Titles(
-        standing.course,
+        forecast.course,
         say("post.chart", count=len(outlooks)),
         f"{say('post.chart_axis')} {_shown(say, len(outlooks))}",
     )
     alt = say(
         "post.chart_alt",
-        course=standing.course,
+        course=forecast.course,
         boats=[f"{band.label} {band.text}" for band in bands],
     )
     ticks = tuple((tick, say.show(tick, "0.#%")) for tick in (0.001, 0.01, 0.1, 1.0))
     return Chart(partial(charts.intervals, titles, bands, ticks), alt)
 
 
-def _heat_map(say: Voice, standing: Standing) -> Chart:
-    boats = tuple(outlook.boat for outlook in standing.outlooks[: charts.MAX_BOATS])
-    chances = standing.pair_chances(boats)
+def _heat_map(say: Voice, forecast: Forecast) -> Chart:
+    boats = tuple(outlook.boat for outlook in forecast.outlooks[: charts.MAX_BOATS])
+    chances = forecast.pair_chances(boats)
     shares = tuple(
         tuple(nan if i == j else p for j, p in enumerate(row)) for i, row in enumerate(chances)
     )
@@ -159,9 +159,9 @@ def _heat_map(say: Voice, standing: Standing) -> Chart:
         for row in shares
     )
     titles = charts.Titles(
-        standing.course,
+        forecast.course,
         say("fleet.heat_map"),
-        f"{say('fleet.heat_map_axis')} {_shown(say, len(standing.outlooks))}",
+        f"{say('fleet.heat_map_axis')} {_shown(say, len(forecast.outlooks))}",
     )
     alt = say("fleet.heat_map_alt", boat=boats[0], opponent=boats[1], chance=chances[0][1])
     return Chart(partial(charts.matrix, titles, boats, shares, texts), alt)

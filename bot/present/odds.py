@@ -7,7 +7,7 @@ from bot.present import charts
 from bot.present.card import Card, Chart
 from bot.present.common import basis, interval, short_of_finishes
 from bot.present.voice import Markup, Voice
-from bot.service.forecasts.forecast import Chance, Matchup, Standing
+from bot.service.forecasts.forecast import Chance, Forecast, Matchup
 from bot.service.forecasts.odds import Odds, TrendPoint
 from bot.service.forecasts.profile import Profile
 
@@ -17,26 +17,26 @@ YOUNG_SEASON_RACES = 6
 
 def odds_card(say: Voice, odds: Odds) -> Card:
     card = Card()
-    standings = [matchup.standing for matchup in odds.pairs] + [
-        standing for standing, _ in odds.boats
+    forecasts = [matchup.forecast for matchup in odds.pairs] + [
+        forecast for forecast, _ in odds.boats
     ]
-    if len(standings) > 1:
+    if len(forecasts) > 1:
         card.add(say("odds.several"))
     for matchup in odds.pairs:
         card.add(*_pair_lines(say, matchup))
-    for standing, boat in odds.boats:
-        card.add(*_boat_lines(say, standing, boat))
+    for forecast, boat in odds.boats:
+        card.add(*_boat_lines(say, forecast, boat))
     short = [s for s, boat in odds.boats if boat in s.waiting] + [
-        m.standing for m in odds.pairs if not m.chance
+        m.forecast for m in odds.pairs if not m.chance
     ]
     card.add(last_season_hint(say, short[0]) if short else "")
     card.footer = say("odds.footer")
     return card
 
 
-def last_season_hint(say: Voice, standing: Standing) -> str:
-    young = standing.too_early or len(standing.races) <= YOUNG_SEASON_RACES
-    earlier = standing.earlier_season
+def last_season_hint(say: Voice, forecast: Forecast) -> str:
+    young = forecast.too_early or len(forecast.races) <= YOUNG_SEASON_RACES
+    earlier = forecast.earlier_season
     return say("fleet.last_season", season=earlier) if young and earlier else ""
 
 
@@ -50,7 +50,7 @@ def _side(say: Voice, boat: str, chance: Chance) -> Markup:
 
 
 def _pair_lines(say: Voice, matchup: Matchup) -> list[str]:
-    standing, pair = matchup.standing, (matchup.boat, matchup.opponent)
+    forecast, pair = matchup.forecast, (matchup.boat, matchup.opponent)
     if matchup.chance:
         lines = [
             _side(say, matchup.boat, matchup.chance),
@@ -58,20 +58,20 @@ def _pair_lines(say: Voice, matchup: Matchup) -> list[str]:
         ]
     else:
         lines = [
-            short_of_finishes(say, standing, boat) for boat in pair if boat in standing.waiting
+            short_of_finishes(say, forecast, boat) for boat in pair if boat in forecast.waiting
         ]
     return [
         say("odds.pair", boat=matchup.boat, opponent=matchup.opponent),
         *lines,
-        say("odds.record", record=_record(say, matchup), course=standing.course),
-        basis(say, standing),
+        say("odds.record", record=_record(say, matchup), course=forecast.course),
+        basis(say, forecast),
     ]
 
 
-def _boat_lines(say: Voice, standing: Standing, boat: str) -> list[Markup]:
-    heading = [say("odds.boat", boat=boat, course=standing.course), basis(say, standing)]
-    if boat in standing.waiting:
-        return [*heading, short_of_finishes(say, standing, boat)]
+def _boat_lines(say: Voice, forecast: Forecast, boat: str) -> list[Markup]:
+    heading = [say("odds.boat", boat=boat, course=forecast.course), basis(say, forecast)]
+    if boat in forecast.waiting:
+        return [*heading, short_of_finishes(say, forecast, boat)]
     return heading + [
         say(
             "odds.line",
@@ -81,8 +81,8 @@ def _boat_lines(say: Voice, standing: Standing, boat: str) -> list[Markup]:
             record=_record(say, m),
         )
         if m.chance
-        else short_of_finishes(say, standing, m.opponent)
-        for m in standing.matchups_of(boat)
+        else short_of_finishes(say, forecast, m.opponent)
+        for m in forecast.matchups_of(boat)
     ]
 
 
@@ -95,34 +95,34 @@ def trend_card(say: Voice, matchup: Matchup, points: Sequence[TrendPoint]) -> Ca
     card.add(
         say("odds.pair", **pair),
         say("trend.summary", **pair, **chances),
-        basis(say, matchup.standing),
+        basis(say, matchup.forecast),
     )
     card.chart = Chart(partial(charts.trend, titles, bands), plain("trend.alt", **pair, **chances))
     return card
 
 
 def profile_card(say: Voice, profile: Profile) -> Card:
-    standing, outlook, rival = profile.standing, profile.outlook, profile.rival
+    forecast, outlook, rival = profile.forecast, profile.outlook, profile.rival
     places = [outing.place for outing in profile.outings if outing.place]
     card = Card(say.show(profile.boat))
     card.add(
-        say("boat.summary", course=standing.course, finishes=len(places), wins=places.count(1)),
-        basis(say, standing),
+        say("boat.summary", course=forecast.course, finishes=len(places), wins=places.count(1)),
+        basis(say, forecast),
     )
     if outlook:
         best, worst = outlook.likely_places
         card.add(
-            say("boat.next", count=len(standing.qualified)),
+            say("boat.next", count=len(forecast.qualified)),
             say("boat.win", chance=outlook.win.probability, interval=interval(say, outlook.win)),
-            say("boat.top_three", chance=outlook.top_three) if len(standing.qualified) > 3 else "",
+            say("boat.top_three", chance=outlook.top_three) if len(forecast.qualified) > 3 else "",
             say("boat.place" if best == worst else "boat.places", best=best, worst=worst),
         )
         card.footer = say("fleet.footer")
     else:
-        waiting = profile.boat in standing.waiting
+        waiting = profile.boat in forecast.waiting
         card.add(
-            short_of_finishes(say, standing, profile.boat) if waiting else say("fleet.too_early"),
-            last_season_hint(say, standing),
+            short_of_finishes(say, forecast, profile.boat) if waiting else say("fleet.too_early"),
+            last_season_hint(say, forecast),
         )
     if rival and rival.chance:
         card.add(
@@ -155,7 +155,7 @@ def _season_chart(say: Voice, profile: Profile, places: list[int]) -> Chart:
         for o in profile.outings[-60:]
     )
     titles = charts.Titles(
-        profile.boat, say("boat.chart", season=profile.standing.season), say("boat.chart_axis")
+        profile.boat, say("boat.chart", season=profile.forecast.season), say("boat.chart_axis")
     )
     return Chart(
         partial(charts.season, titles, races),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from bot.names import NameIndex, name_key, short_id
-from bot.service.forecasts.forecast import Standing
+from bot.service.forecasts.forecast import Forecast
 from bot.text import UserError
 from model.forecaster import Forecaster
 from model.results import in_sailing_order
@@ -33,12 +33,12 @@ class Logbook:
             for key, boat in {**ledger.known("spelling"), **ledger.known("nickname")}.items()
             if boat in names
         }
-        self.standing = lru_cache(maxsize=64)(self._standing)
+        self.forecast = lru_cache(maxsize=64)(self._forecast)
         self.names = lru_cache(maxsize=16)(self._names)
 
-    def _standing(self, course: str, season: int, races: int, forecaster: Forecaster) -> Standing:
+    def _forecast(self, course: str, season: int, races: int, forecaster: Forecaster) -> Forecast:
         """The course after its first `races` races, looking ahead to one in `season`."""
-        return Standing(course, season, self.courses[course][:races], forecaster)
+        return Forecast(course, season, self.courses[course][:races], forecaster)
 
     def _names(self, boats: frozenset[str]) -> NameIndex:
         return NameIndex(boats, self.aliases)

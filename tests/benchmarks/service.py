@@ -55,16 +55,16 @@ async def evaluating(club):
 
 
 async def drawing(club):
-    context, (standing, _), (matchup, _) = (
+    context, (forecast, _), (matchup, _) = (
         await club.context(),
-        await club.standings(),
+        await club.forecasts(),
         await club.odds("Casper Christian"),
     )
     cards = {
         "weekly": weekly_card(
-            ENGLISH, race_day_report(context, standing.course, standing.last_day)
+            ENGLISH, race_day_report(context, forecast.course, forecast.last_day)
         ),
-        "heat map": fleet_card(ENGLISH, standing),
+        "heat map": fleet_card(ENGLISH, forecast),
         "trend": trend_card(ENGLISH, *odds.trend(context, odds.reference(matchup))),
         "boat": profile_card(ENGLISH, *profile.profiles(context, "Casper", When(), asker())),
         "calibration": accuracy_card(ENGLISH, *accuracy.both_models(context, None)),

@@ -12,7 +12,7 @@ from bot.present.voice import Voice
 from bot.service.admin import results, settings
 from bot.service.admin.export import export_csv
 from bot.service.forecasts import odds
-from bot.service.forecasts.when import When, standings
+from bot.service.forecasts.when import When, forecasts
 from bot.service.importing import uploads
 from bot.text import UserError
 
@@ -147,8 +147,8 @@ class Club:
     async def odds(self, boat, opponent=None, me=None, **when):
         return odds.odds(await self.context(), boat, opponent, When(**when), asker(me)).matchups
 
-    async def standings(self, **when):
-        return standings(await self.context(), When(**when))
+    async def forecasts(self, **when):
+        return forecasts(await self.context(), When(**when))
 
     async def undo(self):
         return await results.undo(await self.context())

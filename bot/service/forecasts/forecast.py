@@ -26,7 +26,7 @@ class Chance(NamedTuple):
 
 @dataclass(frozen=True)
 class Matchup:
-    standing: "Standing"
+    forecast: "Forecast"
     boat: str
     opponent: str
     chance: Chance | None  # None under the three-finish rule
@@ -59,7 +59,7 @@ def numbered(races: Sequence[Race]) -> tuple[dict[str, int], list[SeasonOrder]]:
     return index, orders
 
 
-class Standing:
+class Forecast:
     def __init__(
         self, course: str, season: int, history: Sequence[Race], forecaster: Forecaster
     ) -> None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bot.names import name_key, short_id, tidy
 from bot.service.context import Context
-from bot.service.forecasts.forecast import Chance, Matchup, Standing
-from bot.service.forecasts.when import When, names_in, standings
+from bot.service.forecasts.forecast import Chance, Forecast, Matchup
+from bot.service.forecasts.when import When, forecasts, names_in
 from bot.service.logbook import unknown_boat
 from bot.text import UserError
 
@@ -30,13 +30,13 @@ class Odds:
     """Either the pairs that were asked for, or boats with all their matchups."""
 
     pairs: Sequence[Matchup] = ()
-    boats: Sequence[tuple[Standing, str]] = ()
+    boats: Sequence[tuple[Forecast, str]] = ()
 
     @property
     def matchups(self) -> list[Matchup]:
         return [
             *self.pairs,
-            *(m for standing, boat in self.boats for m in standing.matchups_of(boat)),
+            *(m for forecast, boat in self.boats for m in forecast.matchups_of(boat)),
         ]
 
 
@@ -45,8 +45,8 @@ class BoatFinder:
 
     def __init__(self, context: Context, when: When, asker: Asker) -> None:
         self._book, self._asker = context.book, asker
-        self.standings = standings(context, when)
-        self.names = names_in(context, self.standings)
+        self.forecasts = forecasts(context, when)
+        self.names = names_in(context, self.forecasts)
 
     def match(self, typed: str) -> list[str]:
         if name_key(typed) in self._asker.me_words and not self._book.known_as(typed):
@@ -62,11 +62,11 @@ class BoatFinder:
         return [boat] if boat and self.courses(boat) else []
 
     def courses(self, boat: str) -> list[str]:
-        return [standing.course for standing in self.standings if boat in standing.entered]
+        return [forecast.course for forecast in self.forecasts if boat in forecast.entered]
 
     def meet(self, boat: str, other: str) -> bool:
         return boat != other and any(
-            {boat, other} <= standing.entered for standing in self.standings
+            {boat, other} <= forecast.entered for forecast in self.forecasts
         )
 
     def half_typed_pairs(self, typed: str) -> list[tuple[str, str]]:
@@ -102,13 +102,13 @@ class BoatFinder:
             )
         raise unknown_boat(self.names, typed)
 
-    def entries(self, typed: str) -> list[tuple[Standing, str]]:
+    def entries(self, typed: str) -> list[tuple[Forecast, str]]:
         boats = self.require(typed)
         found = [
-            (standing, boat)
-            for standing in self.standings
+            (forecast, boat)
+            for forecast in self.forecasts
             for boat in boats
-            if boat in standing.entered
+            if boat in forecast.entered
         ]
         if len(found) > MAX_ANSWERS:
             raise UserError(
@@ -156,10 +156,10 @@ def _pairs(finder: BoatFinder, splits: Sequence[tuple[str, str]]) -> list[Matchu
     different = [(a, b) for a, b in candidates if a != b]
     if not different:
         raise UserError("odds.same_boat", boat=candidates[0][0])
-    meetings: dict[tuple[str, frozenset[str]], tuple[Standing, str, str]] = {}
-    for standing, (a, b) in product(finder.standings, different):
-        if a in standing.entered and b in standing.entered:
-            meetings.setdefault((standing.course, frozenset((a, b))), (standing, a, b))
+    meetings: dict[tuple[str, frozenset[str]], tuple[Forecast, str, str]] = {}
+    for forecast, (a, b) in product(finder.forecasts, different):
+        if a in forecast.entered and b in forecast.entered:
+            meetings.setdefault((forecast.course, frozenset((a, b))), (forecast, a, b))
     boats = list(dict.fromkeys(boat for pair in different for boat in pair))
     if not meetings:
         raise UserError(
@@ -171,7 +171,7 @@ def _pairs(finder: BoatFinder, splits: Sequence[tuple[str, str]]) -> list[Matchu
         if len(boats) == 2:
             raise UserError("course.which", courses=[course for course, _ in meetings])
         raise UserError("odds.which", boats=boats)
-    return [standing.matchup(a, b) for standing, a, b in meetings.values()]
+    return [forecast.matchup(a, b) for forecast, a, b in meetings.values()]
 
 
 class TrendPoint(NamedTuple):
@@ -182,9 +182,9 @@ class TrendPoint(NamedTuple):
 
 def reference(matchup: Matchup) -> str:
     """Names a matchup in under 100 characters, for `trend` to find again."""
-    standing = matchup.standing
-    names = (short_id(name) for name in (standing.course, matchup.boat, matchup.opponent))
-    return ":".join([*names, str(standing.season), str(len(standing.races))])
+    forecast = matchup.forecast
+    names = (short_id(name) for name in (forecast.course, matchup.boat, matchup.opponent))
+    return ":".join([*names, str(forecast.season), str(len(forecast.races))])
 
 
 def trend(context: Context, matchup_reference: str) -> tuple[Matchup, list[TrendPoint]]:
@@ -200,10 +200,10 @@ def trend(context: Context, matchup_reference: str) -> tuple[Matchup, list[Trend
     before = sum(race.season < season for race in races)
     points = []
     for sailed in range(min(int(count), sum(race.season == season for race in races)) + 1):
-        standing = book.standing(course, season, before + sailed, context.settings.forecaster)
-        matchup = standing.matchup(boat, opponent)
+        forecast = book.forecast(course, season, before + sailed, context.settings.forecaster)
+        matchup = forecast.matchup(boat, opponent)
         if matchup.chance:
-            points.append(TrendPoint(sailed, standing.last_day if sailed else None, matchup.chance))
+            points.append(TrendPoint(sailed, forecast.last_day if sailed else None, matchup.chance))
     if not points or boat == opponent:
         raise UserError("button.gone")
     return matchup, points

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.forecast import Matchup, Outlook, Standing
+from bot.service.forecasts.forecast import Forecast, Matchup, Outlook
 from bot.service.forecasts.odds import Asker, BoatFinder
-from bot.service.forecasts.when import When, names_in, standings
+from bot.service.forecasts.when import When, forecasts, names_in
 from bot.service.logbook import one_boat
 from model.results import Race
 from storage import clubs
@@ -21,7 +21,7 @@ class Outing(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
-    standing: Standing
+    forecast: Forecast
     boat: str
     outings: list[Outing]  # the races that it came to
     outlook: Outlook | None
@@ -30,22 +30,22 @@ class Profile:
 
 def profiles(context: Context, typed: str, when: When, asker: Asker) -> list[Profile]:
     return [
-        _profile(standing, boat)
-        for standing, boat in BoatFinder(context, when, asker).entries(typed)
+        _profile(forecast, boat)
+        for forecast, boat in BoatFinder(context, when, asker).entries(typed)
     ]
 
 
-def _profile(standing: Standing, boat: str) -> Profile:
+def _profile(forecast: Forecast, boat: str) -> Profile:
     outings = [
         Outing(race, race.places.get(boat), len(race.places), result.code)
-        for race in standing.races
+        for race in forecast.races
         for result in race.results
         if result.boat == boat and result.code != "DNC"
     ]
-    outlooks = [] if standing.too_early else standing.outlooks
+    outlooks = [] if forecast.too_early else forecast.outlooks
     outlook = next((each for each in outlooks if each.boat == boat), None)
-    rival = next((matchup for matchup in standing.matchups_of(boat) if matchup.chance), None)
-    return Profile(standing, boat, outings, outlook, rival)
+    rival = next((matchup for matchup in forecast.matchups_of(boat) if matchup.chance), None)
+    return Profile(forecast, boat, outings, outlook, rival)
 
 
 async def own_boat(context: Context, user_id: int) -> str | None:
@@ -58,7 +58,7 @@ async def set_own_boat(context: Context, user_id: int, typed: str | None) -> str
     """Remember a member's boat, or forget it with None."""
     boat = None
     if typed is not None:
-        current = names_in(context, standings(context, When()))
+        current = names_in(context, forecasts(context, When()))
         boat = context.book.known_as(typed) or one_boat(
             current if current.match(typed) else context.book.every_name, typed
         )

@@ -1,4 +1,4 @@
-"""The `course`, `season` and `date` options: which standings a question is about."""
+"""The `course`, `season` and `date` options: which forecasts a question is about."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.importers.dates import DateOrder, typed_date
 from bot.names import NameIndex
 from bot.service.context import Context
-from bot.service.forecasts.forecast import Standing
+from bot.service.forecasts.forecast import Forecast
 from bot.text import UserError
 from model.results import Race
 
@@ -44,7 +44,7 @@ def races_up_to(races: Sequence[Race], season: int, day: dt.date | None) -> int:
     return next(sailed, 0)
 
 
-def standings(context: Context, when: When) -> list[Standing]:
+def forecasts(context: Context, when: When) -> list[Forecast]:
     """One for each course that has boats at that time."""
     courses = courses_of(context, when.course)
     season = when.season or latest_season(courses)
@@ -54,10 +54,10 @@ def standings(context: Context, when: When) -> list[Standing]:
     season = day.year if day else season
     forecaster = context.settings.forecaster
     found = [
-        context.book.standing(course, season, races_up_to(races, season, day), forecaster)
+        context.book.forecast(course, season, races_up_to(races, season, day), forecaster)
         for course, races in courses.items()
     ]
-    if not any(standing.entered for standing in found):
+    if not any(forecast.entered for forecast in found):
         seasons = sorted({race.season for races in courses.values() for race in races})
         raise UserError(
             "results.none_by" if day else "results.none_in",
@@ -69,5 +69,5 @@ def standings(context: Context, when: When) -> list[Standing]:
     return [each for each in found if each.races] or [each for each in found if each.entered]
 
 
-def names_in(context: Context, found: Sequence[Standing]) -> NameIndex:
-    return context.book.names(frozenset().union(*(standing.entered for standing in found)))
+def names_in(context: Context, found: Sequence[Forecast]) -> NameIndex:
+    return context.book.names(frozenset().union(*(forecast.entered for forecast in found)))

@@ -124,8 +124,8 @@ class Poster:
     def _outdated(self) -> list[tuple[Post, dt.date]]:
         """Posts whose own day has changed, and each course's latest if its season has."""
         dated = [(post, _current_day(self._context, post)) for post in self._posts.values()]
-        standing = [(post, day) for post, day in dated if self._races_on(post.course, day)]
-        latest = {post.course: post for post, _ in sorted(standing, key=lambda item: item[1])}
+        kept = [(post, day) for post, day in dated if self._races_on(post.course, day)]
+        latest = {post.course: post for post, _ in sorted(kept, key=lambda item: item[1])}
         return [
             (post, day)
             for post, day in dated

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.forecast import Matchup, Standing
+from bot.service.forecasts.forecast import Forecast, Matchup
 from bot.service.forecasts.when import races_up_to
 from model.results import Race
 
@@ -22,7 +22,7 @@ class Upset(NamedTuple):
 class Report:
     course: str
     day: dt.date
-    standing: Standing | None = None  # None once the day's results are withdrawn
+    forecast: Forecast | None = None  # None once the day's results are withdrawn
     races: list[Race] = field(default_factory=list)
     changes: dict[str, float] = field(default_factory=dict)
     upset: Upset | None = None
@@ -35,23 +35,23 @@ def race_day_report(context: Context, course: str, day: dt.date) -> Report:
     if not indices:
         return Report(course, day)
 
-    def after(races: int) -> Standing:
-        return context.book.standing(course, day.year, races, context.settings.forecaster)
+    def after(races: int) -> Forecast:
+        return context.book.forecast(course, day.year, races, context.settings.forecaster)
 
-    standing = after(races_up_to(history, day.year, day))
+    forecast = after(races_up_to(history, day.year, day))
     upsets = (upset for index in indices for upset in _upsets(after(index), history[index]))
     return Report(
         course,
         day,
-        standing,
+        forecast,
         [history[index] for index in indices],
-        _changes(after(indices[0]), standing),
+        _changes(after(indices[0]), forecast),
         min(upsets, default=None),
-        _closest_duel(standing),
+        _closest_duel(forecast),
     )
 
 
-def _changes(before: Standing, now: Standing) -> dict[str, float]:
+def _changes(before: Forecast, now: Forecast) -> dict[str, float]:
     """Over the boats that had odds both times, so that a newcomer moves nobody's figure."""
     boats = sorted(set(before.qualified) & set(now.qualified))
     if before.too_early or now.too_early or len(boats) < 2:
@@ -60,7 +60,7 @@ def _changes(before: Standing, now: Standing) -> dict[str, float]:
     return dict(zip(boats, change.tolist(), strict=True))
 
 
-def _upsets(before: Standing, race: Race) -> Iterator[Upset]:
+def _upsets(before: Forecast, race: Race) -> Iterator[Upset]:
     places = race.places
     boats = [boat for boat in before.qualified if boat in places]
     for winner, row in zip(boats, before.pair_chances(boats), strict=True):
@@ -69,13 +69,13 @@ def _upsets(before: Standing, race: Race) -> Iterator[Upset]:
                 yield Upset(chance, winner, loser)
 
 
-def _closest_duel(standing: Standing) -> Matchup | None:
-    boats = standing.qualified
+def _closest_duel(forecast: Forecast) -> Matchup | None:
+    boats = forecast.qualified
     if len(boats) < 2:
         return None
-    chances = standing.pair_chances(boats)
+    chances = forecast.pair_chances(boats)
     a, b = min(
         combinations(range(len(boats)), 2), key=lambda pair: abs(chances[pair[0]][pair[1]] - 0.5)
     )
     a, b = (a, b) if chances[a][b] >= 0.5 else (b, a)
-    return standing.matchup(boats[a], boats[b])
+    return forecast.matchup(boats[a], boats[b])

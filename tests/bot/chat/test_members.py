@@ -166,8 +166,8 @@ async def test_a_fleet_of_200_with_long_hostile_names_stays_inside_the_limits(ch
     assert "… and " in text_of(server.posts()[0])
     assert "Duel to watch" in text_of(server.posts()[0])
     assert len(await offered(server, "odds", "boat", "every")) == 25
-    (standing,) = await server.club.standings()
-    first, second, *_ = standing.qualified
+    (forecast,) = await server.club.forecasts()
+    first, second, *_ = forecast.qualified
     reply = await server.run("odds", boat=first, opponent=second)
     await server.press(reply, "Through the season")
     for command, options in (

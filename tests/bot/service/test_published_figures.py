@@ -26,7 +26,7 @@ async def assert_expected_fleet(club, seasons, renamed=0):
     found = {
         (s.season, s.course.casefold(), o.boat.casefold()): (o.win.probability, s.finishes[o.boat])
         for season in seasons
-        for s in await club.standings(season=season)
+        for s in await club.forecasts(season=season)
         for o in s.outlooks
     }
     ours, theirs = (
@@ -60,7 +60,7 @@ async def test_row_order_and_names_change_nothing(real_club, service, data):
     await other.load(
         "\n".join([header, *lines]).replace("Christian", "Zeno").replace("Viggo", "Aage")
     )
-    for ours, theirs in zip(await real_club.standings(), await other.standings(), strict=True):
+    for ours, theirs in zip(await real_club.forecasts(), await other.forecasts(), strict=True):
         assert [o.win for o in theirs.outlooks] == [
             pytest.approx(o.win, abs=1e-9) for o in ours.outlooks
         ]
@@ -78,7 +78,7 @@ async def load_classes(club, data, **options):
 async def test_manage2sail_gives_the_same_odds(real_club, service, data):
     other = Club(service, 2)
     await load_classes(other, data)
-    for ours, theirs in zip(await real_club.standings(), await other.standings(), strict=True):
+    for ours, theirs in zip(await real_club.forecasts(), await other.forecasts(), strict=True):
         assert [o.win for o in theirs.outlooks] == [
             pytest.approx(o.win, abs=1e-9) for o in ours.outlooks
         ]
@@ -154,5 +154,5 @@ async def test_form_on_dublin(club, data):
 
 
 async def test_lille_bane_is_too_early_after_three_races(real_club):
-    (standing,) = await real_club.standings(course="lille", date="2026-05-13")
-    assert (len(standing.qualified), standing.too_early) == (4, True)
+    (forecast,) = await real_club.forecasts(course="lille", date="2026-05-13")
+    assert (len(forecast.qualified), forecast.too_early) == (4, True)

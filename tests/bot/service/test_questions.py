@@ -74,12 +74,12 @@ async def test_a_nickname_means_one_boat(fleet):
 
 async def test_the_three_finish_rule_holds_everywhere(club):
     await club.load(weeks("A B C New:DNF", "A B C New", "B A C", "New A B C"))
-    context, (standing,) = await club.context(), await club.standings()
+    context, (forecast,) = await club.context(), await club.forecasts()
     assert [m.chance for m in await club.odds("New")] == [None] * 3
-    assert [o.boat for o in standing.outlooks] == ["A", "B", "C"]
+    assert [o.boat for o in forecast.outlooks] == ["A", "B", "C"]
     report = race_day_report(context, "Bay", dt.date(2026, 5, 27))
     for card in (
-        fleet_card(ENGLISH, standing),
+        fleet_card(ENGLISH, forecast),
         weekly_card(ENGLISH, report),
         odds_card(ENGLISH, odds.Odds(await club.odds("A New"))),
     ):
@@ -90,8 +90,8 @@ async def test_the_three_finish_rule_holds_everywhere(club):
 
 async def test_until_half_the_fleet_qualifies_there_are_counts_and_no_fleet_odds(club):
     await club.load(weeks("A B", start="2025-05-07"), weeks("A B C", "A B D", "E A B"))
-    (standing,) = await club.standings()
-    card = fleet_card(ENGLISH, standing)
+    (forecast,) = await club.forecasts()
+    card = fleet_card(ENGLISH, forecast)
     assert "%" not in card.as_text() + card.chart.alt
     assert all(
         phrase in card.body()
@@ -114,7 +114,7 @@ async def test_past_odds_equal_those_from_a_database_that_stops_there(club, serv
     for each in (club, then):
         await each.set(model=model)
     for looking_back, at_the_time in zip(
-        await club.standings(date="5 June 2026"), await then.standings(), strict=True
+        await club.forecasts(date="5 June 2026"), await then.forecasts(), strict=True
     ):
         assert looking_back.outlooks == at_the_time.outlooks != []
     assert [(m.chance, m.wins) for m in await club.odds("Casper", date="2026-06-03")] == [
@@ -125,12 +125,12 @@ async def test_past_odds_equal_those_from_a_database_that_stops_there(club, serv
 async def test_form_has_odds_on_opening_night_and_drops_boats_that_left(club):
     await club.load(weeks(*["A B Gone"] * 3, start="2025-05-07"))
     with refused("no results for 2026"):
-        await club.standings(season=2026)
+        await club.forecasts(season=2026)
     await club.set(model="form")
-    assert (await club.standings(season=2026))[0].qualified == ["A", "B", "Gone"]
+    assert (await club.forecasts(season=2026))[0].qualified == ["A", "B", "Gone"]
     await club.load(weeks("B A New"))
-    (standing,) = await club.standings()
-    assert (standing.qualified, standing.waiting) == (["A", "B"], ["New"])
+    (forecast,) = await club.forecasts()
+    assert (forecast.qualified, forecast.waiting) == (["A", "B"], ["New"])
     with refused("last on Bay in 2025"):
         await club.odds("A", "Gone")
 
@@ -145,8 +145,8 @@ async def test_the_weekly_report(club):
     assert report.changes["D"] > 0 > report.changes["A"]
     every = [
         m.lopsidedness
-        for boat in report.standing.qualified
-        for m in report.standing.matchups_of(boat)
+        for boat in report.forecast.qualified
+        for m in report.forecast.matchups_of(boat)
     ]
     assert report.duel.lopsidedness == pytest.approx(min(every))
 
@@ -163,4 +163,4 @@ async def test_a_trend_is_the_odds_as_they_stood(club):
 async def test_under_form_a_course_that_is_gone_drops_out(club):
     await club.load(weeks(*["A B"] * 3, start="2025-05-07", course="Old"), weeks(*["B A"] * 3))
     await club.set(model="form")
-    assert [m.standing.course for m in await club.odds("A B")] == ["Bay"]
+    assert [m.forecast.course for m in await club.odds("A B")] == ["Bay"]
