@@ -9,12 +9,12 @@ from discord.app_commands import Choice
 
 from bot.chat.messages import MAX_CHOICE, MAX_CHOICES
 from bot.chat.responding import Interaction, Request, request_for
+from bot.languages import me_words
 from bot.names import name_key
 from bot.present.card import clip
-from bot.present.language import asker
 from bot.service.admin import results, settings
 from bot.service.forecasts import profile
-from bot.service.forecasts.odds import BoatFinder
+from bot.service.forecasts.odds import Asker, BoatFinder
 from bot.text import UserError
 
 Offers = Iterable[tuple[str, str]]  # what is shown, and what is sent
@@ -51,9 +51,9 @@ async def _boats(request: Request, typed: str) -> tuple[BoatFinder, list[str]]:
         await profile.own_boat(request.context, request.interaction.user.id),
         request.interaction.namespace,
     )
-    finder = BoatFinder(request.context, request.when(filled.course, filled.season), asker(own))
+    finder = BoatFinder(request.context, request.when(filled.course, filled.season), Asker(own))
     names = finder.names.complete(typed)
-    means_me = any(word.startswith(name_key(typed)) for word in asker().me_words)
+    means_me = any(word.startswith(name_key(typed)) for word in me_words())
     first = [own] if own and finder.courses(own) and (means_me or own in names) else []
     return finder, list(dict.fromkeys(first + names))
 

@@ -10,10 +10,10 @@ from bot.chat import completion
 from bot.chat.member_buttons import TrendButton
 from bot.chat.messages import Message
 from bot.chat.responding import Interaction, Reply, Request, respond
+from bot.languages import means_nobody
 from bot.present.accuracy import accuracy_card
 from bot.present.card import Card, note
 from bot.present.fleet import fleet_card
-from bot.present.language import asker, means_nobody
 from bot.present.odds import odds_card, profile_card
 from bot.present.voice import Markup
 from bot.service.forecasts import accuracy, odds, profile
@@ -31,7 +31,7 @@ async def _answer(interaction: Interaction, compute: Callable[[Request, Asker], 
 
     async def handler(request: Request) -> Reply:
         own = await profile.own_boat(request.context, interaction.user.id)
-        return await asyncio.to_thread(compute, request, asker(own))
+        return await asyncio.to_thread(compute, request, Asker(own))
 
     await respond(interaction, handler)
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot.chat.messages import Message, Rendered, render
+from bot.languages import language_for
 from bot.present.card import Card, note
-from bot.present.language import language_for
 from bot.present.voice import Voice
 from bot.service.context import Context
 from bot.service.forecasts.when import When

@@ -10,8 +10,8 @@ import discord
 
 from bot.chat.board import ChannelBoard, channel_problem
 from bot.chat.messages import Message, render
+from bot.languages import language_for
 from bot.present.card import Card
-from bot.present.language import language_for
 from bot.present.status import notice_text
 from bot.present.voice import Voice
 from bot.service import notices

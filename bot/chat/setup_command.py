@@ -8,7 +8,7 @@ from bot.chat import completion
 from bot.chat.board import channel_problem
 from bot.chat.member_commands import Name, Season
 from bot.chat.responding import Interaction, Reply, Request, manages_server, respond
-from bot.present.language import DEFAULT, languages
+from bot.languages import DEFAULT, languages
 from bot.present.status import notice_text, status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings

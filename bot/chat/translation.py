@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
 
-from bot.present.language import DEFAULT, Language, language_for, languages
+from bot.languages import DEFAULT, Language, language_for, languages
 from bot.present.voice import Voice
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group

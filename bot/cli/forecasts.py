@@ -8,10 +8,10 @@ import typer
 from bot.cli import terminal
 from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server
 from bot.present.fleet import fleet_card, weekly_card
-from bot.present.language import asker
 from bot.present.odds import odds_card, profile_card, trend_card
 from bot.service.forecasts import odds as matchups
 from bot.service.forecasts.forecast import Chance, Forecast, Matchup
+from bot.service.forecasts.odds import Asker
 from bot.service.forecasts.profile import profiles
 from bot.service.forecasts.when import forecasts
 from bot.service.posting.report import race_day_report
@@ -85,7 +85,7 @@ def odds(
         all(map(book.known_as, names)) or not book.every_name.match(" ".join(names))
     )
     found = matchups.odds(
-        context, names[0] if two else " ".join(names), names[1] if two else None, when, asker()
+        context, names[0] if two else " ".join(names), names[1] if two else None, when, Asker()
     )
     if json:
         terminal.show_json([_matchup_json(matchup) for matchup in found.matchups])
@@ -139,6 +139,6 @@ def boat(
         terminal.club_under(server, model),
         " ".join(name),
         terminal.when(course, season, date),
-        asker(),
+        Asker(),
     )
     terminal.show([profile_card(terminal.voice(), each) for each in found], chart)

@@ -10,8 +10,8 @@ import typer
 from bot.cli import terminal
 from bot.cli.options import Course, Server, Yes
 from bot.importers import decode
-from bot.importers.dates import DateOrder
 from bot.importers.source import MAX_FILE_BYTES, check_size
+from bot.languages import DateOrder
 from bot.present.preview import preview_card, question_lines, saved_card
 from bot.present.voice import Markup
 from bot.service.admin.export import export_csv

@@ -11,13 +11,12 @@ from bot.cli.options import Yes
 from bot.cli.terminal import LOCAL, Environment
 from bot.names import tidy
 from bot.present.fleet import weekly_card
-from bot.present.language import asker
 from bot.present.odds import odds_card
 from bot.service.admin import upkeep
 from bot.service.admin.clubs import attach_local_club, delete_club
 from bot.service.context import Service, system_clock
 from bot.service.demo_club import COURSES, LAST_DAY, simulated_results
-from bot.service.forecasts.odds import odds
+from bot.service.forecasts.odds import Asker, odds
 from bot.service.forecasts.when import When
 from bot.service.importing import uploads
 from bot.service.posting.report import race_day_report
@@ -44,7 +43,7 @@ def demo(
         await uploads.save(context, draft, await uploads.preview(context, draft))
         context = await service.context(None)
         print(say("demo.odds"), end="\n\n")
-        terminal.show([odds_card(say, odds(context, "Casper Christian", None, When(), asker()))])
+        terminal.show([odds_card(say, odds(context, "Casper Christian", None, When(), Asker()))])
         print("", say("demo.post"), sep="\n", end="\n\n")
         terminal.show(
             [weekly_card(say, race_day_report(context, next(iter(COURSES)), LAST_DAY))], chart

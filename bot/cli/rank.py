@@ -9,8 +9,9 @@ import typer
 from bot.cli import terminal
 from bot.cli.options import ChartFile, Json
 from bot.cli.terminal import read_limited
-from bot.importers.dates import DateOrder, typed_date
+from bot.importers.dates import typed_date
 from bot.importers.matches import read_by_side, read_matches
+from bot.languages import DateOrder
 from bot.present.rank import ranking_card
 from bot.service import rank as ranking
 from bot.text import UserError

@@ -6,7 +6,7 @@ import typer
 
 from bot.cli import terminal
 from bot.cli.options import Server
-from bot.present.language import languages
+from bot.languages import languages
 from bot.present.status import status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings

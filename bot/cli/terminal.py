@@ -14,8 +14,8 @@ from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.importers.source import MAX_FILE_BYTES
+from bot.languages import DEFAULT, language_for
 from bot.present.card import Card
-from bot.present.language import DEFAULT, language_for
 from bot.present.voice import Voice
 from bot.service.admin.settings import checked_prior_sd
 from bot.service.context import Context, Service

@@ -4,15 +4,15 @@ import datetime as dt
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from babel.dates import get_day_names, get_month_names
 
+from bot.languages import DateOrder
 from bot.names import folded, tidy
 from bot.text import UserError
 from model.results import race_number
 
-DateOrder = Literal["dmy", "mdy", "ymd"]
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 
 _SPELLINGS = [(width, language) for width in ("wide", "abbreviated") for language in ("en", "da")]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
+from bot.languages import language_for
 from bot.present.card import Card
-from bot.present.language import language_for
 from bot.present.voice import Markup, Voice
 from bot.service.admin.settings import Status
 from bot.text import Text

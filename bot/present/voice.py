@@ -13,7 +13,7 @@ from babel.dates import format_date, format_datetime, get_day_names
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
-from bot.present.language import Language
+from bot.languages import Language
 from bot.text import Text
 from model.results import Race
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from bot.present import charts
 from bot.present.accuracy import accuracy_card
 from bot.present.fleet import fleet_card, weekly_card
-from bot.present.language import asker
 from bot.present.odds import profile_card, trend_card
 from bot.present.preview import preview_card
 from bot.service.context import Service
 from bot.service.forecasts import accuracy, odds, profile
+from bot.service.forecasts.odds import Asker
 from bot.service.forecasts.when import When
 from bot.service.posting.report import race_day_report
 from model.forecaster import MODEL_NAMES, Forecaster
@@ -66,7 +66,7 @@ async def drawing(club):
         ),
         "heat map": fleet_card(ENGLISH, forecast),
         "trend": trend_card(ENGLISH, *odds.trend(context, odds.reference(matchup))),
-        "boat": profile_card(ENGLISH, *profile.profiles(context, "Casper", When(), asker())),
+        "boat": profile_card(ENGLISH, *profile.profiles(context, "Casper", When(), Asker())),
         "calibration": accuracy_card(ENGLISH, *accuracy.both_models(context, None)),
     }
     with timed("load matplotlib, once per process"):

@@ -7,11 +7,12 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.present.language import asker, languages
+from bot.languages import languages
 from bot.present.voice import Voice
 from bot.service.admin import results, settings
 from bot.service.admin.export import export_csv
 from bot.service.forecasts import odds
+from bot.service.forecasts.odds import Asker
 from bot.service.forecasts.when import When, forecasts
 from bot.service.importing import uploads
 from bot.text import UserError
@@ -145,7 +146,7 @@ class Club:
         await settings.change(await self.context(), values)
 
     async def odds(self, boat, opponent=None, me=None, **when):
-        return odds.odds(await self.context(), boat, opponent, When(**when), asker(me)).matchups
+        return odds.odds(await self.context(), boat, opponent, When(**when), Asker(me)).matchups
 
     async def forecasts(self, **when):
         return forecasts(await self.context(), When(**when))

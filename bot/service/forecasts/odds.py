@@ -1,11 +1,12 @@
 """Head-to-head questions, from the words typed to the matchups meant."""
 
 import datetime as dt
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import NamedTuple
 
+from bot.languages import me_words, versus_words
 from bot.names import name_key, short_id, tidy
 from bot.service.context import Context
 from bot.service.forecasts.forecast import Chance, Forecast, Matchup
@@ -18,10 +19,8 @@ MAX_WORDS = 24
 
 
 class Asker(NamedTuple):
-    """Who is asking: their boat, and the words that every language uses for "me" and "versus"."""
+    """Who is asking, for the word "me"."""
 
-    me_words: Collection[str] = ()
-    versus_words: Collection[str] = ()
     boat: str | None = None
 
 
@@ -49,7 +48,7 @@ class BoatFinder:
         self.names = names_in(context, self.forecasts)
 
     def match(self, typed: str) -> list[str]:
-        if name_key(typed) in self._asker.me_words and not self._book.known_as(typed):
+        if name_key(typed) in me_words() and not self._book.known_as(typed):
             if not self._asker.boat:
                 raise UserError("boat.no_me")
             typed = self._asker.boat
@@ -73,7 +72,7 @@ class BoatFinder:
         """Pairs for text that names one boat and has begun on another."""
         if self.names.beginning_with(typed):
             return []
-        splits = _splits(typed, self._asker.versus_words)
+        splits = _splits(typed)
         pairs = (
             pair
             for left, right in splits
@@ -86,7 +85,7 @@ class BoatFinder:
     def require(self, typed: str) -> list[str]:
         if found := self.match(typed):
             return found
-        if name_key(typed) in self._asker.me_words:
+        if name_key(typed) in me_words():
             typed = self._asker.boat or typed
         elsewhere = set(self._book.every_name.match(typed))
         races = (race for races in self._book.courses.values() for race in races)
@@ -124,10 +123,10 @@ def odds(context: Context, boat: str, opponent: str | None, when: When, asker: A
     finder = BoatFinder(context, when, asker)
     if opponent and opponent.strip():
         first, _, rest = tidy(opponent).partition(" ")
-        if rest and first.casefold() in asker.versus_words and not finder.match(opponent):
+        if rest and first.casefold() in versus_words() and not finder.match(opponent):
             opponent = rest
         return Odds(pairs=_pairs(finder, [(boat, opponent)]))
-    splits = list(_splits(boat, asker.versus_words))
+    splits = list(_splits(boat))
     if finder.match(boat) or not splits or context.book.known_as(boat):
         return Odds(boats=finder.entries(boat))
     whole = [split for split in splits if all(map(finder.match, split))]
@@ -138,12 +137,13 @@ def odds(context: Context, boat: str, opponent: str | None, when: When, asker: A
     return Odds(pairs=_pairs(finder, whole or [closest]))
 
 
-def _splits(text: str, versus_words: Collection[str]) -> Iterator[tuple[str, str]]:
+def _splits(text: str) -> Iterator[tuple[str, str]]:
     words = tidy(text.replace(",", ", ")).split()[:MAX_WORDS]
+    versus = versus_words()
     for cut in range(1, len(words)):
-        if words[cut].casefold() in versus_words and cut + 1 < len(words):
+        if words[cut].casefold() in versus and cut + 1 < len(words):
             yield " ".join(words[:cut]), " ".join(words[cut + 1 :])
-        elif words[cut - 1].casefold() not in versus_words or cut == 1:
+        elif words[cut - 1].casefold() not in versus or cut == 1:
             yield " ".join(words[:cut]).rstrip(","), " ".join(words[cut:])
 
 

@@ -4,7 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.importers.dates import DateOrder, typed_date
+from bot.importers.dates import typed_date
+from bot.languages import DateOrder
 from bot.names import NameIndex
 from bot.service.context import Context
 from bot.service.forecasts.forecast import Forecast

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.importers import dates
-from bot.importers.dates import DateOrder, Day
+from bot.importers.dates import Day
 from bot.importers.source import Source, SourceRace
+from bot.languages import DateOrder
 from bot.service.importing.draft import Choice, Draft, OpenQuestionError, Question, plain_choices
 from bot.text import Text, UserError
 

@@ -9,7 +9,7 @@ import pytest
 import bot
 from bot.importers.dates import ORDERS
 from bot.importers.source import SkipReason
-from bot.present.language import languages
+from bot.languages import languages
 from bot.present.voice import Voice, escape
 from storage.changes import ChangeKind
 from storage.errors import Fault

@@ -1,17 +1,15 @@
-"""The language files. A new language is one more file in `locales/`."""
+"""The language files. A new language is one more folder in `locales/`."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from babel import Locale
 
-from bot.importers.dates import DateOrder
-from bot.service.forecasts.odds import Asker
-
+DateOrder = Literal["dmy", "mdy", "ymd"]
 DEFAULT = "en"
 LOCALES = Path(__file__).with_name("locales")
 
@@ -39,18 +37,19 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 @cache
 def languages() -> dict[str, Language]:
     found = {}
-    for path in sorted(LOCALES.glob("*.toml")):
-        table = tomllib.loads(path.read_text(encoding="utf-8"))
-        meta = table.pop("language")
-        found[path.stem] = Language(
-            path.stem,
+    for about in sorted(LOCALES.glob("*/language.toml")):
+        folder = about.parent
+        tables = {path: tomllib.loads(path.read_text("utf-8")) for path in folder.glob("*.toml")}
+        meta = tables[about].pop("language")
+        found[folder.name] = Language(
+            folder.name,
             meta["name"],
             Locale.parse(meta["locale"]),
             meta.get("date_order"),
             meta["me"],
             meta["versus"],
             meta["nobody"],
-            dict(_flattened(table)),
+            {key: text for table in tables.values() for key, text in _flattened(table)},
         )
     return found
 
@@ -60,12 +59,15 @@ def language_for(locale: str) -> Language:
     return languages().get(locale) or languages().get(locale.split("-")[0]) or languages()[DEFAULT]
 
 
-def asker(boat: str | None = None) -> Asker:
-    """Members mix languages, so every language's words are understood."""
-    every = languages().values()
-    return Asker(
-        {w for each in every for w in each.me}, {w for each in every for w in each.versus}, boat
-    )
+# Members mix languages, so every language's words are understood.
+
+
+def me_words() -> set[str]:
+    return {word for language in languages().values() for word in language.me}
+
+
+def versus_words() -> set[str]:
+    return {word for language in languages().values() for word in language.versus}
 
 
 def means_nobody(typed: str) -> bool:
