@@ -2,6 +2,7 @@
 
 In a string, `{name}` is a value, `{name:spec}` a value in one of the formats below, and
 `{option:course}` and `{command:boats merge}` are spelled as the reader would type them.
+`{count:# race|# races}` picks a plural form, in CLDR's order, and puts the number for `#`.
 """
 
 import datetime as dt
@@ -18,6 +19,7 @@ from bot.text import Text
 from model.results import Race
 
 MAX_LIST_CHARACTERS = 600
+_PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many")
 _TERMINAL_COMMANDS = {"results upload": "import", "results export": "export"}
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]<>]|^[#+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|:(?=\S)")
 
@@ -62,6 +64,8 @@ class Voice:
 
     def show(self, value: object, spec: str = "") -> str:
         match value:
+            case int() | float() if "|" in spec:
+                return self._plural(value, spec.split("|"))
             case Markup():
                 return value
             case str():
@@ -105,6 +109,12 @@ class Voice:
             if self.discord
             else f"--{name.replace('_', '-')}"
         )
+
+    def _plural(self, count: float, forms: Sequence[str]) -> str:
+        rule = self._locale.plural_form
+        categories = [each for each in _PLURAL_CATEGORIES if each in rule.tags] + ["other"]
+        form = forms[min(categories.index(rule(count)), len(forms) - 1)]
+        return form.replace("#", self.show(count))
 
     def _number(self, value: float, spec: str) -> str:
         if spec == "chance":  # never 0% or 100%

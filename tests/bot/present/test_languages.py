@@ -96,3 +96,8 @@ def test_a_chance_is_never_0_or_100_percent(value, english, danish):
 )
 def test_names_stay_text(name, shown):
     assert escape(name) == shown
+
+
+def test_plurals():
+    say = Voice(languages()["da"], discord=True)
+    assert [say.show(count, "# ny|# nye") for count in (0, 1, 2)] == ["0 nye", "1 ny", "2 nye"]
