@@ -8,7 +8,7 @@ import numpy as np
 
 from model.forecaster import Forecaster, qualifies
 from model.orders import Floats, SeasonOrder, finishers, steps
-from model.pairs import Records, head_to_head
+from model.pairs import Records
 
 PRIOR_SD_CANDIDATES = (0.5, 1.0, 2.0, 4.0)
 RESAMPLES = 20_000
@@ -36,23 +36,22 @@ def walk_forward(
     history: Sequence[SeasonOrder], boats: int, forecaster: Forecaster, seasons: Container[int]
 ) -> Iterator[ScoredRace]:
     """Score one course's races in `seasons`. The pairs do not depend on the model."""
-    records, year = Records(boats), None
-    for index, forecast in enumerate(forecaster.walk(history, boats)):
-        season, order = history[index]
-        if season not in seasons:
-            continue
-        if season != year:
-            records, year = Records(boats), season
-        field, step = np.array(finishers(order), dtype=np.intp), np.array(steps(order))
-        known = np.array([qualifies(count) for count in records.finishes[field]], dtype=bool)
-        ahead, behind = (
-            field[at] for at in np.nonzero((step[:, None] < step) & known & known[:, None])
-        )
-        if len(ahead):
-            wins, losses = records.wins[ahead, behind], records.wins[behind, ahead]
-            chances = head_to_head(forecast(), ahead, behind).probability
-            yield ScoredRace(index, chances, (wins + 0.5) / (wins + losses + 1))
-        records.add(order)
+    for year in sorted({race.season for race in history if race.season in seasons}):
+        records = Records(boats)
+        indices = [index for index, race in enumerate(history) if race.season == year]
+        for index, belief in zip(indices, forecaster.walk(history, boats, year), strict=False):
+            order = history[index].order
+            field = np.array(finishers(order), dtype=np.intp)
+            step = np.array(steps(order))
+            known = np.array([qualifies(count) for count in records.finishes[field]], dtype=bool)
+            scored = np.nonzero((step[:, None] < step) & known & known[:, None])
+            ahead, behind = (field[at] for at in scored)
+            if len(ahead):
+                wins = records.wins[ahead, behind]
+                losses = records.wins[behind, ahead]
+                chances = belief.ahead(ahead, behind).probability
+                yield ScoredRace(index, chances, (wins + 0.5) / (wins + losses + 1))
+            records.add(order)
 
 
 def block_bootstrap(values: Sequence[float], days: Sequence[Hashable]) -> tuple[float, float]:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri, softmax
+from scipy.special import ndtri
 
+from model.belief import Belief
 from model.orders import Floats
-from model.posterior import Posterior
 
 SEED = 42
 
@@ -31,34 +31,22 @@ class FleetChances:
         return int(best), int(worst)
 
 
-def fleet_chances(posterior: Posterior, from_last: bool = False) -> FleetChances:
+def fleet_chances(belief: Belief) -> FleetChances:
     """Chances if every boat of the posterior races and finishes."""
     from scipy.stats import qmc  # slow to import, and most commands never need it
 
-    boats = len(posterior.mean)
+    boats = len(belief.mean)
     # Points are dealt by strength, so that names and row order cannot move the result.
-    by_strength = np.argsort(-posterior.mean.round(9), kind="stable")
-    ranked, back = posterior.of(by_strength.tolist()), np.argsort(by_strength)
+    by_strength = np.argsort(-belief.mean.round(9), kind="stable")
+    ranked, back = belief.of(by_strength.tolist()), np.argsort(by_strength)
     points = qmc.Sobol(2 * boats, rng=SEED).random_base2(14 if boats <= 40 else 12)
     points += 2.0**-31  # off the grid's edge, where a quantile is infinite
-    strengths = ranked.mean + ndtri(points[:, :boats]) @ np.linalg.cholesky(ranked.covariance).T
+    strengths = ranked.strengths(ndtri(points[:, :boats]))
 
-    wins = _survives_longest(strengths) if from_last else softmax(strengths, axis=1)
+    wins = ranked.win_chances(strengths)
     low, high = np.quantile(wins, [0.05, 0.95], axis=0)
-    luck = np.log(-np.log(points[:, boats:]))
-    home = np.argsort(-(strengths + luck if from_last else strengths - luck), axis=1)
+    luck = ranked.luck(-np.log(points[:, boats:]))
+    home = np.argsort(-(strengths + luck), axis=1)
     counts = np.bincount((home * boats + np.arange(boats)).ravel(), minlength=boats * boats)
     places = counts.reshape(boats, boats) / len(points)
     return FleetChances(wins.mean(axis=0)[back], low[back], high[back], places[back])
-
-
-def _survives_longest(strengths: Floats) -> Floats:
-    """Win chances (points, boats) when boats drop out at rate exp(-strength), last place first."""
-    rate = np.exp(strengths.max(axis=1, keepdims=True) - strengths)
-    wins = np.zeros_like(strengths)
-    for time in np.exp(np.arange(-7.0, 3.2, 0.25)):  # the trapezoid rule in log time
-        dose = np.minimum(rate * time, 60.0)
-        still_in = np.exp(-dose)
-        out = 1 - still_in
-        wins += dose * still_in / out * out.prod(axis=1, keepdims=True)
-    return np.asarray(wins / wins.sum(axis=1, keepdims=True))

@@ -1,13 +1,10 @@
-"""The choice between the two models, and the rule for when a boat has odds at all."""
+"""What every model offers, and the rule for when a boat has odds at all."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from collections.abc import Hashable, Iterator
+from typing import Literal, Protocol
 
-from model import form, season
-from model.orders import SeasonOrder
-from model.posterior import Posterior
+from model.belief import Belief
+from model.orders import History
 
 ModelName = Literal["season", "form"]
 MODEL_NAMES: tuple[ModelName, ...] = ("season", "form")
@@ -19,36 +16,32 @@ def qualifies(finishes: int) -> bool:
     return finishes >= MIN_FINISHES
 
 
-@dataclass(frozen=True)
-class Forecaster:
-    name: ModelName = "season"
-    prior_sd: float = season.DEFAULT_PRIOR_SD  # `form` learns its own
+class Forecaster(Hashable, Protocol):
+    """A model with its settings: a hashable value, from `model.forecaster_for`.
+
+    `history` is one course's races in sailing order, earlier seasons included, over boats
+    numbered from 0 to `boats - 1`. Races after `year` are ignored.
+    """
 
     @property
-    def remembers(self) -> bool:
-        """Whether earlier seasons inform this one."""
-        return self.name == "form"
+    def name(self) -> ModelName: ...
 
     @property
-    def from_last(self) -> bool:
-        """Whether places are drawn from last upward."""
-        return self.name == "form"
+    def label(self) -> str:
+        """The name, with any setting that someone chose."""
+
+    @property
+    def tunable(self) -> bool:
+        """Whether a club's choice of prior SD applies."""
+
+    def learns_from(self, year: int) -> int:
+        """The first season whose races shape the strengths in `year`."""
 
     def counts_finishes_from(self, year: int) -> int:
-        return year - 1 if self.remembers else year
+        """The first season whose finishes count towards the three-finish rule in `year`."""
 
-    def fit(self, history: Sequence[SeasonOrder], boats: int, year: int) -> Posterior:
-        """The belief about the next race of `year`, after these races."""
-        if self.remembers:
-            return form.fit(history, boats, year)
-        orders = [race.order for race in history if race.season == year]
-        return season.fit(orders, boats, self.prior_sd)
+    def fit(self, history: History, boats: int, year: int) -> Belief:
+        """The belief about the next race of `year`."""
 
-    def walk(self, history: Sequence[SeasonOrder], boats: int) -> Iterator[Callable[[], Posterior]]:
-        """For each race, a function that gives the belief before it."""
-        if self.remembers:
-            for posterior in form.forecasts(history, boats):
-                yield partial(posterior.of, range(boats))
-        else:
-            for index, race in enumerate(history):
-                yield partial(self.fit, history[:index], boats, race.season)
+    def walk(self, history: History, boats: int, year: int, start: int = 0) -> Iterator[Belief]:
+        """The beliefs after `start`, `start + 1` ... and finally all of the races of `year`."""

@@ -6,12 +6,15 @@ them by how well they predicted the races so far.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
 
+from model.belief import Belief
+from model.forecaster import ModelName
 from model.likelihood import Likelihood
-from model.orders import SeasonOrder, blocks, finishers
+from model.orders import Floats, History, SeasonOrder, blocks, finishers
 from model.posterior import Posterior, laplace
 
 SPREADS = (0.3, 0.6, 1.2, 2.4)  # SD of strengths, from a handicap lottery to an open fleet
@@ -78,12 +81,51 @@ def _walk(history: Sequence[SeasonOrder], boats: int) -> Iterator[list[_Filter]]
                 each.observe(field, last_first)
 
 
-def forecasts(history: Sequence[SeasonOrder], boats: int) -> Iterator[Posterior]:
-    """The belief before each race of the history, from the earlier races alone."""
-    return (_blend(filters) for filters in _walk(history, boats))
+class FormBelief(Belief):
+    """Boats drop out at the rate exp(-strength), last place first."""
+
+    def luck(self, waits: Floats) -> Floats:
+        return np.log(waits)
+
+    def win_chances(self, strengths: Floats) -> Floats:
+        rate = np.exp(strengths.max(axis=1, keepdims=True) - strengths)
+        wins = np.zeros_like(strengths)
+        for time in np.exp(np.arange(-7.0, 3.2, 0.25)):  # the trapezoid rule in log time
+            dose = np.minimum(rate * time, 60.0)
+            still_in = np.exp(-dose)
+            out = 1 - still_in
+            wins += dose * still_in / out * out.prod(axis=1, keepdims=True)
+        return np.asarray(wins / wins.sum(axis=1, keepdims=True))
 
 
-def fit(history: Sequence[SeasonOrder], boats: int, season: int) -> Posterior:
-    """The belief about the next race, which is sailed in `season`."""
-    *_, filters = _walk([*history, SeasonOrder(season, [])], boats)
-    return _blend(filters)
+@dataclass(frozen=True)
+class FormForecaster:
+    @property
+    def name(self) -> ModelName:
+        return "form"
+
+    @property
+    def label(self) -> str:
+        return self.name
+
+    @property
+    def tunable(self) -> bool:
+        return False
+
+    def learns_from(self, year: int) -> int:
+        return 0
+
+    def counts_finishes_from(self, year: int) -> int:
+        return year - 1
+
+    def fit(self, history: History, boats: int, year: int) -> Belief:
+        sailed = sum(race.season == year for race in history)
+        return next(self.walk(history, boats, year, sailed))
+
+    def walk(self, history: History, boats: int, year: int, start: int = 0) -> Iterator[Belief]:
+        races = [race for race in history if race.season <= year]
+        first = start + sum(race.season < year for race in races)
+        for sailed, filters in enumerate(_walk([*races, SeasonOrder(year, [])], boats)):
+            if sailed >= first:
+                blend = _blend(filters)
+                yield FormBelief(blend.mean, blend.covariance)

@@ -18,6 +18,9 @@ class SeasonOrder(NamedTuple):
     order: Order
 
 
+History = Sequence[SeasonOrder]
+
+
 def blocks(order: Order) -> Iterator[Sequence[int]]:
     """Each step of an order as a group of boats; a lone finisher is a group of one."""
     return (step if isinstance(step, tuple) else (step,) for step in order)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -27,10 +27,10 @@ class Posterior:
     mean: Floats
     covariance: Floats
 
-    def of(self, boats: Sequence[int]) -> "Posterior":
+    def of(self, boats: Sequence[int]) -> Self:
         """The belief about these boats alone, in this order."""
         chosen = np.asarray(boats, dtype=np.intp)
-        return Posterior(self.mean[chosen], self.covariance[np.ix_(chosen, chosen)])
+        return type(self)(self.mean[chosen], self.covariance[np.ix_(chosen, chosen)])
 
 
 class NotConvergedError(ArithmeticError):

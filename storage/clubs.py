@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict
 
+from model import forecaster_for
 from model.forecaster import Forecaster, ModelName
-from model.season import DEFAULT_PRIOR_SD
 from storage.database import Connection
 
 
@@ -22,7 +22,7 @@ class Settings(BaseModel):
     language: str = "en"
     role_id: int | None = None
     model: ModelName = "season"
-    prior_sd: float = DEFAULT_PRIOR_SD
+    prior_sd: float | None = None  # None until an admin sets it
     tuned_on: tuple[int, ...] = ()  # the seasons in view when prior_sd was chosen
     contact_id: int | None = None  # the admin who hears about problems
 
@@ -32,7 +32,7 @@ class Settings(BaseModel):
 
     @property
     def forecaster(self) -> Forecaster:
-        return Forecaster(self.model, self.prior_sd)
+        return forecaster_for(self.model, self.prior_sd)
 
 
 @dataclass(frozen=True)

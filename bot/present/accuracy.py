@@ -65,11 +65,7 @@ def _cautions(say: Voice, own: Evaluation, *others: Evaluation) -> list[str]:
 
 def evaluation_card(say: Voice, result: Evaluation) -> Card:
     forecaster = result.forecaster
-    name = Markup(
-        forecaster.name
-        if forecaster.remembers
-        else f"{forecaster.name} (prior_sd {forecaster.prior_sd:g})"
-    )
+    name = Markup(forecaster.label)
     card = Card(
         say(
             "evaluate.title",

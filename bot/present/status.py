@@ -8,6 +8,7 @@ from bot.present.card import Card
 from bot.present.voice import Markup, Voice
 from bot.service.admin.settings import Status
 from bot.text import Text
+from model.season import DEFAULT_PRIOR_SD
 from storage.follows import Follow
 from storage.notices import Notice
 
@@ -29,7 +30,7 @@ def status_card(say: Voice, status: Status) -> Card:
     card.add(
         say("setup.language", language=language_for(settings.language).name),
         say("setup.role", role=role) if settings.role_id else say("setup.no_role"),
-        say("setup.model", model=settings.model, prior_sd=float(settings.prior_sd)),
+        say("setup.model", model=settings.model, prior_sd=settings.prior_sd or DEFAULT_PRIOR_SD),
     )
     card.add(*follow_lines(say, status.follow, settings.zone))
     card.add(

@@ -17,7 +17,8 @@ from bot.service.forecasts import accuracy, odds, profile
 from bot.service.forecasts.odds import Asker
 from bot.service.forecasts.when import When
 from bot.service.posting.report import race_day_report
-from model.forecaster import MODEL_NAMES, Forecaster
+from model import forecaster_for
+from model.forecaster import MODEL_NAMES
 from storage.database import Database
 from tests.support.club import ENGLISH, Club
 from tests.support.real_data import FOLDER
@@ -51,7 +52,7 @@ async def evaluating(club):
         for season in (2025, 2026):
             accuracy.tune(context, season)
             for name in MODEL_NAMES:
-                _ = accuracy.evaluate(context, [season], None, Forecaster(name)).advantage
+                _ = accuracy.evaluate(context, [season], None, forecaster_for(name)).advantage
 
 
 async def drawing(club):

@@ -3,11 +3,13 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from model import Posterior
 from model.fleet import fleet_chances
+from model.form import FormBelief
 from model.pairs import head_to_head
+from model.season import SeasonBelief
 
-BELIEF = Posterior(np.array([0.2, 1.4, -0.9, 0.0, 0.5]), 0.25 * np.eye(5) + 0.1)
+BELIEF = SeasonBelief(np.array([0.2, 1.4, -0.9, 0.0, 0.5]), 0.25 * np.eye(5) + 0.1)
+BELIEFS = {False: BELIEF, True: FormBelief(BELIEF.mean, BELIEF.covariance)}
 
 
 def places_by_listing(belief, from_last):
@@ -23,7 +25,7 @@ def places_by_listing(belief, from_last):
 
 @pytest.mark.parametrize("from_last", [False, True])
 def test_place_chances_agree_with_brute_force(from_last):
-    expected, chances = places_by_listing(BELIEF, from_last), fleet_chances(BELIEF, from_last)
+    expected, chances = places_by_listing(BELIEF, from_last), fleet_chances(BELIEFS[from_last])
     assert chances.win == pytest.approx(expected[:, 0], abs=0.002)
     assert chances.places == pytest.approx(expected, abs=0.008)
     assert chances.top(3) == pytest.approx(expected[:, :3].sum(axis=1), abs=0.008)
@@ -38,11 +40,11 @@ def test_place_chances_agree_with_brute_force(from_last):
 @pytest.mark.parametrize("from_last", [False, True])
 def test_fleet_odds_agree_with_pair_odds(from_last):
     pair = head_to_head(BELIEF, 1, 2)
-    two = fleet_chances(BELIEF.of([1, 2]), from_last)
+    two = fleet_chances(BELIEFS[from_last].of([1, 2]))
     assert (two.win[0], two.low[0], two.high[0]) == pytest.approx(tuple(pair), abs=0.001)
     # A boat's expected place is one plus its chances of being behind each of the others.
     behind = 1 - head_to_head(BELIEF, np.arange(5)[:, None], np.arange(5)).probability
-    assert fleet_chances(BELIEF, from_last).places @ np.arange(1, 6) == pytest.approx(
+    assert fleet_chances(BELIEFS[from_last]).places @ np.arange(1, 6) == pytest.approx(
         behind.sum(axis=1) + 0.5, abs=0.02
     )
 
@@ -52,3 +54,10 @@ def test_the_order_of_the_boats_changes_nothing():
     assert fleet_chances(BELIEF.of(shuffle)).win == pytest.approx(
         fleet_chances(BELIEF).win[shuffle], abs=1e-12
     )
+
+
+@pytest.mark.parametrize("from_last", [False, True])
+def test_drawn_orders_agree_with_brute_force(from_last):
+    orders = BELIEFS[from_last].draw_orders(40_000, np.random.default_rng(2))
+    places = (orders == np.arange(5)[:, None, None]).mean(axis=1)
+    assert places == pytest.approx(places_by_listing(BELIEF, from_last), abs=0.01)

@@ -3,9 +3,9 @@ import pytest
 from scipy.special import expit
 
 import model
-from model import form
+from model import forecaster_for, form
 from model.evaluation import block_bootstrap, calibration, walk_forward
-from model.forecaster import MODEL_NAMES, Forecaster
+from model.forecaster import MODEL_NAMES
 from model.orders import SeasonOrder
 from model.pairs import head_to_head
 from tests.support.simulation import coverage, draw_form_history
@@ -22,7 +22,10 @@ def test_changing_a_later_race_never_changes_an_earlier_forecast(name):
         SeasonOrder(2026, [8, *history[14].order]),
     ]
     first, second = (
-        {s.index: s.forecast for s in walk_forward(races, boats, Forecaster(name), {2025, 2026})}
+        {
+            s.index: s.forecast
+            for s in walk_forward(races, boats, forecaster_for(name), {2025, 2026})
+        }
         for races, boats in ((history, 8), (changed, 9))
     )
     assert {3, 10} <= first.keys()
@@ -42,7 +45,7 @@ def test_form_with_one_spread_and_one_race_is_the_season_fit_from_last_place(mon
     monkeypatch.setattr(form, "SPREADS", (1.5,))
     monkeypatch.setattr(form, "DRIFT", 0.0)
     mirrored = model.fit([[1, (0, 3), 2]], 5, prior_sd=1.5)
-    fitted = form.fit([SeasonOrder(2026, [2, (0, 3), 1])], 5, 2026)
+    fitted = forecaster_for("form").fit([SeasonOrder(2026, [2, (0, 3), 1])], 5, 2026)
     assert fitted.mean == pytest.approx(-mirrored.mean, abs=1e-7)
     assert fitted.covariance == pytest.approx(mirrored.covariance, abs=1e-7)
 
@@ -50,12 +53,13 @@ def test_form_with_one_spread_and_one_race_is_the_season_fit_from_last_place(mon
 def test_form_fades_between_seasons_and_learns_that_a_fleet_is_even():
     steady = [SeasonOrder(2025, [0, 1, 2, 3])] * 8
     chances = [
-        head_to_head(form.fit(steady, 4, year), 0, 3).probability for year in (2025, 2026, 2036)
+        head_to_head(forecaster_for("form").fit(steady, 4, year), 0, 3).probability
+        for year in (2025, 2026, 2036)
     ]
     assert chances[0] > chances[1] > chances[2] > 0.5
     random = np.random.default_rng(0)
     lottery = [random.permutation(10).tolist() for _ in range(15)]
-    even = form.fit([SeasonOrder(2025, order) for order in lottery], 10, 2025)
+    even = forecaster_for("form").fit([SeasonOrder(2025, order) for order in lottery], 10, 2025)
     assert expit(np.ptp(even.mean)) < 0.7
     assert np.ptp(even.mean) < np.ptp(model.fit(lottery, 10).mean)
 

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from model import form
-from model.forecaster import Forecaster
+from model import forecaster_for, form
 from model.orders import Floats, SeasonOrder
-from model.pairs import head_to_head
 
 
 def draw_order(
@@ -47,7 +45,7 @@ def coverage(name, races, fleets, boats=15, starters=10):
         else:
             truth = random.normal(0, 2, boats)
             history = [SeasonOrder(2026, draw_order(truth, starters, random)) for _ in range(races)]
-        _, low, high = head_to_head(Forecaster(name).fit(history, boats, 2026), a, b)
+        _, low, high = forecaster_for(name).fit(history, boats, 2026).ahead(a, b)
         chance = expit(truth[a] - truth[b])
         held.append((low <= chance) & (chance <= high))
     return float(np.mean(held))

@@ -10,7 +10,7 @@ from bot.service.context import Context
 from bot.service.forecasts.forecast import numbered
 from bot.service.forecasts.when import courses_of, latest_season
 from bot.text import UserError
-from model import evaluation
+from model import evaluation, forecaster_for
 from model.evaluation import Band, ScoredRace, brier, log_loss
 from model.forecaster import MODEL_NAMES, Forecaster
 from model.orders import Floats
@@ -90,19 +90,14 @@ def evaluate(
         raise UserError("results.none_in", season=season, seasons=stored)
     scored = []
     for races in courses.values():
-        history = [
-            r
-            for r in races
-            if r.season in seasons or (forecaster.remembers and r.season < seasons[-1])
-        ]
-        index, orders = numbered(history)
+        index, orders = numbered(races)
         scored += [
-            (history[s.index], s)
+            (races[s.index], s)
             for s in evaluation.walk_forward(orders, len(index), forecaster, seasons)
         ]
     if not scored:
         raise UserError("accuracy.too_early", seasons=seasons)
-    tuned = [] if forecaster.remembers else [s for s in seasons if s in context.settings.tuned_on]
+    tuned = [s for s in seasons if forecaster.tunable and s in context.settings.tuned_on]
     return Evaluation(forecaster, seasons, sorted(scored, key=lambda item: item[0].season), tuned)
 
 
@@ -111,7 +106,10 @@ def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evalu
     names = sorted(MODEL_NAMES, key=lambda name: name != context.settings.model)
     own, other = (
         evaluate(
-            context, [season] if season else [], None, Forecaster(name, context.settings.prior_sd)
+            context,
+            [season] if season else [],
+            None,
+            forecaster_for(name, context.settings.prior_sd),
         )
         for name in names
     )
@@ -121,7 +119,9 @@ def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evalu
 def tune(context: Context, season: int) -> dict[float, float]:
     """Mean race log loss by prior SD."""
     return {
-        prior_sd: evaluate(context, [season], None, Forecaster("season", prior_sd)).mean(log_loss)
+        prior_sd: evaluate(context, [season], None, forecaster_for("season", prior_sd)).mean(
+            log_loss
+        )
         for prior_sd in evaluation.PRIOR_SD_CANDIDATES
     }
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from model.belief import Belief
 from model.fleet import FleetChances, fleet_chances
 from model.forecaster import Forecaster, qualifies
 from model.orders import SeasonOrder
-from model.pairs import Records, head_to_head
-from model.posterior import Posterior
+from model.pairs import Records
 from model.results import Race
 
 
@@ -65,7 +65,7 @@ class Forecast:
     ) -> None:
         self.course, self.season, self.forecaster = course, season, forecaster
         self.races = [race for race in history if race.season == season]
-        self._history = history if forecaster.remembers else self.races
+        self._history = history
         recent = [
             race for race in history if race.season >= forecaster.counts_finishes_from(season)
         ]
@@ -93,7 +93,7 @@ class Forecast:
         return len(self.qualified) < max(2, finishers / 2)
 
     @cached_property
-    def _fit(self) -> tuple[dict[str, int], Posterior, Records]:
+    def _fit(self) -> tuple[dict[str, int], Belief, Records]:
         index, orders = numbered(self._history)
         records = Records(len(index))
         for season, order in orders:
@@ -102,12 +102,12 @@ class Forecast:
         return index, self.forecaster.fit(orders, len(index), self.season), records
 
     def matchup(self, boat: str, opponent: str) -> Matchup:
-        index, posterior, records = self._fit
+        index, belief, records = self._fit
         if boat not in index or opponent not in index:
             return Matchup(self, boat, opponent, None, 0, 0, 0)
         a, b = index[boat], index[opponent]
         known = qualifies(self.finishes[boat]) and qualifies(self.finishes[opponent])
-        chance = Chance(*map(float, head_to_head(posterior, a, b))) if known else None
+        chance = Chance(*map(float, belief.ahead(a, b))) if known else None
         record = int(records.wins[a, b]), int(records.wins[b, a]), int(records.ties[a, b])
         return Matchup(self, boat, opponent, chance, *record)
 
@@ -118,18 +118,18 @@ class Forecast:
 
     def pair_chances(self, boats: Sequence[str]) -> list[list[float]]:
         """[i][j] is the chance that boat i is ahead of boat j."""
-        posterior = self._belief_about(boats)
+        belief = self._belief_about(boats)
         everyone = range(len(boats))
-        return [head_to_head(posterior, boat, everyone).probability.tolist() for boat in everyone]
+        return [belief.ahead(boat, everyone).probability.tolist() for boat in everyone]
 
     def chances_among(self, boats: Sequence[str]) -> FleetChances:
-        return fleet_chances(self._belief_about(boats), self.forecaster.from_last)
+        return fleet_chances(self._belief_about(boats))
 
-    def _belief_about(self, boats: Sequence[str]) -> Posterior:
+    def _belief_about(self, boats: Sequence[str]) -> Belief:
         if not all(qualifies(self.finishes[boat]) for boat in boats):
             raise ValueError("no chances for a boat that is short of finishes")
-        index, posterior, _ = self._fit
-        return posterior.of([index[boat] for boat in boats])
+        index, belief, _ = self._fit
+        return belief.of([index[boat] for boat in boats])
 
     @cached_property
     def outlooks(self) -> list[Outlook]:

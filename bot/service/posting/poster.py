@@ -150,7 +150,7 @@ class Poster:
         ]
 
     def _contents(self, course: str, day: dt.date) -> dict[str, object]:
-        first_season = 0 if self._context.settings.forecaster.remembers else day.year
+        first_season = self._context.settings.forecaster.learns_from(day.year)
         races, history = self._races_on(course, day), self._history(course, first_season, day)
         boats = sorted({boat for race in history for boat in race.places})
         return {

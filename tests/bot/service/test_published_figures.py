@@ -3,8 +3,8 @@ import random
 import pytest
 
 from bot.service.forecasts import accuracy
+from model import forecaster_for
 from model.evaluation import brier, log_loss
-from model.forecaster import Forecaster
 from tests.support import real_data
 from tests.support.club import Club
 
@@ -107,7 +107,7 @@ async def test_the_eight_published_scores(real_club):
         0.381054,
         0.381381,
     ]
-    result = accuracy.evaluate(context, [2026], None, Forecaster())
+    result = accuracy.evaluate(context, [2026], None, forecaster_for())
     scores = [
         round(result.mean(score, baseline), 6)
         for baseline in (True, False)
@@ -124,7 +124,7 @@ async def test_the_eight_published_scores(real_club):
 
 async def test_every_race_score(real_club):
     found = accuracy.race_scores(
-        accuracy.evaluate(await real_club.context(), [2025, 2026], None, Forecaster())
+        accuracy.evaluate(await real_club.context(), [2025, 2026], None, forecaster_for())
     )
     for ours, row in zip(found, real_data.rows("club/expected-race-scores.csv"), strict=True):
         assert (ours["course"], ours["date"]) == (row.pop("course"), row.pop("date"))
@@ -134,7 +134,7 @@ async def test_every_race_score(real_club):
 
 
 async def test_form_on_the_club(real_club):
-    result = accuracy.evaluate(await real_club.context(), [2026], None, Forecaster("form"))
+    result = accuracy.evaluate(await real_club.context(), [2026], None, forecaster_for("form"))
     assert (len(result.races), len(result.pairs())) == (28, 1251)
     assert result.mean(log_loss) <= 0.375
     assert result.advantage[0] > 0
@@ -143,7 +143,7 @@ async def test_form_on_the_club(real_club):
 async def test_form_on_dublin(club, data):
     await club.load(data / "dublin/results.csv")
     season, form = [
-        accuracy.evaluate(await club.context(), [2023, 2024, 2025], None, Forecaster(name))
+        accuracy.evaluate(await club.context(), [2023, 2024, 2025], None, forecaster_for(name))
         for name in ("season", "form")
     ]
     assert (len(season.races), round(season.mean(log_loss), 6)) == (380, 0.559529)
