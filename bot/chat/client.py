@@ -10,14 +10,16 @@ from apscheduler.job import Job
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from discord import app_commands
 
-from bot.chat import boats_commands, member_commands, results_commands
-from bot.chat.board import PERMISSIONS
-from bot.chat.following import FollowButton, LoadButton
-from bot.chat.member_buttons import PostButton, TrendButton
-from bot.chat.previewing import AnswerMenu, DraftButton
+from bot.chat.buttons.follow import FollowButton, LoadButton
+from bot.chat.buttons.lasting import PostButton, TrendButton
+from bot.chat.buttons.preview import AnswerMenu, DraftButton
+from bot.chat.commands import boats as boats_commands
+from bot.chat.commands import forecasts as member_commands
+from bot.chat.commands import results as results_commands
+from bot.chat.commands.setup import setup_command
+from bot.chat.jobs.board import PERMISSIONS
+from bot.chat.jobs.rounds import Rounds
 from bot.chat.responding import Interaction, show_error
-from bot.chat.rounds import Rounds
-from bot.chat.setup_command import setup_command
 from bot.chat.translation import AnyCommand, Translator, describe
 from bot.service.context import Service
 from bot.service.following.site import Site

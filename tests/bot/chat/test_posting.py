@@ -3,7 +3,7 @@ import datetime as dt
 import discord
 import pytest
 
-from bot.chat.board import ChannelBoard
+from bot.chat.jobs.board import ChannelBoard
 from bot.service.posting import schedule
 from storage.clubs import Settings
 from tests.support.chat import text_of

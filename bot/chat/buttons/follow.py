@@ -4,10 +4,10 @@ from typing import Any
 
 import discord
 
+from bot.chat.buttons.lasting import LastingButton
+from bot.chat.buttons.preview import preview_message
 from bot.chat.forms import Form
-from bot.chat.member_buttons import LastingButton
 from bot.chat.messages import Message
-from bot.chat.previewing import preview_message
 from bot.chat.responding import Reply, Request, open_form, respond
 from bot.present.card import Card
 from bot.present.status import follow_lines

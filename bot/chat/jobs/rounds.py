@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.chat.board import ChannelBoard, channel_problem
+from bot.chat.jobs.board import ChannelBoard, channel_problem
 from bot.chat.messages import Message, render
 from bot.languages import language_for
 from bot.present.card import Card

@@ -5,8 +5,8 @@ from discord import app_commands
 from discord.app_commands import Choice, locale_str
 
 from bot.chat import completion
-from bot.chat.board import channel_problem
-from bot.chat.member_commands import Name, Season
+from bot.chat.commands.forecasts import Name, Season
+from bot.chat.jobs.board import channel_problem
 from bot.chat.responding import Interaction, Reply, Request, manages_server, respond
 from bot.languages import DEFAULT, languages
 from bot.present.status import notice_text, status_card

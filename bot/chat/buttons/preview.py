@@ -7,8 +7,8 @@ from typing import Any, Self
 import discord
 from discord.ui import DynamicItem, Select
 
+from bot.chat.buttons.lasting import LastingButton
 from bot.chat.forms import Form
-from bot.chat.member_buttons import LastingButton
 from bot.chat.messages import MAX_CHOICE, MAX_CHOICES, MAX_DESCRIPTION, Message
 from bot.chat.responding import Reply, Request, open_form, respond
 from bot.present.card import Card, clip, length, note

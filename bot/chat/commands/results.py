@@ -6,11 +6,12 @@ import gzip
 import discord
 from discord import app_commands
 
-from bot.chat import completion, following
+from bot.chat import completion
+from bot.chat.buttons import follow as following
+from bot.chat.buttons.preview import preview_message
+from bot.chat.commands.forecasts import Name, Season
 from bot.chat.forms import Form
-from bot.chat.member_commands import Name, Season
 from bot.chat.messages import Message
-from bot.chat.previewing import preview_message
 from bot.chat.responding import Interaction, Reply, Request, open_form, respond
 from bot.importers.dates import typed_date
 from bot.importers.source import MAX_FILE_BYTES, check_size

@@ -7,7 +7,7 @@ from typing import Any
 from discord import app_commands
 
 from bot.chat import completion
-from bot.chat.member_buttons import TrendButton
+from bot.chat.buttons.lasting import TrendButton
 from bot.chat.messages import Message
 from bot.chat.responding import Interaction, Reply, Request, respond
 from bot.languages import means_nobody

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.chat.member_buttons import PostButton
+from bot.chat.buttons.lasting import PostButton
 from bot.chat.messages import Message, Rendered, render
 from bot.present.fleet import weekly_card
 from bot.present.voice import Voice

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from discord import app_commands
 
 from bot.chat import completion
-from bot.chat.member_commands import Name
+from bot.chat.commands.forecasts import Name
 from bot.chat.responding import Interaction, Reply, Request, respond
 from bot.present.card import note
 from bot.service.admin import boats
