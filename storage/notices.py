@@ -1,26 +1,54 @@
 """Current problems, one per topic. An admin is told of each once."""
 
+from enum import StrEnum, auto
 from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
 
 from storage.database import Connection
 
 
+class Permission(StrEnum):
+    """What the bot needs in the channel for posts, by Discord's names."""
+
+    VIEW_CHANNEL = auto()
+    SEND_MESSAGES = auto()
+    EMBED_LINKS = auto()
+    ATTACH_FILES = auto()
+    READ_MESSAGE_HISTORY = auto()
+
+
+Detail = str | list[Permission]
+_DETAIL: TypeAdapter[Detail] = TypeAdapter(Detail)
+
+
 class Notice(NamedTuple):
     topic: str
-    message: str
-    detail: str = ""
+    message: str  # a key in the language files
+    detail: Detail = ""
     told: bool = False
+
+
+def _detail(stored: str) -> Detail:
+    try:
+        return _DETAIL.validate_json(stored)
+    except ValidationError:  # format 1 held bare text
+        return stored
 
 
 async def of_club(sql: Connection, club_id: int) -> list[Notice]:
     rows = await sql.execute_fetchall(
         "SELECT topic, message, detail, told FROM notices WHERE club_id = ?", (club_id,)
     )
-    return [Notice(*row) for row in rows]
+    return [Notice(topic, message, _detail(detail), told) for topic, message, detail, told in rows]
 
 
 async def put(sql: Connection, club_id: int, notice: Notice) -> None:
-    await sql.execute("INSERT OR REPLACE INTO notices VALUES (?, ?, ?, ?, ?)", (club_id, *notice))
+    detail = _DETAIL.dump_json(notice.detail).decode()
+    await sql.execute(
+        "INSERT OR REPLACE INTO notices VALUES (?, ?, ?, ?, ?)",
+        (club_id, notice.topic, notice.message, detail, notice.told),
+    )
 
 
 async def delete(sql: Connection, club_id: int, topic: str) -> None:

@@ -1,1 +1,1 @@
-"""The Discord side: the only code that imports discord.py and APScheduler."""
+"""The bot in Discord: `commands/` that members type, `buttons/` that they press, and `jobs/`."""

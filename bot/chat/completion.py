@@ -8,13 +8,12 @@ from typing import Any
 from discord.app_commands import Choice
 
 from bot.chat.messages import MAX_CHOICE, MAX_CHOICES
-from bot.chat.responding import Interaction, Request, request_for
+from bot.chat.request import Interaction, Request, request_for
 from bot.languages import me_words
 from bot.names import name_key
 from bot.present.card import clip
 from bot.service.admin import results, settings
-from bot.service.forecasts import profile
-from bot.service.forecasts.odds import Asker, BoatFinder
+from bot.service.forecasts.odds import BoatFinder
 from bot.text import UserError
 
 Offers = Iterable[tuple[str, str]]  # what is shown, and what is sent
@@ -25,7 +24,8 @@ log = logging.getLogger(__name__)
 def completer(offers: Callable[[Request, str], Awaitable[Offers]]) -> Completer:
     async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
         try:
-            found = list(await offers(await request_for(interaction), typed[:200]))
+            request = await request_for(interaction)
+            found = list(await offers(request, typed[:200]))
         except UserError:
             return []
         except Exception:  # exceptions here never reach the error handler
@@ -47,11 +47,10 @@ def _as_typed(names: Iterable[str]) -> Offers:
 
 async def _boats(request: Request, typed: str) -> tuple[BoatFinder, list[str]]:
     """The boats that fit the text and the options filled in so far, the member's own first."""
-    own, filled = (
-        await profile.own_boat(request.context, request.interaction.user.id),
-        request.interaction.namespace,
-    )
-    finder = BoatFinder(request.context, request.when(filled.course, filled.season), Asker(own))
+    asker = await request.asker()
+    own = asker.boat
+    filled = request.interaction.namespace
+    finder = BoatFinder(request.context, request.when(filled.course, filled.season), asker)
     names = finder.names.complete(typed)
     means_me = any(word.startswith(name_key(typed)) for word in me_words())
     first = [own] if own and finder.courses(own) and (means_me or own in names) else []
@@ -60,13 +59,15 @@ async def _boats(request: Request, typed: str) -> tuple[BoatFinder, list[str]]:
 
 @completer
 async def boat(request: Request, typed: str) -> Offers:
-    return _as_typed((await _boats(request, typed))[1])
+    _, names = await _boats(request, typed)
+    return _as_typed(names)
 
 
 @completer
 async def boat_or_nobody(request: Request, typed: str) -> Offers:
     forget = request.say.plain("iam.forget"), request.say.language.nobody[0]
-    return [*_as_typed((await _boats(request, typed))[1][: MAX_CHOICES - 1]), forget]
+    _, names = await _boats(request, typed)
+    return [*_as_typed(names[: MAX_CHOICES - 1]), forget]
 
 
 @completer
@@ -105,16 +106,14 @@ def _days(request: Request, days: Iterable[dt.date], typed: str) -> Offers:
 async def race_day(request: Request, typed: str) -> Offers:
     filled = request.interaction.namespace
     races = results.stored_races(request.context, filled.course, filled.season)
-    return _days(
-        request, sorted({race.date for race in races if race.date}, reverse=True)[:100], typed
-    )
+    days = sorted({race.date for race in races if race.date}, reverse=True)
+    return _days(request, days[:100], typed)
 
 
 @completer
 async def recent_day(request: Request, typed: str) -> Offers:
-    return _days(
-        request, (request.context.today - dt.timedelta(days=back) for back in range(8)), typed
-    )
+    days = [request.context.today - dt.timedelta(days=back) for back in range(8)]
+    return _days(request, days, typed)
 
 
 @completer

@@ -1,46 +1,61 @@
-"""A modal with one text box."""
+"""Forms: modals with one text box, for admins."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
 
 import discord
 
-from bot.chat.responding import Reply, Request, respond
+from bot.chat.request import Interaction, Request, request_for
+from bot.chat.responding import Callback, Reply, respond, show_error
 from bot.present.card import clip
 
-MAX_LABEL, MAX_PLACEHOLDER, MAX_TEXT = 45, 100, 4000
+MAX_LABEL = 45
+MAX_PLACEHOLDER = 100
+MAX_TEXT = 4000
 PATIENCE_SECONDS = 3600
+
+P = ParamSpec("P")
 
 
 class Form(discord.ui.Modal):
-    """Admins only: rights are checked again when it is submitted."""
+    """A subclass gives `submit`. Rights are checked again when it is submitted."""
 
-    def __init__(
-        self,
-        title: str,
-        label: str,
-        on_text: Callable[[Request, str], Awaitable[Reply]],
-        *,
-        example: str = "",
-        text: str = "",
-        one_line: bool = False,
-        in_place: bool = False,
-    ) -> None:
+    one_line = False
+    in_place = False  # whether the reply replaces the message whose button opened the form
+
+    def __init__(self, title: str, label: str, *, example: str = "", text: str = "") -> None:
         super().__init__(title=clip(title, MAX_LABEL), timeout=PATIENCE_SECONDS)
-        self._on_text, self._in_place = on_text, in_place
         self._box: discord.ui.TextInput[Any] = discord.ui.TextInput(
             label=clip(label, MAX_LABEL),
             custom_id="text",
-            style=discord.TextStyle.short if one_line else discord.TextStyle.paragraph,
+            style=discord.TextStyle.short if self.one_line else discord.TextStyle.paragraph,
             placeholder=clip(example, MAX_PLACEHOLDER) or None,
             default=clip(text, MAX_TEXT) or None,
         )
         self.add_item(self._box)
 
+    @property
+    def typed(self) -> str:
+        return self._box.value
+
+    async def submit(self, request: Request) -> Reply:
+        raise NotImplementedError
+
     async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
-        await respond(
-            interaction,
-            lambda request: self._on_text(request, self._box.value),
-            admin=True,
-            in_place=self._in_place,
-        )
+        await respond(interaction, self.submit, admin=True, in_place=self.in_place)
+
+
+def opens_form(command: Callable[Concatenate[Request, P], Awaitable[Form]]) -> Callback[P]:
+    """Like `responds`, for a function that gives a form. It cannot be deferred, so be quick."""
+
+    @wraps(command)
+    async def callback(interaction: Interaction, /, *args: P.args, **options: P.kwargs) -> None:
+        try:
+            request = await request_for(interaction, admin=True)
+            form = await command(request, *args, **options)
+            await interaction.response.send_modal(form)
+        except Exception as error:
+            await show_error(interaction, error)
+
+    return callback

@@ -13,8 +13,13 @@ from bot.present.card import Card, clip
 from bot.present.voice import Voice
 
 COLOUR = 0x0072B2
-MAX_TITLE, MAX_DESCRIPTION, MAX_FOOTER, MAX_ALT = 256, 4096, 1000, 1024
-MAX_CHOICES, MAX_CHOICE, MAX_BUTTON_LABEL = 25, 100, 80
+MAX_TITLE = 256
+MAX_DESCRIPTION = 4096
+MAX_FOOTER = 1000
+MAX_ALT = 1024
+MAX_CHOICES = 25
+MAX_CHOICE = 100
+MAX_BUTTON_LABEL = 80
 
 # One thread: matplotlib is not thread-safe, and drawing should not hold up other work.
 _easel = ThreadPoolExecutor(1, thread_name_prefix="charts")
@@ -34,9 +39,10 @@ class Rendered:
     view: discord.ui.View
 
     def for_sending(self) -> dict[str, Any]:
-        return {"embed": self.embed, "files": self.files} | (
-            {"view": self.view} if self.view.children else {}
-        )
+        parts: dict[str, Any] = {"embed": self.embed, "files": self.files}
+        if self.view.children:
+            parts["view"] = self.view
+        return parts
 
     def for_editing(self) -> dict[str, Any]:
         silent = discord.AllowedMentions.none()  # an edit does not inherit the client's setting

@@ -2,76 +2,46 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-import discord
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
 
 from bot.chat.messages import Message, Rendered, render
-from bot.languages import language_for
+from bot.chat.request import Interaction, Request, request_for, voice_for
 from bot.present.card import Card, note
-from bot.present.voice import Voice
-from bot.service.context import Context
-from bot.service.forecasts.when import When
 from bot.text import Text, UserError
 from storage.errors import StorageError
-
-if TYPE_CHECKING:
-    from bot.chat.client import Bot
-
-    Interaction = discord.Interaction[Bot]
-else:
-    Interaction = discord.Interaction
 
 DEFER_AFTER_SECONDS = 0.08  # quick answers go out in one message
 log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Request:
-    interaction: Interaction
-    context: Context
-    say: Voice
-
-    def when(
-        self, course: str | None = None, season: int | None = None, date: str | None = None
-    ) -> When:
-        return When(course, season, date, self.say.language.date_order)
-
-    async def refreshed(self) -> "Request":
-        return await request_for(self.interaction)
-
-
+P = ParamSpec("P")
 Reply = Card | Message | Sequence[Card | Message]
-Handler = Callable[[Request], Awaitable[Reply]]
+Handler = Callable[Concatenate[Request, P], Awaitable[Reply]]
+Callback = Callable[Concatenate[Interaction, P], Coroutine[Any, Any, None]]
 
 
-def voice_for(interaction: Interaction) -> Voice:
-    return Voice(language_for(interaction.locale.value), discord=True)
+def responds(*, private: bool = False, admin: bool = False) -> Callable[[Handler[P]], Callback[P]]:
+    """Make a slash command of a function that takes a Request and its options, and replies."""
 
+    def decorate(command: Handler[P]) -> Callback[P]:
+        @wraps(command)  # discord.py reads the options from the signature
+        async def callback(interaction: Interaction, /, *args: P.args, **options: P.kwargs) -> None:
+            await respond(
+                interaction,
+                lambda request: command(request, *args, **options),
+                private=private,
+                admin=admin,
+            )
 
-def manages_server(interaction: Interaction) -> bool:
-    return interaction.permissions.manage_guild or interaction.permissions.administrator
+        return callback
 
-
-async def request_for(interaction: Interaction, admin: bool = False) -> Request:
-    user = interaction.user
-    if interaction.guild_id is None:  # None would mean the operator's local club
-        raise UserError("access.server_only")
-    context = await interaction.client.service.context(
-        interaction.guild_id, f"{user.name} ({user.id})"
-    )
-    role_id = context.settings.role_id
-    has_role = isinstance(user, discord.Member) and role_id is not None and user.get_role(role_id)
-    if admin and not (manages_server(interaction) or has_role):
-        raise UserError("access.admin_only")
-    return Request(interaction, context, voice_for(interaction))
+    return decorate
 
 
 async def respond(
     interaction: Interaction,
-    handler: Handler,
+    handler: Handler[[]],
     *,
     private: bool = False,
     admin: bool = False,
@@ -108,26 +78,12 @@ async def done_soon(work: asyncio.Future[list[Rendered]]) -> bool:
     return work.done()
 
 
-async def _rendered(interaction: Interaction, handler: Handler, admin: bool) -> list[Rendered]:
+async def _rendered(interaction: Interaction, handler: Handler[[]], admin: bool) -> list[Rendered]:
     request = await request_for(interaction, admin)
     reply = await handler(request)
     parts = [reply] if isinstance(reply, Card | Message) else reply
-    return [
-        await render(request.say, Message(part) if isinstance(part, Card) else part)
-        for part in parts
-    ]
-
-
-async def open_form(
-    interaction: Interaction, form: Callable[[Request], Awaitable[discord.ui.Modal]]
-) -> None:
-    """Show an admin a modal. One cannot be deferred, so `form` must be quick."""
-    try:
-        await interaction.response.send_modal(
-            await form(await request_for(interaction, admin=True))
-        )
-    except Exception as error:
-        await show_error(interaction, error)
+    messages = [Message(part) if isinstance(part, Card) else part for part in parts]
+    return [await render(request.say, message) for message in messages]
 
 
 async def show_error(interaction: Interaction, error: Exception) -> None:
@@ -140,10 +96,8 @@ async def show_error(interaction: Interaction, error: Exception) -> None:
         log.error("Unexpected error", exc_info=error)
         text = Text("error.unexpected")
     say = voice_for(interaction)
-    message = (await render(say, Message(note(say.say(text))))).for_sending()
-    send = (
-        interaction.followup.send
-        if interaction.response.is_done()
-        else interaction.response.send_message
-    )
-    await send(**message, ephemeral=True)
+    message = await render(say, Message(note(say.say(text))))
+    if interaction.response.is_done():
+        await interaction.followup.send(**message.for_sending(), ephemeral=True)
+    else:
+        await interaction.response.send_message(**message.for_sending(), ephemeral=True)

@@ -33,7 +33,7 @@ def start_logging(token: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_WithoutToken(token))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
-    logging.getLogger("apscheduler").setLevel(logging.WARNING)
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns of every long round
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # there is no voice
 
 
@@ -49,7 +49,8 @@ async def serve(
 ) -> None:
     """`on_connected` gets the invite link and the servers' names, at start and on joining one."""
     _keep_the_loop_responsive()
-    bot, stopping = Bot(service, Site()), asyncio.Event()
+    bot = Bot(service, Site())
+    stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has no such handlers
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)

@@ -48,7 +48,8 @@ class Translator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        language, subject = language_for(locale.value), context.data
+        language = language_for(locale.value)
+        subject = context.data
         if language.code == DEFAULT:
             return None
         if isinstance(subject, app_commands.Choice):

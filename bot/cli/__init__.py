@@ -1,29 +1,49 @@
-"""The terminal commands."""
+"""The terminal commands. Only the module of the command that was typed is imported."""
 
 import io
 import sys
+from importlib import import_module
 
 import typer
 from threadpoolctl import threadpool_limits
 
-from bot.cli import boats, forecasts, importing, operating, rank, results, scoring, setup
 from bot.cli.terminal import show_error
 from bot.text import Text, UserError
 from storage.errors import StorageError
 
-app = typer.Typer(
-    help="Honest odds for a sailing club's fleet. FLEETODDS_DB names the database.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,  # those would print local variables, the token among them
-)
-for commands in (operating, importing, forecasts, scoring, results, boats, setup, rank):
-    app.add_typer(commands.app)
+# Each module in this folder has an `app`, with these commands.
+MODULES = {
+    "demo": ["demo"],
+    "operating": ["serve", "backup", "restore", "health"],
+    "clubs": ["clubs"],
+    "importing": ["import", "export"],
+    "forecasts": ["odds", "fleet", "boat"],
+    "scoring": ["accuracy", "evaluate", "tune"],
+    "results": ["results"],
+    "boats": ["boats"],
+    "setup": ["setup"],
+    "rank": ["rank"],
+}
+
+
+def app_for(command: str = "") -> typer.Typer:
+    """With no command, or an unknown one, the app has them all, for help and suggestions."""
+    app = typer.Typer(
+        help="Honest odds for a sailing club's fleet. FLEETODDS_DB names the database.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,  # those would print local variables, the token among them
+    )
+    needed = [module for module, commands in MODULES.items() if command in commands]
+    for module in needed or MODULES:
+        app.add_typer(import_module(f"bot.cli.{module}").app)
+    return app
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # an export must not depend on the code page
+    app = app_for(*sys.argv[1:2])
     threadpool_limits(1)  # the matrices are small, and more threads only get in the way
     try:
         app()

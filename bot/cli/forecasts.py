@@ -6,11 +6,16 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
-from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server
+from bot.cli.opening import read_club
+from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server, when
+from bot.cli.terminal import run_async
+from bot.present.card import Card
 from bot.present.fleet import fleet_card, weekly_card
+from bot.present.json_shapes import fleet_json, odds_json
 from bot.present.odds import odds_card, profile_card, trend_card
+from bot.service.context import Context
 from bot.service.forecasts import odds as matchups
-from bot.service.forecasts.forecast import Chance, Forecast, Matchup
+from bot.service.forecasts.fleet import FleetView, fleet_views
 from bot.service.forecasts.odds import Asker
 from bot.service.forecasts.profile import profiles
 from bot.service.forecasts.when import forecasts
@@ -19,48 +24,9 @@ from bot.service.posting.report import race_day_report
 app = typer.Typer()
 
 
-def _basis(forecast: Forecast) -> dict[str, object]:
-    last_race = forecast.last_day and forecast.last_day.isoformat()
-    return {
-        "course": forecast.course,
-        "season": forecast.season,
-        "model": forecast.forecaster.name,
-        "last_race": last_race,
-    }
-
-
-def _chance(chance: Chance | None) -> dict[str, object]:
-    return chance._asdict() if chance else dict.fromkeys(Chance._fields)
-
-
-def _matchup_json(matchup: Matchup) -> dict[str, object]:
-    record = {"wins": matchup.wins, "losses": matchup.losses, "ties": matchup.ties}
-    return {
-        "boat": matchup.boat,
-        "opponent": matchup.opponent,
-        **_basis(matchup.forecast),
-        **_chance(matchup.chance),
-        **record,
-    }
-
-
-def _fleet_json(forecast: Forecast) -> list[dict[str, object]]:
-    outlooks = {outlook.boat: outlook for outlook in forecast.outlooks}
-    return [
-        {
-            **_basis(forecast),
-            "boat": boat,
-            "finishes": forecast.finishes[boat],
-            **_chance(outlooks[boat].win if boat in outlooks else None),
-            "top_three": outlooks[boat].top_three if boat in outlooks else None,
-            "too_early": forecast.too_early,
-        }
-        for boat in dict.fromkeys([*outlooks, *forecast.qualified, *forecast.waiting])
-    ]
-
-
 @app.command()
-def odds(
+@run_async
+async def odds(
     names: Annotated[list[str], typer.Argument(metavar="NAME [NAME]", help="One boat, or two.")],
     course: Course = None,
     season: Season = None,
@@ -74,31 +40,32 @@ def odds(
     server: Server = None,
 ) -> None:
     """Head to head; with one boat, all its matchups."""
-    context, say, when = (
-        terminal.club_under(server, model),
-        terminal.voice(),
-        terminal.when(course, season, date),
-    )
-    # Two arguments may be the first name and surname of one boat.
-    book = context.book
-    two = len(names) == 2 and (
-        all(map(book.known_as, names)) or not book.every_name.match(" ".join(names))
-    )
-    found = matchups.odds(
-        context, names[0] if two else " ".join(names), names[1] if two else None, when, Asker()
-    )
+    say = terminal.voice()
+    context = await read_club(server, model)
+    first, second = _boat_and_opponent(context, names)
+    found = matchups.odds(context, first, second, when(course, season, date), Asker())
     if json:
-        terminal.show_json([_matchup_json(matchup) for matchup in found.matchups])
+        terminal.show_json(odds_json(found))
     else:
         terminal.show([odds_card(say, found)])
-    trends = (
-        matchups.trend(context, matchups.reference(m)) for m in found.pairs if chart and m.chance
-    )
-    terminal.save_charts([trend_card(say, *each) for each in trends], chart)
+    if chart:
+        references = [matchups.reference(pair) for pair in found.pairs if pair.chance]
+        cards = [trend_card(say, *matchups.trend(context, each)) for each in references]
+        terminal.save_charts(cards, chart)
+
+
+def _boat_and_opponent(context: Context, names: list[str]) -> tuple[str, str | None]:
+    """Two arguments may be the first name and surname of one boat."""
+    book = context.book
+    whole = " ".join(names)
+    if len(names) == 2 and (all(map(book.known_as, names)) or not book.every_name.match(whole)):
+        return names[0], names[1]
+    return whole, None
 
 
 @app.command()
-def fleet(
+@run_async
+async def fleet(
     course: Course = None,
     season: Season = None,
     date: AsOf = None,
@@ -109,23 +76,27 @@ def fleet(
     server: Server = None,
 ) -> None:
     """Each boat's chance of winning the next race."""
-    context, say = terminal.club_under(server, model), terminal.voice()
-    found = forecasts(context, terminal.when(course, season, date))
-    cards = [
-        weekly_card(say, race_day_report(context, each.course, each.last_day))
-        if weekly and each.last_day
-        else fleet_card(say, each)
-        for each in found
-    ]
+    context = await read_club(server, model)
+    fleets = fleet_views(forecasts(context, when(course, season, date)))
+    cards = [_fleet_card(context, each, weekly) for each in fleets]
     if json:
-        terminal.show_json([row for forecast in found for row in _fleet_json(forecast)])
-        terminal.save_charts(cards, chart)
+        terminal.show_json(fleet_json(fleets))
     else:
-        terminal.show(cards, chart)
+        terminal.show(cards)
+    terminal.save_charts(cards, chart)
+
+
+def _fleet_card(context: Context, fleet: FleetView, weekly: bool) -> Card:
+    say = terminal.voice()
+    forecast = fleet.forecast
+    if weekly and forecast.last_day:
+        return weekly_card(say, race_day_report(context, forecast.course, forecast.last_day))
+    return fleet_card(say, fleet)
 
 
 @app.command()
-def boat(
+@run_async
+async def boat(
     name: Annotated[list[str], typer.Argument(metavar="NAME")],
     course: Course = None,
     season: Season = None,
@@ -135,10 +106,6 @@ def boat(
     server: Server = None,
 ) -> None:
     """One boat's season."""
-    found = profiles(
-        terminal.club_under(server, model),
-        " ".join(name),
-        terminal.when(course, season, date),
-        Asker(),
-    )
+    context = await read_club(server, model)
+    found = profiles(context, " ".join(name), when(course, season, date), Asker())
     terminal.show([profile_card(terminal.voice(), each) for each in found], chart)

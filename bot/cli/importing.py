@@ -1,14 +1,17 @@
 """Getting results in and out."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from bot.cli import terminal
+from bot.cli.files import read_limited
+from bot.cli.opening import open_club, read_club
 from bot.cli.options import Course, Server, Yes
+from bot.cli.terminal import run_async
 from bot.importers import decode
 from bot.importers.source import MAX_FILE_BYTES, check_size
 from bot.languages import DateOrder
@@ -58,7 +61,8 @@ async def preview_and_save(
 ) -> None:
     for option, given in answers.items():
         draft.give(option, *(given if isinstance(given, list) else [given]))
-    say, plan = terminal.voice(), await uploads.preview(context, draft)
+    say = terminal.voice()
+    plan = await uploads.preview(context, draft)
     while accept_matches and plan.proposals:
         uploads.accept_proposals(draft, plan)
         plan = await uploads.preview(context, draft)
@@ -69,7 +73,8 @@ async def preview_and_save(
             if question.blocking
             for line in question_lines(say, question, options=True)
         ]
-        lines += [say("preview.accept_matches")] if plan.proposals else []
+        if plan.proposals:
+            lines.append(say("preview.accept_matches"))
         raise UserError("import.stopped", questions=Markup("\n".join(lines)))
     terminal.show([preview_card(say, plan, options=True)])
     if plan.edit:
@@ -78,22 +83,9 @@ async def preview_and_save(
         print(f"\n{saved_card(say, plan).as_text()}")
 
 
-def _import(
-    server: str | None,
-    read: Callable[[Context], Draft],
-    answers: Mapping[Option, object],
-    accept_matches: bool,
-    yes: bool,
-) -> None:
-    terminal.with_club(
-        server,
-        lambda context: preview_and_save(context, read(context), answers, accept_matches, yes),
-        create=True,
-    )
-
-
 @app.command("import")
-def import_files(
+@run_async
+async def import_files(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     course: Annotated[
         str | None, typer.Option(help="Names a file's one fleet, and combines Manage2Sail classes.")
@@ -135,18 +127,14 @@ def import_files(
         "race-is": race_is,
         "boat-is": boat_is,
     }
-    contents = ((path.name, terminal.read_limited(path)) for path in files)
-    named: Sequence[str] = columns or []
-    _import(
-        server,
-        lambda context: uploads.read_files(context, contents, named, encoding),
-        answers,
-        accept_matches,
-        yes,
-    )
+    contents = ((path.name, read_limited(path)) for path in files)
+    async with open_club(server, create=True) as context:
+        draft = uploads.read_files(context, contents, columns or [], encoding)
+        await preview_and_save(context, draft, answers, accept_matches, yes)
 
 
-def paste(
+@run_async
+async def paste(
     course: Course = None,
     date: Annotated[str | None, typer.Option(help="By default today.")] = None,
     label: Annotated[str | None, typer.Option(help="The race's name, such as R7.")] = None,
@@ -167,20 +155,18 @@ def paste(
         "race-is": race_is,
         "boat-is": boat_is,
     }
-    _import(
-        server,
-        lambda context: uploads.read_typed(context, decode(data), label),
-        answers,
-        accept_matches,
-        yes,
-    )
+    async with open_club(server, create=True) as context:
+        draft = uploads.read_typed(context, decode(data), label)
+        await preview_and_save(context, draft, answers, accept_matches, yes)
 
 
 @app.command()
-def export(
+@run_async
+async def export(
     course: Course = None,
     season: Annotated[int | None, typer.Option(help="By default all.")] = None,
     server: Server = None,
 ) -> None:
     """Write the results as CSV to standard output."""
-    sys.stdout.write(export_csv(terminal.club(server), course, season))
+    context = await read_club(server)
+    sys.stdout.write(export_csv(context, course, season))

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.terminal import voice
+from bot.service.forecasts.when import When
 from model.forecaster import ModelName
 
 Server = Annotated[
@@ -19,6 +21,8 @@ AsOf = Annotated[str | None, typer.Option("--date", help="As of this day's resul
 Json = Annotated[bool, typer.Option("--json", help="Print JSON at full precision.")]
 ChartFile = Annotated[Path | None, typer.Option(metavar="PNG", help="Save the chart here.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Skip the confirmation.")]
-
-
 Model = Annotated[ModelName | None, typer.Option(help="Instead of the club's model.")]
+
+
+def when(course: str | None, season: int | None, date: str | None = None) -> When:
+    return When(course, season, date, voice().language.date_order)

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
+from bot.cli.files import read_limited
 from bot.cli.options import ChartFile, Json
-from bot.cli.terminal import read_limited
 from bot.importers.dates import typed_date
 from bot.importers.matches import read_by_side, read_matches
 from bot.languages import DateOrder
-from bot.present.rank import ranking_card
+from bot.present.rank import ranking_card, ranking_json
 from bot.service import rank as ranking
 from bot.text import UserError
 from model.matches.scoring import sides_of
@@ -61,55 +61,21 @@ def rank(
     """Rank sides from a file of matches, with Bradley-Terry."""
     if plain and exchange:
         raise UserError("rank.one_method")
-    say, matches = terminal.voice(), read_matches(read_limited(file), date_order)
-    ratings = read_by_side(read_limited(start), "points", sides_of(matches)) if start else {}
-    result = ranking.rank(
-        matches,
-        "plain" if plain else "exchange" if exchange else "default",
-        _day(date, date_order),
-        ratings,
-    )
-    card = ranking_card(say, result)
-    rows = [
-        {"position": position, **side._asdict()}
-        for position, side in enumerate(result.sides, start=1)
-    ]
-    value: dict[str, object] = {
-        "method": result.method,
-        "ranking": rows,
-        "left_out": result.left_out,
-    }
+    method: ranking.Method = "plain" if plain else "exchange" if exchange else "default"
+    matches = read_matches(read_limited(file), date_order)
+    sides = sides_of(matches)
+    ratings = read_by_side(read_limited(start), "points", sides) if start else {}
+    result = ranking.rank(matches, method, _day(date, date_order), ratings)
+    view = ranking.RankView(result)
     if official:
-        positions = read_by_side(read_limited(official), "position", sides_of(matches))
-        errors = result.position_errors(positions)
-        unlisted = [side.team for side in result.sides[:20] if side.team not in positions]
-        value |= {f"rmse_{name}": error for name, error in errors.items()} | {
-            "not_in_official": unlisted
-        }
-        card.add(
-            *(
-                say("rank.error", first=first, last=last, error=errors[name])
-                for name, (first, last) in ranking.ERROR_RANGES.items()
-                if errors[name] is not None
-            )
-        )
-        card.add(say("rank.unlisted", sides=unlisted) if unlisted else "")
+        view.agreement = result.agreement(read_by_side(read_limited(official), "position", sides))
     if fixture:
-        home, away, (win, draw, loss) = result.fixture(*fixture, neutral)
-        chances = value["fixture"] = {
-            "home": home,
-            "away": away,
-            "win": win,
-            "draw": draw,
-            "loss": loss,
-        }
-        card.add(say("rank.fixture", **chances))
+        view.fixture = result.fixture(*fixture, neutral)
     if since := _day(score_from, date_order):
-        count, losses = ranking.compare_methods(result.matches, since, ratings)
-        value["walk_forward"] = {"matches": count, "log_loss": losses}
-        card.add(say("rank.scores", count=count, date=since, **losses))
+        view.comparison = ranking.compare_methods(result.matches, since, ratings)
+    card = ranking_card(terminal.voice(), view)
     if json:
-        terminal.show_json(value)
-        terminal.save_charts([card], chart)
+        terminal.show_json(ranking_json(view))
     else:
-        terminal.show([card], chart)
+        terminal.show([card])
+    terminal.save_charts([card], chart)

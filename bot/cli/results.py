@@ -6,11 +6,12 @@ import typer
 
 from bot.cli import importing, terminal
 from bot.cli.importing import AcceptMatches, BoatIs, Classes, FleetIs, RaceIs, Scoring, StrayDates
-from bot.cli.options import Course, Season, Server, Yes
+from bot.cli.opening import open_club, open_service, pick_club
+from bot.cli.options import Course, Season, Server, Yes, when
+from bot.cli.terminal import run_async
 from bot.present.results import change_line, races_card, season_card
 from bot.present.status import follow_lines
 from bot.service.admin import results
-from bot.service.context import Context, Service
 from bot.service.following import control
 from bot.service.following.site import Site
 from bot.service.importing.draft import Option
@@ -24,33 +25,28 @@ RACE_HELP = "A label, a date, or both: R7, 2026-06-10, '2026-06-10 R7'."
 
 
 @app.command()
-def show(
+@run_async
+async def show(
     race: Annotated[str | None, typer.Argument(help=RACE_HELP)] = None,
     course: Course = None,
     season: Season = None,
     server: Server = None,
 ) -> None:
     """A season's races and the latest changes, or one race."""
-
-    async def work(context: Context) -> None:
-        say, zone = terminal.voice(), context.settings.zone
+    say = terminal.voice()
+    async with open_club(server) as context:
+        zone = context.settings.zone
         if race:
-            terminal.show(
-                [
-                    races_card(
-                        say, results.find_races(context, race, terminal.when(course, season)), zone
-                    )
-                ]
-            )
+            card = races_card(say, results.find_races(context, race, when(course, season)), zone)
         else:
             races = results.in_latest_season(results.stored_races(context, course, season))
-            terminal.show([season_card(say, races, await results.history(context), zone)])
-
-    terminal.with_club(server, work)
+            card = season_card(say, races, await results.history(context), zone)
+    terminal.show([card])
 
 
 @app.command()
-def void(
+@run_async
+async def void(
     race: Annotated[str, typer.Argument(help=RACE_HELP)],
     course: Course = None,
     season: Season = None,
@@ -58,25 +54,23 @@ def void(
     server: Server = None,
 ) -> None:
     """Stop counting a race, even if it is uploaded again."""
-    changed = terminal.with_club(
-        server,
-        lambda context: results.set_void(context, race, terminal.when(course, season), not restore),
-    )
+    async with open_club(server) as context:
+        changed = await results.set_void(context, race, when(course, season), not restore)
     print(terminal.voice()("results.restored" if restore else "results.voided", race=changed))
 
 
 @app.command()
-def undo(server: Server = None) -> None:
+@run_async
+async def undo(server: Server = None) -> None:
     """Take back the latest change. Repeat to go further back."""
-
-    async def work(context: Context) -> None:
-        print(change_line(terminal.voice(), await results.undo(context), context.settings.zone))
-
-    terminal.with_club(server, work)
+    async with open_club(server) as context:
+        undone = await results.undo(context)
+    print(change_line(terminal.voice(), undone, context.settings.zone))
 
 
 @app.command()
-def follow(
+@run_async
+async def follow(
     link: Annotated[str | None, typer.Argument(help="The event's Manage2Sail link.")] = None,
     classes: Classes = None,
     load: Annotated[
@@ -93,7 +87,8 @@ def follow(
     server: Server = None,
 ) -> None:
     """Have the running bot fetch results from Manage2Sail."""
-    say, site = terminal.voice(), Site()
+    say = terminal.voice()
+    site = Site()
     answers: dict[Option, object] = {
         "stray-dates": stray_dates,
         "scoring": scoring,
@@ -101,9 +96,8 @@ def follow(
         "race-is": race_is,
         "boat-is": boat_is,
     }
-
-    async def work(service: Service) -> None:
-        context = await terminal.pick_club(service, server, create=bool(link))
+    async with open_service() as service:
+        context = await pick_club(service, server, create=bool(link))
         if stop:
             await control.stop(context)
         elif link:
@@ -111,11 +105,8 @@ def follow(
             print(say("follow.classes"), *(classes or event.lines), sep="\n")
             terminal.confirm(say("confirm.follow"), yes)
             await control.start(context, event, classes or event.lines)
-        context = await terminal.pick_club(service, server)
+        context = await pick_club(service, server)
         print(*follow_lines(say, await control.current(context), context.settings.zone), sep="\n")
         if load:
-            await importing.preview_and_save(
-                context, await control.season_so_far(context, site), answers, accept_matches, yes
-            )
-
-    terminal.with_service(work)
+            draft = await control.season_so_far(context, site)
+            await importing.preview_and_save(context, draft, answers, accept_matches, yes)

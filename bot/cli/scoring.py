@@ -6,28 +6,27 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
+from bot.cli.opening import read_club
 from bot.cli.options import ChartFile, Course, Json, Model, Season, Server
+from bot.cli.terminal import run_async
 from bot.importers.cells import as_spreadsheet_text
-from bot.present.accuracy import accuracy_card, evaluation_card
+from bot.present.accuracy import accuracy_card, evaluation_card, tuning_card
+from bot.present.json_shapes import evaluation_json, tuning_json
+from bot.service.admin.settings import checked_prior_sd
 from bot.service.forecasts import accuracy as scoring
-from model.evaluation import brier, log_loss
 
 app = typer.Typer()
 
 
 @app.command()
-def accuracy(
+@run_async
+async def accuracy(
     season: Season = None, model: Model = None, chart: ChartFile = None, server: Server = None
 ) -> None:
     """How both models have scored, in a sailor's words."""
-    terminal.show(
-        [
-            accuracy_card(
-                terminal.voice(), *scoring.both_models(terminal.club_under(server, model), season)
-            )
-        ],
-        chart,
-    )
+    context = await read_club(server, model)
+    own, other = scoring.both_models(context, season)
+    terminal.show([accuracy_card(terminal.voice(), own, other)], chart)
 
 
 def _save_scores(rows: list[dict[str, object]], path: Path) -> None:
@@ -39,7 +38,8 @@ def _save_scores(rows: list[dict[str, object]], path: Path) -> None:
 
 
 @app.command()
-def evaluate(
+@run_async
+async def evaluate(
     season: Annotated[
         list[int] | None, typer.Option(help="Repeat for several; by default the latest.")
     ] = None,
@@ -56,53 +56,30 @@ def evaluate(
     server: Server = None,
 ) -> None:
     """Walk-forward scores, beside the head-to-head baseline."""
-    context = terminal.club_under(server, model, prior_sd)
+    if prior_sd is not None:
+        checked_prior_sd(prior_sd)
+    context = await read_club(server, model, prior_sd)
     result = scoring.evaluate(context, season or [], course, context.settings.forecaster)
-    rows, card = scoring.race_scores(result), evaluation_card(terminal.voice(), result)
+    card = evaluation_card(terminal.voice(), result)
     if csv:
-        _save_scores(rows, csv)
-    if not json:
-        terminal.show([card], chart)
-        return
-    scores: dict[str, object] = {
-        "model": result.forecaster.name,
-        "seasons": result.seasons,
-        "races": len(rows),
-        "pairs": len(result.pairs()),
-    }
-    for prefix, baseline in (("", False), ("baseline_", True)):
-        for score in (log_loss, brier):
-            scores[f"{prefix}{score.__name__}"] = result.mean(score, baseline)
-            scores[f"{prefix}pair_weighted_{score.__name__}"] = score(result.pairs(baseline))
-    low, high = result.advantage
-    terminal.show_json(
-        scores
-        | {
-            "advantage_low": low,
-            "advantage_high": high,
-            "log_loss_by_course": result.by_course,
-            "per_race": rows,
-        }
-    )
+        _save_scores(scoring.race_scores(result), csv)
+    if json:
+        terminal.show_json(evaluation_json(result))
+    else:
+        terminal.show([card])
     terminal.save_charts([card], chart)
 
 
 @app.command()
-def tune(
+@run_async
+async def tune(
     season: Annotated[int, typer.Option(help="The season to tune on.")],
     json: Json = False,
     server: Server = None,
 ) -> None:
     """Compare prior SDs for the season model. Changes nothing."""
-    losses, say = scoring.tune(terminal.club(server), season), terminal.voice()
-    chosen = min(losses, key=losses.__getitem__)
+    tuning = scoring.tune(await read_club(server), season)
     if json:
-        terminal.show_json(
-            {
-                "chosen": chosen,
-                "candidates": [{"prior_sd": sd, "log_loss": loss} for sd, loss in losses.items()],
-            }
-        )
+        terminal.show_json(tuning_json(tuning))
     else:
-        print(*(say("tune.line", prior_sd=sd, loss=loss) for sd, loss in losses.items()), sep="\n")
-        print(say("tune.chosen", prior_sd=f"{chosen:g}", season=season))
+        terminal.show([tuning_card(terminal.voice(), tuning)])

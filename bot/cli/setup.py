@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
+from bot.cli.opening import open_service, pick_club
 from bot.cli.options import Server
+from bot.cli.terminal import run_async
 from bot.languages import languages
 from bot.present.status import status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings
-from bot.service.context import Service
 from bot.text import UserError
 from model.forecaster import ModelName
 
@@ -38,7 +39,8 @@ def _weekday(typed: str) -> int:
 
 
 @app.command()
-def setup(
+@run_async
+async def setup(
     channel: DiscordId = None,
     weekday: Annotated[str | None, typer.Option(help="Of the weekly post.")] = None,
     time: Annotated[str | None, typer.Option(help="Of the weekly post: 22:00.")] = None,
@@ -67,17 +69,8 @@ def setup(
         "role_id": role,
     }
     given = {name: value for name, value in chosen.items() if value is not None}
-
-    async def work(service: Service) -> None:
+    async with open_service() as service:
         if given:
-            await settings.change(await terminal.pick_club(service, server, create=True), given)
-        terminal.show(
-            [
-                status_card(
-                    terminal.voice(),
-                    await settings.status(await terminal.pick_club(service, server)),
-                )
-            ]
-        )
-
-    terminal.with_service(work)
+            await settings.change(await pick_club(service, server, create=True), given)
+        status = await settings.status(await pick_club(service, server))
+    terminal.show([status_card(terminal.voice(), status)])

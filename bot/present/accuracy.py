@@ -5,7 +5,7 @@ from functools import partial
 from bot.present import charts
 from bot.present.card import Card, Chart
 from bot.present.voice import Markup, Voice
-from bot.service.forecasts.accuracy import Evaluation
+from bot.service.forecasts.accuracy import Evaluation, Tuning
 from model.evaluation import brier, log_loss
 
 _AGAINST_RECORDS = {1: "accuracy.better", 0: "accuracy.unproven", -1: "accuracy.worse"}
@@ -99,6 +99,15 @@ def evaluation_card(say: Voice, result: Evaluation) -> Card:
     )
     card.add(*_cautions(say, result))
     card.chart = calibration_chart(say, result)
+    return card
+
+
+def tuning_card(say: Voice, tuning: Tuning) -> Card:
+    card = Card()
+    card.add(
+        *(say("tune.line", prior_sd=sd, loss=loss) for sd, loss in tuning.losses.items()),
+        say("tune.chosen", prior_sd=f"{tuning.chosen:g}", season=tuning.season),
+    )
     return card
 
 

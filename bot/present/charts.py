@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 MAX_BOATS = 16  # more rows than this cannot be read on a phone
 CACHED = 64  # of each kind, at about 60 kB
 WIDTH = 3.9  # inches, so that one hundredth is one point on the phone
-BLUE, PALE, ORANGE, INK, GREY = "#0072B2", "#A9D3EE", "#D55E00", "#1F2328", "#D5D9DE"
+BLUE = "#0072B2"
+PALE = "#A9D3EE"
+ORANGE = "#D55E00"
+INK = "#1F2328"
+GREY = "#D5D9DE"
 
 
 class Titles(NamedTuple):
@@ -65,7 +69,8 @@ def _axes(titles: Titles, height: float, left: float, right: float = 0.15) -> "A
     """Margins are in inches. Automatic layout would double the time to draw."""
     from matplotlib.figure import Figure  # slow to import, and most commands draw nothing
 
-    top, bottom = 0.62, 0.5
+    top = 0.62
+    bottom = 0.5
     total = height + top + bottom
     figure = Figure(figsize=(WIDTH, total), dpi=200, facecolor="white")
     figure.text(
@@ -112,7 +117,8 @@ def intervals(
 ) -> bytes:
     """A dot for each chance on a bar for its interval. On a log scale, 83% flattens nobody."""
     axes = _axes(titles, 0.23 * len(bands), left=1.62, right=0.62)
-    rows, least = range(len(bands)), ticks[0][0]
+    rows = range(len(bands))
+    least = ticks[0][0]
     value, low, high = np.log10(np.maximum([band[1:4] for band in bands], least)).T
     axes.hlines(rows, low, high, PALE, linewidth=9)
     axes.plot(value, rows, "o", color=BLUE, markersize=6, clip_on=False)
@@ -229,7 +235,8 @@ def _label_races(axes: "Axes", labels: Sequence[str]) -> None:
 def trend(titles: Titles, bands: tuple[Band, ...]) -> bytes:
     axes = _axes(titles, 2.1, left=0.52, right=0.3)
     races = range(len(bands))
-    low, high = [band.low for band in bands], [band.high for band in bands]
+    low = [band.low for band in bands]
+    high = [band.high for band in bands]
     axes.fill_between(races, low, high, color=PALE, linewidth=6 if len(bands) == 1 else 0)
     axes.plot(races, [band.value for band in bands], "o-", color=BLUE, markersize=4, clip_on=False)
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])

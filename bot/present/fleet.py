@@ -8,6 +8,7 @@ from bot.present.card import Card, Chart
 from bot.present.common import basis, podium, short_of_finishes
 from bot.present.odds import last_season_hint
 from bot.present.voice import Markup, Voice
+from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.forecast import Forecast
 from bot.service.posting.report import Report
 from model.forecaster import MIN_FINISHES
@@ -15,9 +16,10 @@ from model.forecaster import MIN_FINISHES
 MAX_RACES_SHOWN = 3
 
 
-def fleet_card(say: Voice, forecast: Forecast) -> Card:
+def fleet_card(say: Voice, fleet: FleetView) -> Card:
+    forecast = fleet.forecast
     card = Card(say("fleet.title", course=forecast.course, season=forecast.season))
-    if forecast.too_early:
+    if not fleet.outlooks:
         if forecast.last_race:
             card.add(
                 say("fleet.latest", race=say.race(forecast.last_race)),
@@ -27,13 +29,13 @@ def fleet_card(say: Voice, forecast: Forecast) -> Card:
     else:
         key = "fleet.line" if len(forecast.qualified) > 3 else "fleet.line_small"
         lines = [
-            say(key, boat=o.boat, chance=o.win.probability, top=o.top_three)
-            for o in forecast.outlooks
+            say(key, boat=o.boat, chance=o.win.probability, top=o.top_three) for o in fleet.outlooks
         ]
         card.add(say("fleet.heading", count=len(lines)), *lines)
         _add_waiting(say, card, forecast)
         card.add(last_season_hint(say, forecast) if forecast.waiting else "")
-        card.chart, card.footer = _heat_map(say.plain, forecast), say("fleet.footer")
+        card.chart = _heat_map(say.plain, fleet)
+        card.footer = say("fleet.footer")
     card.add(basis(say, forecast))
     return card
 
@@ -55,7 +57,7 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
             say("post.race", label=race.label) if len(report.races) > 1 else say("post.top_three")
         )
         card.add(heading, *podium(say, race))
-    if forecast.too_early:
+    if not forecast.outlooks:
         _add_finish_counts(say, card, forecast)
     else:
         lines = [
@@ -81,7 +83,7 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
                 "post.duel", boat=duel.boat, opponent=duel.opponent, chance=chance, other=1 - chance
             )
         )
-    if not forecast.too_early:
+    if forecast.outlooks:
         _add_waiting(say, card, forecast)
     card.add(basis(say, forecast))
     return card
@@ -113,7 +115,8 @@ def _add_finish_counts(say: Voice, card: Card, forecast: Forecast) -> None:
             ),
         )
     _add_waiting(say, card, forecast)
-    plain, boats = say.plain, [*forecast.qualified, *forecast.waiting]
+    plain = say.plain
+    boats = [*forecast.qualified, *forecast.waiting]
     rows = tuple((boat, forecast.finishes[boat]) for boat in boats[: charts.MAX_BOATS])
     titles = charts.Titles(forecast.course, plain("fleet.counts_chart"), _shown(plain, len(boats)))
     alt = plain("fleet.counts_alt", boats=[f"{boat} {count}" for boat, count in rows])
@@ -148,9 +151,10 @@ def _win_chart(say: Voice, forecast: Forecast) -> Chart:
     return Chart(partial(charts.intervals, titles, bands, ticks), alt)
 
 
-def _heat_map(say: Voice, forecast: Forecast) -> Chart:
-    boats = tuple(outlook.boat for outlook in forecast.outlooks[: charts.MAX_BOATS])
-    chances = forecast.pair_chances(boats)
+def _heat_map(say: Voice, fleet: FleetView) -> Chart:
+    forecast = fleet.forecast
+    chances = fleet.pair_chances
+    boats = tuple(outlook.boat for outlook in fleet.outlooks[: len(chances)])
     shares = tuple(
         tuple(nan if i == j else p for j, p in enumerate(row)) for i, row in enumerate(chances)
     )

@@ -8,7 +8,7 @@ from bot.present.card import Card, Chart
 from bot.present.common import basis, interval, short_of_finishes
 from bot.present.voice import Markup, Voice
 from bot.service.forecasts.forecast import Chance, Forecast, Matchup
-from bot.service.forecasts.odds import Odds, TrendPoint
+from bot.service.forecasts.odds import BoatOdds, Odds, TrendPoint
 from bot.service.forecasts.profile import Profile
 
 RECENT_RESULTS = 5
@@ -17,25 +17,22 @@ YOUNG_SEASON_RACES = 6
 
 def odds_card(say: Voice, odds: Odds) -> Card:
     card = Card()
-    forecasts = [matchup.forecast for matchup in odds.pairs] + [
-        forecast for forecast, _ in odds.boats
-    ]
-    if len(forecasts) > 1:
+    if len(odds.pairs) + len(odds.boats) > 1:
         card.add(say("odds.several"))
     for matchup in odds.pairs:
         card.add(*_pair_lines(say, matchup))
-    for forecast, boat in odds.boats:
-        card.add(*_boat_lines(say, forecast, boat))
-    short = [s for s, boat in odds.boats if boat in s.waiting] + [
-        m.forecast for m in odds.pairs if not m.chance
-    ]
-    card.add(last_season_hint(say, short[0]) if short else "")
+    for each in odds.boats:
+        card.add(*_boat_lines(say, each))
+    short = [each.forecast for each in odds.boats if each.boat in each.forecast.waiting]
+    short += [matchup.forecast for matchup in odds.pairs if not matchup.chance]
+    if short:
+        card.add(last_season_hint(say, short[0]))
     card.footer = say("odds.footer")
     return card
 
 
 def last_season_hint(say: Voice, forecast: Forecast) -> str:
-    young = forecast.too_early or len(forecast.races) <= YOUNG_SEASON_RACES
+    young = not forecast.contenders or len(forecast.races) <= YOUNG_SEASON_RACES
     earlier = forecast.earlier_season
     return say("fleet.last_season", season=earlier) if young and earlier else ""
 
@@ -50,7 +47,8 @@ def _side(say: Voice, boat: str, chance: Chance) -> Markup:
 
 
 def _pair_lines(say: Voice, matchup: Matchup) -> list[str]:
-    forecast, pair = matchup.forecast, (matchup.boat, matchup.opponent)
+    forecast = matchup.forecast
+    pair = (matchup.boat, matchup.opponent)
     if matchup.chance:
         lines = [
             _side(say, matchup.boat, matchup.chance),
@@ -68,26 +66,29 @@ def _pair_lines(say: Voice, matchup: Matchup) -> list[str]:
     ]
 
 
-def _boat_lines(say: Voice, forecast: Forecast, boat: str) -> list[Markup]:
-    heading = [say("odds.boat", boat=boat, course=forecast.course), basis(say, forecast)]
-    if boat in forecast.waiting:
-        return [*heading, short_of_finishes(say, forecast, boat)]
-    return heading + [
-        say(
-            "odds.line",
-            opponent=m.opponent,
-            chance=m.chance.probability,
-            interval=interval(say, m.chance),
-            record=_record(say, m),
-        )
-        if m.chance
-        else short_of_finishes(say, forecast, m.opponent)
-        for m in forecast.matchups_of(boat)
-    ]
+def _boat_lines(say: Voice, odds: BoatOdds) -> list[Markup]:
+    forecast = odds.forecast
+    heading = [say("odds.boat", boat=odds.boat, course=forecast.course), basis(say, forecast)]
+    if odds.boat in forecast.waiting:
+        return [*heading, short_of_finishes(say, forecast, odds.boat)]
+    return heading + [_opponent_line(say, matchup) for matchup in odds.matchups]
+
+
+def _opponent_line(say: Voice, matchup: Matchup) -> Markup:
+    if not matchup.chance:
+        return short_of_finishes(say, matchup.forecast, matchup.opponent)
+    return say(
+        "odds.line",
+        opponent=matchup.opponent,
+        chance=matchup.chance.probability,
+        interval=interval(say, matchup.chance),
+        record=_record(say, matchup),
+    )
 
 
 def trend_card(say: Voice, matchup: Matchup, points: Sequence[TrendPoint]) -> Card:
-    plain, pair = say.plain, {"boat": matchup.boat, "opponent": matchup.opponent}
+    plain = say.plain
+    pair = {"boat": matchup.boat, "opponent": matchup.opponent}
     chances = {"first": points[0].chance.probability, "last": points[-1].chance.probability}
     bands = tuple(charts.Band(plain.show(p.date or p.race, "day"), *p.chance) for p in points)
     titles = charts.Titles(matchup.boat, plain("trend.subtitle", **pair), plain("trend.axis"))
@@ -102,7 +103,9 @@ def trend_card(say: Voice, matchup: Matchup, points: Sequence[TrendPoint]) -> Ca
 
 
 def profile_card(say: Voice, profile: Profile) -> Card:
-    forecast, outlook, rival = profile.forecast, profile.outlook, profile.rival
+    forecast = profile.forecast
+    outlook = profile.outlook
+    rival = profile.rival
     places = [outing.place for outing in profile.outings if outing.place]
     card = Card(say.show(profile.boat))
     card.add(

@@ -94,9 +94,11 @@ def _differences(say: Voice, before: Race, after: Race) -> Iterator[Markup]:
     if (before.date, before.label) != (after.date, after.label):
         yield say("preview.was", race=say.race(before))
     old, new = ({row.boat: row for row in race.results} for race in (before, after))
-    old_places, new_places = before.places, after.places
+    old_places = before.places
+    new_places = after.places
     for boat in sorted(old.keys() | new.keys()):
-        was, now = old.get(boat), new.get(boat)
+        was = old.get(boat)
+        now = new.get(boat)
         # A boat that only moves up because another's time changed is not news.
         if (
             not was

@@ -14,7 +14,8 @@ from storage.notices import Notice
 
 
 def status_card(say: Voice, status: Status) -> Card:
-    settings, card = status.settings, Card(say("setup.title"))
+    settings = status.settings
+    card = Card(say("setup.title"))
     channel = Markup(f"<#{settings.channel_id}>" if say.discord else settings.channel_id)
     role = Markup(f"<@&{settings.role_id}>" if say.discord else settings.role_id)
     card.add(
@@ -33,13 +34,10 @@ def status_card(say: Voice, status: Status) -> Card:
         say("setup.model", model=settings.model, prior_sd=settings.prior_sd or DEFAULT_PRIOR_SD),
     )
     card.add(*follow_lines(say, status.follow, settings.zone))
-    card.add(
-        *(
-            [say("setup.problems"), *(say.say(notice_text(n)) for n in status.notices)]
-            if status.notices
-            else [say("setup.healthy")]
-        )
-    )
+    if status.notices:
+        card.add(say("setup.problems"), *(say.say(notice_text(each)) for each in status.notices))
+    else:
+        card.add(say("setup.healthy"))
     return card
 
 
@@ -55,8 +53,6 @@ def follow_lines(say: Voice, follow: Follow | None, zone: ZoneInfo) -> Iterator[
 
 
 def notice_text(notice: Notice) -> Text:
-    if notice.message == "notice.permissions":
-        return Text(
-            notice.message, detail=[Text(f"permission.{name}") for name in notice.detail.split()]
-        )
-    return Text(notice.message, detail=notice.detail)
+    if isinstance(notice.detail, str):
+        return Text(notice.message, detail=notice.detail)
+    return Text(notice.message, detail=[Text(f"permission.{each}") for each in notice.detail])

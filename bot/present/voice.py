@@ -37,7 +37,8 @@ class Voice:
     """A language, spoken either in Discord's Markdown or as plain text."""
 
     def __init__(self, language: Language, discord: bool) -> None:
-        self.language, self.discord = language, discord
+        self.language = language
+        self.discord = discord
         self._locale = language.locale
 
     @property

@@ -2,7 +2,7 @@
 
 from bot.service.context import Context
 from storage import notices
-from storage.notices import Notice
+from storage.notices import Detail, Notice
 
 
 async def current(context: Context) -> list[Notice]:
@@ -10,7 +10,7 @@ async def current(context: Context) -> list[Notice]:
         return await notices.of_club(sql, context.club.id)
 
 
-async def report(context: Context, topic: str, message: str, detail: str = "") -> None:
+async def report(context: Context, topic: str, message: str, detail: Detail = "") -> None:
     """`message` is a key in the language files. The same problem again is not news."""
     notice = Notice(topic, message, detail)
     if not any(known[:3] == notice[:3] for known in await current(context)):

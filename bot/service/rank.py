@@ -39,19 +39,52 @@ class Ranking:
             for name, places in ERROR_RANGES.items()
         }
 
-    def fixture(
-        self, home: str, away: str, neutral: bool
-    ) -> tuple[str, str, tuple[float, float, float]]:
+    def agreement(self, official: Mapping[str, float]) -> "Agreement":
+        unlisted = [side.team for side in self.sides[:20] if side.team not in official]
+        return Agreement(self.position_errors(official), unlisted)
+
+    def fixture(self, home: str, away: str, neutral: bool) -> "Fixture":
         if not self.fitted:
             raise UserError("rank.fixture_needs_default")
         names = NameIndex(self.fitted.sides)
         home, away = (one_boat(names, typed) for typed in (home, away))
         if home == away:
             raise UserError("odds.same_boat", boat=home)
-        return home, away, self.fitted.chances(home, away, neutral)
+        return Fixture(home, away, *self.fitted.chances(home, away, neutral))
 
     def wins(self) -> Counter[tuple[str, str]]:
         return Counter(plain.decided(self.matches))
+
+
+class Agreement(NamedTuple):
+    """How close a ranking is to an official table."""
+
+    errors: dict[str, float | None]  # by the names in ERROR_RANGES
+    unlisted: list[str]  # of our first twenty
+
+
+class Fixture(NamedTuple):
+    home: str
+    away: str
+    win: float
+    draw: float
+    loss: float
+
+
+class Comparison(NamedTuple):
+    since: dt.date
+    matches: int
+    log_loss: dict[str, float]  # by method
+
+
+@dataclass
+class RankView:
+    """A ranking, and whatever else was asked for with it."""
+
+    ranking: Ranking
+    agreement: Agreement | None = None
+    fixture: Fixture | None = None
+    comparison: Comparison | None = None
 
 
 def before(matches: Sequence[Match], day: dt.date | None) -> Sequence[Match]:
@@ -67,7 +100,8 @@ def rank(
     matches: Sequence[Match], method: Method, day: dt.date | None, start: Mapping[str, float]
 ) -> Ranking:
     matches = before(matches, day)
-    teams, fitted = scoring.sides_of(matches), None
+    teams = scoring.sides_of(matches)
+    fitted = None
     if method == "default":
         fitted = rating.rate(matches, teams, day or matches[-1].date)
         sides = [Ranked(team, *fitted.strength(team)) for team in teams]
@@ -86,8 +120,8 @@ def rank(
 
 def compare_methods(
     matches: Sequence[Match], since: dt.date, start: Mapping[str, float]
-) -> tuple[int, dict[str, float]]:
-    """The number of decided matches from `since` on, and each method's walk-forward log loss."""
+) -> Comparison:
+    """Each method's walk-forward log loss, over the decided matches from `since` on."""
     if not all(match.date for match in matches):
         raise UserError("rank.needs_dates")
     forecasts = {
@@ -97,6 +131,5 @@ def compare_methods(
     }
     if not len(forecasts["default"]):
         raise UserError("rank.no_matches")
-    return len(forecasts["default"]), {
-        name: log_loss(chances) for name, chances in forecasts.items()
-    }
+    losses = {name: log_loss(chances) for name, chances in forecasts.items()}
+    return Comparison(since, len(forecasts["default"]), losses)

@@ -14,6 +14,7 @@ from bot.present.odds import profile_card, trend_card
 from bot.present.preview import preview_card
 from bot.service.context import Service
 from bot.service.forecasts import accuracy, odds, profile
+from bot.service.forecasts.fleet import fleet_view
 from bot.service.forecasts.odds import Asker
 from bot.service.forecasts.when import When
 from bot.service.posting.report import race_day_report
@@ -65,7 +66,7 @@ async def drawing(club):
         "weekly": weekly_card(
             ENGLISH, race_day_report(context, forecast.course, forecast.last_day)
         ),
-        "heat map": fleet_card(ENGLISH, forecast),
+        "heat map": fleet_card(ENGLISH, fleet_view(forecast)),
         "trend": trend_card(ENGLISH, *odds.trend(context, odds.reference(matchup))),
         "boat": profile_card(ENGLISH, *profile.profiles(context, "Casper", When(), Asker())),
         "calibration": accuracy_card(ENGLISH, *accuracy.both_models(context, None)),

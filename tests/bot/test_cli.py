@@ -3,6 +3,7 @@ import io
 import json
 import logging
 import re
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ import typer
 
 from bot import cli
 from bot.chat import serve
-from bot.chat.client import COMMANDS
+from bot.chat.commands import COMMANDS
 from bot.service.demo_club import simulated_results
 from bot.service.following.site import Site
 from tests.support.club import weeks
@@ -128,6 +129,23 @@ def test_admin_jobs(run, monkeypatch):
     assert all(map(is_png, ["boat.png", "trend.png", "post.png", "post-2.png"]))
 
 
+@pytest.mark.parametrize("module", cli.MODULES)
+def test_each_module_is_listed_with_its_commands(module):
+    commands = cli.MODULES[module]
+    assert list(typer.main.get_command(cli.app_for(commands[0])).commands) == commands
+
+
+def test_odds_loads_only_what_it_uses(run):
+    run("import", "sim.csv", "--yes")
+    command = [sys.executable, "-X", "importtime", "-c", "from bot.cli import main; main()"]
+    done = subprocess.run([*command, "odds", "Casper", "Christian"], capture_output=True, text=True)
+    assert "%" in done.stdout
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "numpy" in loaded
+    unused = {"aiohttp", "bot.importers", "discord", "matplotlib", "pandas", "rich", "scipy.sparse"}
+    assert not loaded & unused
+
+
 def test_clubs(run):
     run("import", "sim.csv", "--yes")
     run("setup", "--server", 7, "--channel", 70)
@@ -149,7 +167,7 @@ async def test_follow(run, monkeypatch, clock):
             name: class_payload(name, {"2026-05-06": {name: n}})
             for n, name in enumerate(["Bay 1", "Bay 2"], 1)
         }
-        monkeypatch.setattr(cli.results, "Site", partial(Site, site.origins))
+        monkeypatch.setattr("bot.cli.results.Site", partial(Site, site.origins))
         assert "1. Bay 1\n2. Bay 2" in await asyncio.to_thread(
             run, "results", "follow", LINK, "--load", "--yes"
         )
@@ -234,4 +252,4 @@ def test_every_terminal_command_and_option_is_in_the_manual():
         for name, child in getattr(command, "commands", {}).items():
             check(child, f"{path} {name}")
 
-    check(typer.main.get_command(cli.app), "fleetodds")
+    check(typer.main.get_command(cli.app_for()), "fleetodds")

@@ -39,7 +39,7 @@ class Server:
 
     @property
     def club(self):
-        return Club(self.chat.bot.service, self.guild.id)
+        return Club(self.chat.bot.resources.service, self.guild.id)
 
     async def run(self, command, who=None, /, **options):
         """The last message of the reply."""

@@ -12,7 +12,7 @@ port = int(sys.argv.pop(1))
 discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
 DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
 if seconds := os.environ.get("TEST_ROUND_SECONDS"):
-    from bot.chat import client
+    from bot.chat.jobs import schedule
 
-    client.ROUND_SECONDS = float(seconds)
+    schedule.ROUND_SECONDS = float(seconds)
 entry_points(group="console_scripts")["fleetodds"].load()()

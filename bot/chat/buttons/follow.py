@@ -1,83 +1,80 @@
-"""`/results follow`: list an event's classes, group them, and load the season so far."""
-
-from typing import Any
+"""Under `/results follow`: follow an event's classes, group them, and load the season so far."""
 
 import discord
 
-from bot.chat.buttons.lasting import LastingButton
+from bot.chat.buttons.lasting import FormButton, LastingButton
 from bot.chat.buttons.preview import preview_message
 from bot.chat.forms import Form
 from bot.chat.messages import Message
-from bot.chat.responding import Reply, Request, open_form, respond
+from bot.chat.request import Request
+from bot.chat.responding import Reply
 from bot.present.card import Card
 from bot.present.status import follow_lines
+from bot.present.voice import Voice
 from bot.service.following import control
 
-
-async def follow(request: Request, link: str | None, stop: bool) -> Reply:
-    if stop:
-        await control.stop(request.context)
-    elif link:
-        say, card = request.say, Card()
-        event = await control.look_up(request.context, request.interaction.client.site, link)
-        card.add(say("follow.classes"), *(say.show(line) for line in event.lines))
-        card.add(say("follow.how"))
-        buttons = [
-            FollowButton(f"follow:{event.reference}:{action}", say.plain(f"button.{action}"), style)
-            for action, style in (
-                ("follow", discord.ButtonStyle.success),
-                ("group", discord.ButtonStyle.secondary),
-            )
-        ]
-        return Message(card, buttons)
-    return await _status(request)
+FOLLOW = r"follow:(?P<event>[0-9a-f]{16})"
 
 
-async def _status(request: Request) -> Reply:
-    current, card = await control.current(request.context), Card()
+async def classes_message(request: Request, link: str) -> Message:
+    say = request.say
+    event = await control.look_up(request.context, request.resources.site, link)
+    card = Card()
+    card.add(say("follow.classes"), *(say.show(line) for line in event.lines))
+    card.add(say("follow.how"))
+    buttons = [
+        FollowButton(f"follow:{event.reference}:follow", say.plain("button.follow")),
+        GroupButton(f"follow:{event.reference}:group", say.plain("button.group")),
+    ]
+    return Message(card, buttons)
+
+
+async def following_message(request: Request) -> Message:
+    current = await control.current(request.context)
+    card = Card()
     card.add(*follow_lines(request.say, current, request.context.settings.zone))
     if not current or current.state == "off":
-        return card
-    return Message(
-        card, [LoadButton("load:", request.say.plain("button.load"), discord.ButtonStyle.primary)]
-    )
+        return Message(card)
+    return Message(card, [LoadButton("load:", request.say.plain("button.load"))])
 
 
-class FollowButton(LastingButton, template=r"follow:[0-9a-f]{16}:(?:follow|group)"):
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        reference, action = self.reference.split(":")
+class FollowButton(LastingButton, template=rf"{FOLLOW}:follow"):
+    look = discord.ButtonStyle.success
+    admin = True
+    in_place = True
 
-        async def start(request: Request, text: str | None = None) -> Reply:
-            event = await control.looked_up(request.context, reference)
-            await control.start(
-                request.context,
-                event,
-                event.lines if text is None else text.splitlines(),
-                interaction.user.id,
-            )
-            return await _status(await request.refreshed())
+    async def press(self, request: Request) -> Reply:
+        event = await control.looked_up(request.context, self.parts["event"])
+        await control.start(request.context, event, event.lines, request.user_id)
+        return await following_message(await request.refreshed())
 
-        async def form(request: Request) -> Form:
-            say, event = request.say.plain, await control.looked_up(request.context, reference)
-            return Form(
-                say("button.group"),
-                say("follow.form_label"),
-                start,
-                text="\n".join(event.lines),
-                in_place=True,
-            )
 
-        await (
-            open_form(interaction, form)
-            if action == "group"
-            else respond(interaction, start, admin=True, in_place=True)
-        )
+class GroupButton(FormButton, template=rf"{FOLLOW}:group"):
+    async def form(self, request: Request) -> Form:
+        event = await control.looked_up(request.context, self.parts["event"])
+        return GroupForm(request.say.plain, self.parts["event"], "\n".join(event.lines))
+
+
+class GroupForm(Form):
+    in_place = True
+
+    def __init__(self, say: Voice, reference: str, classes: str) -> None:
+        super().__init__(say("button.group"), say("follow.form_label"), text=classes)
+        self._reference = reference
+
+    async def submit(self, request: Request) -> Reply:
+        event = await control.looked_up(request.context, self._reference)
+        await control.start(request.context, event, self.typed.splitlines(), request.user_id)
+        return await following_message(await request.refreshed())
 
 
 class LoadButton(LastingButton, template=r"load:"):
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        async def handler(request: Request) -> Reply:
-            draft = await control.season_so_far(request.context, interaction.client.site)
-            return await preview_message(await request.refreshed(), draft)
+    look = discord.ButtonStyle.primary
+    admin = True
 
-        await respond(interaction, handler, admin=True)
+    async def press(self, request: Request) -> Reply:
+        draft = await control.season_so_far(request.context, request.resources.site)
+        return await preview_message(await request.refreshed(), draft)
+
+
+BUTTONS = (FollowButton, GroupButton, LoadButton)

@@ -1,16 +1,16 @@
 """The preview of an upload, with its questions and its Save button."""
 
-import asyncio
 import re
 from typing import Any, Self
 
 import discord
 from discord.ui import DynamicItem, Select
 
-from bot.chat.buttons.lasting import LastingButton
+from bot.chat.buttons.lasting import FormButton, LastingButton
 from bot.chat.forms import Form
 from bot.chat.messages import MAX_CHOICE, MAX_CHOICES, MAX_DESCRIPTION, Message
-from bot.chat.responding import Reply, Request, open_form, respond
+from bot.chat.request import Request
+from bot.chat.responding import Reply, respond
 from bot.present.card import Card, clip, length, note
 from bot.present.preview import preview_card, saved_card
 from bot.present.voice import Voice
@@ -21,6 +21,7 @@ from bot.service.importing.plan import Plan
 
 MAX_MENUS = 4  # a message has five rows, and the buttons need one
 MAX_FULL_PREVIEW_BYTES = 5_000_000
+DRAFT = r"draft:(?P<draft>[0-9a-f]{16})"
 
 
 async def preview_message(
@@ -28,32 +29,15 @@ async def preview_message(
 ) -> Message:
     say = request.say
     plan = await uploads.preview(request.context, draft)
-    card, whole = await asyncio.to_thread(_cards, say, plan)
+    card, whole = await request.compute(_cards, say, plan)
     if stale:
         card.sections.insert(0, [say("preview.stale")])
     if not plan.edit and not plan.questions:
         await uploads.discard(request.context, replaces or "")
         return Message(card)
     draft_id = await uploads.keep(request.context, draft, replaces)
-    items: list[discord.ui.Item[Any]] = [
-        AnswerMenu.of(say.plain, draft_id, number, question)
-        for number, question in enumerate(plan.questions[:MAX_MENUS])
-        if question.choices
-    ]
-    actions = {
-        "save": not plan.blocked,
-        "type": any(q.free_text for q in plan.questions),
-        "accept": len(plan.proposals) > 1,
-        "cancel": True,
-    }
-    for action in filter(actions.get, actions):
-        style = discord.ButtonStyle.success if action == "save" else discord.ButtonStyle.secondary
-        items.append(
-            DraftButton(f"draft:{draft_id}:{action}", say.plain(f"button.{action}"), style)
-        )
-    return Message(
-        card, items, {"preview.txt": whole.encode()[:MAX_FULL_PREVIEW_BYTES]} if whole else {}
-    )
+    files = {"preview.txt": whole.encode()[:MAX_FULL_PREVIEW_BYTES]} if whole else {}
+    return Message(card, _controls(say.plain, draft_id, plan), files)
 
 
 def _cards(say: Voice, plan: Plan) -> tuple[Card, str]:
@@ -61,6 +45,22 @@ def _cards(say: Voice, plan: Plan) -> tuple[Card, str]:
     card = preview_card(say, plan)
     cut = length(card.body()) > MAX_DESCRIPTION - 200 or "…" in card.body()
     return card, preview_card(say.plain, plan).as_text() if cut else ""
+
+
+def _controls(say: Voice, draft_id: str, plan: Plan) -> list[discord.ui.Item[Any]]:
+    items: list[discord.ui.Item[Any]] = [
+        AnswerMenu.of(say, draft_id, number, question)
+        for number, question in enumerate(plan.questions[:MAX_MENUS])
+        if question.choices
+    ]
+    if not plan.blocked:
+        items.append(SaveButton(f"draft:{draft_id}:save", say("button.save")))
+    if any(question.free_text for question in plan.questions):
+        items.append(TypeButton(f"draft:{draft_id}:type", say("button.type")))
+    if len(plan.proposals) > 1:
+        items.append(AcceptButton(f"draft:{draft_id}:accept", say("button.accept")))
+    items.append(CancelButton(f"draft:{draft_id}:cancel", say("button.cancel")))
+    return items
 
 
 async def _with_answer(
@@ -75,57 +75,65 @@ async def _with_answer(
         uploads.accept_proposals(draft, plan)
     else:
         question = plan.questions[number]
-        draft.give(
-            question.option,
-            question.written(answer if isinstance(answer, str) else question.choices[answer].value),
-        )
+        value = answer if isinstance(answer, str) else question.choices[answer].value
+        draft.give(question.option, question.written(value))
     return await preview_message(request, draft, draft_id)
 
 
-async def _save(request: Request, draft_id: str) -> Reply:
-    draft = await uploads.kept(request.context, draft_id)
-    try:
-        if draft.revision != request.context.book.ledger.revision:
-            raise OutOfDateError
-        plan = await uploads.preview(request.context, draft)
-        await uploads.save(request.context, draft, plan)
-    except OutOfDateError:
-        return await preview_message(await request.refreshed(), draft, draft_id, stale=True)
-    await uploads.discard(request.context, draft_id)
-    card = saved_card(request.say, plan)
-    card.add("" if request.context.settings.channel_id else request.say("setup.no_channel"))
-    return card
+class SaveButton(LastingButton, template=rf"{DRAFT}:save"):
+    look = discord.ButtonStyle.success
+    admin = True
+    in_place = True
+
+    async def press(self, request: Request) -> Reply:
+        draft_id = self.parts["draft"]
+        draft = await uploads.kept(request.context, draft_id)
+        try:
+            if draft.revision != request.context.book.ledger.revision:
+                raise OutOfDateError
+            plan = await uploads.preview(request.context, draft)
+            await uploads.save(request.context, draft, plan)
+        except OutOfDateError:
+            return await preview_message(await request.refreshed(), draft, draft_id, stale=True)
+        await uploads.discard(request.context, draft_id)
+        card = saved_card(request.say, plan)
+        if not request.context.settings.channel_id:
+            card.add(request.say("setup.no_channel"))
+        return card
 
 
-class DraftButton(LastingButton, template=r"draft:[0-9a-f]{16}:(?:save|type|accept|cancel)"):
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        draft_id, action = self.reference.split(":")
+class AcceptButton(LastingButton, template=rf"{DRAFT}:accept"):
+    admin = True
+    in_place = True
 
-        async def form(request: Request) -> Form:
-            say = request.say.plain
-            return Form(
-                say("preview.title"),
-                say("button.type"),
-                lambda later, text: _with_answer(later, draft_id, 0, text),
-                one_line=True,
-                in_place=True,
-            )
+    async def press(self, request: Request) -> Reply:
+        return await _with_answer(request, self.parts["draft"], 0, None)
 
-        async def handler(request: Request) -> Reply:
-            if action == "cancel":
-                await uploads.discard(request.context, draft_id)
-                return note(request.say("preview.cancelled"))
-            return await (
-                _save(request, draft_id)
-                if action == "save"
-                else _with_answer(request, draft_id, 0, None)
-            )
 
-        await (
-            open_form(interaction, form)
-            if action == "type"
-            else respond(interaction, handler, admin=True, in_place=True)
-        )
+class CancelButton(LastingButton, template=rf"{DRAFT}:cancel"):
+    admin = True
+    in_place = True
+
+    async def press(self, request: Request) -> Reply:
+        await uploads.discard(request.context, self.parts["draft"])
+        return note(request.say("preview.cancelled"))
+
+
+class TypeButton(FormButton, template=rf"{DRAFT}:type"):
+    async def form(self, request: Request) -> Form:
+        return AnswerForm(request.say.plain, self.parts["draft"])
+
+
+class AnswerForm(Form):
+    one_line = True
+    in_place = True
+
+    def __init__(self, say: Voice, draft_id: str) -> None:
+        super().__init__(say("preview.title"), say("button.type"))
+        self._draft_id = draft_id
+
+    async def submit(self, request: Request) -> Reply:
+        return await _with_answer(request, self._draft_id, 0, self.typed)
 
 
 class AnswerMenu(DynamicItem[Select[Any]], template=r"answer:([0-9a-f]{16}):(\d)"):
@@ -137,11 +145,8 @@ class AnswerMenu(DynamicItem[Select[Any]], template=r"answer:([0-9a-f]{16}):(\d)
             for index, choice in choices[:-1][: MAX_CHOICES - 1] + choices[-1:]
         ]
         placeholder = clip(question.subject or say.say(question.text), MAX_CHOICE)
-        return cls(
-            Select(
-                custom_id=f"answer:{draft_id}:{number}", placeholder=placeholder, options=options
-            )
-        )
+        custom_id = f"answer:{draft_id}:{number}"
+        return cls(Select(custom_id=custom_id, placeholder=placeholder, options=options))
 
     @classmethod
     async def from_custom_id(
@@ -153,12 +158,12 @@ class AnswerMenu(DynamicItem[Select[Any]], template=r"answer:([0-9a-f]{16}):(\d)
     ) -> Self:
         return cls(Select(custom_id=match[0]))
 
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+    async def choose(self, request: Request) -> Reply:
         _, draft_id, number = self.custom_id.split(":")
-        choice = int(self.item.values[0])
-        await respond(
-            interaction,
-            lambda request: _with_answer(request, draft_id, int(number), choice),
-            admin=True,
-            in_place=True,
-        )
+        return await _with_answer(request, draft_id, int(number), int(self.item.values[0]))
+
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+        await respond(interaction, self.choose, admin=True, in_place=True)
+
+
+BUTTONS = (SaveButton, AcceptButton, CancelButton, TypeButton, AnswerMenu)

@@ -1,0 +1,16 @@
+"""The slash commands, in the order that `/help` lists them. Their words are in `locales/`."""
+
+from bot.chat.commands import boats, forecasts, help, results, setup
+from bot.chat.translation import AnyCommand
+
+COMMANDS: tuple[AnyCommand, ...] = (
+    forecasts.odds,
+    forecasts.fleet,
+    forecasts.boat,
+    forecasts.iam,
+    forecasts.accuracy,
+    help.help,
+    results.group,
+    boats.group,
+    setup.setup,
+)

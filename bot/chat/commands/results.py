@@ -1,29 +1,30 @@
 """`/results`: getting results in, looking at them and correcting them."""
 
-import asyncio
 import gzip
 
 import discord
 from discord import app_commands
 
 from bot.chat import completion
-from bot.chat.buttons import follow as following
+from bot.chat.buttons.follow import classes_message, following_message
 from bot.chat.buttons.preview import preview_message
-from bot.chat.commands.forecasts import Name, Season
-from bot.chat.forms import Form
+from bot.chat.commands.options import Name, Season
+from bot.chat.forms import Form, opens_form
 from bot.chat.messages import Message
-from bot.chat.responding import Interaction, Reply, Request, open_form, respond
+from bot.chat.request import Request
+from bot.chat.responding import Reply, responds
 from bot.importers.dates import typed_date
 from bot.importers.source import MAX_FILE_BYTES, check_size
 from bot.present.card import Card, note
 from bot.present.results import change_line, races_card, season_card
-from bot.present.voice import Markup
+from bot.present.voice import Markup, Voice
 from bot.service.admin import results
 from bot.service.admin.export import export_csv
+from bot.service.following import control
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
 
-group = app_commands.Group(name="results", description="…")
+group = app_commands.Group(name="results", description="…", extras={"admin": True})
 
 
 async def _preview(
@@ -31,152 +32,130 @@ async def _preview(
 ) -> Reply:
     draft.give("course", course)
     draft.give("season", season)
-    draft.give(
-        "date",
-        date
-        and typed_date(date, season or request.context.today.year, request.say.language.date_order),
-    )
+    if date:
+        year = season or request.context.today.year
+        draft.give("date", typed_date(date, year, request.say.language.date_order))
     return await preview_message(request, draft)
 
 
 @group.command()
 @app_commands.autocomplete(course=completion.course, date=completion.recent_day)
+@responds(admin=True)
 async def upload(
-    interaction: Interaction,
+    request: Request,
     file: discord.Attachment,
     course: Name | None = None,
     season: Season | None = None,
     date: Name | None = None,
     columns: Name | None = None,
     encoding: Name | None = None,
-) -> None:
-    async def handler(request: Request) -> Reply:
-        check_size(file.size)
-        files, named = (
-            [(file.filename, await file.read())],
-            columns.replace(";", ",").split(",") if columns else [],
-        )
-        draft = await asyncio.to_thread(uploads.read_files, request.context, files, named, encoding)
-        return await _preview(request, draft, course, season, date)
+) -> Reply:
+    check_size(file.size)
+    files = [(file.filename, await file.read())]
+    named = columns.replace(";", ",").split(",") if columns else []
+    draft = await request.compute(uploads.read_files, request.context, files, named, encoding)
+    return await _preview(request, draft, course, season, date)
 
-    await respond(interaction, handler, admin=True)
+
+class PasteForm(Form):
+    def __init__(self, say: Voice, course: str | None, date: str | None, label: str | None) -> None:
+        super().__init__(say("paste.title"), say("paste.label"), example=say("paste.example"))
+        self._course = course
+        self._date = date
+        self._label = label
+
+    async def submit(self, request: Request) -> Reply:
+        draft = uploads.read_typed(request.context, self.typed, self._label)
+        return await _preview(request, draft, self._course, None, self._date)
 
 
 @group.command()
 @app_commands.autocomplete(course=completion.course, date=completion.recent_day)
+@opens_form
 async def paste(
-    interaction: Interaction,
+    request: Request,
     course: Name | None = None,
     date: Name | None = None,
     label: Name | None = None,
-) -> None:
-    async def on_text(request: Request, text: str) -> Reply:
-        return await _preview(
-            request, uploads.read_typed(request.context, text, label), course, None, date
-        )
-
-    async def form(request: Request) -> Form:
-        say = request.say.plain
-        return Form(say("paste.title"), say("paste.label"), on_text, example=say("paste.example"))
-
-    await open_form(interaction, form)
+) -> Form:
+    return PasteForm(request.say.plain, course, date, label)
 
 
 @group.command()
 @app_commands.autocomplete(race=completion.race, course=completion.course)
+@responds(admin=True)
 async def show(
-    interaction: Interaction,
+    request: Request,
     race: Name | None = None,
     course: Name | None = None,
     season: Season | None = None,
-) -> None:
-    async def handler(request: Request) -> Reply:
-        context, zone = request.context, request.context.settings.zone
-        if race:
-            return races_card(
-                request.say, results.find_races(context, race, request.when(course, season)), zone
-            )
-        races = results.in_latest_season(results.stored_races(context, course, season))
-        return season_card(request.say, races, await results.history(context), zone)
-
-    await respond(interaction, handler, admin=True)
+) -> Reply:
+    context = request.context
+    if race:
+        races = results.find_races(context, race, request.when(course, season))
+        return races_card(request.say, races, context.settings.zone)
+    races = results.in_latest_season(results.stored_races(context, course, season))
+    changes = await results.history(context)
+    return season_card(request.say, races, changes, context.settings.zone)
 
 
 @group.command()
 @app_commands.autocomplete(race=completion.race, course=completion.course)
+@responds(admin=True)
 async def void(
-    interaction: Interaction,
+    request: Request,
     race: Name,
     course: Name | None = None,
     season: Season | None = None,
     restore: bool = False,
-) -> None:
-    async def handler(request: Request) -> Reply:
-        changed = await results.set_void(
-            request.context, race, request.when(course, season), not restore
-        )
-        return note(request.say("results.restored" if restore else "results.voided", race=changed))
-
-    await respond(interaction, handler, admin=True)
+) -> Reply:
+    when = request.when(course, season)
+    changed = await results.set_void(request.context, race, when, not restore)
+    return note(request.say("results.restored" if restore else "results.voided", race=changed))
 
 
 @group.command()
-async def undo(interaction: Interaction) -> None:
-    async def handler(request: Request) -> Reply:
-        return note(
-            change_line(
-                request.say, await results.undo(request.context), request.context.settings.zone
-            )
-        )
-
-    await respond(interaction, handler, admin=True)
+@responds(admin=True)
+async def undo(request: Request) -> Reply:
+    undone = await results.undo(request.context)
+    return note(change_line(request.say, undone, request.context.settings.zone))
 
 
 @group.command()
 @app_commands.autocomplete(course=completion.course)
+@responds(admin=True)
 async def export(
-    interaction: Interaction, course: Name | None = None, season: Season | None = None
-) -> None:
-    def compute(request: Request) -> Reply:
-        request.context.book.require_results()
-        # Excel needs the byte order mark.
-        data = export_csv(request.context, course, season).encode("utf-8-sig")
-        files = (
-            {"results.csv": data}
-            if len(data) <= MAX_FILE_BYTES
-            else {"results.csv.gz": gzip.compress(data)}
-        )
-        return Message(note(request.say("results.exported")), files=files)
-
-    await respond(interaction, lambda request: asyncio.to_thread(compute, request), admin=True)
+    request: Request, course: Name | None = None, season: Season | None = None
+) -> Reply:
+    request.context.book.require_results()
+    text = await request.compute(export_csv, request.context, course, season)
+    data = text.encode("utf-8-sig")  # Excel needs the byte order mark
+    card = note(request.say("results.exported"))
+    if len(data) <= MAX_FILE_BYTES:
+        return Message(card, files={"results.csv": data})
+    return Message(card, files={"results.csv.gz": await request.compute(gzip.compress, data)})
 
 
 @group.command()
+@responds(admin=True)
 async def follow(
-    interaction: Interaction,
-    link: app_commands.Range[str, 1, 1000] | None = None,
-    stop: bool = False,
-) -> None:
-    await respond(interaction, lambda request: following.follow(request, link, stop), admin=True)
+    request: Request, link: app_commands.Range[str, 1, 1000] | None = None, stop: bool = False
+) -> Reply:
+    if stop:
+        await control.stop(request.context)
+    elif link:
+        return await classes_message(request, link)
+    return await following_message(request)
 
 
 @group.command()
 @app_commands.autocomplete(course=completion.course)
-async def post(interaction: Interaction, course: Name | None = None) -> None:
-    async def handler(request: Request) -> Reply:
-        card, server_id = Card(), interaction.guild_id or 0
-        for made, new in await interaction.client.rounds.post_now(server_id, course):
-            link = Markup(
-                f"https://discord.com/channels/{server_id}/{made.channel_id}/{made.message_id}"
-            )
-            card.add(
-                request.say(
-                    "post.sent" if new else "post.already",
-                    course=made.course,
-                    date=made.day,
-                    link=link,
-                )
-            )
-        return card
-
-    await respond(interaction, handler, admin=True)
+@responds(admin=True)
+async def post(request: Request, course: Name | None = None) -> Reply:
+    server_id = request.interaction.guild_id or 0
+    card = Card()
+    for made, new in await request.resources.posting.post_now(server_id, course):
+        link = f"https://discord.com/channels/{server_id}/{made.channel_id}/{made.message_id}"
+        key = "post.sent" if new else "post.already"
+        card.add(request.say(key, course=made.course, date=made.day, link=Markup(link)))
+    return card

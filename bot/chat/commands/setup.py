@@ -5,9 +5,10 @@ from discord import app_commands
 from discord.app_commands import Choice, locale_str
 
 from bot.chat import completion
-from bot.chat.commands.forecasts import Name, Season
+from bot.chat.commands.options import Name, Season
 from bot.chat.jobs.board import channel_problem
-from bot.chat.responding import Interaction, Reply, Request, manages_server, respond
+from bot.chat.request import Request, manages_server
+from bot.chat.responding import Reply, responds
 from bot.languages import DEFAULT, languages
 from bot.present.status import notice_text, status_card
 from bot.present.voice import Voice
@@ -24,15 +25,16 @@ _WEEKDAYS = [
 ]
 
 
-@app_commands.command(name="setup")
+@app_commands.command(extras={"admin": True})
 @app_commands.autocomplete(timezone=completion.timezone)
 @app_commands.choices(weekday=_WEEKDAYS)
 @app_commands.choices(
     language=[Choice(name=each.name, value=each.code) for each in languages().values()],
     model=[Choice(name=name, value=name) for name in MODEL_NAMES],
 )
-async def setup_command(
-    interaction: Interaction,
+@responds(admin=True)
+async def setup(
+    request: Request,
     channel: discord.TextChannel | None = None,
     weekday: int | None = None,
     time: Name | None = None,
@@ -42,37 +44,35 @@ async def setup_command(
     model: str | None = None,
     prior_sd: float | None = None,
     tuned_on: Season | None = None,
-) -> None:
-    async def handler(request: Request) -> Reply:
-        chosen = {
-            "weekday": weekday,
-            "time": time,
-            "timezone": timezone,
-            "language": language,
-            "model": model,
-            "prior_sd": prior_sd,
-            "tuned_on": tuned_on and [tuned_on],
-        }
-        given = (
-            {name: value for name, value in chosen.items() if value is not None}
-            | _channel(channel)
-            | _role(request, role)
-        )
-        if given:
-            await settings.change(request.context, given | {"contact_id": interaction.user.id})
-        return status_card(request.say, await settings.status((await request.refreshed()).context))
-
-    await respond(interaction, handler, admin=True)
+) -> Reply:
+    chosen = {
+        "weekday": weekday,
+        "time": time,
+        "timezone": timezone,
+        "language": language,
+        "model": model,
+        "prior_sd": prior_sd,
+        "tuned_on": tuned_on and [tuned_on],
+    }
+    given: dict[str, object] = {name: value for name, value in chosen.items() if value is not None}
+    if channel:
+        given["channel_id"] = _channel_id(channel)
+    if role:
+        given["role_id"] = _role_id(request, role)
+    if given:
+        await settings.change(request.context, given | {"contact_id": request.user_id})
+        request = await request.refreshed()
+    return status_card(request.say, await settings.status(request.context))
 
 
-def _channel(channel: discord.TextChannel | None) -> dict[str, object]:
-    if channel and (problem := channel_problem(channel.guild, channel.id)):
+def _channel_id(channel: discord.TextChannel) -> int:
+    if problem := channel_problem(channel.guild, channel.id):
         raise UserError("setup.refused", problem=notice_text(problem))
-    return {"channel_id": channel.id} if channel else {}
+    return channel.id
 
 
-def _role(request: Request, role: discord.Role | None) -> dict[str, object]:
-    if role and not manages_server(request.interaction):
+def _role_id(request: Request, role: discord.Role) -> int | None:
+    if not manages_server(request.interaction):
         raise UserError("access.role_needs_manager")
     # Choosing @everyone clears the role; it must never make everyone an admin.
-    return {"role_id": None if role.is_default() else role.id} if role else {}
+    return None if role.is_default() else role.id

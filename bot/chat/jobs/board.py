@@ -6,21 +6,15 @@ from contextlib import suppress
 
 import discord
 
-from bot.chat.buttons.lasting import PostButton
+from bot.chat.buttons.post import PostButton
 from bot.chat.messages import Message, Rendered, render
 from bot.present.fleet import weekly_card
 from bot.present.voice import Voice
 from bot.service.posting.report import Report
-from storage.notices import Notice
+from storage.notices import Notice, Permission
 from storage.posts import Post
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-)
+PERMISSIONS = discord.Permissions(**{permission.value: True for permission in Permission})
 RECENT_MESSAGES = 100
 
 
@@ -29,13 +23,14 @@ def channel_problem(guild: discord.Guild, channel_id: int) -> Notice | None:
     if not isinstance(channel, discord.TextChannel):
         return Notice("channel", "notice.channel_gone")
     granted = channel.permissions_for(guild.me)
-    missing = [name for name, needed in PERMISSIONS if needed and not getattr(granted, name)]
-    return Notice("channel", "notice.permissions", " ".join(missing)) if missing else None
+    missing = [permission for permission in Permission if not getattr(granted, permission)]
+    return Notice("channel", "notice.permissions", missing) if missing else None
 
 
 class ChannelBoard:
     def __init__(self, guild: discord.Guild, say: Voice) -> None:
-        self._guild, self._say = guild, say
+        self._guild = guild
+        self._say = say
 
     def _channel(self, channel_id: int) -> discord.TextChannel | None:
         """None for an earlier channel that can no longer be used."""
@@ -49,7 +44,8 @@ class ChannelBoard:
 
     async def find(self, post: Post, others: Collection[int]) -> int | None:
         """Among everything since the post was begun or, for a new one, the latest messages."""
-        channel, wanted = self._channel(post.channel_id), PostButton.id_for(post.course, post.day)
+        channel = self._channel(post.channel_id)
+        wanted = PostButton.id_for(post.course, post.day)
         if not channel:
             return None
         async for message in channel.history(
@@ -75,9 +71,8 @@ class ChannelBoard:
         channel = self._channel(post.channel_id)
         if not channel:
             raise LookupError("the channel became unusable while the post was prepared")
-        message = await channel.send(
-            **(await self._render(report, corrected=False)).for_sending(), nonce=post.id
-        )
+        rendered = await self._render(report, corrected=False)
+        message = await channel.send(**rendered.for_sending(), nonce=post.id)
         return message.id
 
     async def correct(self, post: Post, report: Report) -> None:
@@ -97,7 +92,6 @@ class ChannelBoard:
 
     async def _render(self, report: Report, corrected: bool) -> Rendered:
         card = await asyncio.to_thread(weekly_card, self._say, report, corrected)
-        button = PostButton(
-            PostButton.id_for(report.course, report.day), self._say.plain("post.button")
-        )
+        button_id = PostButton.id_for(report.course, report.day)
+        button = PostButton(button_id, self._say.plain("post.button"))
         return await render(self._say, Message(card, [button]))

@@ -35,7 +35,9 @@ def _voice(context: Context) -> Voice:
 
 class Rounds:
     def __init__(self, client: discord.Client, service: Service, site: Site) -> None:
-        self._client, self._service, self._site = client, service, site
+        self._client = client
+        self._service = service
+        self._site = site
         self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def post(self) -> None:
@@ -60,12 +62,10 @@ class Rounds:
                 log.exception("A round failed for server %s, and will be tried again", guild.id)
 
         if self._client.is_ready():
-            guilds = (
-                self._client.get_guild(club.server_id or 0) for club in await self._service.clubs()
-            )
-            await asyncio.gather(
-                *(one(guild) for guild in guilds if guild and not guild.unavailable)
-            )
+            clubs = await self._service.clubs()
+            guilds = [self._client.get_guild(club.server_id or 0) for club in clubs]
+            available = [guild for guild in guilds if guild and not guild.unavailable]
+            await asyncio.gather(*map(one, available))
 
     async def _post_for(self, guild: discord.Guild) -> None:
         async with self._posting[guild.id]:
@@ -89,16 +89,15 @@ class Rounds:
                 problem = Notice(
                     "channel", "notice.post_refused", f"{error.status} {error.text}"[:200]
                 )
-        await (
-            notices.report(context, *problem[:3]) if problem else notices.clear(context, "channel")
-        )
+        if problem:
+            await notices.report(context, problem.topic, problem.message, problem.detail)
+        else:
+            await notices.clear(context, "channel")
 
     async def post_now(self, server_id: int, course: str | None) -> list[tuple[Post, bool]]:
         async with self._posting[server_id]:
-            context, guild = (
-                await self._service.context(server_id),
-                self._client.get_guild(server_id),
-            )
+            context = await self._service.context(server_id)
+            guild = self._client.get_guild(server_id)
             if not guild or not context.settings.channel_id:
                 raise UserError("setup.no_channel")
             if problem := channel_problem(guild, context.settings.channel_id):
@@ -108,16 +107,15 @@ class Rounds:
     async def _tell_an_admin(self, guild: discord.Guild, context: Context, notice: Notice) -> None:
         """Directly to the admin who last set things up, else the owner, else in the server."""
         say = _voice(context)
-        message = await render(
-            say, Message(Card(say.show(guild.name), [[say.say(notice_text(notice))]]))
-        )
-        for member_id in (*filter(None, (context.settings.contact_id, guild.owner_id)), None):
+        card = Card(say.show(guild.name), [[say.say(notice_text(notice))]])
+        message = await render(say, Message(card))
+        for member_id in filter(None, (context.settings.contact_id, guild.owner_id)):
             with suppress(discord.Forbidden, discord.NotFound):
-                if (
-                    target := await guild.fetch_member(member_id)
-                    if member_id
-                    else guild.system_channel
-                ):
-                    await target.send(**message.for_sending())
-                    break
+                member = await guild.fetch_member(member_id)
+                await member.send(**message.for_sending())
+                break
+        else:
+            if guild.system_channel:
+                with suppress(discord.Forbidden, discord.NotFound):
+                    await guild.system_channel.send(**message.for_sending())
         await notices.mark_told(context, notice)

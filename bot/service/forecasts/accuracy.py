@@ -116,14 +116,22 @@ def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evalu
     return own, other
 
 
-def tune(context: Context, season: int) -> dict[float, float]:
-    """Mean race log loss by prior SD."""
-    return {
-        prior_sd: evaluate(context, [season], None, forecaster_for("season", prior_sd)).mean(
-            log_loss
-        )
-        for prior_sd in evaluation.PRIOR_SD_CANDIDATES
-    }
+@dataclass(frozen=True)
+class Tuning:
+    season: int
+    losses: dict[float, float]  # mean race log loss, by prior SD
+
+    @property
+    def chosen(self) -> float:
+        return min(self.losses, key=self.losses.__getitem__)
+
+
+def tune(context: Context, season: int) -> Tuning:
+    losses = {}
+    for prior_sd in evaluation.PRIOR_SD_CANDIDATES:
+        scored = evaluate(context, [season], None, forecaster_for("season", prior_sd))
+        losses[prior_sd] = scored.mean(log_loss)
+    return Tuning(season, losses)
 
 
 def race_scores(result: Evaluation) -> list[dict[str, object]]:

@@ -63,7 +63,9 @@ class Forecast:
     def __init__(
         self, course: str, season: int, history: Sequence[Race], forecaster: Forecaster
     ) -> None:
-        self.course, self.season, self.forecaster = course, season, forecaster
+        self.course = course
+        self.season = season
+        self.forecaster = forecaster
         self.races = [race for race in history if race.season == season]
         self._history = history
         recent = [
@@ -105,7 +107,8 @@ class Forecast:
         index, belief, records = self._fit
         if boat not in index or opponent not in index:
             return Matchup(self, boat, opponent, None, 0, 0, 0)
-        a, b = index[boat], index[opponent]
+        a = index[boat]
+        b = index[opponent]
         known = qualifies(self.finishes[boat]) and qualifies(self.finishes[opponent])
         chance = Chance(*map(float, belief.ahead(a, b))) if known else None
         record = int(records.wins[a, b]), int(records.wins[b, a]), int(records.ties[a, b])
@@ -131,16 +134,24 @@ class Forecast:
         index, belief, _ = self._fit
         return belief.of([index[boat] for boat in boats])
 
-    @cached_property
+    @property
+    def contenders(self) -> list[str]:
+        """The boats whose chances in the fleet may be shown."""
+        return [] if self.too_early else self.qualified
+
+    @property
     def outlooks(self) -> list[Outlook]:
-        """The qualified boats, favourite first; none unless there are two."""
+        """The contenders, favourite first."""
+        return self.provisional_outlooks if self.contenders else []
+
+    @cached_property
+    def provisional_outlooks(self) -> list[Outlook]:
+        """The qualified boats, even while it is too early to show them; none unless two."""
         if len(self.qualified) < 2:
             return []
         fleet = self.chances_among(self.qualified)
-        wins, top_three = (
-            zip(fleet.win.tolist(), fleet.low.tolist(), fleet.high.tolist(), strict=True),
-            fleet.top(3),
-        )
+        wins = zip(fleet.win.tolist(), fleet.low.tolist(), fleet.high.tolist(), strict=True)
+        top_three = fleet.top(3)
         outlooks = [
             Outlook(boat, Chance(*win), float(top_three[at]), fleet.likely_places(at))
             for at, (boat, win) in enumerate(zip(self.qualified, wins, strict=True))

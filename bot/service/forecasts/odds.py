@@ -24,26 +24,30 @@ class Asker(NamedTuple):
     boat: str | None = None
 
 
+class BoatOdds(NamedTuple):
+    forecast: Forecast
+    boat: str
+    matchups: Sequence[Matchup]  # closest first
+
+
 @dataclass(frozen=True)
 class Odds:
     """Either the pairs that were asked for, or boats with all their matchups."""
 
     pairs: Sequence[Matchup] = ()
-    boats: Sequence[tuple[Forecast, str]] = ()
+    boats: Sequence[BoatOdds] = ()
 
     @property
     def matchups(self) -> list[Matchup]:
-        return [
-            *self.pairs,
-            *(m for forecast, boat in self.boats for m in forecast.matchups_of(boat)),
-        ]
+        return [*self.pairs, *(matchup for each in self.boats for matchup in each.matchups)]
 
 
 class BoatFinder:
     """Finds boats among those that are entered at one time."""
 
     def __init__(self, context: Context, when: When, asker: Asker) -> None:
-        self._book, self._asker = context.book, asker
+        self._book = context.book
+        self._asker = asker
         self.forecasts = forecasts(context, when)
         self.names = names_in(context, self.forecasts)
 
@@ -128,7 +132,12 @@ def odds(context: Context, boat: str, opponent: str | None, when: When, asker: A
         return Odds(pairs=_pairs(finder, [(boat, opponent)]))
     splits = list(_splits(boat))
     if finder.match(boat) or not splits or context.book.known_as(boat):
-        return Odds(boats=finder.entries(boat))
+        entries = finder.entries(boat)
+        return Odds(
+            boats=[
+                BoatOdds(forecast, name, forecast.matchups_of(name)) for forecast, name in entries
+            ]
+        )
     whole = [split for split in splits if all(map(finder.match, split))]
     # Blame the half that fits no boat, in the split whose other half is longest.
     closest = max(splits, key=lambda split: sum(len(half) for half in split if finder.match(half)))
@@ -196,7 +205,8 @@ def trend(context: Context, matchup_reference: str) -> tuple[Matchup, list[Trend
     if not boats.keys() >= set(boat_ids):
         raise UserError("button.gone")
     boat, opponent = (boats[each] for each in boat_ids)
-    races, season = book.courses[course], int(year)
+    races = book.courses[course]
+    season = int(year)
     before = sum(race.season < season for race in races)
     points = []
     for sailed in range(min(int(count), sum(race.season == season for race in races)) + 1):

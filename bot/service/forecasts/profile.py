@@ -42,8 +42,7 @@ def _profile(forecast: Forecast, boat: str) -> Profile:
         for result in race.results
         if result.boat == boat and result.code != "DNC"
     ]
-    outlooks = [] if forecast.too_early else forecast.outlooks
-    outlook = next((each for each in outlooks if each.boat == boat), None)
+    outlook = next((each for each in forecast.outlooks if each.boat == boat), None)
     rival = next((matchup for matchup in forecast.matchups_of(boat) if matchup.chance), None)
     return Profile(forecast, boat, outings, outlook, rival)
 

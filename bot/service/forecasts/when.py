@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.importers.dates import typed_date
 from bot.languages import DateOrder
 from bot.names import NameIndex
 from bot.service.context import Context
@@ -45,11 +44,19 @@ def races_up_to(races: Sequence[Race], season: int, day: dt.date | None) -> int:
     return next(sailed, 0)
 
 
+def _day(when: When, season: int) -> dt.date | None:
+    if not when.date:
+        return None
+    from bot.importers.dates import typed_date  # slow to import, and most questions give no date
+
+    return typed_date(when.date, season, when.date_order)
+
+
 def forecasts(context: Context, when: When) -> list[Forecast]:
     """One for each course that has boats at that time."""
     courses = courses_of(context, when.course)
     season = when.season or latest_season(courses)
-    day = typed_date(when.date, season, when.date_order) if when.date else None
+    day = _day(when, season)
     if day and when.season and day.year != when.season:
         raise UserError("date.outside_season", date=day, season=when.season)
     season = day.year if day else season

@@ -53,8 +53,8 @@ def race_day_report(context: Context, course: str, day: dt.date) -> Report:
 
 def _changes(before: Forecast, now: Forecast) -> dict[str, float]:
     """Over the boats that had odds both times, so that a newcomer moves nobody's figure."""
-    boats = sorted(set(before.qualified) & set(now.qualified))
-    if before.too_early or now.too_early or len(boats) < 2:
+    boats = sorted(set(before.contenders) & set(now.contenders))
+    if len(boats) < 2:
         return {}
     change = now.chances_among(boats).win - before.chances_among(boats).win
     return dict(zip(boats, change.tolist(), strict=True))

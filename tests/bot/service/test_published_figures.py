@@ -101,7 +101,7 @@ async def test_manage2sail_on_top_counts_nothing_twice(real_club, data):
 
 async def test_the_eight_published_scores(real_club):
     context = await real_club.context()
-    assert [round(loss, 6) for loss in accuracy.tune(context, 2025).values()] == [
+    assert [round(loss, 6) for loss in accuracy.tune(context, 2025).losses.values()] == [
         0.480575,
         0.402726,
         0.381054,

@@ -7,6 +7,7 @@ from bot.present.odds import odds_card
 from bot.service.admin import boats
 from bot.service.demo_club import simulated_results
 from bot.service.forecasts import odds
+from bot.service.forecasts.fleet import fleet_view
 from bot.service.posting.report import race_day_report
 from model.forecaster import MODEL_NAMES
 from tests.support.club import ENGLISH, Club, refused, weeks
@@ -79,7 +80,7 @@ async def test_the_three_finish_rule_holds_everywhere(club):
     assert [o.boat for o in forecast.outlooks] == ["A", "B", "C"]
     report = race_day_report(context, "Bay", dt.date(2026, 5, 27))
     for card in (
-        fleet_card(ENGLISH, forecast),
+        fleet_card(ENGLISH, fleet_view(forecast)),
         weekly_card(ENGLISH, report),
         odds_card(ENGLISH, odds.Odds(await club.odds("A New"))),
     ):
@@ -91,7 +92,7 @@ async def test_the_three_finish_rule_holds_everywhere(club):
 async def test_until_half_the_fleet_qualifies_there_are_counts_and_no_fleet_odds(club):
     await club.load(weeks("A B", start="2025-05-07"), weeks("A B C", "A B D", "E A B"))
     (forecast,) = await club.forecasts()
-    card = fleet_card(ENGLISH, forecast)
+    card = fleet_card(ENGLISH, fleet_view(forecast))
     assert "%" not in card.as_text() + card.chart.alt
     assert all(
         phrase in card.body()

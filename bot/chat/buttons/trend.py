@@ -1,0 +1,27 @@
+"""Under a matchup: how it has moved through the season."""
+
+from typing import Self
+
+from bot.chat.buttons.lasting import LastingButton
+from bot.chat.request import Request
+from bot.chat.responding import Reply
+from bot.present.card import clip
+from bot.present.odds import trend_card
+from bot.present.voice import Voice
+from bot.service.forecasts import odds
+from bot.service.forecasts.forecast import Matchup
+
+
+class TrendButton(LastingButton, template=r"trend:(?P<matchup>(?:[0-9a-f]{12}:){3}\d{4}:\d{1,6})"):
+    @classmethod
+    def of(cls, say: Voice, matchup: Matchup, alone: bool) -> Self:
+        label = say.plain(
+            "trend.button" if alone else "trend.button_for",
+            boat=clip(matchup.boat, 30),
+            opponent=clip(matchup.opponent, 30),
+        )
+        return cls(f"trend:{odds.reference(matchup)}", label)
+
+    async def press(self, request: Request) -> Reply:
+        matchup, points = await request.compute(odds.trend, request.context, self.parts["matchup"])
+        return trend_card(request.say, matchup, points)

@@ -1,0 +1,96 @@
+"""What a command, a button or a form is handed: who asks, their club, and the bot's resources."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ParamSpec, Protocol, TypeVar
+
+import discord
+
+from bot.chat.translation import AnyCommand
+from bot.languages import language_for
+from bot.present.voice import Voice
+from bot.service.context import Context, Service
+from bot.service.following.site import Site
+from bot.service.forecasts import profile
+from bot.service.forecasts.odds import Asker
+from bot.service.forecasts.when import When
+from bot.text import UserError
+from storage.posts import Post
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Posting(Protocol):
+    async def post_now(self, server_id: int, course: str | None) -> list[tuple[Post, bool]]:
+        """Post the latest race days. With each post: whether it is new."""
+
+
+@dataclass(frozen=True)
+class Resources:
+    """All that handlers need from the running bot."""
+
+    service: Service
+    site: Site
+    posting: Posting
+    commands: Sequence[AnyCommand]
+
+
+class Client(discord.Client):
+    resources: Resources
+
+
+Interaction = discord.Interaction[Client]
+
+
+@dataclass(frozen=True)
+class Request:
+    interaction: Interaction
+    context: Context
+    say: Voice
+
+    @property
+    def resources(self) -> Resources:
+        return self.interaction.client.resources
+
+    @property
+    def user_id(self) -> int:
+        return self.interaction.user.id
+
+    def when(
+        self, course: str | None = None, season: int | None = None, date: str | None = None
+    ) -> When:
+        return When(course, season, date, self.say.language.date_order)
+
+    async def asker(self) -> Asker:
+        return Asker(await profile.own_boat(self.context, self.user_id))
+
+    async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Do slow work, such as anything that may fit a model, off the event loop."""
+        return await asyncio.to_thread(work, *args, **kwargs)
+
+    async def refreshed(self) -> "Request":
+        """The same request, seeing what has been saved since it began."""
+        return await request_for(self.interaction)
+
+
+def voice_for(interaction: Interaction) -> Voice:
+    return Voice(language_for(interaction.locale.value), discord=True)
+
+
+def manages_server(interaction: Interaction) -> bool:
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
+
+
+async def request_for(interaction: Interaction, admin: bool = False) -> Request:
+    user = interaction.user
+    if interaction.guild_id is None:  # None would mean the operator's local club
+        raise UserError("access.server_only")
+    service = interaction.client.resources.service
+    context = await service.context(interaction.guild_id, f"{user.name} ({user.id})")
+    role_id = context.settings.role_id
+    has_role = isinstance(user, discord.Member) and role_id is not None and user.get_role(role_id)
+    if admin and not (manages_server(interaction) or has_role):
+        raise UserError("access.admin_only")
+    return Request(interaction, context, voice_for(interaction))

@@ -1,0 +1,53 @@
+"""`demo`: the main job, on a simulated club."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import terminal
+from bot.cli.opening import open_service
+from bot.cli.terminal import run_async
+from bot.present.fleet import weekly_card
+from bot.present.odds import odds_card
+from bot.service.context import Context
+from bot.service.demo_club import COURSES, LAST_DAY, simulated_results
+from bot.service.forecasts.odds import Asker, odds
+from bot.service.forecasts.when import When
+from bot.service.importing import uploads
+from bot.service.posting.report import race_day_report
+
+app = typer.Typer()
+
+
+@app.command()
+@run_async
+async def demo(
+    chart: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="By default a temporary file.")
+    ] = None,
+) -> None:
+    """Run the main job on a simulated club. Needs no token, and leaves your database alone."""
+    say = terminal.voice()
+    chart = chart or Path(tempfile.mkdtemp(prefix="fleetodds-")) / "weekly-post.png"
+    context = await _simulated_club()
+
+    matchup = odds(context, "Casper Christian", None, When(), Asker())
+    print(say("demo.odds"), end="\n\n")
+    terminal.show([odds_card(say, matchup)])
+
+    report = race_day_report(context, next(iter(COURSES)), LAST_DAY)
+    print("", say("demo.post"), sep="\n", end="\n\n")
+    terminal.show([weekly_card(say, report)], chart)
+    print("", say("demo.chart", path=str(chart)), sep="\n")
+
+
+async def _simulated_club() -> Context:
+    with tempfile.TemporaryDirectory() as folder:
+        async with open_service(Path(folder) / "demo.db") as service:
+            context = await service.context(None)
+            draft = uploads.read_files(context, [("simulated.csv", simulated_results())])
+            plan = await uploads.preview(context, draft)
+            await uploads.save(context, draft, plan)
+            return await service.context(None)

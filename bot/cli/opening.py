@@ -1,0 +1,71 @@
+"""Opening the database, and the club that a terminal command is about."""
+
+import getpass
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from bot.service.context import Context, Service
+from bot.text import UserError
+from model.forecaster import ModelName
+from storage.database import Database
+
+LOCAL = "local"
+
+
+def database_path() -> Path:
+    path = os.environ.get("FLEETODDS_DB") or user_data_path("fleetodds") / "fleetodds.db"
+    return Path(path).expanduser().resolve()
+
+
+@asynccontextmanager
+async def open_service(path: Path | None = None) -> AsyncIterator[Service]:
+    async with Database.open(path or database_path()) as database:
+        yield Service(database)
+
+
+@asynccontextmanager
+async def open_club(server: str | None, create: bool = False) -> AsyncIterator[Context]:
+    async with open_service() as service:
+        yield await pick_club(service, server, create)
+
+
+async def read_club(
+    server: str | None, model: ModelName | None = None, prior_sd: float | None = None
+) -> Context:
+    """For questions, which need no open database: the club, as if it had these settings."""
+    chosen = {"model": model, "prior_sd": prior_sd}
+    given = {name: value for name, value in chosen.items() if value is not None}
+    async with open_club(server) as context:
+        settings = context.settings.model_copy(update=given)
+        return replace(context, club=replace(context.club, settings=settings))
+
+
+async def pick_club(service: Service, server: str | None, create: bool = False) -> Context:
+    known = [club.server_id for club in await service.clubs()]
+    listed = [str(each or LOCAL) for each in known]
+    if server is None and len(known) > 1:
+        raise UserError("clubs.several", clubs=listed)
+    chosen = next(iter(known), None) if server is None else _server_id(server)
+    if server is not None and chosen not in known and not create:
+        raise UserError("clubs.unknown", value=server, clubs=listed or ["–"])
+    return await service.context(chosen, f"{_user()} (terminal)")
+
+
+def _server_id(typed: str) -> int | None:
+    if typed == LOCAL:
+        return None
+    if not typed.isdecimal() or not 0 < int(typed) < 2**63:
+        raise UserError("clubs.bad_id", value=typed)
+    return int(typed)
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "operator"

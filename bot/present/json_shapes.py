@@ -1,0 +1,82 @@
+"""Answers as JSON, at full precision. These shapes are promised in docs/commands.md."""
+
+from collections.abc import Sequence
+
+from bot.service.forecasts.accuracy import Evaluation, Tuning, race_scores
+from bot.service.forecasts.fleet import FleetView
+from bot.service.forecasts.forecast import Chance, Forecast
+from bot.service.forecasts.odds import Odds
+from model.evaluation import brier, log_loss
+
+Json = dict[str, object]
+
+
+def _basis(forecast: Forecast) -> Json:
+    return {
+        "course": forecast.course,
+        "season": forecast.season,
+        "model": forecast.forecaster.name,
+        "last_race": forecast.last_day and forecast.last_day.isoformat(),
+    }
+
+
+def _chance(chance: Chance | None) -> Json:
+    return chance._asdict() if chance else dict.fromkeys(Chance._fields)
+
+
+def odds_json(odds: Odds) -> list[Json]:
+    return [
+        {
+            "boat": matchup.boat,
+            "opponent": matchup.opponent,
+            **_basis(matchup.forecast),
+            **_chance(matchup.chance),
+            "wins": matchup.wins,
+            "losses": matchup.losses,
+            "ties": matchup.ties,
+        }
+        for matchup in odds.matchups
+    ]
+
+
+def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
+    """Programs get the odds even while it is too early to show them, and are told so."""
+    rows = []
+    for fleet in fleets:
+        forecast = fleet.forecast
+        outlooks = {outlook.boat: outlook for outlook in forecast.provisional_outlooks}
+        for boat in dict.fromkeys([*outlooks, *forecast.qualified, *forecast.waiting]):
+            outlook = outlooks.get(boat)
+            rows.append(
+                {
+                    **_basis(forecast),
+                    "boat": boat,
+                    "finishes": forecast.finishes[boat],
+                    **_chance(outlook.win if outlook else None),
+                    "top_three": outlook.top_three if outlook else None,
+                    "too_early": not fleet.outlooks,
+                }
+            )
+    return rows
+
+
+def evaluation_json(result: Evaluation) -> Json:
+    shape: Json = {
+        "model": result.forecaster.name,
+        "seasons": result.seasons,
+        "races": len(result.races),
+        "pairs": len(result.pairs()),
+    }
+    for prefix, baseline in (("", False), ("baseline_", True)):
+        for name, score in (("log_loss", log_loss), ("brier", brier)):
+            shape[f"{prefix}{name}"] = result.mean(score, baseline)
+            shape[f"{prefix}pair_weighted_{name}"] = score(result.pairs(baseline))
+    shape["advantage_low"], shape["advantage_high"] = result.advantage
+    shape["log_loss_by_course"] = result.by_course
+    shape["per_race"] = race_scores(result)
+    return shape
+
+
+def tuning_json(tuning: Tuning) -> Json:
+    candidates = [{"prior_sd": sd, "log_loss": loss} for sd, loss in tuning.losses.items()]
+    return {"chosen": tuning.chosen, "candidates": candidates}
