@@ -1,0 +1,33 @@
+"""A series' table under Appendix A of the Racing Rules of Sailing, and who will win it.
+
+    series = Series([SeriesRace([4, 0, 2], {7: "DNF"}), ...], SeriesRules(12, (4, 8, 12)))
+    standings(series)                        # the table, leader first
+    title_chances(series, belief, orders)    # by simulating the races that are left
+    certainties(series)                      # who has won, and who cannot
+    score_title_forecasts(past)              # once a series has ended
+
+Boats keep the numbers that they have in the course's history and belief.
+"""
+
+from model.series.certainty import Certainties, certainties
+from model.series.chances import NextRace, TitleChance, title_chances
+from model.series.evaluation import PastForecast, TitleScores, score_title_forecasts
+from model.series.races import Series, SeriesRace
+from model.series.table import Row, Score, TieBreak, standings
+
+__all__ = [
+    "Certainties",
+    "NextRace",
+    "PastForecast",
+    "Row",
+    "Score",
+    "Series",
+    "SeriesRace",
+    "TieBreak",
+    "TitleChance",
+    "TitleScores",
+    "certainties",
+    "score_title_forecasts",
+    "standings",
+    "title_chances",
+]

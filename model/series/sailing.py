@@ -1,0 +1,91 @@
+"""Sailing the races that are left: who turns up, who is ahead, and what each boat scores."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.belief import Belief
+from model.orders import Flags, Floats
+from model.series.turnout import Turnout
+
+FAR = 40.0  # beyond any strength and luck
+PILOT_DRAWS = 1024
+
+
+class Fleet(NamedTuple):
+    """What is believed and supposed about the races to come, with a row for each boat."""
+
+    belief: Belief
+    turnout: Turnout
+    retiring_share: float  # of missed finishes, those that score the starters plus one
+    wins_next: Flags
+    ashore_next: Flags
+    next_turnout: Floats  # each boat's chance of finishing the next race, over its usual one
+
+
+def supposing_a_win(fleet: Fleet, random: np.random.Generator) -> Fleet:
+    """A win is also news: the boat is likelier to be strong, and its rivals to have stayed away.
+
+    Both are moved to their means over pilot races, each weighted by the chance of that win.
+    """
+    belief = fleet.belief
+    normals = random.standard_normal((PILOT_DRAWS, len(belief.mean)))
+    strengths = belief.strengths(np.vstack([normals, -normals]))
+    chance = random.random(normals.shape)
+    usual = fleet.turnout.finishes / (fleet.turnout.finishes + fleet.turnout.misses)
+    finished = (np.vstack([chance, 1 - chance]) < usual) | fleet.wins_next
+
+    wins = belief.win_chances(strengths - FAR * ~finished)[:, fleet.wins_next.argmax()]
+    weights = (wins + 1e-300) / (wins + 1e-300).sum()
+    return fleet._replace(
+        belief=type(belief)(weights @ strengths, belief.covariance),
+        next_turnout=weights @ finished / np.maximum(finished.mean(axis=0), 1e-9),
+    )
+
+
+def sail(fleet: Fleet, races: int, draws: int, random: np.random.Generator) -> Floats:
+    """Points (draws, boats, races). Strengths and turnout are drawn once for each ending.
+
+    A race that nobody finishes is 0 for every boat. Single precision halves the time.
+    """
+    boats = len(fleet.belief.mean)
+    shape = (draws, races, boats)
+    strengths = fleet.belief.strengths(random.standard_normal((draws, boats)))
+    finishes = fleet.turnout.finishes + fleet.wins_next
+    misses = fleet.turnout.misses + fleet.ashore_next
+    finishing = random.beta(finishes, misses, (draws, boats)).astype(np.float32)[:, None, :]
+
+    chance = random.random(shape, dtype=np.float32)
+    chance[:, 0] /= np.maximum(fleet.next_turnout, 1e-9)
+    chance[:, 0, fleet.wins_next] = -np.inf
+    chance[:, 0, fleet.ashore_next] = np.inf
+    missed = chance >= finishing
+
+    waits = -np.log(np.maximum(random.random(shape, dtype=np.float32), 1e-9))
+    showing = strengths.astype(np.float32)[:, None, :] + fleet.belief.luck(waits)
+    showing[:, 0, fleet.wins_next] = FAR
+    showing -= missed * np.float32(2 * FAR)
+
+    did_not_come = np.int32(boats + 1)
+    points = np.maximum(_places(showing), missed * did_not_come)
+    if fleet.retiring_share:
+        came = chance < finishing + (1 - finishing) * fleet.retiring_share
+        points = np.where(came & missed, came.sum(axis=2, keepdims=True) + 1, points)
+    points[missed.all(axis=2)] = 0
+    return np.ascontiguousarray(points.transpose(0, 2, 1), dtype=np.float64)
+
+
+def _places(showing: NDArray[np.floating]) -> NDArray[np.int32]:
+    """1 for the best showing along the last axis, 2 for the next, and so on.
+
+    Sorting integers that carry a label in their low bits is several times faster than argsort.
+    """
+    boats = showing.shape[-1]
+    label_bits = boats.bit_length()
+    label = (1 << label_bits) - 1
+    numbers = np.arange(boats, dtype=np.int32)
+
+    steps = (showing.clip(-FAR, FAR) * (-(2 ** (30 - label_bits)) / FAR)).astype(np.int32)
+    first_home_first = np.sort(steps << label_bits | numbers) & label
+    return np.asarray(np.sort(first_home_first << label_bits | (numbers + 1)) & label)

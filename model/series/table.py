@@ -1,0 +1,117 @@
+"""The series table: discards, totals and tie-breaks."""
+
+import math
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from model.orders import finishers
+from model.series.points import UNDISCARDABLE_CODES, code_of, series_points
+from model.series.races import Series
+
+DECIMALS = 6  # totals are rounded, so that 0.1 + 0.2 ties with 0.3
+
+
+class Score(NamedTuple):
+    """One cell of the table."""
+
+    points: float | None  # None for a blank cell, or a race that is not scored
+    code: str = ""
+    discarded: bool = False
+
+
+class TieBreak(NamedTuple):
+    """Why a boat stands above the next one, which has the same net points.
+
+    `best_scores` is A8.1 and `last_race` is A8.2. With `unbroken` they share a rank.
+    """
+
+    rule: Literal["best_scores", "last_race", "unbroken"]
+    over: int  # the next boat
+    race: int | None = None  # under A8.2, the index of the race that decided
+
+
+class Row(NamedTuple):
+    boat: int
+    rank: int
+    net: float
+    total: float
+    scores: tuple[Score, ...]  # one for each of the series' races
+    tie_break: TieBreak | None = None
+
+
+class _Merit(NamedTuple):
+    """What ranks a boat, in the order in which it applies. Lower is better."""
+
+    net: float  # A2
+    best_scores: list[float]  # A8.1: the scores that count, from best to worst
+    last_races: list[float]  # A8.2: every score, from the last race backward
+
+
+def standings(series: Series) -> list[Row]:
+    """The table, leader first. Boats that no rule can part share a rank."""
+    scores = _scores(series)
+    merit = {boat: _merit(cells, series.high_points) for boat, cells in scores.items()}
+    ranked = sorted(merit, key=merit.__getitem__)
+    rows: list[Row] = []
+    for boat, below in zip_longest(ranked, ranked[1:]):
+        shares_rank = rows and merit[rows[-1].boat] == merit[boat]
+        rank = rows[-1].rank if shares_rank else len(rows) + 1
+        net = _sum([score for score in scores[boat] if not score.discarded])
+        tie_break = None if below is None else _tie_break(merit[boat], merit[below], below)
+        rows.append(Row(boat, rank, net, _sum(scores[boat]), scores[boat], tie_break))
+    return rows
+
+
+def _scores(series: Series) -> dict[int, tuple[Score, ...]]:
+    finished = [set(finishers(race.order)) for race in series.races]
+    discards = series.discards_after()
+    scores = {}
+    for boat, points in series_points(series).items():
+        cells = [
+            Score(scored, code_of(race, boat, boat in home))
+            for scored, race, home in zip(points, series.races, finished, strict=True)
+        ]
+        for race in _worst_races(cells, series.high_points)[:discards]:
+            cells[race] = cells[race]._replace(discarded=True)
+        scores[boat] = tuple(cells)
+    return scores
+
+
+def _worst_races(scores: Sequence[Score], high_points: bool) -> list[int]:
+    """A2: the races that may be discarded, worst first, and of equal ones the earliest."""
+    discardable = [
+        race
+        for race, score in enumerate(scores)
+        if score.points is not None and score.code not in UNDISCARDABLE_CODES
+    ]
+    return sorted(discardable, key=lambda race: -_badness(scores[race], high_points))
+
+
+def _merit(scores: Sequence[Score], high_points: bool) -> _Merit:
+    net = _sum([score for score in scores if not score.discarded])
+    every = [_badness(score, high_points) for score in scores]
+    counted = [math.inf if score.discarded else every[race] for race, score in enumerate(scores)]
+    return _Merit(-net if high_points else net, sorted(counted), every[::-1])
+
+
+def _badness(score: Score, high_points: bool) -> float:
+    """In a tie-break, any score beats none."""
+    if score.points is None:
+        return math.inf
+    return round(-score.points if high_points else score.points, DECIMALS)
+
+
+def _sum(scores: Sequence[Score]) -> float:
+    return round(math.fsum(score.points or 0 for score in scores), DECIMALS)
+
+
+def _tie_break(above: _Merit, below: _Merit, over: int) -> TieBreak | None:
+    if above.net != below.net:
+        return None
+    if above.best_scores != below.best_scores:
+        return TieBreak("best_scores", over)
+    for back, (own, theirs) in enumerate(zip(above.last_races, below.last_races, strict=True)):
+        if own != theirs:
+            return TieBreak("last_race", over, race=len(above.last_races) - 1 - back)
+    return TieBreak("unbroken", over)

@@ -1,0 +1,210 @@
+from dataclasses import replace
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.special import betaln
+
+from model import forecaster_for
+from model.forecaster import MODEL_NAMES
+from model.form import FormBelief
+from model.memory import forget_everything
+from model.orders import SeasonOrder
+from model.records import SeriesRules
+from model.season import SeasonBelief
+from model.series import (
+    NextRace,
+    PastForecast,
+    Series,
+    SeriesRace,
+    TitleChance,
+    certainties,
+    score_title_forecasts,
+    standings,
+    title_chances,
+)
+from model.series.sheet import Sheet, final_ranks
+from tests.model import oracles
+from tests.support import dublin
+
+SAILED = [SeriesRace([0, 1, 2]), SeriesRace([1, 2], {0: "DNF"}), SeriesRace([2, 0])]
+ORDERS = [race.order for race in SAILED]
+MEAN = np.array([0.6, 0.0, -0.4])
+COVARIANCE = np.array([[0.8, 0.2, 0], [0.2, 0.5, 0.1], [0, 0.1, 0.6]])
+
+
+def every_race(boats):
+    return [order for size in range(boats + 1) for order in permutations(range(boats), size)]
+
+
+def with_retirements(order):
+    """Each way for the missing boats to be DNF or DNC. Half of the misses in SAILED were DNF."""
+    missing = [boat for boat in range(3) if boat not in order]
+    for size in range(len(missing) + 1):
+        for retired in combinations(missing, size):
+            yield SeriesRace(order, dict.fromkeys(retired, "DNF")), 0.5 ** len(missing)
+
+
+def places_by_listing(series, belief, supposed=None):
+    """Every ending of two races, with quadrature over strengths and Beta moments for turnout."""
+    nodes, weights = np.polynomial.hermite_e.hermegauss(9)
+    strengths = (
+        belief.mean
+        + np.array(list(product(nodes, repeat=3))) @ np.linalg.cholesky(belief.covariance).T
+    )
+    weights = np.prod(list(product(weights, repeat=3)), axis=1)
+
+    def order_chance(order):
+        from_last = isinstance(belief, FormBelief)
+        worth = np.exp(-strengths[:, order[::-1]] if from_last else strengths[:, order])
+        return (worth / worth[:, ::-1].cumsum(axis=1)[:, ::-1]).prod(axis=1)
+
+    recency = 0.5 ** (np.array([2, 1, 0]) / 8)
+    finishes = np.array([[boat in order for order in ORDERS] for boat in range(3)]) @ recency
+    misses = recency.sum() - finishes
+    places = np.zeros((3, 3))
+    for first, second in product(every_race(3), repeat=2):
+        if supposed and not supposed(first):
+            continue
+        came = np.array([(boat in first) + (boat in second) for boat in range(3)])
+        turnout = np.exp(betaln(finishes + 0.5 + came, misses + 2.5 - came).sum())
+        chance = turnout * (weights * order_chance(first) * order_chance(second)).sum()
+        for (one, share), (two, other) in product(*map(with_retirements, (first, second))):
+            for row in standings(replace(series, races=[*SAILED, one, two])):
+                places[row.boat, row.rank - 1] += chance * share * other
+    return places / places.sum(axis=1, keepdims=True)
+
+
+def places_of(chances):
+    return np.array([chances[boat].places for boat in sorted(chances)])
+
+
+@pytest.mark.parametrize("non_finishers", ["entries", "starters"])
+@pytest.mark.parametrize("kind", [SeasonBelief, FormBelief])
+def test_two_races_left_agree_with_exact_enumeration(kind, non_finishers):
+    series = Series(SAILED, SeriesRules(5, (5,), non_finishers))
+    belief = kind(MEAN, COVARIANCE)
+    found = places_of(title_chances(series, belief, ORDERS, draws=200_000))
+    assert found == pytest.approx(places_by_listing(series, belief), abs=0.004)
+
+
+@pytest.mark.parametrize("kind", [SeasonBelief, FormBelief])
+def test_supposing_the_next_race_agrees_with_exact_enumeration(kind):
+    series = Series(SAILED, SeriesRules(5, (5,)))
+    belief = kind(MEAN, COVARIANCE)
+    ashore = title_chances(series, belief, ORDERS, NextRace(1, "stays_ashore"))
+    expected = places_by_listing(series, belief, lambda order: 1 not in order)
+    assert places_of(ashore) == pytest.approx(expected, abs=0.01)
+
+    # What a win says about strengths and turnout is matched in the mean alone.
+    wins = title_chances(series, belief, ORDERS, NextRace(1, "wins"))
+    expected = places_by_listing(series, belief, lambda order: order[:1] == (1,))
+    assert wins[1].title == pytest.approx(expected[1, 0], abs=0.03)
+    assert wins[1].title > title_chances(series, belief, ORDERS)[1].title > ashore[1].title
+
+
+def test_with_no_races_left_the_chances_are_the_table():
+    series = Series([SeriesRace([2, 0, 1]), SeriesRace([0, 2, 1])], SeriesRules(2))
+    chances = title_chances(series, SeasonBelief(MEAN, COVARIANCE), [])
+    assert places_of(chances).tolist() == [[1, 0, 0], [0, 0, 1], [0, 1, 0]]
+    assert (chances[2].top_three, chances[2].likely_places) == (1, (2, 2))
+    assert certainties(series) == ({0}, {1, 2})
+
+
+@pytest.mark.parametrize("name", MODEL_NAMES)
+def test_the_answer_is_the_same_each_time_and_under_any_numbering(name):
+    def chances(number):
+        forget_everything()
+        orders = [[number[boat] for boat in order] for order in ORDERS]
+        absent = {number[3]: "DNC", number[4]: "DNC"}
+        series = Series([SeriesRace(order, absent) for order in orders], SeriesRules(9, (4,)))
+        belief = forecaster_for(name).fit([SeasonOrder(2026, order) for order in orders], 6, 2026)
+        found = title_chances(series, belief, orders, draws=2000)
+        return [found[boat].places.tolist() for boat in number]
+
+    assert chances([0, 1, 2, 3, 4]) == chances([0, 1, 2, 3, 4]) == chances([5, 2, 0, 4, 1])
+
+
+@pytest.mark.parametrize(
+    ("series", "supposed", "reason"),
+    [
+        (Series(SAILED), None, "length"),
+        (Series(SAILED, SeriesRules(5), high_points=True), None, "high-point"),
+        (Series(SAILED, SeriesRules(5)), NextRace(7, "wins"), "not entered"),
+    ],
+)
+def test_questions_with_no_answer_are_refused(series, supposed, reason):
+    with pytest.raises(ValueError, match=reason):
+        title_chances(series, SeasonBelief(MEAN, COVARIANCE), ORDERS, supposed)
+
+
+@st.composite
+def awkward_series(draw, boats, left):
+    """With ties, codes, averages, blanks and published points."""
+    everyone = st.integers(0, boats - 1)
+    races = [SeriesRace(list(range(boats)))]
+    for order in draw(st.lists(oracles.orders(boats), max_size=6)):
+        codes = st.sampled_from(["DNF", "DNE", "RDG", "SCP"])
+        points = st.sampled_from([None, 0.75, 1.1, 2, 2.2, 9])
+        codes = draw(st.dictionaries(everyone, codes, max_size=2))
+        races.append(SeriesRace(order, codes, draw(st.dictionaries(everyone, points, max_size=1))))
+    thresholds = tuple(draw(st.lists(st.integers(2, 8), max_size=3)))
+    non_finishers = draw(st.sampled_from(["entries", "starters"]))
+    return Series(races, SeriesRules(len(races) + left, thresholds, non_finishers))
+
+
+@settings(max_examples=150)
+@given(awkward_series(boats=4, left=2), st.randoms(use_true_random=True))
+def test_scoring_many_endings_at_once_equals_the_table(series, random):
+    endings = [random.choices(every_race(4), k=2) for _ in range(12)]
+    tables = [
+        sorted(standings(replace(series, races=[*series.races, *map(SeriesRace, ending)])))
+        for ending in endings
+    ]
+    to_come = [[[s.points or 0 for s in row.scores[-2:]] for row in rows] for rows in tables]
+    discards = [series.discards_after(sum(map(bool, ending))) for ending in endings]
+    ranks = final_ranks(Sheet.of(series), np.array(to_come, dtype=float), np.array(discards))
+    assert ranks.tolist() == [[row.rank for row in rows] for rows in tables]
+
+
+@settings(max_examples=100)
+@given(awkward_series(boats=3, left=1))
+def test_no_ending_contradicts_a_certainty(series):
+    has_won, cannot_win = certainties(series)
+    for order in every_race(4):  # a late entry may come, and the race may be abandoned
+        rows = standings(replace(series, races=[*series.races, SeriesRace(order)]))
+        champions = {row.boat for row in rows if row.rank == 1}
+        assert has_won <= champions
+        assert not cannot_win & champions
+
+
+def test_a_title_is_certain_only_once_the_leader_can_stay_ashore():
+    def after(races):
+        return certainties(Series([SeriesRace([0, 1, 2])] * races, SeriesRules(8, (4, 8))))
+
+    assert after(2) == (set(), set())
+    assert after(5).has_won == set()
+    assert after(6) == ({0}, {1, 2})
+
+
+def test_title_forecasts_are_scored_as_worked_by_hand():
+    chances = {0: TitleChance(np.array([0.95, 0.05])), 1: TitleChance(np.array([0.05, 0.95]))}
+    then = standings(Series([SeriesRace([0, 1])]))
+    late_entry_won = standings(Series([SeriesRace([2, 1, 0])]))
+    scores = score_title_forecasts(
+        [PastForecast(chances, then, then), PastForecast(chances, then, late_entry_won)]
+    )
+    brier = (2 * 0.05**2 + (0.95**2 + 0.05**2 + 1)) / 2
+    assert scores == pytest.approx((2, brier, 1, 0.95, 0.5, 0.75))
+
+
+@pytest.mark.parametrize("name", MODEL_NAMES)
+def test_title_chances_beat_the_leader_wins_on_dublin(data, name):
+    past = [forecast for _, forecast in dublin.title_forecasts(forecaster_for(name), draws=500)]
+    scores = score_title_forecasts(past)
+    assert (scores.forecasts, round(scores.leader_brier, 3)) == (243, 0.626)
+    assert scores.brier <= scores.leader_brier * 2 / 3
+    assert abs(scores.favourite_chance - scores.favourite_won) <= 0.07
+    assert scores.places_covered >= 0.8
