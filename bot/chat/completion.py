@@ -15,6 +15,7 @@ from bot.present.card import clip
 from bot.service.admin import results, settings
 from bot.service.forecasts.odds import BoatFinder
 from bot.text import UserError
+from model.results import Race
 
 Offers = Iterable[tuple[str, str]]  # what is shown, and what is sent
 Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
@@ -116,6 +117,10 @@ async def recent_day(request: Request, typed: str) -> Offers:
     return _days(request, days, typed)
 
 
+def _race_label(request: Request, race: Race) -> str:
+    return f"{request.say.plain.race(race)} · {race.course}"
+
+
 @completer
 async def race(request: Request, typed: str) -> Offers:
     filled = request.interaction.namespace
@@ -123,12 +128,19 @@ async def race(request: Request, typed: str) -> Offers:
     newest = sorted(
         races, key=lambda race: (race.season, race.date or dt.date.min, race.position), reverse=True
     )[:200]
-    shown = ((f"{request.say.plain.race(each)} · {each.course}", each) for each in newest)
+    shown = ((_race_label(request, each), each) for each in newest)
     return [
         (label, each.id)
         for label, each in shown
         if all(w in f"{label} {each.date}".casefold() for w in typed.casefold().split())
     ]
+
+
+def race_meant(request: Request, submitted: str) -> str:
+    """After a paste or a change of channel, Discord submits a choice's label, not its value."""
+    races = results.stored_races(request.context, None, None)
+    meant = [each.id for each in races if clip(_race_label(request, each), MAX_CHOICE) == submitted]
+    return meant[0] if len(meant) == 1 else submitted
 
 
 @completer

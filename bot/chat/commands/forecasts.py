@@ -83,7 +83,8 @@ async def boat(
 @app_commands.autocomplete(boat=completion.boat_or_nobody)
 @responds(private=True)
 async def iam(request: Request, boat: Name) -> Reply:
-    if means_nobody(boat) and not request.context.book.known_as(boat):
+    forget = means_nobody(boat) or boat == request.say.plain("iam.forget")  # the choice's label
+    if forget and not request.context.book.known_as(boat):
         await profile.set_own_boat(request.context, request.user_id, None)
         return note(request.say("iam.forgotten"))
     own = await profile.set_own_boat(request.context, request.user_id, boat)

@@ -92,6 +92,7 @@ async def show(
 ) -> Reply:
     context = request.context
     if race:
+        race = completion.race_meant(request, race)
         races = results.find_races(context, race, request.when(course, season))
         return races_card(request.say, races, context.settings.zone)
     races = results.in_latest_season(results.stored_races(context, course, season))
@@ -109,6 +110,7 @@ async def void(
     season: Season | None = None,
     restore: bool = False,
 ) -> Reply:
+    race = completion.race_meant(request, race)
     when = request.when(course, season)
     changed = await results.set_void(request.context, race, when, not restore)
     return note(request.say("results.restored" if restore else "results.voided", race=changed))

@@ -53,6 +53,24 @@ async def test_autocomplete(sailing):
     assert await offered(sailing, "setup", "timezone", "copen") == ["Europe/Copenhagen"]
 
 
+@pytest.mark.parametrize("danish", [False, True])
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [("fleet", "date"), ("results show", "race"), ("results void", "race"), ("iam", "boat")],
+)
+async def test_a_label_submitted_for_its_value_means_the_same(
+    sailing, request, danish, command, option
+):
+    if danish:
+        request.getfixturevalue("in_danish")
+    choice = (await sailing.admin.autocomplete(sailing.channel, command, option, ""))[-1]
+    assert choice["name"] != choice["value"]
+    by_label = text_of(await sailing.run(command, **{option: choice["name"]}))
+    if command == "results void":
+        await sailing.run(command, race=choice["value"], restore=True)
+    assert by_label == text_of(await sailing.run(command, **{option: choice["value"]}))
+
+
 async def test_the_trend_button_outlives_a_restart(chat, sailing):
     reply = await sailing.run("odds", sailing.member, boat="Casper Christian")
     await chat.restart()
