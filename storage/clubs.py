@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 from sqlite3 import Row
+from typing import TypeGuard
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict
@@ -38,9 +39,14 @@ class Settings(BaseModel):
 @dataclass(frozen=True)
 class Club:
     id: int
-    server_id: int | None
+    server_id: int | None  # None for the local club; minus `id` once its server is erased
     revision: int
     settings: Settings
+
+
+def is_server(server_id: int | None) -> TypeGuard[int]:
+    """Whether this is an id from Discord, and not that of the local club or a former one."""
+    return server_id is not None and server_id > 0
 
 
 def _club(row: Row) -> Club:

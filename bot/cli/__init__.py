@@ -1,5 +1,6 @@
 """The terminal commands. Only the module of the command that was typed is imported."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -44,6 +45,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # an export must not depend on the code page
     app = app_for(*sys.argv[1:2])
+    gc.freeze()  # or each full collection, and the exit, would walk every imported module
     threadpool_limits(1)  # the matrices are small, and more threads only get in the way
     try:
         app()

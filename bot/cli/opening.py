@@ -9,12 +9,11 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from bot.service.admin.clubs import FORMER, club_name, server_named
 from bot.service.context import Context, Service
 from bot.text import UserError
 from model.forecaster import ModelName
 from storage.database import Database
-
-LOCAL = "local"
 
 
 def database_path() -> Path:
@@ -47,21 +46,13 @@ async def read_club(
 
 async def pick_club(service: Service, server: str | None, create: bool = False) -> Context:
     known = [club.server_id for club in await service.clubs()]
-    listed = [str(each or LOCAL) for each in known]
+    listed = [club_name(each) for each in known]
     if server is None and len(known) > 1:
         raise UserError("clubs.several", clubs=listed)
-    chosen = next(iter(known), None) if server is None else _server_id(server)
-    if server is not None and chosen not in known and not create:
+    chosen = next(iter(known), None) if server is None else server_named(server)
+    if server is not None and chosen not in known and (not create or server.startswith(FORMER)):
         raise UserError("clubs.unknown", value=server, clubs=listed or ["–"])
     return await service.context(chosen, f"{_user()} (terminal)")
-
-
-def _server_id(typed: str) -> int | None:
-    if typed == LOCAL:
-        return None
-    if not typed.isdecimal() or not 0 < int(typed) < 2**63:
-        raise UserError("clubs.bad_id", value=typed)
-    return int(typed)
 
 
 def _user() -> str:

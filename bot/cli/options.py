@@ -10,7 +10,7 @@ from bot.service.forecasts.when import When
 from model.forecaster import ModelName
 
 Server = Annotated[
-    str | None, typer.Option(metavar="ID", help="A Discord server's id, or 'local'.")
+    str | None, typer.Option(metavar="ID", help="A Discord server's id, or a name from `clubs`.")
 ]
 Course = Annotated[str | None, typer.Option(help="The course.")]
 Season = Annotated[

@@ -21,6 +21,7 @@ async def help(request: Request) -> Reply:
     card.add(say("help.members"), *_lines(say, for_members))
     card.add(say("help.admins"), *_lines(say, for_admins))
     card.add(say("help.reading"))
+    card.add(say("privacy.help"))
     return card
 
 
