@@ -32,6 +32,21 @@ def name_key(name: str) -> str:
     return key.rstrip(".") or key
 
 
+_PLACEHOLDER = re.compile(
+    r"(?:no|uden|intet|ingen)(?:boat|bad)?(?:name|navn)|none|nil|null|na|tb[acdn]|unknown|"
+    r"unnamed|nameless|notnamed|ukendt|navnlos|unavngivet|ingen|x{2,}"
+)
+
+
+@lru_cache(maxsize=8192)
+def is_placeholder(name: str) -> bool:
+    """Whether this only fills a field that had to be filled, as "No Name", "TBA" and "?" do."""
+    if not name.strip(" -–—_?.*/"):
+        return True
+    plain = "".join(words(name))
+    return bool(plain and _PLACEHOLDER.fullmatch(plain))
+
+
 def short_id(name: str) -> str:
     """A stand-in for a name that fits in a button's id."""
     return hashlib.sha256(name_key(name).encode()).hexdigest()[:12]

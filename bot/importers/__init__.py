@@ -1,60 +1,115 @@
-"""Bytes to races. The format is recognised by content, never by the file's name."""
+"""Bytes to series of races. The format is recognised by content, never by the file's name.
+
+Each reader is imported when it is needed, as most commands want only `dates` or `cells`.
+"""
 
 import codecs
+import gzip
+import io
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 
-import charset_normalizer
-
-from bot.importers.delimited import SEPARATORS, read_delimited, split_rows
-from bot.importers.halsail import is_halsail, read_halsail
-from bot.importers.manage2sail import read_manage2sail
-from bot.importers.pages import parse_page, read_plain_page
 from bot.importers.rows import Row
-from bot.importers.sailwave import is_sailwave, read_sailwave
-from bot.importers.sheets import read_sheets
-from bot.importers.source import Source, check_size
-from bot.importers.spreadsheet import read_workbook
+from bot.importers.source import MAX_UNPACKED_BYTES, Source, check_size, check_unpacked_size
 from bot.text import UserError
 
 DEFAULT_CODE_PAGE = "cp1252"
-ZIP = b"PK\x03\x04"
+_ZIP = b"PK\x03\x04"
+_GZIP = b"\x1f\x8b"
+_REFUSED = {
+    b"%PDF": "file.pdf",
+    b"\xd0\xcf\x11\xe0": "file.old_office",
+    b"\x89PNG": "file.picture",
+    b"\xff\xd8\xff": "file.picture",
+    b"GIF8": "file.picture",
+    b"{\\rtf": "file.unknown_format",
+}
+_SAILWAVE_SERIES = re.compile(r'^"(?:ser|comp|race|scr)[a-z]+",".*","\d*","\d*"\s*$', re.MULTILINE)
 
 
 def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE) -> str:
+    """UTF-8, UTF-16 or the code page. Its "sloppy" form passes unassigned bytes, as browsers do."""
+    import ftfy.bad_codecs  # noqa: F401 (registers the sloppy code pages)
+    from bs4.dammit import UnicodeDammit
+
     try:
-        allowed = ["utf_8", "utf_16", codecs.lookup(code_page).name]
-    except LookupError:
+        name = codecs.lookup(code_page).name
+        b"".decode(name)
+    except (LookupError, ValueError):
         raise UserError("file.unknown_encoding", value=code_page) from None
-    text = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=10).best()
-    if text is None:
+    text = UnicodeDammit(data, user_encodings=["utf-8", f"sloppy-{name}", name]).unicode_markup
+    if text is None or "\0" in text.rstrip("\0")[:1000]:
         raise UserError("file.not_text")
-    return str(text)
+    return text
 
 
 def read_file(
     data: bytes, named_columns: Mapping[str, str], code_page: str = DEFAULT_CODE_PAGE
 ) -> Source:
-    check_size(len(data))
-    if data.startswith(ZIP):
+    from bot.importers.delimited import read_delimited
+    from bot.importers.sheets import read_sheets
+
+    data = _unpacked(data)
+    if data.startswith(_ZIP):
+        from bot.importers.spreadsheet import read_workbook
+
         return read_sheets(read_workbook(data), named_columns)
-    if data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff")):
-        raise UserError("file.unknown_format")
     text = decode(data, code_page)
-    if re.match(r'\s*\[?\s*\{\s*["}]', text):
+    if not text.strip():
+        raise UserError("file.empty")
+    if re.match(r'\s*(?:\[\s*)?\{\s*["}]', text):
+        from bot.importers.manage2sail import read_manage2sail
+
         return read_manage2sail(text)
-    if text.lstrip().startswith("<") and re.search(r"<(?:html|table|body)", text, re.IGNORECASE):
-        page = parse_page(text)
-        if is_sailwave(page):
-            return read_sailwave(page, named_columns)
-        return (read_halsail if is_halsail(page) else read_plain_page)(page, named_columns)
-    return read_delimited(text, named_columns)
+    if re.search(r"<(?:!doctype html|html|table|body)\b", text[:2000], re.IGNORECASE) or (
+        text.lstrip().startswith("<") and re.search(r"<table\b", text, re.IGNORECASE)
+    ):
+        return _read_page(text, named_columns)
+    if _SAILWAVE_SERIES.search(text[:2000]):
+        raise UserError("file.sailwave_series")
+    return read_sheets([read_delimited(text, named_columns)], named_columns)
 
 
 def read_table(data: bytes) -> Iterator[Sequence[Row]]:
     """Each way to see a plain table in the file: a workbook's sheets, or text per separator."""
-    check_size(len(data))
-    if data.startswith(ZIP):
+    from bot.importers.delimited import SEPARATORS, split_rows
+    from bot.importers.spreadsheet import read_workbook
+
+    data = _unpacked(data)
+    if data.startswith(_ZIP):
         return (sheet.rows for sheet in read_workbook(data))
     text = decode(data)
     return (split_rows(text, separator) for separator in SEPARATORS)
+
+
+def _unpacked(data: bytes) -> bytes:
+    """The file's own bytes, unless it is too large or of a kind that holds no table."""
+    check_size(len(data))
+    if data.startswith(_GZIP):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise UserError("file.damaged") from None
+        check_unpacked_size(len(data))
+    for signature, refusal in _REFUSED.items():
+        if data.startswith(signature):
+            raise UserError(refusal)
+    return data
+
+
+def _read_page(text: str, named_columns: Mapping[str, str]) -> Source:
+    from bot.importers.halsail import is_halsail, read_halsail
+    from bot.importers.pages import parse_page, read_plain_page
+    from bot.importers.sailwave import is_sailwave, read_sailwave
+
+    page = parse_page(text)
+    if is_sailwave(page):
+        return read_sailwave(page, named_columns)
+    if is_halsail(page):
+        return read_halsail(page, named_columns)
+    if page.css_first("#ddRacingClasses") is not None:
+        raise UserError("file.halsail_shell")
+    if page.css_first("table") is None:
+        raise UserError("file.no_tables")
+    return read_plain_page(page, named_columns)

@@ -1,8 +1,11 @@
 """The one reading of codes, places and times."""
 
+import datetime as dt
 import re
 from functools import lru_cache
+from typing import NamedTuple, Self
 
+from bot.importers.source import Season
 from model.results import PENALTY_CODES
 
 NOT_COUNTED = "NF"  # for a row that a file marks as no finish without saying why
@@ -17,23 +20,40 @@ _CODE_WORDS = {
     "did not start": "DNS",
     "ikke startet": "DNS",
     "retired": "RET",
+    "withdrawn": "RET",
+    "did not compete": "DNC",
+    "did not come": "DNC",
     "udgået": "RET",
     "udgik": "RET",
     "disqualified": "DSQ",
     "diskvalificeret": "DSQ",
 }
-_SPELLED_OUT = re.compile(rf"\b(?:{'|'.join(_CODE_WORDS)})\b", re.IGNORECASE)
+SPELLED_OUT = re.compile(rf"\b(?:{'|'.join(_CODE_WORDS)})\b", re.IGNORECASE)
 _FINISH_WORDS = frozenset({"FIN", "FINISHED", "OK", "FULDFØRT", "GENNEMFØRT"})
 _EMPTY = frozenset(
     {"", "-", "--", "---", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 )
 
+_CALLED_OFF = re.compile(r"aband\w*|ab[dn]|canc\w*|cxl|aflyst|opgivet|no race|no wind", re.I)
+_TO_COME = re.compile(r"sched\w*|tb[acd]|postponed|pending|planlagt|udsat", re.IGNORECASE)
+_DISCARD_WORD = re.compile(
+    r"\b(?:discard(?:ed)?|disc|drop(?:ped)?|throw ?out|excl(?:uded)?|fratr\w*|str[øy]get)\b\.?",
+    re.IGNORECASE,
+)
+_TIE_WORD = re.compile(r"(?<![a-z])(?:tied?|delt|eq|dead heat)\b|(?<=\d) ?t\b", re.IGNORECASE)
+_DISCARD_SIGN = re.compile(r"[(\[].*[)\]]|[-−]\d.*|.*\*|\*.*|\([\d.,]+\).*|\D+\d[\d.,]*\)\)")
+_PLACE_BESIDE = re.compile(r"\(?\b(\d{1,4})(?:st|nd|rd|th)\b\)?", re.IGNORECASE)
+_SIGN_FOR_CODE = re.compile(r"(?<=\d) [-–—?+#]+(?=[)\]]?$)")
+_PERCENT_PENALTY = re.compile(r"(?<=\d) \d\d?%")
+_SEASON = re.compile(r"([12])[ ,.]?([09]\d\d)(?:[.,]0+| ?[/–-] ?(\d\d|\d{4}))?")
 _WORD = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|\.? ?plads)\b|^t(?=\d)", re.IGNORECASE)
 _CODE_WITH_DETAIL = re.compile(rf"{_WORD.pattern}(?:_?\d+(?:[.,]\d+)?%?)?")
 _MARK = re.compile(r"[\s(\[=#/*−-]*(\d{1,9}(?:[.,]\d+)?)?[\s)\]=/*.]*")
 _FRACTION = r"(\d+(?:[.,]\d+)?)"
-_CLOCK = re.compile(r"(?:(\d+) ?(?:days?,?|d|:) ?)??(?:(\d+)[:.])?(\d+)[:.]([0-5]\d(?:[.,]\d+)?)")
+_CLOCK = re.compile(
+    r"(?:(\d+) ?(?:days?,?|d|:| (?=\d+:\d+:)) ?)??(?:(\d+)[:.])?(\d+)[:.]([0-5]\d(?:[.,]\d+)?)"
+)
 _UNITS = re.compile(
     r"(?:pt)?(?:(\d+) ?d ?)?(?:(\d+) ?[ht] ?)?(?:(\d+) ?m(?:in)? ?)?"
     rf"(?:{_FRACTION} ?s(?:e[ck])?\.?)?"
@@ -43,6 +63,35 @@ _FORMATTED = re.compile(r"([1-9]\d{0,2}(?:[ .,]\d{3})+|[1-9]\d*)(?:[.,]00?)?")
 THOUSANDS = re.compile(r"[1-9]\d?[.,]\d{3}")  # 6.345 is 6345 seconds: no race takes six
 
 
+class Typed(str):
+    """A spreadsheet's number or duration: its text, and the value that spares us a guess."""
+
+    value: float | dt.timedelta
+
+    @classmethod
+    def of(cls, value: float | dt.timedelta, text: str) -> Self:
+        cell = cls(text)
+        cell.value = value
+        return cell
+
+
+class Score(NamedTuple):
+    """One boat's cell for one race."""
+
+    points: float | None = None
+    code: str = ""
+    discarded: bool = False
+    place: int | None = None  # where it stands beside the points, as in `4.0 (1st)`
+
+
+def is_called_off(text: str) -> bool:
+    return bool(_CALLED_OFF.fullmatch(text.strip("().")))
+
+
+def is_to_come(text: str) -> bool:
+    return bool(_TO_COME.fullmatch(text.strip("().")))
+
+
 def is_empty(text: str) -> bool:
     return text.casefold() in _EMPTY
 
@@ -50,6 +99,7 @@ def is_empty(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def read_code(text: str) -> str:
     """`(dsq)` is DSQ and `RDGa` is RDG. A plain finish has no code; unknown words are kept."""
+    text = _TIE_WORD.sub("", _DISCARD_WORD.sub("", text)).strip()
     if is_empty(text):
         return ""
     found = _WORD.search(with_short_codes(text).replace(".", ""))
@@ -62,7 +112,7 @@ def read_code(text: str) -> str:
 
 def with_short_codes(text: str) -> str:
     """`Anna did not finish` as `Anna DNF`."""
-    return _SPELLED_OUT.sub(lambda found: _CODE_WORDS.get(found[0].casefold(), found[0]), text)
+    return SPELLED_OUT.sub(lambda found: _CODE_WORDS.get(found[0].casefold(), found[0]), text)
 
 
 def strongest(*codes: str) -> str:
@@ -78,7 +128,8 @@ def read_mark(text: str) -> tuple[float | None, str]:
     """A place or points with its code: `3rd`, `2=`, `(4)`, `-4`, `12.0 DNC`, `3/SCP_20%`."""
     if is_empty(text):
         return None, ""
-    text = _ORDINAL.sub("", text)
+    text = _ORDINAL.sub("", _TIE_WORD.sub("", _DISCARD_WORD.sub("", text)))
+    text = _PERCENT_PENALTY.sub(" SCP", _SIGN_FOR_CODE.sub(f" {NOT_COUNTED}", text))
     code = read_code(text) if _WORD.search(text) else ""
     number = _MARK.fullmatch(_CODE_WITH_DETAIL.sub("", text))
     if text.startswith("#") and code:  # a spreadsheet's error, such as #VALUE!
@@ -88,8 +139,23 @@ def read_mark(text: str) -> tuple[float | None, str]:
     return (_decimal(number[1]) if number and number[1] else None), code
 
 
+@lru_cache(maxsize=4096)
+def read_score(text: str) -> Score:
+    """Points with all that may stand beside them: `(12.0 DNC)`, `2.0 Discard`, `4.0 (1st)`."""
+    place = None
+    beside = _PLACE_BESIDE.search(text)
+    if beside and re.search(r"\d", rest := text.replace(beside[0], "", 1).strip(" /")):
+        place = int(beside[1])
+        text = rest
+    points, code = read_mark(text)
+    marked = _DISCARD_SIGN.fullmatch(text) or _DISCARD_WORD.search(text)
+    return Score(points, code, bool(marked) and (points is not None or bool(code)), place)
+
+
 def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:
     """Seconds and any code. `44.55` is minutes and seconds unless the column holds seconds."""
+    if isinstance(text, Typed) and (known := _typed_seconds(text, in_seconds)):
+        return known, ""
     if is_empty(text):
         return None, ""
     code, seconds = "", _seconds(text.casefold(), in_seconds)
@@ -108,6 +174,17 @@ def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:
     if seconds is None or seconds > 1e8:
         raise ValueError(text)
     return round(seconds, 6) or None, code
+
+
+def _typed_seconds(cell: Typed, in_seconds: bool) -> float | None:
+    """None where even a typed number leaves room: it may be 44.55 for minutes and seconds."""
+    if isinstance(cell.value, dt.timedelta):
+        return max(round(cell.value.total_seconds(), 3), 0)
+    if 0 < cell.value < 1 and not in_seconds:
+        return round(cell.value * 86400, 2)  # a time that has lost its format
+    if 0 < cell.value < 1e8 and (in_seconds or cell.value != round(cell.value, 2)):
+        return round(cell.value, 6)
+    return None
 
 
 def _seconds(text: str, in_seconds: bool) -> float | None:
@@ -157,12 +234,17 @@ def read_flag(text: str) -> bool | None:
     raise ValueError(text)
 
 
-def read_year(text: str) -> int | None:
+def read_season(text: str) -> Season | None:
+    """`2025`, or `2025/26` for a season that runs through New Year."""
     if is_empty(text):
         return None
-    if year := re.fullmatch(r"([12])[ ,.]?([09]\d\d)(?:[.,]0+)?", text):
-        return int(year[1] + year[2])
-    raise ValueError(text)
+    found = _SEASON.fullmatch(text)
+    if not found:
+        raise ValueError(text)
+    year = int(found[1] + found[2])
+    if found[3] and not str(year + 1).endswith(found[3]):
+        raise ValueError(text)
+    return Season(year, through_new_year=bool(found[3]))
 
 
 _FORMULA = re.compile(r"'*[=+@-]")
@@ -173,7 +255,6 @@ def as_spreadsheet_text(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-@lru_cache(maxsize=4096)
 def from_spreadsheet_text(text: str) -> str:
     if text.startswith('="') and text.endswith('"'):
         return text[2:-1]

@@ -3,29 +3,23 @@
 import datetime as dt
 import re
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from itertools import product
+from typing import Literal, NamedTuple
 
 from babel.dates import get_day_names, get_month_names
 
-from bot.languages import DateOrder
-from bot.names import folded, tidy
+from bot.languages import DateOrder, languages
+from bot.names import folded, tidy, words
 from bot.text import UserError
-from model.results import race_number
 
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 
-_SPELLINGS = [(width, language) for width in ("wide", "abbreviated") for language in ("en", "da")]
-_MONTHS = {"sept": 9} | {
-    folded(name): number
-    for width, language in _SPELLINGS
-    for number, name in get_month_names(width, locale=language).items()  # type: ignore[arg-type]
-}
-_FILLER = {"st", "nd", "rd", "th", "of", "d", "den", "tues", "thur", "thurs"} | {
-    folded(name)
-    for width, language in _SPELLINGS
-    for name in get_day_names(width, locale=language).values()  # type: ignore[arg-type]
-}
+_WIDTHS: tuple[Literal["wide", "abbreviated"], ...] = ("wide", "abbreviated")
+_CONTEXTS: tuple[Literal["format", "stand-alone"], ...] = ("format", "stand-alone")
+_CLOCK = re.compile(
+    r"(?:^|\s|(?<=\d)t)(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?![\d/.]\d)(?: ?([ap])m\b)?", re.IGNORECASE
+)
 _TIME_OF_DAY = re.compile(
     r"(?:\s(?:at|kl\.?)\s*\d.*|(?:(?<=\d)t|\s)\d\d?:\d\d.*|(?<=\d{4})\s\d\d?\.\d\d(?:\.\d\d)?)$",
     re.IGNORECASE,
@@ -40,21 +34,35 @@ class Day(NamedTuple):
     day: int
 
 
+@cache
+def _calendar_words() -> tuple[dict[str, int], set[str]]:
+    """Month numbers by name, and words that add nothing to a date, in every language's file."""
+    months = {"sept": 9}
+    filler = {"st", "nd", "rd", "th", "of", "d", "den", "de", "tues", "thur", "thurs"}
+    for language, width, context in product(languages().values(), _WIDTHS, _CONTEXTS):
+        names = get_month_names(width, context, language.locale)
+        months.update({folded(name): number for number, name in names.items()})
+        for name in get_day_names(width, context, language.locale).values():
+            filler.update(words(name))
+    return months, filler - months.keys()
+
+
 @lru_cache(maxsize=16384)
 def readings(text: str) -> dict[DateOrder, Day]:
     """What the text means under each order in which it is a date; empty if it is none."""
+    months, filler = _calendar_words()
     bare = _TIME_OF_DAY.sub("", text[:80]).strip()
     if re.fullmatch(r"[34]\d{4}(?:[.,]\d+)?", bare):
         day = _SPREADSHEET_EPOCH + dt.timedelta(days=int(bare[:5]))
         return dict.fromkeys(ORDERS, Day(day.year, day.month, day.day))
     bare = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", bare)
-    tokens = [token for token in re.findall(r"\d+|[a-z]+", folded(bare)) if token not in _FILLER]
+    tokens = [token for token in re.findall(r"\d+|[a-z]+", folded(bare)) if token not in filler]
     numbers = [token for token in tokens if token.isdigit()]
     names = [token for token in tokens if not token.isdigit()]
     found: dict[DateOrder, Day | None] = {}
-    if len(names) == 1 and names[0] in _MONTHS and len(numbers) in (1, 2):
+    if len(names) == 1 and names[0] in months and len(numbers) in (1, 2):
         day_number, *year = numbers[::-1] if len(numbers[0]) == 4 else numbers
-        found = dict.fromkeys(ORDERS, _day(str(_MONTHS[names[0]]), day_number, *year))
+        found = dict.fromkeys(ORDERS, _day(str(months[names[0]]), day_number, *year))
     elif not names and len(numbers) in (2, 3) and re.search(r"\d ?[/.-] ?\d|\d \d+ \d{4}", bare):
         first, second, *year = numbers
         if len(first) == 4:
@@ -86,17 +94,34 @@ def looks_like_date(text: str) -> bool:
     return bool(readings(text) or _NUMERIC.fullmatch(text))
 
 
-def split_label(text: str) -> tuple[str, str]:
-    """`R1 18/07` as its label and its date. Either may be empty; text after a date is dropped."""
-    parts = text.split()[:16]
-    for start in range(len(parts)):
-        label = " ".join(parts[:start]).rstrip(" ,:-–")
-        for end in range(min(len(parts), start + 6), start, -1):
-            date = " ".join(parts[start:end]).strip("(),")
-            takes_the_number = race_number(f"{label} 1") and label and parts[start].isdigit()
-            if date[:1].isalnum() and looks_like_date(date) and not takes_the_number:
-                return label, date
-    return text, ""
+def time_of_day(text: str) -> dt.time | None:
+    """The time in `19:15`, `19.15.00` or `7:15 pm`. Programs write midnight when they have none."""
+    found = _CLOCK.search(text)
+    if not found:
+        return None
+    hour, minute, second = (int(part or 0) for part in found.groups()[:3])
+    if found[4]:
+        hour = hour % 12 + (12 if found[4].casefold() == "p" else 0)
+    if hour > 23 or minute > 59 or second > 59 or hour == minute == second == 0:
+        return None
+    return dt.time(hour, minute, second)
+
+
+def split_time(text: str) -> tuple[str, dt.time | None]:
+    """`13/05 at 19:15:00` as what comes before the time of day, and that time."""
+    found = _TIME_OF_DAY.search(text[:300])
+    if not found:
+        return text, None
+    return text[: found.start()].strip(), time_of_day(found[0].lstrip("Tt"))
+
+
+def full_date(text: str) -> dt.date | None:
+    """The date, if the text has a year and can be read in only one way."""
+    days = {day for order, day in readings(text).items() if order != "ymd"}
+    if len(days) != 1:
+        return None
+    year, month, day = days.pop()
+    return dt.date(year, month, day) if year else None
 
 
 def possible_orders(texts: Iterable[str]) -> list[DateOrder]:

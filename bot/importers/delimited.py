@@ -6,30 +6,39 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
-from bot.importers.rows import Row
-from bot.importers.sheets import read_sheets
-from bot.importers.source import MAX_ROWS, Source, check_rows
-from bot.importers.tables import SEARCHED_ROWS, Sheet, best_header, clean_rows
+from bot.importers.export import is_export
+from bot.importers.rows import Row, clean_rows
+from bot.importers.source import MAX_EXPORT_ROWS, MAX_ROWS, check_rows
+from bot.importers.tables import SEARCHED_ROWS, Sheet, best_header
 from bot.text import UserError
 
 SEPARATORS = ",;\t|"
 
 
-def read_delimited(text: str, named: Mapping[str, str]) -> Source:
+def read_delimited(text: str, named: Mapping[str, str]) -> Sheet:
+    tops = {separator: _top(text, separator) for separator in SEPARATORS}
+
     def sense(separator: str) -> tuple[bool, int, int]:
-        top = []
-        with suppress(UserError):  # a fault further down is reported once the separator is known
-            for record in islice(_records(text, separator), SEARCHED_ROWS):
-                top.append(record)
-        _, header = best_header(clean_rows(top), named)
+        _, header = best_header(tops[separator], named)
         return header.likely, len(header.columns) + len(header.races), len(header.cells)
 
-    return read_sheets([Sheet("", split_rows(text, max(SEPARATORS, key=sense)))], named)
+    separator = max(SEPARATORS, key=sense)
+    exported = any(is_export(row.cells) for row in tops[separator])
+    return Sheet("", split_rows(text, separator, MAX_EXPORT_ROWS if exported else MAX_ROWS))
 
 
-def split_rows(text: str, separator: str) -> list[Row]:
-    check_rows(sum(1 for _ in islice(_records(text, separator), MAX_ROWS + 2)) - 1)
-    return clean_rows(_records(text, separator))
+def split_rows(text: str, separator: str, limit: int = MAX_ROWS) -> list[Row]:
+    rows = clean_rows(islice(_records(text, separator), limit + 2))
+    check_rows(len(rows) - 1, limit)
+    return rows
+
+
+def _top(text: str, separator: str) -> list[Row]:
+    records = []
+    with suppress(UserError):  # a fault further down is reported once the separator is known
+        for record in islice(_records(text.lstrip()[:1_000_000], separator), SEARCHED_ROWS):
+            records.append(record)
+    return clean_rows(records)
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -43,7 +52,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
                 "\n" in cell and cell.count(separator) >= max(len(record), 2) for cell in record
             ):
                 raise UserError("row.open_quote", row=line)
-            if any(record):
+            if any(map(str.strip, record)):
                 yield line, record
             line = reader.line_num + 1
     except csv.Error:

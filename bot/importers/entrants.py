@@ -1,93 +1,173 @@
-"""What to call each boat in a file."""
+"""Who each row is, as far as the file says. Which boat that is, the club's records decide."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
-from bot.importers.source import SourceRace, check_rows
-from bot.names import MAX_NAME_LENGTH, name_key
-from bot.text import UserError
-from model.results import Result
+from bot.importers.cells import without_number_format
+from bot.importers.headings import NAME_ROLES, Header
+from bot.importers.rows import Row, column
+from bot.importers.source import Skipped, SourceSeries, note
+from bot.names import MAX_NAME_LENGTH, folded, is_placeholder, name_key
+from model.records import Entrant
 
-
-class Entrant(NamedTuple):
-    """A boat's name, then the details that may tell it from a namesake."""
-
-    name: str
-    sail: str = ""
-    helm: str = ""
-    kind: str = ""
-    rating: str = ""
-
-
-class Entry(NamedTuple):
-    entrant: Entrant
-    result: Result
-    row: int
-
-
-@dataclass
-class Heat:
-    """A race whose boats are not named yet."""
-
-    race: SourceRace
-    entries: list[Entry] = field(default_factory=list)
+# Classes that no one would name a boat after, and classes that are also likely names.
+_ONLY_A_CLASS = re.compile(
+    r"(?:laser|ilca)(?: ?(?:\d+|4 7|radial|standard|std|full|pico|vago|stratos|ii|laser))*|"
+    r"rs ?(?:\d{3}|aro ?\d?|feva(?: xl)?|tera\b.*|vareo|vision|quest|neo|zest|venture|elite)|"
+    r"gp ?14|[24]9er(?: ?fx)?|4[27]0|505|optimist|opti|ok ?(?:jolle|dinghy)|europa ?jolle|"
+    r"j ?(?:22|24|70|80|92|105|109)|(?:dart|hobie|nacra|sprint|topaz|national) ?\d\d|sb ?20"
+)
+_ALSO_A_NAME = re.compile(
+    r"solo|topper|mirror|enterprise|wayfarer|finn|ok|europe|fireball|firefly|lark|"
+    r"merlin(?: rocket)?|"
+    r"streaker|supernova|phantom|blaze|comet|albacore|contender|scorpion|osprey|sunfish|snipe|"
+    r"lightning|thistle|tasar|miracle|graduate|heron|cadet|byte|moth|radial|aro ?\d?|feva|tera|"
+    r"pico|squib|dragon|flying (?:15|fifteen|scot|dutchman)|folkebad|yngling|zoom ?8|d zero|"
+    r"wanderer|kestrel|hornet|musto skiff|waszp|h bad"
+)
+_FEWEST_TO_SHOW_A_CLASS = 3  # two Fridas are namesakes; three Wombats in one race are a class
 
 
-def name_boats(heats: Sequence[Heat]) -> list[SourceRace]:
-    """Two rows of one race are never one boat, so namesakes get a detail added all through."""
-    check_rows(sum(len(heat.entries) for heat in heats))
+@lru_cache(maxsize=16384)
+def entrant_of(name: str, helm: str = "", sail: str = "", kind: str = "") -> Entrant:
+    """The identifiers that identify: no placeholder, and no name that repeats another cell."""
+    real_helm = "" if is_placeholder(helm) else helm
+    real_sail = sail if any(map(str.isdigit, sail)) else ""
+    repeats = name_key(name) in map(name_key, (real_helm, real_sail, kind))
+    real_name = "" if repeats or is_placeholder(name) else name
+    if real_name or real_helm or real_sail:
+        return Entrant(real_name, real_helm, real_sail)
+    return Entrant(name, helm, sail)
+
+
+def read_entrants(header: Header, rows: Sequence[Row], verbatim: bool = False) -> list[Entrant]:
+    """One for each row. `verbatim`: no spreadsheet has been at the numbers."""
+    columns = [column(header, rows, role) for role in NAME_ROLES]
+    written = list(zip(*columns, _kinds(header, rows), strict=True))
+    entrants = {}
+    for cells in set(written):
+        names = cells[:3] if verbatim else map(without_number_format, cells[:3])
+        entrants[cells] = entrant_of(*map(str, names), kind=cells[3])
+    return [entrants[cells] for cells in written]
+
+
+def _kinds(header: Header, rows: Sequence[Row]) -> list[str]:
+    return column(header, rows, "type" if "type" in header.columns else "class")
+
+
+def unusable(entrant: Entrant, race: str, row: Row) -> Skipped | None:
+    """Why this row can be nobody's, if that is so."""
+    if not entrant.shown:
+        return note("no_boat", race, value=" ".join(filter(None, row.cells)))
+    if max(map(len, entrant)) > MAX_NAME_LENGTH and len(entrant.shown) > MAX_NAME_LENGTH:
+        return note("long_name", race, value=entrant.shown)
+    return None
+
+
+@lru_cache(maxsize=16384)
+def identity(entrant: Entrant) -> tuple[str, ...]:
+    """Equal for entrants that differ only in case or spacing."""
+    return tuple(map(name_key, entrant))
+
+
+def tell_twins_apart(
+    header: Header, rows: Sequence[Row], entrants: list[Entrant], races: Iterable[Sequence[int]]
+) -> None:
+    """Add the type or rating to the names of rows that are equal within a race, all through.
+
+    `races` holds each race's indexes into `rows` and `entrants`.
+    """
     clashes = defaultdict(list)
-    for heat in heats:
-        for key, namesakes in _repeats(heat.entries):
-            clashes[heat.race.fleet, key].append(namesakes)
-    details = dict.fromkeys(_namesakes_apart(heats), Entrant._fields.index("sail"))
-    details |= {key: _telling_detail(found) for key, found in clashes.items()}
-    for heat in heats:
-        for entrant, result, row in heat.entries:
-            detail = details.get((heat.race.fleet, name_key(entrant.name)))
-            name = (
-                f"{entrant.name} ({entrant[detail]})"
-                if detail and entrant[detail]
-                else entrant.name
-            )
-            if len(name) > MAX_NAME_LENGTH:
-                raise UserError("row.long_name", row=row, limit=MAX_NAME_LENGTH)
-            heat.race.results.append(Result(name, *result[1:]))
-    return [heat.race for heat in heats]
+    for race in races:
+        for twins in repeats(entrants, race):
+            clashes[identity(entrants[twins[0]])].append(twins)
+    if not clashes:
+        return
+    details = [_kinds(header, rows), column(header, rows, "rating")]
+    telling: dict[tuple[str, ...], list[str]] = {}
+    for who, found in clashes.items():
+        for detail in details:
+            if all(len({name_key(detail[at]) for at in twins}) == len(twins) for twins in found):
+                telling.setdefault(who, detail)
+    for at, entrant in enumerate(entrants):
+        if (chosen := telling.get(identity(entrant))) and chosen[at]:
+            entrants[at] = with_detail(entrant, chosen[at])
 
 
-def _namesakes_apart(heats: Sequence[Heat]) -> list[tuple[str, str]]:
-    """Names shared by boats that never met, but differ in both sail number and helm."""
-    crews = defaultdict(set)
-    for fleet, entrant in {
-        (heat.race.fleet, entry.entrant) for heat in heats for entry in heat.entries
-    }:
-        if entrant.sail and entrant.helm:
-            crews[fleet, name_key(entrant.name)].add(
-                (name_key(entrant.sail), name_key(entrant.helm))
-            )
-    return [
-        key
-        for key, found in crews.items()
-        if len(found) > 1
-        and all(len(set(detail)) == len(found) for detail in zip(*found, strict=True))
-    ]
+def number_twins(entrants: list[Entrant]) -> None:
+    """A scoring program's rows are separate entries, even where nothing shown tells them apart."""
+    for twins in repeats(entrants, range(len(entrants))):
+        for number, at in enumerate(twins[1:], start=2):
+            entrants[at] = with_detail(entrants[at], str(number))
 
 
-def _repeats(entries: Iterable[Entry]) -> list[tuple[str, list[Entry]]]:
-    by_name = defaultdict(list)
-    for entry in entries:
-        by_name[name_key(entry.entrant.name)].append(entry)
-    return [(key, found) for key, found in by_name.items() if len(found) > 1]
+def repeats(entrants: Sequence[Entrant], race: Iterable[int]) -> list[list[int]]:
+    by_identity = defaultdict(list)
+    for at in race:
+        by_identity[identity(entrants[at])].append(at)
+    return [found for found in by_identity.values() if len(found) > 1 and entrants[found[0]].shown]
 
 
-def _telling_detail(clashes: Sequence[Sequence[Entry]]) -> int:
-    for detail in range(1, len(Entrant._fields)):
-        if all(
-            len({name_key(e.entrant[detail]) for e in clash}) == len(clash) for clash in clashes
-        ):
-            return detail
-    first, second, *_ = clashes[0]
-    raise UserError("row.boat_twice", row=second.row, other=first.row, boat=first.entrant.name)
+def with_detail(entrant: Entrant, detail: str) -> Entrant:
+    suffix = f" ({detail[:30]})"
+    return entrant._replace(name=entrant.shown[: MAX_NAME_LENGTH - len(suffix)] + suffix)
+
+
+def blank_class_names(all_series: Sequence[SourceSeries]) -> None:
+    """Dinghy clubs often write the class under `Boat`. It is no name, where a row has another."""
+    listed = [series.entrants for series in all_series]
+    named = {
+        entrant
+        for entrants in listed
+        for entrant in entrants
+        if entrant.name and (entrant.helm or entrant.sail)
+    }
+    if not named:
+        return
+    classes = {entrant for entrant in named if _ONLY_A_CLASS.fullmatch(folded(entrant.name))}
+    likely = {entrant for entrant in named if _ALSO_A_NAME.fullmatch(folded(entrant.name))}
+    shared = _widely_shared_names(all_series)
+    likely.update(entrant for entrant in named if name_key(entrant.name) in shared)
+    if len(classes | likely) * 2 > len(named) > 1:
+        classes = named
+    for series, entrants in zip(all_series, listed, strict=True):
+        blanked = {
+            entrant: entrant._replace(name="")
+            for entrant in named.intersection(entrants)
+            if entrant in classes or name_key(entrant.name) == name_key(series.fleet)
+        }
+        if blanked:
+            rename(series, _keeping_rows_apart(series, blanked))
+
+
+def _widely_shared_names(all_series: Sequence[SourceSeries]) -> set[str]:
+    shared: set[str] = set()
+    for race in (race for series in all_series for race in series.races):
+        names = Counter(name_key(result.entrant.name) for result in race.results)
+        shared.update(name for name, count in names.items() if count >= _FEWEST_TO_SHOW_A_CLASS)
+    return shared
+
+
+def _keeping_rows_apart(
+    series: SourceSeries, changes: Mapping[Entrant, Entrant]
+) -> dict[Entrant, Entrant]:
+    """Those of the changes that make no two rows of a race, or of the table, equal."""
+    safe = dict(changes)
+    lists = [[result.entrant for result in race.results] for race in series.races]
+    for entrants in [list(series.table), *lists]:
+        after = Counter(changes.get(entrant, entrant) for entrant in entrants)
+        for entrant in entrants:
+            if after[changes.get(entrant, entrant)] > 1:
+                safe.pop(entrant, None)
+    return safe
+
+
+def rename(series: SourceSeries, changes: Mapping[Entrant, Entrant]) -> None:
+    series.table = {changes.get(who, who): placing for who, placing in series.table.items()}
+    for race in series.races:
+        race.results = [
+            result._replace(entrant=changes.get(result.entrant, result.entrant))
+            for result in race.results
+        ]

@@ -3,131 +3,200 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from bot.importers import cells
-from bot.importers.dates import looks_like_date
-from bot.importers.entrants import Entry, Heat
+from bot.importers.cells import Score
+from bot.importers.contents import season_in
+from bot.importers.dates import looks_like_date, split_time
+from bot.importers.entrants import number_twins, read_entrants, tell_twins_apart, unusable
 from bot.importers.headings import NAME_ROLES, Header
-from bot.importers.rows import Row, read_cell, read_entrant
-from bot.importers.source import Skipped, SourceRace
+from bot.importers.rows import Row, column
+from bot.importers.source import Fault, Skipped, SourceRace, SourceResult, SourceSeries, note
+from bot.importers.titles import Titled
 from bot.names import name_key
-from bot.text import UserError
-from model.results import PENALTY_CODES, Result
+from model.records import Entrant, Placing, SeriesRules
 
-Mark = tuple[float | None, str]
-Marks = dict[int, dict[int, Mark]]  # by row number and column
 Fleets = list[tuple[str, list[Row]]]
 
-_NO_BOAT = re.compile(
-    r"(?:(?:no\.?|number) of |antal ?)?(?:starters|entries|finishers|boats|både|startende|"
-    r"startede|deltagere|tilmeldte|fuldførte|date|dato|wind|vind|total|i alt)?:?",
+_COUNT_OF_BOATS = re.compile(
+    r"(?:(?:no\.?|number) of |antal ?)?"
+    r"(?:starters|entries|finishers|boats|både|startende|startede|deltagere|tilmeldte|fuldførte):?",
     re.IGNORECASE,
 )
+_ABOUT_THE_RACE = re.compile(r"(?:date|dato|wind|vind|total|sum|i alt|start)?:?", re.IGNORECASE)
 
 
 def read_grid(
+    header: Header, rows: Sequence[Row], given: Titled, skipped: list[Skipped]
+) -> list[SourceSeries]:
+    header, boats = _dates_and_boats(header, rows, skipped)
+    found = []
+    for title, in_series in _grouped(header, boats, "series"):
+        for fleet, members in _fleets(header, in_series):
+            series = SourceSeries([], fleet or given.fleet, title or given.series)
+            series.discards = given.discards
+            _fill(series, header, members, skipped)
+            found.append(series)
+    return found
+
+
+def _fill(
+    series: SourceSeries, header: Header, rows: Sequence[Row], skipped: list[Skipped]
+) -> None:
+    boats = _boats(header, rows, series.fleet, skipped)
+    series.table = {entrant: _placing(header, row) for entrant, row in boats.items()}
+    years = set(column(header, rows, "season"))
+    season = season_in(years.pop()) if len(years) == 1 else None  # else ages, or years of birth
+    several_starts = min(_sharing(header, [("", list(rows))], place) for place in (1, 2)) >= 1.5
+    scheduled = 0
+    for at, (label, date) in header.races.items():
+        race = SourceRace(label, date, split_time(date)[1], season)
+        texts = [row.cells[at] for row in boats.values() if not cells.is_empty(row.cells[at])]
+        if texts and all(map(cells.is_called_off, texts)):
+            skipped.append(note("abandoned", race.title))
+            continue
+        if not all(map(cells.is_to_come, texts)):
+            _read_column(race, header, at, boats)
+        if race.fault or any(
+            r.points or r.place or r.code not in ("", "DNC") for r in race.results
+        ):
+            if several_starts:
+                race.fault = Fault("several_winners", rows[0].number)
+            series.races.append(race)
+            series.race_days.clear()  # an empty column before a sailed one was never sailed
+            scheduled = 0
+        else:
+            skipped.append(note("empty_races", race.title))
+            series.race_days += [date] if date else []
+            scheduled += any(map(cells.is_to_come, texts))
+    if scheduled:
+        series.rules = SeriesRules(races=len(series.races) + scheduled)
+
+
+def _boats(
     header: Header, rows: Sequence[Row], fleet: str, skipped: list[Skipped]
-) -> list[Heat]:
-    races, boats = _dates_and_boats(header, rows, skipped)
-    marks = {
-        row.number: {at: read_cell(cells.read_mark, header, row, at) for at in races}
-        for row in boats
-    }
-    season = (
-        read_cell(cells.read_year, header, boats[0], header.columns.get("season"))
-        if boats
-        else None
-    )
-    heats = []
-    for name, members in _fleets(header, boats, marks):
-        high_wins = _high_points_win(header, members, marks)
-        for at, (label, date) in races.items():
-            heat = Heat(SourceRace(name or fleet, label, date, season))
-            places = _places([marks[row.number][at] for row in members], high_wins)
-            for row in members:
-                score, code = marks[row.number][at]
-                place = None if code or score is None else places.get(score)
-                if code in PENALTY_CODES or (score is not None and not code and not place):
-                    skipped.append(
-                        Skipped("points_only", f"{read_entrant(header, row).name} {label or date}")
-                    )
-                if code or place:
-                    heat.entries.append(
-                        Entry(read_entrant(header, row), Result("", code, place), row.number)
-                    )
-            if heat.entries:
-                heats.append(heat)
-            else:
-                skipped.append(Skipped("empty_races", label or date))
-    return heats
+) -> dict[Entrant, Row]:
+    entrants = read_entrants(header, rows)
+    tell_twins_apart(header, rows, entrants, [range(len(rows))])
+    number_twins(entrants)
+    boats = {}
+    for entrant, row in zip(entrants, rows, strict=True):
+        if len(row.cells) > len(header.cells):
+            skipped.append(note("shifted_row", fleet, entrant.shown))
+        elif skip := unusable(entrant, fleet, row):
+            skipped.append(skip)
+        else:
+            boats[entrant] = row
+    return boats
+
+
+def _read_column(race: SourceRace, header: Header, at: int, boats: dict[Entrant, Row]) -> None:
+    for entrant, row in boats.items():
+        try:
+            points, code, discarded, place = cells.read_score(row.cells[at])
+        except ValueError:
+            value = row.cells[at][:60]
+            race.fault = Fault("unreadable", row.number, entrant.shown, value, header.cells[at])
+            continue
+        if code or points is not None:
+            race.results.append(SourceResult(entrant, code, place, None, "", points, discarded))
+    race.on_points = any(not result.place and not result.code for result in race.results)
+
+
+def _placing(header: Header, row: Row) -> Placing:
+    def number(*roles: str) -> float | None:
+        text = next(filter(None, (header.cell(row.cells, role) for role in roles)), "")
+        return _score(text).points
+
+    rank = number("rank", "place")
+    return Placing(int(rank) if rank else None, number("total", "points", "gross"), number("gross"))
+
+
+def _score(text: str) -> Score:
+    """For weighing a table up, where a cell that cannot be read says nothing."""
+    with suppress(ValueError):
+        return cells.read_score(text)
+    return Score()
 
 
 def _dates_and_boats(
     header: Header, rows: Sequence[Row], skipped: list[Skipped]
-) -> tuple[dict[int, tuple[str, str]], list[Row]]:
+) -> tuple[Header, list[Row]]:
     """Rows that are no boat carry the races' dates, start times or numbers of starters."""
-    races, boats = dict(header.races), []
+    races = dict(header.races)
+    boats = []
     for row in rows:
-        name = " ".join(filter(None, (header.cell(row.cells, role) for role in NAME_ROLES)))
-        label = name or next(filter(None, row.cells[: min(races, default=0)]), "")
-        scores = [row.cells[at] for at in races if row.cells[at]]
-        nameless_points = (
-            not label and scores and all(re.fullmatch(r"\d+(?:[.,]\d)?", s) for s in scores)
-        )
-        if nameless_points or not _NO_BOAT.fullmatch(label):
+        if _is_a_boat(header, row, rows):
             boats.append(row)
-            continue
-        dates = {at: row.cells[at] for at in races if looks_like_date(row.cells[at]) and not boats}
-        races |= {at: (races[at][0], date) for at, date in dates.items() if not races[at][1]}
-        if boats:
+        elif boats:
             skipped.append(Skipped("rows", str(row.number)))
-    return races, boats
+        else:
+            for at, (label, date) in races.items():
+                if not date and looks_like_date(row.cells[at]):
+                    races[at] = label, str(row.cells[at])
+    return replace(header, races=races), boats
 
 
-def _places(column: Sequence[Mark], high_wins: bool) -> dict[float, int]:
-    """The place for each number of points. Some scorers mark absence with a bare number."""
-    points = Counter(score for score, code in column if score is not None and not code)
-    if points[0] > 1 or 1 in points or high_wins:  # else 0 is the bonus-point system's first place
-        del points[0]
-    worst, *better = sorted(points, reverse=True) or [0]
-    if not high_wins and worst > len(column):
-        finishers = points.total() - points[worst]
-        if points[worst] > 1 or (worst == len(column) + 1 and max(better, default=0) <= finishers):
-            del points[worst]
-    places, ahead = {}, 0
-    for score in sorted(points, reverse=high_wins):
-        places[score] = ahead + 1
-        ahead += points[score]
-    return places
+def _is_a_boat(header: Header, row: Row, rows: Sequence[Row]) -> bool:
+    """A boat may be called Wind or Total, so such a row is judged by its numbers."""
+    name = " ".join(filter(None, (header.cell(row.cells, role) for role in NAME_ROLES)))
+    label = name or next(filter(None, row.cells[: min(header.races, default=0)]), "")
+    if not (_COUNT_OF_BOATS.fullmatch(label) or _ABOUT_THE_RACE.fullmatch(label)):
+        return True
+    if _placing(header, row).rank:
+        return True
+    filled = [at for at in header.races if row.cells[at]]
+    if not label:
+        return bool(filled) and all(re.fullmatch(r"\d+(?:[.,]\d)?", row.cells[at]) for at in filled)
+    if not name or name.endswith(":") or _COUNT_OF_BOATS.fullmatch(label):
+        return False
+    if any(_placing(header, other).rank for other in rows[:5]):
+        return False
+    return sum(_takes_a_place(row, rows, at) for at in filled) * 2 > len(filled)
 
 
-def _fleets(header: Header, rows: Sequence[Row], marks: Marks) -> Fleets:
+def _takes_a_place(row: Row, rows: Sequence[Row], at: int) -> bool:
+    score = _score(row.cells[at])
+    if score.code or score.points is None:
+        return score.code in cells.KNOWN_CODES
+    others = [_score(other.cells[at]).points or 0 for other in rows[:500] if other is not row]
+    is_their_sum = (
+        score.points == sum(others) and row is rows[-1] and "total" in row.cells[0].lower()
+    )
+    return score.points <= len(rows) and score.points not in others and not is_their_sum
+
+
+def _fleets(header: Header, rows: list[Row]) -> Fleets:
     """The first way to split the boats that leaves one winner per race."""
-
-    def sharing(place: int, fleets: Fleets) -> float:
-        found = Counter(
-            (name, at)
-            for name, boats in fleets
-            for row in boats
-            for at, mark in marks[row.number].items()
-            if mark == (place, "")
-        )
-        return found.total() / max(len(found), 1)
-
     splits = list(_splits(header, rows))
-    best = next((split for split in splits if sharing(1, split) < 1.5), splits[0])
-    if min(sharing(1, best), sharing(2, best)) >= 1.5:
-        raise UserError("row.several_winners", row=rows[0].number)
-    return best
+    return next((split for split in splits if _sharing(header, split, 1) < 1.5), splits[0])
 
 
-def _splits(header: Header, rows: Sequence[Row]) -> Iterator[Fleets]:
-    for role in ("course", "division", "class"):
-        if role == "course" or role in header.columns:
-            groups = defaultdict(list)
-            for row in rows:
-                groups[name_key(header.cell(row.cells, role))].append(row)
-            yield [(header.cell(group[0].cells, role), group) for group in groups.values()]
+def _with_points(header: Header, fleets: Fleets) -> Iterator[tuple[str, int, float]]:
+    """The fleet, race and place or points of every plain finish."""
+    for name, rows in fleets:
+        for row in rows:
+            for at in header.races:
+                score = _score(row.cells[at])
+                if score.points and not score.code:
+                    yield name, at, score.place or score.points
+
+
+def _sharing(header: Header, fleets: Fleets, place: int) -> float:
+    """How many boats of one fleet have this place in a race, on average."""
+    found = Counter((name, at) for name, at, got in _with_points(header, fleets) if got == place)
+    return found.total() / max(len(found), 1)
+
+
+def _splits(header: Header, rows: list[Row]) -> Iterator[Fleets]:
+    by_fleet = _grouped(header, rows, "course")
+    are_courses = "course" in header.named or header.key("course") in ("course", "bane")
+    yield by_fleet if are_courses or not _share_a_start(header, by_fleet) else [("", rows)]
+    for role in ("division", "class", "flight"):
+        if role in header.columns:
+            yield _grouped(header, rows, role)
     under_titles: Fleets = [("", [])]
     for row in rows:
         title, *more = filter(None, row.cells)
@@ -138,34 +207,20 @@ def _splits(header: Header, rows: Sequence[Row]) -> Iterator[Fleets]:
     yield [(title, boats) for title, boats in under_titles if boats]
 
 
-def _high_points_win(header: Header, rows: Sequence[Row], marks: Marks) -> bool:
-    """Whether the series is scored upward: the better the standing, the higher the total."""
+def _share_a_start(header: Header, fleets: Fleets) -> bool:
+    """Gold and Silver are only prize groups where each race has one winner between them."""
+    sailing = defaultdict(set)
+    winning = defaultdict(set)
+    for name, at, points in _with_points(header, fleets):
+        sailing[at].add(name)
+        if points <= 1:
+            winning[at].add(name)
+    together = [at for at, names in sailing.items() if len(names) > 1]
+    return sum(len(winning[at]) == 1 for at in together) * 2 > len(together)
 
-    def number(row: Row, *roles: str) -> float | None:
-        try:
-            return cells.read_mark(
-                next(filter(None, (header.cell(row.cells, role) for role in roles)), "")
-            )[0]
-        except ValueError:
-            return None
 
-    scores = {
-        row.number: [score for score, _ in marks[row.number].values() if score] for row in rows
-    }
-    ranks = {row.number: number(row, "rank", "place") for row in rows}
-    if not any(ranks.values()):  # the rows' order is weak evidence, so it counts only without a 1
-        if any(min(found, default=2) <= 1 for found in scores.values()):
-            return False
-        ranks = {row.number: row.number for row in rows}
-    complete = {row.number for row in rows if len(scores[row.number]) == len(marks[row.number])}
-    standings = sorted(
-        (rank, total)
-        for row in rows
-        if (rank := ranks[row.number])
-        and (
-            total := number(row, "total", "points")
-            or (row.number in complete and sum(scores[row.number]))
-        )
-    )
-    totals = [total for _, total in standings]
-    return len(set(totals)) > 2 - (len(rows) == 2) and totals == sorted(totals, reverse=True)
+def _grouped(header: Header, rows: Sequence[Row], role: str) -> Fleets:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[name_key(header.cell(row.cells, role))].append(row)
+    return [(str(header.cell(group[0].cells, role)), group) for group in groups.values()]

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from bot.importers.dates import split_label
+from bot.importers.labels import race_number, split_label
 from bot.names import words
 from bot.text import UserError
-from model.results import race_number
 
 # Per role, its headings in order of preference. A column takes the first role that claims it.
 _HEADINGS = {
@@ -16,31 +15,37 @@ _HEADINGS = {
     "date": "date, race date, dato, sejladsdato, datum, day, dag",
     "race": "race, race local, race no, race number, race name, label, sejlads,"
     " sejlads nr, sejladsnummer, kapsejlads, løb",
-    "series": "series, serie",
+    "series": "series, serie, series name",
+    "flight": "flight, heat, pulje, start group, startgruppe",
     "course": "bane, fleet, flåde, course, group, gruppe, division, løb",
     "division": "division",
     "class": "class, klasse, løb",
     "boat": "boat name, bådnavn, bådens navn, boat, båd, yacht name, yacht, team name, team,"
-    " hold, competitor, deltager, name, navn, båtnamn, båtnavn, bootsname, jacht",
+    " hold, competitor, deltager, name, navn, båtnamn, båtnavn, bootsname, jacht,"
+    " vessel, bateau, barco",
     "helm": "helm name, helm, helmsman, skipper, skipper name, rorsmand, rorgænger,"
     " owner name, owner, ejer, sailor, sejler, deltager, competitor, name, navn, steuermann,"
-    " stuurman, rorsman, barreur, sternik",
-    "sail": "sail no, sail number, sail, sail nr, sejlnr, sejlnummer, sejl, segelnummer",
+    " stuurman, rorsman, barreur, sternik, helms name, skippers name, sailor name, sailors,"
+    " competitor name, owner skipper, skipper owner, helm owner, owner helm, helm crew",
+    "sail": "sail no, sail number, sail, sail nr, sejlnr, sejlnummer, sejl, segelnummer,"
+    " sail num, segelnr, seilnr, zeilnummer, nr żagl",
     "rating": "rating, hcap, handicap, py, mål",
-    "type": "type, boat type, bådtype",
+    "type": "type, boat type, bådtype, boat class, design, model",
     "observed": "observed, finished, fuldført",
     "status": "status, code, kode, status code, race status, scoring code, penalty code",
     "place": "place, pl, pos, position, placing, plac, placering, plads, finish place,"
-    " finish position, result, resultat",
-    "rank": "rank",
+    " finish position, result, resultat, platz, plaats, plass, miejsce, mce",
+    "rank": "rank, series place, series rank, overall place, overall rank, rang",
     "time": "corrected seconds, beregnet seconds, corrected, corrected time, corr, corr time,"
     " beregnet tid, beregnet, beregnet sekunder, beregnede sekunder, præm tid, præmietid,"
     " korrigeret tid, korrigeret, korr tid, corrected s",
     "elapsed": "elapsed, elapsed time, sejlet tid, sejltid, time, tid",
     "start": "start, start time, starttid",
     "finish": "finish, finish time, måltid",
-    "points": "points, point, pts",
-    "total": "nett, net, net pts, netto, total, score, i alt, sum, samlet",
+    "points": "points, point, pts, race points, punkte, punten, poäng, poeng, punkty",
+    "total": "nett, net, net pts, net points, nett points, nett pts, net total, net score, netto,"
+    " series points, total, total points, total pts, score, i alt, sum, samlet",
+    "gross": "total, total points, total pts, gross, brutto, i alt, sum",
 }
 ROLES = tuple(_HEADINGS)
 NAME_ROLES = ("boat", "helm", "sail")
@@ -50,11 +55,14 @@ NAMEABLE_ROLES = (
     "date",
     "race",
     "course",
+    "series",
+    "flight",
     "class",
     *NAME_ROLES,
     "status",
     "place",
     "time",
+    "points",
     "ignore",
 )
 
@@ -67,6 +75,7 @@ def heading_key(heading: str) -> str:
 _KEYS = {
     role: [heading_key(name) for name in names.split(",")] for role, names in _HEADINGS.items()
 }
+NAME_KEYS = frozenset(key for role in NAME_ROLES for key in _KEYS[role])
 
 
 def read_named_columns(pairs: Sequence[str]) -> dict[str, str]:
@@ -87,6 +96,8 @@ class Header:
     cells: Sequence[str]
     columns: dict[str, int]  # by role
     races: dict[int, tuple[str, str]]  # a grid's race columns: label and date
+    named: frozenset[str] = frozenset()  # roles that the admin gave, which no cell overrules
+    asides: list[int] = field(default_factory=list)  # columns of remarks, which may hold a code
 
     @property
     def is_long(self) -> bool:
@@ -118,11 +129,15 @@ class Header:
 
     @property
     def unused(self) -> list[int]:
-        used = {*self.columns.values(), *(self.races if self.is_grid else ())}
+        used = {*self.columns.values(), *self.asides, *(self.races if self.is_grid else ())}
         return [index for index in range(len(self.cells)) if index not in used]
 
     def not_understood(self) -> UserError:
         return UserError("file.no_header", headings=[cell[:30] for cell in self.cells if cell][:12])
+
+    def without(self, *roles: str) -> "Header":
+        columns = {role: at for role, at in self.columns.items() if role not in roles}
+        return replace(self, columns=columns, asides=list(self.asides))
 
     def key(self, role: str) -> str:
         return heading_key(self.cells[self.columns[role]]) if role in self.columns else ""
@@ -135,6 +150,7 @@ class Header:
 def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
     keys = {index: heading_key(cell) for index, cell in enumerate(cells) if cell}
     columns = {named[key]: index for index, key in keys.items() if key in named}
+    chosen = frozenset(columns)
     free: dict[str, list[int]] = {}
     for index, key in keys.items():
         if key not in named:
@@ -145,7 +161,7 @@ def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
         key_found = next((key for key in _KEYS[role] if free.get(key)), None)
         if key_found and role not in columns:
             columns[role] = free[key_found].pop(0)
-    header = Header(cells, columns, {})
+    header = Header(cells, columns, {}, chosen)
     if header.key("elapsed") in ("time", "tid") and not header.usable and "rating" not in columns:
         columns["time"] = columns.pop("elapsed")  # the only result, and no handicap to apply
     header.races = _race_columns(

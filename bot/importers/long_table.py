@@ -1,163 +1,227 @@
 """Tables with a row per boat and race."""
 
-import re
-from collections import Counter, defaultdict
+import datetime as dt
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from bot.importers import cells
-from bot.importers.dates import looks_like_date, readings
-from bot.importers.entrants import Heat
+from bot.importers.contents import find_codes, judge_columns, season_in
+from bot.importers.dates import looks_like_date, readings, split_time, time_of_day
+from bot.importers.entrants import number_twins, read_entrants, repeats, tell_twins_apart
+from bot.importers.export import is_old_export
 from bot.importers.headings import RESULT_ROLES, Header
-from bot.importers.rows import Row, finish_heat, read_cell, read_entrant, read_entry
-from bot.importers.source import Skipped, SourceRace
+from bot.importers.labels import date_and_number, race_number
+from bot.importers.race_table import RaceReader
+from bot.importers.rows import Row, column
+from bot.importers.source import Fault, Skipped, SourceRace, SourceSeries, note
+from bot.importers.titles import Titled
 from bot.names import name_key
-from bot.text import UserError
-from model.results import all_timed, race_number
+from model.records import Entrant
 
-RACE_ROLES = ("season", "course", "date", "race")
+RACE_ROLES = ("season", "course", "date", "race", "series", "flight")
+
+
+@dataclass
+class _Start:
+    """The rows that make up one race."""
+
+    race: SourceRace
+    fleet: str
+    series: str
+    key: tuple[object, ...]  # one part for each of RACE_ROLES
+    indexes: list[int] = field(default_factory=list)
 
 
 def read_long_table(
-    header: Header, rows: Sequence[Row], given: SourceRace, skipped: list[Skipped]
-) -> list[Heat]:
+    header: Header, rows: Sequence[Row], given: Titled, skipped: list[Skipped]
+) -> list[SourceSeries]:
     """`given` is what the titles say about rows that do not say it themselves."""
-    _settle_columns(header, rows)
-    in_seconds = _holds_seconds(header, rows)
-    heats: dict[tuple[object, ...], Heat] = {}
-    for row in _filled_down(header, rows):
-        season = read_cell(cells.read_year, header, row, header.columns.get("season"))
-        fleet, date, label = (header.cell(row.cells, role) for role in RACE_ROLES[1:])
-        date, label = "" if cells.is_empty(date) else date, cells.without_number_format(label)
-        if not date and looks_like_date(label) and "date" not in header.columns:
-            date, label = label, ""
-        series = header.cell(row.cells, "series")
-        label = f"{series} {label}".strip() if not date else label  # labels repeat between series
-        days = tuple(readings(date).items()) or date
-        key = season, name_key(fleet), name_key(series), days, race_number(label) or name_key(label)
-        if key not in heats:
-            race = SourceRace(
-                fleet or given.fleet, label or given.label, date or given.date, season
-            )
-            heats[key] = Heat(replace(race, source_id=given.source_id, row=row.number))
-        heats[key].entries.append(read_entry(header, row, in_seconds))
-    _check_blanks(header, list(heats.values()))
-    clock_times = any(re.search(r":|\..*\.", header.cell(row.cells, "time")) for row in rows)
-    sailed = []
-    for heat in heats.values():
-        if any(entry.result.code or entry.result.finished for entry in heat.entries):
-            finish_heat(heat, header, skipped, clock_times)
-            sailed.append(heat)
-        else:
-            skipped.append(Skipped("empty_races", heat.race.label or heat.race.date))
-    return _by_class_where_needed(header, sailed)
+    judge_columns(header, rows)
+    find_codes(header, rows, ask=True)
+    rows = _filled_down(header, rows)
+    entrants = read_entrants(header, rows, verbatim=is_old_export(header.cells))
+    starts = _starts(header, rows, given)
+    starts = [part for start in starts for part in _by_start_time(header, rows, entrants, start)]
+    tell_twins_apart(header, rows, entrants, (start.indexes for start in starts))
+    reader = RaceReader(header, rows, skipped)
+    for start in starts:
+        own_rows = [rows[at] for at in start.indexes]
+        start.race.start = _start_time(header, own_rows) or start.race.start
+        if not start.race.fault:
+            reader.fill(start.race, own_rows, [entrants[at] for at in start.indexes])
+    _check_blanks(header, starts, entrants)
+    series: dict[tuple[object, ...], SourceSeries] = {}
+    for start in _by_class_where_needed(header, starts):
+        if not start.race.results and not start.race.fault:
+            skipped.append(note("empty_races", start.race.title))
+            continue
+        key = name_key(start.fleet), start.race.season, name_key(start.series)
+        series.setdefault(key, SourceSeries([], start.fleet, start.series)).races.append(start.race)
+    return list(series.values())
 
 
 def read_race_table(
     header: Header, rows: Sequence[Row], race: SourceRace, skipped: list[Skipped]
-) -> list[Heat]:
-    """A table that a scoring program has ranked as one race, whatever its columns say."""
-    columns = {
-        role: at for role, at in header.columns.items() if role not in (*RACE_ROLES, "class")
-    }
-    if "class" in header.columns:
-        columns.setdefault("type", header.columns["class"])
-    if not rows:
-        skipped.append(Skipped("empty_races", race.label or race.date))
-        return []
-    if not header.has_names or not any(role in columns for role in RESULT_ROLES):
+) -> None:
+    """Fill a race from a table that a scoring program has ranked, whatever its columns say."""
+    if not header.has_names or not any(role in header.columns for role in RESULT_ROLES):
         raise header.not_understood()
-    heats = read_long_table(Header(header.cells, columns, {}), rows, race, skipped)
-    return [Heat(replace(heat.race, row=None), heat.entries) for heat in heats]
+    if "class" in header.columns:
+        header.columns.setdefault("type", header.columns["class"])
+    header = header.without(*RACE_ROLES, "class")
+    judge_columns(header, rows)
+    find_codes(header, rows, ask=False)
+    entrants = read_entrants(header, rows)
+    tell_twins_apart(header, rows, entrants, [range(len(rows))])
+    number_twins(entrants)
+    RaceReader(header, rows, skipped).fill(race, rows, entrants)
 
 
-def _holds_seconds(header: Header, rows: Sequence[Row]) -> bool:
-    """Whether `59.50` is seconds: the heading says so, or another cell cannot be minutes."""
-    decimals = re.compile(r"(?!\d\d?\.[0-5]\d$)[1-9]\d*\.\d\d?")
-    return bool(re.search(r"se[ck]|s$", header.key("time"))) or any(
-        decimals.fullmatch(header.cell(row.cells, "time")) for row in rows
+def _starts(header: Header, rows: Sequence[Row], given: Titled) -> list[_Start]:
+    by_key: dict[tuple[object, ...], _Start] = {}
+    by_text: dict[tuple[str, ...], _Start] = {}
+    for at, texts in enumerate(zip(*(column(header, rows, r) for r in RACE_ROLES), strict=True)):
+        if texts not in by_text:
+            start = _start(header, rows[at], given)
+            by_text[texts] = by_key.setdefault(start.key, start)
+        by_text[texts].indexes.append(at)
+    return list(by_key.values())
+
+
+def _start(header: Header, row: Row, given: Titled) -> _Start:
+    year, fleet, date, label, series, flight = (str(header.cell(row.cells, r)) for r in RACE_ROLES)
+    label = cells.without_number_format(label)
+    if cells.is_empty(date):
+        date = ""
+    if "date" not in header.columns and looks_like_date(date_and_number(label)[0]):
+        date = label
+        label = ""
+    date, number = date_and_number(date)
+    label = label or number
+    season = season_in(year)
+    key = (
+        season,
+        name_key(fleet),
+        tuple(readings(date).items()) or date,
+        race_number(label) or name_key(label),
+        name_key(series),
+        name_key(flight),
     )
+    label = f"{label or given.label} {flight}".strip()
+    race = SourceRace(label, date or given.date, given.start, season, row=row.number)
+    if not season and not cells.is_empty(year):
+        heading = header.cells[header.columns["season"]]
+        race.fault = Fault("unreadable", row.number, value=year[:60], heading=heading)
+    return _Start(race, fleet or given.fleet, series or given.series, key)
 
 
-def _settle_columns(header: Header, rows: Sequence[Row]) -> None:
-    """Two things that only the cells can tell."""
-    columns = header.columns
-    if header.key("race") == "lob":  # Danish clubs use "løb" both for a race and for a division
-        pairs = {(read_entrant(header, row).name, header.cell(row.cells, "race")) for row in rows}
-        if len({boat for boat, _ in pairs}) == len(pairs) and len({each for _, each in pairs}) > 1:
-            columns["class" if "course" in columns else "course"] = columns.pop("race")
-    for index in header.unused if "status" not in columns else ():
-        values = {row.cells[index] for row in rows if index < len(row.cells)}
-        codes = {cells.read_code(value) for value in values} - {""}
-        if codes and codes <= cells.KNOWN_CODES:
-            columns["status"] = index  # missing it would count a disqualified boat as a finisher
-        elif codes & {"DNF", "DSQ", "DNS", "DNC", "OCS", "RET"}:
-            raise UserError("file.codes_in_column", heading=header.cells[index])
+def _time_in(header: Header, row: Row) -> dt.time | None:
+    in_the_date = split_time(header.cell(row.cells, "date"))[1]
+    return time_of_day(header.cell(row.cells, "start")) or in_the_date
+
+
+def _start_time(header: Header, rows: Sequence[Row]) -> dt.time | None:
+    """The race's own start: the one that all its boats have."""
+    written = zip(column(header, rows, "start"), column(header, rows, "date"), strict=True)
+    distinct = dict(zip(written, rows, strict=True))
+    times = {_time_in(header, row) for row in distinct.values()} - {None}
+    return times.pop() if len(times) == 1 else None
+
+
+def _by_start_time(
+    header: Header, rows: Sequence[Row], entrants: Sequence[Entrant], start: _Start
+) -> list[_Start]:
+    """A day's unlabelled races, in which the same boats sail again, are told apart by time."""
+    if start.race.label or not repeats(entrants, start.indexes):
+        return [start]
+    by_time = defaultdict(list)
+    for at in start.indexes:
+        by_time[_time_in(header, rows[at])].append(at)
+    if None in by_time or any(len(indexes) < 2 for indexes in by_time.values()):
+        return [start]
+    return [
+        replace(
+            start,
+            race=replace(start.race, label=f"{time:%H:%M}", row=rows[indexes[0]].number),
+            indexes=indexes,
+        )
+        for time, indexes in by_time.items()
+    ]
 
 
 def _filled_down(header: Header, rows: Sequence[Row]) -> Sequence[Row]:
     """Repeat the race's cells where they stand only on its first row, as with merged cells."""
     filled = list(rows)
-    for index in (header.columns[role] for role in RACE_ROLES if role in header.columns):
-        column = [row.cells[index] for row in rows]
-        merged = not any(above and above == below for above, below in pairwise(column))
-        if column and column[0] and merged and column.count("") * 2 >= len(column):
-            for at, row in enumerate(filled):
-                if not row.cells[index]:
-                    above = filled[at - 1].cells[index]
-                    filled[at] = Row(
-                        row.number, [*row.cells[:index], above, *row.cells[index + 1 :]]
-                    )
+    for role in RACE_ROLES:
+        texts = column(header, rows, role)
+        if not texts or not texts[0] or texts.count("") * 2 < len(texts):
+            continue
+        if any(above and above == below for above, below in pairwise(texts)):
+            continue
+        index = header.columns[role]
+        for at, row in enumerate(filled):
+            if not row.cells[index]:
+                above = filled[at - 1].cells[index]
+                filled[at] = row._replace(
+                    cells=(*row.cells[:index], above, *row.cells[index + 1 :])
+                )
     return filled
 
 
-def _check_blanks(header: Header, heats: Sequence[Heat]) -> None:
+def _check_blanks(header: Header, starts: Sequence[_Start], entrants: Sequence[Entrant]) -> None:
     """One forgotten cell must not split a boat off into a race of its own."""
-    parts = [
-        (h.race.season, name_key(h.race.fleet), h.race.date, name_key(h.race.label)) for h in heats
-    ]
     for at, role in enumerate(RACE_ROLES):
-        stated = {part[:at] + part[at + 1 :] for part in parts if part[at]}
-        for heat, part in zip(heats, parts, strict=True):
-            # An unlabelled race may share its day with a labelled one.
-            own_race = role == "race" and len(heat.entries) > 1
-            if not part[at] and not own_race and part[:at] + part[at + 1 :] in stated:
-                heading = header.cells[header.columns[role]]
-                raise UserError("row.blank", row=heat.race.row, heading=heading)
+        stated = defaultdict(list)
+        for start in starts:
+            if start.key[at]:
+                stated[start.key[:at] + start.key[at + 1 :]].append(start)
+        for start in starts:
+            rest = stated.get(start.key[:at] + start.key[at + 1 :])
+            # A race with no label or series may share its day with one that has.
+            own_race = role in ("race", "series") and len(start.indexes) > 1
+            if start.key[at] or own_race or not rest:
+                continue
+            boat = entrants[start.indexes[0]].shown
+            heading = header.cells[header.columns[role]]
+            start.race.fault = Fault("blank", start.race.row or 0, boat, heading=heading)
+            if len(rest) == 1:  # the race that lacks this boat
+                rest[0].race.fault = start.race.fault
 
 
-def _by_class_where_needed(header: Header, heats: list[Heat]) -> list[Heat]:
+def _by_class_where_needed(header: Header, starts: list[_Start]) -> list[_Start]:
     """Classes that each have a winner are fleets, unless a course joins them on time."""
-    untimed = [heat for heat in heats if not all_timed(entry.result for entry in heat.entries)]
-    by_class = False
-    for heat in heats:
-        finishers = [entry.result for entry in heat.entries if entry.result.finished]
-        winners, seconds = (
-            Counter(r.boat_class for r in finishers if r.place == place) for place in (1, 2)
-        )
-        if any(count > 1 and seconds[name] > 1 for name, count in winners.items()):
-            raise UserError("row.several_winners", row=heat.entries[0].row)
-        if len(winners) > 1 and "course" not in header.columns:
-            by_class = True
-        elif len(winners) > 1 and not all_timed(finishers):
-            race = heat.race
-            raise UserError(
-                "import.classes_need_times", course=race.fleet, race=race.label or race.date
-            )
-    if by_class:
-        split = defaultdict(list)
-        for number, heat in enumerate(heats):
-            for entry in heat.entries:
-                split[number, entry.result.boat_class].append(entry)
-        return [
-            Heat(replace(heats[n].race, fleet=name, results=[]), found)
-            for (n, name), found in split.items()
-        ]
-    for heat in untimed:
-        if len({entry.result.boat_class for entry in heat.entries if entry.result.finished}) > 1:
+    if "class" not in header.columns:
+        return starts
+    if "course" not in header.columns and any(_classes_with_a_winner(s.race) > 1 for s in starts):
+        return [part for start in starts for part in _by_class(start)]
+    for race in (start.race for start in starts):
+        finishers = [result for result in race.results if result.finished]
+        if _classes_with_a_winner(race) > 1:
+            if not all(result.seconds for result in finishers):
+                race.fault = Fault("classes_need_times", race.row or 0)
+        elif len({r.boat_class for r in finishers}) > 1 and not all(r.seconds for r in finishers):
             # The places run across the classes, so these are only boat types.
-            heat.entries = [
-                e._replace(result=e.result._replace(boat_class="")) for e in heat.entries
-            ]
-    return heats
+            race.results = [result._replace(boat_class="") for result in race.results]
+    return starts
+
+
+def _classes_with_a_winner(race: SourceRace) -> int:
+    return len(
+        {
+            result.boat_class
+            for result in race.results
+            if (result.finished and result.place == 1) or (race.on_points and result.points == 1)
+        }
+    )
+
+
+def _by_class(start: _Start) -> list[_Start]:
+    by_class = defaultdict(list)
+    for result in start.race.results:
+        by_class[result.boat_class].append(result)
+    return [
+        replace(start, race=replace(start.race, results=results), fleet=name)
+        for name, results in by_class.items()
+    ] or [start]

@@ -49,9 +49,7 @@ def _table(data: bytes, *layouts: Sequence[str]) -> tuple[Header, list[Row]]:
                     for below in rows[at + 1 :]
                     if sum(map(bool, below.cells)) > 1 and not fits(below)
                 ]
-                if wide := next(
-                    (below for below in body if any(below.cells[len(row.cells) :])), None
-                ):
+                if wide := next((below for below in body if len(below.cells) > row.width), None):
                     raise UserError("row.too_wide", row=wide.number)
                 return header_of(row), body
     raise UserError("rank.no_header", layouts=" / ".join(",".join(layout) for layout in layouts))

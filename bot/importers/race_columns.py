@@ -1,12 +1,20 @@
 """Which of a table's columns are races. Headings alone cannot always tell, but the cells can."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations
 
 from bot.importers import cells
-from bot.importers.dates import looks_like_date, split_label
+from bot.importers.dates import looks_like_date
 from bot.importers.headings import NAME_ROLES, Header, heading_key
+from bot.importers.labels import race_number, split_label
 from bot.importers.rows import Row
-from model.results import race_number
+
+_NO_RACE = re.compile(
+    r"bonus|penal|carr|straf|hcap|handicap|adjust|disc|drop|total|sailed|races|starts|\bage\b",
+    re.IGNORECASE,
+)
 
 
 def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str]) -> None:
@@ -21,6 +29,7 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
     found = [
         at for at in header.unused if at > names and _holds_a_race(rows, at) and _fits(header, at)
     ]
+    found += _needed_for_the_totals(header, rows, [*header.races, *found], names)
     if header.races or len(found) > 1:
         header.races = dict(
             sorted((header.races | {at: _label(header.cells[at]) for at in found}).items())
@@ -75,17 +84,49 @@ def _fits(header: Header, at: int) -> bool:
     )
 
 
+def _needed_for_the_totals(
+    header: Header, rows: Sequence[Row], races: Sequence[int], names: int
+) -> list[int]:
+    """Columns with any heading, such as `Pursuit`, without which the totals do not add up."""
+    total = header.columns.get("total", header.columns.get("points"))
+    if total is None or not races:
+        return []
+
+    def rows_that_add_up(columns: Sequence[int]) -> int:
+        count = 0
+        for row in rows[:50]:
+            with suppress(ValueError):
+                scores = [cells.read_score(row.cells[at]) for at in columns]
+                counted = sum(score.points or 0 for score in scores if not score.discarded)
+                stated = cells.read_mark(row.cells[total])[0]
+                count += stated is not None and abs(stated - counted) < 0.06
+        return count
+
+    others = [
+        at
+        for at in header.unused
+        if at > names
+        and at not in races
+        and header.cells[at]
+        and not _NO_RACE.search(header.cells[at])
+        and _holds_a_race(rows, at, best=len(rows))
+    ][:20]
+    runs = [others[start:end] for start, end in combinations(range(len(others) + 1), 2)]
+    best = max([[], *runs], key=lambda run: rows_that_add_up([*races, *run]))
+    return best if rows_that_add_up([*races, *best]) * 2 > min(len(rows), 50) else []
+
+
 def _label(heading: str) -> tuple[str, str]:
     if heading.replace(".", "", 1).isdigit() and looks_like_date(f"{heading}."):
         return "", heading  # the Danish 6.5, which elsewhere would be a number
     return split_label(heading)
 
 
-def _holds_a_race(rows: Sequence[Row], at: int) -> bool:
-    """Points and known codes only, with a winner and somebody else."""
+def _holds_a_race(rows: Sequence[Row], at: int, best: int = 2) -> bool:
+    """Points and known codes only, with somebody on `best` or fewer, and somebody else."""
     try:
         marks = [
-            cells.read_mark(row.cells[at])
+            cells.read_score(row.cells[at])[:2]
             for row in rows
             if sum(map(bool, row.cells)) > 1 and not looks_like_date(row.cells[at])
         ]
@@ -93,4 +134,6 @@ def _holds_a_race(rows: Sequence[Row], at: int) -> bool:
         return False
     points = {score for score, code in marks if score and not code}
     unknown = sum(bool(code) and code not in cells.KNOWN_CODES for _, code in marks)
-    return len(points) > 1 and min(points) <= 2 and max(points) >= 1.5 and unknown * 4 < len(marks)
+    return (
+        len(points) > 1 and min(points) <= best and max(points) >= 1.5 and unknown * 4 < len(marks)
+    )

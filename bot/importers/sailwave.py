@@ -1,25 +1,39 @@
-"""Sailwave's published pages: race tables where there are any, else the series grids."""
+"""Sailwave's published pages: a summary grid per fleet, then a table per race."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from lxml.html import HtmlElement
-
-from bot.importers.dates import looks_like_date, readings, split_label
-from bot.importers.entrants import Heat, name_boats
+from bot.importers.dates import looks_like_date, split_time, time_of_day
 from bot.importers.grid import read_grid
 from bot.importers.headings import Header, read_header
+from bot.importers.joining import Starts, join
+from bot.importers.labels import split_label
 from bot.importers.long_table import read_race_table
-from bot.importers.pages import rows_of, text_of
+from bot.importers.pages import (
+    Element,
+    Page,
+    attribute,
+    classes_of,
+    rows_of,
+    text_of,
+    without_notes,
+)
 from bot.importers.race_columns import settle_race_columns
-from bot.importers.rows import Row
-from bot.importers.source import Skipped, Source, SourceRace
-from bot.importers.titles import FLEET_WORD, heading_year
+from bot.importers.review import reviewed
+from bot.importers.source import Skipped, Source, SourceRace, SourceSeries, note
+from bot.importers.titles import (
+    Titled,
+    heading_season,
+    published_on,
+    read_race_title,
+    series_title,
+    stated_discards,
+)
 from bot.names import tidy
 from bot.text import UserError
-from model.results import race_number
 
 _COLUMN_CLASSES = {
     "rank": "rank",
@@ -28,6 +42,7 @@ _COLUMN_CLASSES = {
     "sailno": "sail",
     "class": "type",
     "rating": "rating",
+    "start": "start",
     "finish": "finish",
     "elapsed": "elapsed",
     "corrected": "time",
@@ -35,72 +50,160 @@ _COLUMN_CLASSES = {
     "code": "status",
     "points": "points",
     "nett": "total",
+    "total": "gross",
 }
-_SCRIPT_VALUE = re.compile(
-    r"^\s*(swRace\.(?:Date|Name)|swSummary\.Value)\s*=\s*'(.*)';", re.MULTILINE
-)
+_SCRIPT_VALUE = re.compile(r"^\s*(sw\w+\.\w+)\s*=\s*'?(.*?)'?;\s*$", re.MULTILINE)
+_PAGE_TITLE = re.compile(r"Sailwave results for (.*?)(?: at (.*?))?(?: (?:19|20)\d\d)?")
 
 
-def is_sailwave(page: HtmlElement) -> bool:
-    return any(_kind(table) for table in page.iter("table"))
+class _Table(NamedTuple):
+    element: Element
+    titled: Titled  # one object for all the tables under one title
+    caption: str
 
 
-def read_sailwave(page: HtmlElement, named: Mapping[str, str]) -> Source:
+def is_sailwave(page: Page) -> bool:
+    return page.css_first("table.racetable, table.summarytable") is not None
+
+
+def read_sailwave(page: Page, named: Mapping[str, str]) -> Source:
     skipped: list[Skipped] = []
-    tabled: list[Heat] = []
-    gridded: list[Heat] = []
-    has_race_tables = bool(page.find_class("racetable"))
-    for table, race in _titled_tables(page):
-        if not (rows := rows_of(table)):
-            continue
-        top, *body = rows
-        header = _header(table, top.cells, named)
-        if _kind(table) == "racetable":
-            tabled += read_race_table(header, body, race, skipped)
-        elif not has_race_tables:
-            gridded += _summary(table, header, body, race.fleet, skipped)
-        else:
-            try:
-                gridded += _summary(table, header, body, race.fleet, [])
-            except UserError:  # the race tables are enough
-                skipped.append(Skipped("grid_races", race.fleet or "Overall"))
-    heats = _only_in_grids(gridded, tabled, skipped) + tabled
-    if {heat.race.fleet for heat in heats} == {"Overall"}:
-        heats = [Heat(replace(heat.race, fleet=""), heat.entries) for heat in heats]
-    titles = [*page.iter("title", "h1", "h2"), *page.find_class("seriestitle")]
-    year = heading_year([text_of(title) for title in titles if "racetitle" not in title.classes])
-    return Source(name_boats(heats), skipped, series=True, heading_year=year)
+    summaries: list[SourceSeries] = []
+    races: dict[str, dict[int, Starts]] = defaultdict(dict)  # by fleet and title
+    errors = []
+    tables = list(_titled_tables(page))
+    for table in tables:
+        titled = table.titled
+        try:
+            if "summarytable" in classes_of(table.element):
+                summaries += _summary(table, named, skipped)
+            elif race := _race(table, named, skipped):
+                races[titled.fleet].setdefault(id(titled), []).append(race)
+        except UserError as error:  # the page's other tables may do
+            errors.append(error)
+            skipped.append(note("sheets", f"{titled.fleet} {titled.label} {titled.date}".strip()))
+    if errors and not summaries and not races:
+        raise errors[0]
+    all_series = _joined(summaries, races, skipped)
+    names = _event_and_venue(page)
+    for series in all_series:
+        series.title = series_title(names)
+    headings = names + [text_of(title) for title in page.css(".seriestitle")] + _stamps(page)
+    return reviewed(
+        Source(all_series, skipped, True, heading_season(headings), published_on(headings))
+    )
 
 
-def _summary(
-    table: HtmlElement, header: Header, rows: Sequence[Row], fleet: str, skipped: list[Skipped]
-) -> list[Heat]:
+def _event_and_venue(page: Page) -> list[str]:
+    """The page's own title ends in the year of publishing, so it serves only without that."""
+    headings = [h for h in page.css("h1, h2") if not re.search("title", attribute(h, "class"))]
+    names = [text_of(heading) for heading in headings if text_of(heading)]
+    title = page.css_first("title")
+    found = _PAGE_TITLE.fullmatch(text_of(title)) if title else None
+    if found and not (names and all(name in found[0] for name in names)):
+        return [name for name in found.groups() if name]  # any headings are the club site's own
+    return names[:2] or ([text_of(title)] if title else [])
+
+
+def _stamps(page: Page) -> list[str]:
+    """Version 2.5 keeps `Results as of` in its script."""
+    values = (value for s in page.css("script") for _, value in _SCRIPT_VALUE.findall(s.text()))
+    return [tidy(value) for value in values if "as of" in value]
+
+
+def _summary(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> list[SourceSeries]:
+    rows = rows_of(table.element)
+    if not rows:
+        return []
+    header = _header(table.element, rows[0].cells, named)
+    body = without_notes(rows, skipped)
     if not header.has_names:
         raise header.not_understood()
-    if table.find(".//col") is None:
-        settle_race_columns(header, rows, [])
-    return read_grid(header, rows, fleet, skipped)
+    if table.element.css_first("col.race") is None:
+        settle_race_columns(header, body, [])
+    discards = stated_discards([table.caption])
+    titled = table.titled if discards is None else replace(table.titled, discards=discards)
+    return read_grid(header, body, titled, skipped)
 
 
-def _kind(table: HtmlElement) -> str:
-    return next((kind for kind in ("racetable", "summarytable") if kind in table.classes), "")
+def _race(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> SourceRace | None:
+    titled = table.titled
+    stated = re.search(r"\bTime: ?([\d:.]+)", table.caption)
+    start = titled.start or (time_of_day(stated[1]) if stated else None)
+    race = SourceRace(titled.label, titled.date, start)
+    if rows := rows_of(table.element):
+        header = _header(table.element, rows[0].cells, named)
+        if "total" in header.columns:  # version 2.5 gives a race's points the class of a total
+            header.columns.setdefault("points", header.columns.pop("total"))
+        read_race_table(header, without_notes(rows, skipped), race, skipped)
+    if race.fault or any(r.points is not None or r.code != "DNC" for r in race.results):
+        return race
+    skipped.append(note("empty_races", race.title))
+    return None
 
 
-def _titled_tables(page: HtmlElement) -> Iterator[tuple[HtmlElement, SourceRace]]:
-    fleets = [text_of(title) for title in page.find_class("summarytitle")]
-    fleets += _fleets_in([text_of(title) for title in page.find_class("racetitle")])
-    race = SourceRace()
-    for element in page.iter("h2", "h3", "h4", "script", "table"):
-        if "summarytitle" in element.classes:
-            race = SourceRace(text_of(element))
-        elif "racetitle" in element.classes:
-            race = _race_title(text_of(element), fleets, element.get("id", ""))
-        elif element.tag == "script":  # version 2.5 writes its headings by script
-            for name, value in _SCRIPT_VALUE.findall(element.text or ""):
-                part = {"swRace.Date": "date", "swRace.Name": "label"}.get(name, "fleet")
-                race = replace(race, **{part: tidy(value.replace("\\'", "'"))})  # type: ignore[arg-type]
-        elif element.tag == "table" and _kind(element):
-            yield element, race
+def _joined(
+    summaries: list[SourceSeries], races: Mapping[str, Mapping[int, Starts]], skipped: list[Skipped]
+) -> list[SourceSeries]:
+    all_series = list(summaries)
+    for fleet, by_title in races.items():
+        tables = list(by_title.values())
+        summary = next((series for series in summaries if series.fleet == fleet), None)
+        if not summary and len(summaries) == len(races) == 1:
+            summary = summaries[0]
+            summary.fleet = fleet or summary.fleet
+        if summary:
+            join(summary, tables, skipped)
+        else:
+            all_series.append(SourceSeries([race for starts in tables for race in starts], fleet))
+        for starts in tables:
+            for number, race in enumerate(starts if len(starts) > 1 else [], start=1):
+                race.label = f"{race.label} ({number})".strip()
+    return all_series
+
+
+def _titled_tables(page: Page) -> Iterator[_Table]:
+    fleets = [text_of(title) for title in page.css(".summarytitle")]
+    fleets += _fleets_in([split_time(text_of(title))[0] for title in page.css(".racetitle")])
+    titled = Titled()
+    caption = ""
+    for element in page.css(".summarytitle, .racetitle, .caption, script, table"):
+        classes = classes_of(element)
+        if "summarytitle" in classes:
+            titled = Titled(text_of(element))
+            caption = ""
+        elif "racetitle" in classes:
+            # The anchor is the race's number followed by its fleet, if it has one.
+            has_fleet = bool(re.fullmatch(r"r\d+\D.*", attribute(element, "id")))
+            titled = read_race_title(text_of(element), fleets, has_fleet)
+            if not titled.fleet and fleets == ["Overall"]:
+                titled.fleet = "Overall"
+            caption = ""
+        elif "caption" in classes:
+            caption = text_of(element)
+        elif element.tag == "script":
+            titled = _from_script(element.text(), titled)
+        elif "racetable" in classes or "summarytable" in classes:
+            if not (titled.label or titled.date):
+                titled = replace(titled)  # untitled tables are not starts of one race
+            yield _Table(element, titled, caption)
+
+
+def _from_script(script: str, titled: Titled) -> Titled:
+    """Version 2.5 writes its headings by script."""
+    for name, written in _SCRIPT_VALUE.findall(script):
+        value = tidy(written.replace("\\'", "'"))
+        if name == "swRace.Date":
+            titled = replace(titled, date=value)
+        elif name == "swRace.Name":
+            titled = replace(titled, label=value)
+        elif name == "swRace.Time":
+            titled = replace(titled, start=time_of_day(value))
+        elif name == "swSummary.Value":
+            titled = replace(titled, fleet=value)
+        elif name == "swSummary.Discards" and value.isdecimal():
+            titled = replace(titled, discards=int(value[:3]))
+    return titled
 
 
 def _fleets_in(titles: Sequence[str]) -> list[str]:
@@ -112,69 +215,24 @@ def _fleets_in(titles: Sequence[str]) -> list[str]:
     return sorted({fleet for found in seconds.values() if len(found) > 1 for fleet in found})
 
 
-def _race_title(title: str, fleets: Sequence[str], anchor: str) -> SourceRace:
-    """`name - fleet - date at time`, every part optional."""
-    padded = f" - {title} - "
-    fleet = max((name for name in fleets if f" - {name} - " in padded), key=len, default="")
-    parts = [part for part in padded.replace(f" - {fleet} - ", " - ", 1).split(" - ") if part]
-    label, date = split_label(parts[0]) if parts else ("", "")
-    date = max([date, *filter(looks_like_date, parts[1:])], key=len)
-    others = [part for part in parts[1:] if not looks_like_date(part)]
-    # The anchor is the race's number followed by its fleet, if it has one.
-    if (
-        not fleet
-        and others
-        and (FLEET_WORD.search(others[0].split()[-1]) or re.fullmatch(r"r\d+\D.*", anchor))
-    ):
-        fleet = others[0]
-    return SourceRace(fleet or ("Overall" if fleets == ["Overall"] else ""), label, date)
-
-
-def _header(table: HtmlElement, headings: Sequence[str], named: Mapping[str, str]) -> Header:
+def _header(table: Element, headings: Sequence[str], named: Mapping[str, str]) -> Header:
     """Column classes outlast translated headings; the admin's names outrank both."""
     header = read_header(headings, named)
-    chosen = {role: at for role, at in header.columns.items() if named.get(header.key(role))}
-    classes = [column.get("class", "") for column in table.iter("col")]
+    chosen = {role: header.columns[role] for role in header.named}
+    classes = [attribute(column, "class") for column in table.css("col")]
     if len(classes) == len(headings):
         for at, name in enumerate(classes):
-            if role := _COLUMN_CLASSES.get(name.removeprefix("race")):
+            role = _COLUMN_CLASSES.get(name.removeprefix("race"))
+            if role or name == "race":
                 header.columns = {other: i for other, i in header.columns.items() if i != at}
+            if role:
                 header.columns[role] = at
         header.races = {
             at: split_label(headings[at]) for at, name in enumerate(classes) if name == "race"
         }
+    if "class" in header.columns:
+        header.columns.setdefault("type", header.columns["class"])
     # A table is one scoring, whatever fleets or divisions its boats also belong to.
-    kept = {
-        r: at
-        for r, at in header.columns.items()
-        if r not in ("course", "division", "class") and at not in chosen.values()
-    }
-    return Header(headings, kept | chosen, header.races)
-
-
-def _only_in_grids(
-    gridded: Sequence[Heat], tabled: Sequence[Heat], skipped: list[Skipped]
-) -> list[Heat]:
-    """A page may show tables for its latest races only."""
-    extra = []
-    for fleet in dict.fromkeys(heat.race.fleet for heat in gridded):
-        grid = [heat for heat in gridded if heat.race.fleet == fleet]
-        tables = [heat.race for heat in tabled if heat.race.fleet == fleet]
-        missing = [heat for heat in grid if not any(_same_race(heat.race, race) for race in tables)]
-        if len(missing) + len(tables) == len(grid):
-            extra += missing
-        elif len(grid) > len(tables):
-            skipped += [
-                Skipped("grid_races", f"{fleet} {h.race.label or h.race.date}".strip())
-                for h in missing
-            ]
-    return extra
-
-
-def _same_race(column: SourceRace, table: SourceRace) -> bool:
-    if column.label and table.label:
-        return (race_number(column.label) or column.label) == (
-            race_number(table.label) or table.label
-        )
-    days = [{day[1:] for day in readings(race.date).values()} for race in (column, table)]
-    return bool(days[0] & days[1])
+    header = header.without("course", "division", "class", "flight", "series", "season")
+    kept = {role: at for role, at in header.columns.items() if at not in chosen.values()}
+    return replace(header, columns=kept | chosen)

@@ -1,21 +1,69 @@
-"""A file's tables as races. Where there are several, their boats tell how they belong together."""
+"""A file's tables as series. Where there are several, their boats tell how they belong together."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from bot.importers.entrants import Heat, name_boats
+from bot.importers.entrants import identity
+from bot.importers.export import is_export, read_export
 from bot.importers.grid import read_grid
 from bot.importers.headings import NAME_ROLES
+from bot.importers.joining import join
 from bot.importers.long_table import read_long_table
 from bot.importers.race_columns import settle_race_columns
-from bot.importers.source import Skipped, Source, SourceRace
-from bot.importers.tables import Sheet, Table, best_header, find_tables
-from bot.importers.titles import BOILERPLATE, FLEET_WORD, heading_year, race_in_title
+from bot.importers.review import reviewed
+from bot.importers.rows import column
+from bot.importers.source import Skipped, Source, SourceSeries
+from bot.importers.tables import SEARCHED_ROWS, Sheet, Table, best_header, find_tables
+from bot.importers.titles import (
+    BOILERPLATE,
+    FLEET_WORD,
+    SERIES_WORD,
+    Titled,
+    heading_season,
+    published_on,
+    race_in_title,
+    read_race_title,
+    series_title,
+    stated_discards,
+)
 from bot.names import name_key
 
 
-def read_sheets(sheets: Sequence[Sheet], named: Mapping[str, str]) -> Source:
+def read_sheets(sheets: Sequence[Sheet], named: Mapping[str, str], title: str = "") -> Source:
+    """`title` is the series' name, where the file has a place for one outside its rows."""
+    for sheet in sheets:
+        for at, row in enumerate(sheet.rows[:SEARCHED_ROWS]):
+            if is_export(row.cells):
+                return read_export(row, sheet.rows[at + 1 :])
     skipped: list[Skipped] = []
+    tables = _usable_tables(sheets, named, skipped)
+    headings = [heading for table in tables for heading in table.titles]
+    tables = _without_rankings(tables, skipped)
+    givens = _given_by_titles(tables)
+    title = title or _first_title(tables[0], givens[0])
+    grids: list[SourceSeries] = []
+    others: list[SourceSeries] = []
+    for table, given in zip(tables, givens, strict=True):
+        header = table.header
+        if not header.is_long:
+            given.series = given.series or title
+        if header.is_grid:
+            grids += read_grid(header, table.rows, given, skipped)
+        else:
+            others += read_long_table(header, table.rows, given, skipped)
+        skipped += [
+            Skipped("columns", header.cells[at][:30]) for at in header.unused if header.cells[at]
+        ]
+    is_page = bool(grids) and not any(table.header.is_long for table in tables)
+    series = _joined(grids, _merged(others), skipped)
+    return reviewed(
+        Source(series, skipped, is_page, heading_season(headings), published_on(headings))
+    )
+
+
+def _usable_tables(
+    sheets: Sequence[Sheet], named: Mapping[str, str], skipped: list[Skipped]
+) -> list[Table]:
     tables = [table for sheet in sheets for table in find_tables(sheet, named, skipped)]
     for table in tables:
         settle_race_columns(table.header, table.rows, table.above[-1].cells if table.above else [])
@@ -23,27 +71,12 @@ def read_sheets(sheets: Sequence[Sheet], named: Mapping[str, str]) -> Source:
     tables = [table for table in tables if table.header.usable]
     if not tables:
         raise best_header(sheets[0].rows if sheets else [], named)[1].not_understood()
-    tables = _without_standings(tables, skipped)
-    tables_per_boat = Counter(boat for table in tables for boat in _boats(table))
-    heats: list[Heat] = []
-    for table in tables:
-        header, boats = table.header, _boats(table)
-        shared = sum(tables_per_boat[boat] > 1 for boat in boats) * 2 > len(boats)
-        given = _given_by_titles(table, several=len(tables) > 1, shared=shared)
-        if header.is_grid:
-            heats += read_grid(header, table.rows, given.fleet, skipped)
-        else:
-            heats += read_long_table(header, table.rows, given, skipped)
-        skipped += [
-            Skipped("columns", header.cells[at][:30]) for at in header.unused if header.cells[at]
-        ]
-    year = heading_year([title for table in tables for title in table.titles])
-    return Source(name_boats(heats), skipped, all(table.header.is_grid for table in tables), year)
+    return tables
 
 
 def _boats(table: Table) -> set[str]:
     role = next(role for role in NAME_ROLES if role in table.header.columns)
-    return {name_key(table.header.cell(row.cells, role)) for row in table.rows}
+    return set(map(name_key, set(column(table.header, table.rows, role))))
 
 
 def _titles(table: Table, several: bool) -> list[str]:
@@ -51,8 +84,14 @@ def _titles(table: Table, several: bool) -> list[str]:
     return [table.sheet, *titles] if several and table.sheet else titles
 
 
-def _without_standings(tables: Sequence[Table], skipped: list[Skipped]) -> list[Table]:
-    """Beside tables of races, a grid or an untitled ranking of the same boats only sums them up."""
+def _first_title(table: Table, given: Titled) -> str:
+    """A grid's first title names its series, unless it names the fleet."""
+    titles = [title for title in _titles(table, False) if title != given.fleet]
+    return series_title(titles[:1]) if table.header.is_grid else ""
+
+
+def _without_rankings(tables: Sequence[Table], skipped: list[Skipped]) -> list[Table]:
+    """Beside tables of races, an untitled ranking of the same boats only sums them up."""
 
     def names_its_races(table: Table) -> bool:
         return table.header.is_long or (
@@ -62,26 +101,87 @@ def _without_standings(tables: Sequence[Table], skipped: list[Skipped]) -> list[
     racers = {boat for table in tables if names_its_races(table) for boat in _boats(table)}
     kept = []
     for table in tables:
-        if names_its_races(table) or len(_boats(table) & racers) * 2 <= len(_boats(table)):
+        boats = _boats(table)
+        if names_its_races(table) or table.header.is_grid or len(boats & racers) * 2 <= len(boats):
             kept.append(table)
         else:
             skipped.append(Skipped("scorings", next(iter(_titles(table, True)), "?")))
     return kept
 
 
-def _given_by_titles(table: Table, several: bool, shared: bool) -> SourceRace:
+def _given_by_titles(tables: Sequence[Table]) -> list[Titled]:
     """Tables that share their boats are races of one fleet; others are fleets of their own."""
-    given, header, titles = SourceRace(), table.header, _titles(table, several)
+    givens = []
+    for is_grid in (True, False):  # a grid and the tables of its races are not each other's rivals
+        alike = [table for table in tables if table.header.is_grid == is_grid]
+        tables_per_boat = Counter(boat for table in alike for boat in _boats(table))
+        for table in alike:
+            boats = _boats(table)
+            shared = sum(tables_per_boat[boat] > 1 for boat in boats) * 2 > len(boats)
+            titles = _titles(table, several=len(tables) > 1)
+            givens.append((table, _given(table, titles, len(alike) > 1, shared)))
+    by_table = {id(table): given for table, given in givens}
+    return [by_table[id(table)] for table in tables]
+
+
+def _given(table: Table, titles: list[str], several: bool, shared: bool) -> Titled:
+    header = table.header
+    given = Titled(discards=stated_discards(table.titles))
     one_race = not header.is_grid and not header.is_long
     fleets = [title for title in titles if FLEET_WORD.search(title) and not race_in_title(title)]
     for title in list(titles) if one_race else []:
         if race := race_in_title(title):
-            given.label, given.date = race[0] or given.label, race[1] or given.date
+            parts = read_race_title(title, [])
+            given.label = race[0] or given.label
+            given.date = parts.date or race[1] or given.date
+            given.start = parts.start
+            fleets += [parts.fleet] if parts.fleet else []
             titles.remove(title)
     others = [title for title in titles if title not in fleets] if several else []
-    if one_race and shared and others and not (given.label or given.date):
+    names_a_race = bool(given.label or given.date)
+    if one_race and shared and others and not names_a_race:
         given.label = others[-1]
-    elif (header.is_grid or not shared) and not (given.label or given.date):
+    elif header.is_grid and shared and others and SERIES_WORD.search(others[-1]):
+        given.series = series_title(others[-1:])
+    elif (header.is_grid or not shared) and not names_a_race:
         fleets = fleets or others
     given.fleet = fleets[-1] if fleets and "course" not in header.columns else ""
     return given
+
+
+def _merged(parts: Sequence[SourceSeries]) -> list[SourceSeries]:
+    """A series may be spread over several tables or sheets."""
+    merged: dict[tuple[object, ...], SourceSeries] = {}
+    for part in parts:
+        key = name_key(part.fleet), part.races[0].season, name_key(part.title)
+        if merged.setdefault(key, part) is not part:
+            merged[key].races += part.races
+    return list(merged.values())
+
+
+def _joined(
+    grids: Sequence[SourceSeries], others: Sequence[SourceSeries], skipped: list[Skipped]
+) -> list[SourceSeries]:
+    """A grid of the same boats as some tables of races is their summary."""
+    kept = []
+    spare = list(others)
+    for grid in grids:
+        names = [set(identity(entrant)) - {""} for entrant in grid.table]
+        rivals = [series for series in others if _mostly_in(names, series)]
+        own = [series for series in rivals if name_key(series.fleet) == name_key(grid.fleet)]
+        own = [series for series in own or rivals if any(series is each for each in spare)]
+        if not rivals:
+            kept.append(grid)
+        elif len(own) == 1 and len(own[0].races) <= len(grid.races):
+            join(grid, [[race] for race in own[0].races], skipped)
+            grid.fleet = own[0].fleet or grid.fleet
+            spare = [series for series in spare if series is not own[0]]
+            kept.append(grid)
+        else:
+            skipped.append(Skipped("scorings", grid.fleet or grid.title or "?"))
+    return kept + spare
+
+
+def _mostly_in(boats: Sequence[set[str]], series: SourceSeries) -> bool:
+    known = {name for entrant in series.entrants for name in identity(entrant)}
+    return sum(not names.isdisjoint(known) for names in boats) * 2 > len(boats)

@@ -1,17 +1,52 @@
-"""What every importer produces: races as a file states them, before any question is settled."""
+"""What every importer produces: series as a file states them, before any question is settled."""
 
+import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bot.text import UserError
-from model.results import Result
+from model.records import Entrant, Placing, SeriesRules
+from model.results import allows_finish
 
 MAX_FILE_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_ROWS = 200_000
+MAX_EXPORT_ROWS = 1_000_000
+MAX_CELLS = 6_000_000
 
+FaultReason = Literal[
+    "unreadable",
+    "blank",
+    "boat_twice",
+    "too_wide",
+    "mixed_times",
+    "several_winners",
+    "classes_need_times",
+]
 SkipReason = Literal[
-    "rows", "columns", "sheets", "empty_races", "points_only", "scorings", "grid_races", "course"
+    # Parts of a file
+    "rows",
+    "columns",
+    "sheets",
+    "scorings",
+    "course",
+    # Whole races
+    "empty_races",
+    "abandoned",
+    "grid_races",
+    FaultReason,
+    # One boat's result
+    "no_boat",
+    "long_name",
+    "no_result",
+    "shifted_row",
+    "points_only",
+    "bare_points",
+    "unrated",
+    "odd_cell",
+    # Nothing is left out, but the admin should look
+    "times_disagree",
+    "name_or_code",
 ]
 
 
@@ -20,28 +55,98 @@ class Skipped(NamedTuple):
     what: str
 
 
+class Fault(NamedTuple):
+    """Why a race cannot be saved. The rest of its file still can."""
+
+    reason: FaultReason
+    row: int = 0
+    boat: str = ""
+    value: str = ""
+    heading: str = ""
+    other: int = 0  # the row that it clashes with
+
+
+class Season(NamedTuple):
+    year: int  # in which it starts
+    through_new_year: bool = False  # written as 2025/26, 2025-26 or 2025/2026
+
+
+class SourceResult(NamedTuple):
+    entrant: Entrant
+    code: str = ""
+    place: int | None = None  # as sailed, never including a penalty
+    seconds: float | None = None  # corrected
+    boat_class: str = ""
+    points: float | None = None  # as published in this series; positive even if written -4
+    discarded: bool = False
+
+    @property
+    def finished(self) -> bool:
+        """A code beats a time, and a penalty without a time or sailed place orders nobody."""
+        return allows_finish(self.code) and (self.place is not None or self.seconds is not None)
+
+
 @dataclass
 class SourceRace:
-    fleet: str = ""  # the file's own name for the course
     label: str = ""
     date: str = ""  # as written
-    season: int | None = None
-    results: list[Result] = field(default_factory=list)
-    source_id: str = ""
-    boat_class: str = ""  # set when these are one class's rows in a start that others may share
-    row: int | None = None
+    start: dt.time | None = None
+    season: Season | None = None  # from a season column
+    results: list[SourceResult] = field(default_factory=list)  # no two with an equal entrant
+    publisher_id: str = ""
+    row: int | None = None  # of its first result, in a long table
+    complete: bool = True  # False while Manage2Sail is still entering it
+    on_points: bool = False  # the file gives no place or time, so the points give the order
+    fault: Fault | None = None  # only while reading: a race with a fault never leaves an importer
+
+    @property
+    def title(self) -> str:
+        day = self.date.removesuffix("T00:00:00")
+        return f"{self.label} {day}".strip()
+
+
+@dataclass
+class SourceSeries:
+    """One fleet's races that are scored together. Long tables: one per course, season, series."""
+
+    races: list[SourceRace]  # in the file's order
+    fleet: str = ""  # the file's own name for the course
+    title: str = ""
+    boat_class: str = ""  # Manage2Sail only: one class's rows in starts that others may share
+    table: dict[Entrant, Placing] = field(default_factory=dict)  # the published ranks and totals
+    discards: int | None = None  # in force on this page: stated, else counted
+    rules: SeriesRules = field(default_factory=SeriesRules)  # only what the source itself lists
+    race_days: list[str] = field(default_factory=list)  # as written, of races still to come
+    high_points: bool = False
+    points_unsettled: bool = False
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        in_races = (result.entrant for race in self.races for result in race.results)
+        return list(dict.fromkeys([*self.table, *in_races]))
 
 
 @dataclass
 class Source:
-    """One file. A `series` is a page or grid: one season, perhaps scored in several ways."""
+    """One file."""
 
-    races: list[SourceRace]
+    series: list[SourceSeries]
     skipped: list[Skipped] = field(default_factory=list)
-    series: bool = False
-    heading_year: int | None = None
+    is_page: bool = False  # a page, grid or payload, so of one season
+    heading_season: Season | None = None  # never the year of publishing alone
+    published: dt.date | None = None
+    points_unsettled: bool = False  # places rest on points, and nothing says if high or low wins
     typed: bool = False  # names may be short forms
+    exported: bool = False  # fleetodds' own export
     name: str = ""
+
+
+def note(reason: SkipReason, race: str, boat: str = "", value: str = "") -> Skipped:
+    """Names a race, a boat and a cell in any language, as in `R1 13/05: Auk “1:0x:05”`."""
+    what = ": ".join(part[:100] for part in (race, boat) if part)
+    if value:
+        what += f" “{value[:60]}”"
+    return Skipped(reason, what.strip() or "?")
 
 
 def check_size(size: int) -> None:
@@ -49,6 +154,16 @@ def check_size(size: int) -> None:
         raise UserError("file.too_big", megabytes=MAX_FILE_BYTES // 10**6)
 
 
-def check_rows(count: int) -> None:
-    if count > MAX_ROWS:
-        raise UserError("file.too_many_rows", limit=MAX_ROWS)
+def check_unpacked_size(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise UserError("file.too_big_unpacked", megabytes=MAX_UNPACKED_BYTES // 10**6)
+
+
+def check_rows(count: int, limit: int = MAX_ROWS) -> None:
+    if count > limit:
+        raise UserError("file.too_many_rows", limit=limit)
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise UserError("file.stray_cell")

@@ -4,70 +4,102 @@ import datetime as dt
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from bot.importers.source import MAX_UNPACKED_BYTES, check_rows
-from bot.importers.tables import Sheet, clean_rows
+from bot.importers.cells import Typed
+from bot.importers.rows import clean_rows
+from bot.importers.source import check_cells, check_rows, check_unpacked_size
+from bot.importers.tables import Sheet
 from bot.text import UserError
 
-MAX_CELLS = 6_000_000
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_ODS_TAG = re.compile(rb"<\w+:(table|table-row|table-cell|covered-table-cell)(\s[^>]*|/?)>")
+_ODS_REPEAT = re.compile(rb"""-repeated\s*=\s*["'](\d{1,12})""")
 
 
 def read_workbook(data: bytes) -> list[Sheet]:
     try:
         _check_limits(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        shown = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        tables = {}
-        for name in shown:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-            check_rows(sheet.height - 1)
-            tables[name] = sheet.to_python(skip_empty_area=False)
-    except (UserError, KeyboardInterrupt):
+        sheets = []
+        for about in workbook.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible:
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+                sheets.append(Sheet(about.name, clean_rows(_rows(sheet))))
+                check_rows(sum(len(each.rows) - 1 for each in sheets))
+    except (UserError, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # the reader is native code, and its panics are no Exception
         raise UserError("file.damaged") from error
-    return [
-        Sheet(name, clean_rows((number, map(_as_text, row)) for number, row in enumerate(rows, 1)))
-        for name, rows in tables.items()
-    ]
+    return sheets
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
+    first_row = sheet.start[0] + 1 if sheet.start else 1
+    for number, row in enumerate(sheet.to_python(skip_empty_area=True), first_row):
+        if row.count("") < len(row):
+            yield number, [cell if isinstance(cell, str) else _as_text(cell) for cell in row]
 
 
 def _check_limits(data: bytes) -> None:
     """Look before unpacking: the reader fills a whole rectangle, out to any stray cell."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise UserError("file.too_big_unpacked", megabytes=MAX_UNPACKED_BYTES // 10**6)
+        check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+        cells = 0
         for name in archive.namelist():
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                columns, height = {b"A"}, 0
-                for cell in _FILLED_CELL.finditer(archive.read(name)):
-                    columns.add(cell[1])
-                    height = max(height, int(cell[2]))
-                check_rows(height - 1)
-                width = max(
-                    sum((c - 64) * 26**n for n, c in enumerate(letters[::-1]))
-                    for letters in columns
-                )
-                if width * height > MAX_CELLS:
-                    raise UserError("file.stray_cell")
+                cells += _xlsx_area(archive.read(name))
+            elif name == "content.xml":
+                cells += _ods_area(archive.read(name))
+            check_cells(cells)
+
+
+def _xlsx_area(sheet: bytes) -> int:
+    """The size of the rectangle around a sheet's filled cells."""
+    letters = set()
+    rows = set()
+    for cell in _XLSX_CELL.finditer(sheet):
+        letters.add(cell[1])
+        rows.add(int(cell[2]))
+    if not rows:
+        return 0
+    columns = [sum((c - 64) * 26**n for n, c in enumerate(name[::-1])) for name in letters]
+    return (max(columns) - min(columns) + 1) * (max(rows) - min(rows) + 1)
+
+
+def _ods_area(content: bytes) -> int:
+    """The cells out to each sheet's last filled one. ODS writes a run of equal cells only once."""
+    areas = [0]
+    row = 0
+    column = 0
+    width = 0
+    for tag in _ODS_TAG.finditer(content):
+        repeated = _ODS_REPEAT.search(tag[2])
+        count = int(repeated[1]) if repeated else 1
+        if tag[1] == b"table":
+            areas.append(0)
+            row = 0
+            width = 0
+        elif tag[1] == b"table-row":
+            row += count
+            column = 0
+        else:
+            column += count
+            if b"value" in tag[2] or not tag[2].endswith(b"/"):
+                width = max(width, column)
+                areas[-1] = row * width
+    return sum(areas)
 
 
 def _as_text(cell: object) -> str:
     if isinstance(cell, float):
-        # Four decimals, so that 12.345 is not taken for a number with a thousands separator.
-        return (
-            str(int(cell))
-            if cell.is_integer()
-            else f"{cell:.4f}"
-            if cell == round(cell, 3)
-            else f"{cell:.9f}"
-        )
+        return Typed.of(cell, f"{cell:.9f}".rstrip("0").rstrip("."))
     if isinstance(cell, dt.time):
         cell = dt.datetime.combine(dt.date.min, cell) - dt.datetime.min
     if isinstance(cell, dt.timedelta):
-        minutes, seconds = divmod(round(cell.total_seconds(), 3), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        minutes, seconds = divmod(int(cell.total_seconds()), 60)
+        text = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        return Typed.of(cell, text + (f".{cell.microseconds:06}" if cell.microseconds else ""))
     return str(cell)

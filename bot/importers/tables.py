@@ -1,16 +1,13 @@
 """Finding the tables among a sheet's titles, notes and empty rows."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bot.importers.cells import from_spreadsheet_text
-from bot.importers.headings import NAME_ROLES, Header, heading_key, read_header
-from bot.importers.rows import Row
-from bot.importers.source import Skipped
+from bot.importers.headings import NAME_KEYS, NAME_ROLES, Header, heading_key, read_header
+from bot.importers.rows import Row, padded
+from bot.importers.source import Skipped, check_cells
 from bot.importers.titles import BOILERPLATE, FLEET_WORD, race_in_title
-from bot.names import tidy
-from bot.text import UserError
 
 SEARCHED_ROWS = 100  # for the first header
 
@@ -25,6 +22,7 @@ class Table:
     sheet: str
     above: Sequence[Row]
     header: Header
+    width: int  # of the header's row, with its empty cells
     rows: list[Row] = field(default_factory=list)
 
     @property
@@ -35,13 +33,6 @@ class Table:
             " ".join(cell for cell in row.cells if cell and cell not in notes) for row in self.above
         )
         return [*filter(None, texts), *notes]
-
-
-def clean_rows(rows: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
-    cleaned = (
-        Row(number, [from_spreadsheet_text(tidy(cell)) for cell in row]) for number, row in rows
-    )
-    return [row for row in cleaned if any(row.cells)]
 
 
 def best_header(rows: Sequence[Row], named: Mapping[str, str]) -> tuple[int, Header]:
@@ -63,30 +54,49 @@ def find_tables(sheet: Sheet, named: Mapping[str, str], skipped: list[Skipped]) 
     if not header.likely:
         skipped.extend([Skipped("sheets", sheet.name)] if sheet.rows else [])
         return
-    table = Table(sheet.name, sheet.rows[:start], header)
-    name_heading = next(header.key(role) for role in NAME_ROLES if role in header.columns)
+    table = Table(sheet.name, sheet.rows[:start], header, sheet.rows[start].width)
+    name_headings = _spellings_of_name_headings(sheet.rows[start:])
     titles: list[Row] = []
     for row in sheet.rows[start + 1 :]:
         header = table.header
-        again = (
-            _as_header(row, header, named) if name_heading in map(heading_key, row.cells) else None
-        )
+        again = None
+        if not name_headings.isdisjoint(row.cells):
+            again = _as_header(row, header, named)
         if not again and _is_title(row, header):
             titles.append(row)
             continue
         if _starts_a_table(header, titles, again):
-            yield table
-            table = Table(sheet.name, titles, again or read_header(header.cells, named))
+            yield _squared(table)
+            width = row.width if again else table.width
+            table = Table(sheet.name, titles, again or read_header(header.cells, named), width)
         else:
             skipped += [Skipped("rows", str(title.number)) for title in titles]
         titles = []
         if not again:
-            width = len(header.cells)
-            if any(row.cells[width:]):
-                raise UserError("row.too_wide", row=row.number)
-            table.rows.append(Row(row.number, [*row.cells, *[""] * (width - len(row.cells))]))
+            table.rows.append(row)
     skipped += [Skipped("rows", str(title.number)) for title in titles]
-    yield table
+    yield _squared(table)
+
+
+def _spellings_of_name_headings(rows: Sequence[Row]) -> set[str]:
+    """The texts that could head a column of names, so that most rows need no closer look."""
+    texts = {cell for row in rows for cell in row.cells}
+    first = set(map(heading_key, rows[0].cells))
+    wanted = first | NAME_KEYS
+    return {text for text in texts if text[:1].isalpha() and heading_key(text) in wanted}
+
+
+def _squared(table: Table) -> Table:
+    """Pad the header and rows to one width. A row that outruns its header stays longer."""
+    widths = (len(row.cells) for row in table.rows if len(row.cells) <= table.width)
+    width = max(len(table.header.cells), max(widths, default=0))
+    check_cells(width * len(table.rows))
+    table.header = replace(table.header, cells=padded(table.header.cells, width))
+    table.rows = [
+        row if len(row.cells) >= width else row._replace(cells=padded(row.cells, width))
+        for row in table.rows
+    ]
+    return table
 
 
 def _starts_a_table(header: Header, titles: Sequence[Row], again: Header | None) -> bool:
@@ -102,11 +112,16 @@ def _starts_a_table(header: Header, titles: Sequence[Row], again: Header | None)
 def _as_header(row: Row, above: Header, named: Mapping[str, str]) -> Header | None:
     header = read_header(row.cells, named)
     alike = header.is_grid == above.is_grid and len(header.columns) * 2 > len(above.columns)
-    return header if header.likely and alike else None
+    # Results hold numbers, so a row of known headings without any is a header of another kind.
+    plain = len(header.columns) > 2 or (header.usable and header.is_grid != above.is_grid)
+    numbers = any(row.cells[at][:1].isdigit() for at in header.unused)
+    return header if header.likely and (alike or (plain and not numbers)) else None
 
 
 def _is_title(row: Row, header: Header) -> bool:
     """Text with no result beside it. Under the names, that is a boat unless it says otherwise."""
+    if len(row.cells) > 2 and all(row.cells[:3]) and row.cells[-1][:1].isdigit():
+        return False  # the usual row, told quickly
     first, *others = (at for at, cell in enumerate(row.cells) if cell)
     text, under_names = row.cells[first], first in (header.columns.get(role) for role in NAME_ROLES)
     if others:

@@ -10,9 +10,9 @@ from functools import cached_property
 
 from bot.importers.dates import readings
 from bot.importers.manage2sail import read_manage2sail
-from bot.importers.source import Source, SourceRace
 from bot.service.following.site import Site
 from bot.service.importing.draft import Draft
+from bot.service.importing.flat import Source, SourceRace, flattened
 from bot.service.logbook import Logbook
 from storage.follows import Follow, FollowedClass
 
@@ -48,7 +48,7 @@ async def read_event(site: Site, follow: Follow, book: Logbook) -> list[RaceDay]
     days = defaultdict(list)
     for each in followed:
         text = await site.class_results(follow.event_id, each.id)
-        for race in (await asyncio.to_thread(read_manage2sail, text, each.name)).races:
+        for race in flattened(await asyncio.to_thread(read_manage2sail, text, each.name)).races:
             day = readings(race.date).get("dmy")
             date = dt.date(day.year, day.month, day.day) if day and day.year else None
             kept = stored.get(race.source_id)

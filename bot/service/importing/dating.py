@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from bot.importers import dates
 from bot.importers.dates import Day
-from bot.importers.source import Source, SourceRace
 from bot.languages import DateOrder
 from bot.service.importing.draft import Choice, Draft, OpenQuestionError, Question, plain_choices
+from bot.service.importing.flat import Source, SourceRace
 from bot.text import Text, UserError
 
 NO_DATE = "none"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from bot.importers.source import Source
 from bot.names import name_key, tidy
+from bot.service.importing.flat import Source
 from bot.text import Text
 from storage.ledger import FactKind
 

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.importers.source import Skipped, Source, SourceRace
+from bot.importers.source import Skipped
 from bot.names import MAX_NAME_LENGTH, name_key
 from bot.service.importing.dating import date_races, given_date
 from bot.service.importing.draft import Choice, Draft, OpenQuestionError, Question, plain_choices
+from bot.service.importing.flat import Source, SourceRace
 from bot.service.importing.race_identity import agreement
 from bot.service.importing.scorings import repeated_scorings
 from bot.service.logbook import Logbook

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 
-from bot.importers.source import SourceRace
 from bot.names import name_key
 from bot.service.importing.draft import Choice, Draft, OpenQuestionError, Question, plain_choices
+from bot.service.importing.flat import SourceRace
 from bot.text import Text
 
 ALL = "all"

@@ -15,6 +15,7 @@ from bot.importers.source import check_rows
 from bot.names import tidy
 from bot.service.context import Context
 from bot.service.importing.draft import Draft
+from bot.service.importing.flat import flattened
 from bot.service.importing.plan import Plan, plan_import
 from bot.text import UserError
 from storage import clubs, drafts
@@ -36,7 +37,7 @@ def read_files(
     draft = Draft([], taught={"heading": named, "file": {"encoding": encoding} if encoding else {}})
     for name, data in files:
         try:
-            source = read_file(data, {**known("heading"), **named}, code_page)
+            source = flattened(read_file(data, {**known("heading"), **named}, code_page))
         except UserError as error:
             raise UserError("file.named", name=tidy(name)[:100], problem=error.text) from error
         draft.sources.append(replace(source, name=tidy(name)[:100]))
@@ -46,7 +47,7 @@ def read_files(
 
 def read_typed(context: Context, text: str, label: str | None) -> Draft:
     """A pasted race is today's, unless a later answer says otherwise."""
-    draft = Draft([read_paste(text, tidy(label or ""))])
+    draft = Draft([flattened(read_paste(text, tidy(label or "")))])
     draft.give("date", context.today)
     return draft
 

@@ -3,18 +3,18 @@
 import csv
 import re
 
-import lxml.html
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.support import real_data
 from tests.support.club import order_of
 
 
 def page_tables(path, kind, encoding="cp1252"):
-    page = lxml.html.fromstring(path.read_text(encoding))
+    page = BeautifulSoup(path.read_text(encoding), "html.parser")
     tables = [
-        [[cell.text_content().strip() for cell in row] for row in table.iter("tr")]
-        for table in page.xpath(kind)
+        [[cell.text.strip() for cell in row.select("th, td")] for row in table.select("tr")]
+        for table in page.select(kind)
     ]
     return [table for table in tables if table]
 
@@ -41,8 +41,8 @@ def on_corrected_time(table, name_heading):
     )
 
 
-RACE_TABLES = "//table[@class='racetable']"
-HALSAIL = "//table[starts-with(@id, 'race')]"
+RACE_TABLES = "table.racetable"
+HALSAIL = "table[id^=race]"
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ HALSAIL = "//table[starts-with(@id, 'race')]"
         ("sailwave-redress.htm", RACE_TABLES, "Boat Name", "2014-04-22", {}),
         ("sailwave-penalty.htm", RACE_TABLES, "Boat Name", "2017-07-18", {}),
         ("sailwave-prose-dates.htm", RACE_TABLES, "Boat Name", "2022-05-28", {}),
-        ("sailwave-script-headings.htm", RACE_TABLES, "boat name", "2013-05-15", {}),
+        ("sailwave-script-headings.htm", RACE_TABLES, "boat name", "2013-05-15", {"season": 2013}),
         ("sailwave-two-divisions.htm", RACE_TABLES, "Boat", "2021-07-01", {"stray_dates": "fix"}),
         ("sailwave-week1.html", RACE_TABLES, "Jachta", "2023-05-13", {"encoding": "cp1257"}),
         ("sailwave-week2.html", RACE_TABLES, "Jachta", "2023-05-13", {"encoding": "cp1257"}),
@@ -59,7 +59,7 @@ HALSAIL = "//table[starts-with(@id, 'race')]"
         ("halsail-redress.html", HALSAIL, "Name", "2022-04-01", {}),
         (
             "halsail-live.html",
-            "//div[contains(@class, 'd-xl-block')]//table[starts-with(@class, 'R')]",
+            ".d-xl-block table[class^=R]",
             "Name",
             "2026-06-02",
             {},
@@ -89,7 +89,7 @@ async def test_a_page_of_grids_counts_each_race_once(club, data):
     path = data / "uploads/sailwave-summary-only.html"
     assert await club.asks(path) == ["season"]
     plan = await club.load(path, season=2023)
-    overall = page_tables(path, "//table[@class='summarytable']")[0][1:]
+    overall = page_tables(path, "table.summarytable")[0][1:]
     races = await club.races()
     assert len(races) == 10
     assert sum(reason == "scorings" for reason, _ in plan.skipped) == 5

@@ -5,6 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from bot.importers import read_file
 from tests.support.club import refused, table
 from tests.support.workbooks import ods, xlsx
 
@@ -68,15 +69,7 @@ async def test_a_file_as_people_save_it(club, form):
 @pytest.mark.parametrize(
     ("old", "new", "phrases"),
     [
-        ("1:00:05", "1:0x:05", ["Row 2", "1:0x:05"]),
-        ("1:00:05", "", ["Row 2", "Søren"]),
-        ("1:00:05", "1:05", ["Row 2", "tenth"]),
-        ("1:00:05", "3605,5", ["Row 2", "more cells"]),
-        ("R1,Åge", "R1,SØREN", ["Row 3", "row 2"]),
-        ("R1,Åge", "R1,", ["Row 3", "no name"]),
         ("R1,Åge", 'R1,"Åge', ["Row 3", "never closed"]),
-        ("R1,Åge", "R1," + "x" * 101, ["Row 3", "100"]),
-        ("2026-05-06,R1,Åge", ",R1,Åge", ["Row 3", "date"]),
         ("2026-05-13", "2027-05-13", ["Row 5", "future"]),
         ("boat", "Jolle", ["Jolle", "--columns"]),
     ],
@@ -118,7 +111,7 @@ async def test_codes(club):
     plan = await club.load(file)
     assert await club.orders() == ["A B G"]
     assert plan.unknown_codes == ["XYZ"]
-    assert ("points_only", "C") in plan.skipped
+    assert ("points_only", "Bay 2026-05-13: C") in plan.skipped
 
 
 async def test_places_never_compare_across_classes(club):
@@ -281,7 +274,6 @@ async def test_fleets_stay_apart(club, file):
             "Start,Boat,Place,Corrected / 1,A,1,91 / 1,B,2,92 / 2,C,1,41 / 2,D,2,42",
             "several fleets",
         ),
-        ("Boat,Place,Corrected / A,1,3600 / B,2,3700 / C,,3500", "Row 4"),
         ("Boat,PY,Time / A,1100,45:00 / B,1400,50:00", "--columns"),
     ],
 )
@@ -301,12 +293,23 @@ async def test_standings_beside_the_races_are_not_more_races(club):
     )
     plan = await club.load(xlsx(**races, Samlet=grid, Stilling=ranking), course="Bay", season=2026)
     assert await club.orders() == TWO_RACES
-    assert plan.skipped == [("scorings", "Samlet"), ("scorings", "Stilling")]
+    assert plan.skipped == [("scorings", "Stilling")]
 
 
-async def test_namesakes_that_never_met_are_told_apart_by_helm_and_sail(club):
-    await club.load(
-        "Sejladser 2026\nDate,Helm,Boat,Sail,Place\n13/5,Bob,Solo,2,1\n20/5,Dan,Solo,4,1",
-        course="Bay",
-    )
-    assert await club.orders() == ["Solo (2)", "Solo (4)"]
+@pytest.mark.parametrize(
+    ("old", "new", "reason", "named", "races"),
+    [
+        ("1:00:05", "1:0x:05", "unreadable", "R1 2026-05-06: Søren “1:0x:05”", 1),
+        ("1:00:05", "1:05", "mixed_times", "R1 2026-05-06: Søren “1:05”", 1),
+        ("1:00:05", "3605,5", "too_wide", "R1 2026-05-06: Søren", 1),
+        ("R1,Åge", "R1,SØREN", "boat_twice", "R1 2026-05-06: Søren", 1),
+        ("2026-05-06,R1,Åge", ",R1,Åge", "blank", "R1 2026-05-06: Åge", 1),
+        ("1:00:05", "", "no_result", "R1 2026-05-06: Søren", 2),
+        ("R1,Åge", "R1,", "no_boat", "0:59:00", 2),
+        ("R1,Åge", "R1," + "x" * 101, "long_name", "xxx", 2),
+    ],
+)
+def test_one_odd_row_is_listed_and_the_rest_is_read(old, new, reason, named, races):
+    source = read_file(CLEAN.replace(old, new).encode(), {})
+    assert any(named in what for why, what in source.skipped if why == reason)
+    assert len(source.series[0].races) == races

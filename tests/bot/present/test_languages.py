@@ -8,7 +8,7 @@ import pytest
 
 import bot
 from bot.importers.dates import ORDERS
-from bot.importers.source import SkipReason
+from bot.importers.source import FaultReason, SkipReason
 from bot.languages import languages
 from bot.present.voice import Voice, escape
 from storage.changes import ChangeKind
@@ -22,6 +22,7 @@ SOURCE = [
     if isinstance(node, ast.Constant) and isinstance(node.value, str)
 ]
 BUILT = {
+    "row": get_args(FaultReason),
     "skipped": get_args(SkipReason),
     "change": get_args(ChangeKind),
     "storage": get_args(Fault),

@@ -1,0 +1,99 @@
+"""A column is judged by what it holds as well as by its heading."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from bot.importers import cells
+from bot.importers.dates import readings
+from bot.importers.headings import NAME_ROLES, Header
+from bot.importers.rows import Row, column
+from bot.importers.source import Season
+from bot.text import UserError
+
+_CATEGORY = re.compile(
+    r"junior|senior|youth|(?:grand ?)?master|veteran|adult|novice|apprentice|lady|ladies|female|"
+    r"male|(?:non ?)?member|guest|visitor|amateur|corinthian|pro|provisional|final|official|"
+    r"confirmed|paid|medlem|gæst|ungdom|u",
+    re.IGNORECASE,
+)
+_SURE_CODES = frozenset({"DNF", "DSQ", "DNS", "DNC", "OCS", "RET"})
+
+
+def judge_columns(header: Header, rows: Sequence[Row]) -> None:
+    """Correct the roles of a table with a row per boat and race."""
+    if "season" not in header.named and not _holds_seasons(header, rows):
+        header.columns.pop("season", None)
+    if "status" not in header.named and _holds_categories(column(header, rows, "status")):
+        header.asides.append(header.columns.pop("status"))
+    if header.key("race") == "lob" and _each_boat_has_one(header, rows, "race"):
+        # Danish clubs use "løb" both for a race and for a division.
+        role = "class" if "course" in header.columns else "course"
+        header.columns[role] = header.columns.pop("race")
+
+
+def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:
+    """Find codes under any heading: to miss them would count a disqualified boat as a finisher.
+
+    With `ask`, a column that holds codes among other text is for the admin to name.
+    """
+    if "status" in header.columns:
+        return
+    for at in header.unused:
+        codes = {cells.read_code(text) for text in {row.cells[at] for row in rows}} - {""}
+        if codes and codes <= cells.KNOWN_CODES and (ask or codes & _SURE_CODES):
+            header.asides.append(at)
+        elif ask and codes & _SURE_CODES:
+            raise UserError("file.codes_in_column", heading=header.cells[at])
+
+
+def season_in(text: str) -> Season | None:
+    try:
+        return cells.read_season(text)
+    except ValueError:
+        return None
+
+
+def _holds_seasons(header: Header, rows: Sequence[Row]) -> bool:
+    """A `Year` may be an age, or when a sailor was born or a boat was built."""
+    texts = column(header, rows, "season")
+    seasons = {text: season_in(text) for text in set(texts) if text}
+    if sum(seasons[text] is None for text in texts if text) * 2 >= sum(map(bool, texts)):
+        return False
+    if header.key("season") not in ("year", "ar"):
+        return True
+    near = [
+        abs(day.year - season.year) <= 1
+        for text, date in set(zip(texts, column(header, rows, "date"), strict=True))
+        if (season := seasons.get(text)) and (day := readings(date).get("dmy")) and day.year
+    ]
+    if near:
+        return sum(near) * 2 > len(near)
+    if not _each_boat_has_one(header, rows, "season"):
+        return True
+    places = column(header, rows, "place" if "place" in header.columns else "rank")
+    with_a_winner = {
+        text for text, place in zip(texts, places, strict=True) if re.match(r"1(?!\d)", place)
+    }
+    return with_a_winner >= seasons.keys()
+
+
+def _holds_categories(texts: Sequence[str]) -> bool:
+    """Words such as Junior, or words on most rows: a fleet is not mostly unheard-of codes."""
+    words: Counter[str] = Counter()
+    for text, count in Counter(texts).items():
+        code = cells.read_code(text)
+        if code and code not in cells.KNOWN_CODES:
+            words[code] += count
+    on_most_rows = sum(count for word, count in words.items() if len(word) != 3) * 2 > len(texts)
+    return on_most_rows or (bool(words) and all(map(_CATEGORY.fullmatch, words)))
+
+
+def _each_boat_has_one(header: Header, rows: Sequence[Row], role: str) -> bool:
+    """Whether a column with several values describes the boats, and not the races."""
+    boats = zip(*(column(header, rows, name) for name in NAME_ROLES), strict=True)
+    values = defaultdict(set)
+    for boat, value in zip(boats, column(header, rows, role), strict=True):
+        values[boat].add(value)
+    several = len(set().union(*values.values())) > 1
+    return several and all(len(found) == 1 for found in values.values())

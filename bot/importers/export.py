@@ -1,0 +1,130 @@
+"""fleetodds' own export. It was checked when it was saved, so nothing in it is reinterpreted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import zip_longest
+
+from bot.importers import cells
+from bot.importers.dates import time_of_day
+from bot.importers.headings import Header, heading_key
+from bot.importers.rows import Row, read_cell
+from bot.importers.source import Source, SourceRace, SourceResult, SourceSeries
+from bot.text import UserError
+from model.records import Entrant, SeriesRules
+
+_OLD_COLUMNS = [
+    "season",
+    "course",
+    "date",
+    "race",
+    "boat",
+    "status",
+    "place",
+    "corrected_seconds",
+    "class",
+]
+_COLUMNS = [*_OLD_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards"]
+_ROLES = {heading_key(name): name for name in _COLUMNS}
+_RACE = ("season", "course", "date", "race", "start", "series")
+_BAR = re.compile(r"(?:^| )\|(?= |$)")
+_DISCARDS = re.compile(r"(?:(\d{1,4})|(from(?: \d{1,4})*))? ?(high)?")
+
+
+def is_export(headings: Sequence[str]) -> bool:
+    return {"boat", "boat_name", "corrected_seconds"} <= {cell.casefold() for cell in headings}
+
+
+def is_old_export(headings: Sequence[str]) -> bool:
+    return list(headings) == _OLD_COLUMNS
+
+
+def read_export(top: Row, rows: Sequence[Row]) -> Source:
+    keys = enumerate(map(heading_key, top.cells))
+    header = Header(top.cells, {_ROLES[key]: at for at, key in keys if key in _ROLES}, {})
+    races: dict[tuple[str, ...], list[Row]] = {}
+    for row in rows:
+        if len(row.cells) > top.width:
+            raise UserError("row.too_wide", row=row.number)
+        if row.cells != top.cells:
+            races.setdefault(tuple([header.cell(row.cells, r) for r in _RACE]), []).append(row)
+    all_series: dict[tuple[object, ...], SourceSeries] = {}
+    entrant = cache(Entrant)
+    for (_, course, date, label, start, titles), own_rows in races.items():
+        first = own_rows[0]
+        season = read_cell(cells.read_season, header, first, header.columns.get("season"))
+        race = SourceRace(str(label), str(date), time_of_day(start), season, row=first.number)
+        results = []
+        for row in own_rows:
+            names = (str(header.cell(row.cells, r)) for r in ("boat_name", "helm", "sail", "boat"))
+            results.append(_result(header, row, entrant(*names)))
+        _check_boats(results, own_rows)
+        points = [read_cell(_numbers, header, r, header.columns.get("points")) for r in own_rows]
+        scorings = read_cell(_scorings, header, first, header.columns.get("discards"))
+        for at, (title, scoring) in enumerate(zip_longest(_parts(titles), scorings)):
+            if title is None:
+                break
+            fresh = replace(scoring or SourceSeries([]), races=[], fleet=str(course), title=title)
+            series = all_series.setdefault((course, season, title), fresh)
+            scored = [
+                result._replace(points=own[at]) if at < len(own) else result
+                for result, own in zip(results, points, strict=True)
+            ]
+            series.races.append(replace(race, results=scored))
+    return Source(list(all_series.values()), exported=True)
+
+
+def _result(header: Header, row: Row, entrant: Entrant) -> SourceResult:
+    place = read_cell(_number, header, row, header.columns.get("place"))
+    seconds = read_cell(_seconds, header, row, header.columns["corrected_seconds"])
+    code = header.cell(row.cells, "status").upper()
+    boat_class = str(header.cell(row.cells, "class"))
+    return SourceResult(entrant, code, int(place) if place else None, seconds, boat_class)
+
+
+def _check_boats(results: Sequence[SourceResult], rows: Sequence[Row]) -> None:
+    seen: dict[Entrant, int] = {}
+    for result, row in zip(results, rows, strict=True):
+        boat = result.entrant.shown
+        if not boat:
+            raise UserError("row.no_boat", row=row.number)
+        if seen.setdefault(result.entrant, row.number) != row.number:
+            raise UserError("row.boat_twice", row=row.number, other=seen[result.entrant], boat=boat)
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in _BAR.split(text)]
+
+
+def _number(text: str) -> float | None:
+    if not text:
+        return None
+    number = float(text.replace(",", "."))
+    if not abs(number) < 1e9:
+        raise ValueError(text)
+    return number
+
+
+def _numbers(text: str) -> list[float | None]:
+    return [_number(part) for part in _parts(text)] if text else []
+
+
+def _seconds(text: str) -> float | None:
+    return cells.read_time(text)[0] if ":" in text else _number(text)
+
+
+def _scorings(text: str) -> list[SourceSeries]:
+    """Each series' way of scoring: `2`, `from 6 9 12`, and either followed by `high`."""
+    scorings = []
+    for part in _parts(text):
+        found = _DISCARDS.fullmatch(part)
+        if not found:
+            raise ValueError(text)
+        series = SourceSeries([], high_points=bool(found[3]))
+        if found[1]:
+            series.discards = int(found[1])
+        if found[2]:
+            series.rules = SeriesRules(discards_from=tuple(map(int, found[2].split()[1:])))
+        scorings.append(series)
+    return scorings

@@ -1,0 +1,46 @@
+"""What a race is called: its number, and the date that may stand beside it."""
+
+import re
+from functools import lru_cache
+
+from bot.importers.dates import looks_like_date
+
+_NUMBERED = re.compile(
+    r"(?:r|race|sejlads|løb)?[\s.#]*(?:no|nr)?[\s.]*(\d{1,6})(?:\.|\. ?sejlads)?"
+)
+# The day's first or second race: `18/07/24-2`, `May 11-1`, `11/5b`.
+_OF_THE_DAY = re.compile(
+    r"(\d+[/.]\d+(?:[/.]\d+)?|\d+-\w+-\d+|.*[^\W\d_].*? \d+|.*\d.* [^\W\d_]+|.*\d(?:st|nd|rd|th))"
+    r"(?: ?[-_] ?(\d\d?)|(?<=\d)([a-dA-D]))"
+)
+_AFTER_A_DATE = re.compile(r"(?:r|race|sejlads|løb) ?#?\d+\b|(?<=^\()\d(?=\))", re.IGNORECASE)
+
+
+def race_number(label: str) -> int | None:
+    """The number in `R3`, `Race 3`, `3. sejlads` or `3`."""
+    match = _NUMBERED.fullmatch(label.casefold())
+    return int(match[1]) if match else None
+
+
+@lru_cache(maxsize=4096)
+def split_label(text: str) -> tuple[str, str]:
+    """`R1 18/07` as its label and its date. Either may be empty; remarks after a date are cut."""
+    parts = text[:200].split()[:16]
+    for start in range(len(parts)):
+        label = " ".join(parts[:start]).rstrip(" ,:-–")
+        if label and parts[start].isdigit() and race_number(f"{label} 1"):
+            continue  # the number in `Race 3 May 11` is the race's
+        for end in range(min(len(parts), start + 6), start, -1):
+            date, number = date_and_number(" ".join(parts[start:end]).strip("(),"))
+            if date[:1].isalnum() and looks_like_date(date):
+                after = _AFTER_A_DATE.search(" ".join(parts[end:]))
+                return label or number or (after[0] if after else ""), date
+    return text, ""
+
+
+def date_and_number(text: str) -> tuple[str, str]:
+    """`18/07/24-2` as its date and `2`. Any other text comes back whole."""
+    found = _OF_THE_DAY.fullmatch(text[:80])
+    if found and looks_like_date(found[1]) and not re.fullmatch(r"\d+ \w+-\d\d", text):
+        return found[1], found[2] or found[3]
+    return text, ""

@@ -1,0 +1,212 @@
+"""The one place where points become an order: whether high or low wins, and who did not finish."""
+
+import re
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from itertools import combinations
+from statistics import fmean
+
+from bot.importers.absence import points_for_absence
+from bot.importers.cells import NOT_COUNTED
+from bot.importers.source import Skipped, Source, SourceRace, SourceResult, SourceSeries, note
+from model.records import Entrant
+
+_BEATEN = re.compile(r"DN[CSF]|RET|DSQ|OCS")
+_COMPARED_BOATS = 60  # enough to see which way a table runs
+
+
+def order_on_points(source: Source) -> None:
+    """Place the boats of races that give only points, or mark the source as needing an answer."""
+    verdicts = [_high_points_win(series) for series in source.series]
+    elsewhere = set(verdicts) - {None}
+    for series, high_wins in zip(source.series, verdicts, strict=True):
+        if high_wins is None and len(elsewhere) == 1:
+            (high_wins,) = elsewhere  # one file, one scoring system
+        if high_wins is None:
+            high_wins = _by_appearance(series, source.is_page)
+        if high_wins is not None:
+            _settle(series, high_wins, source.skipped)
+            continue
+        series.points_unsettled = True
+        source.points_unsettled = True
+        for race in series.races:
+            if race.on_points:
+                _place(race, high_wins=False)  # until the answer comes
+
+
+def settled(source: Source, high_wins: bool) -> Source:
+    """A copy, in which the series that left it open are ordered as the admin answered."""
+    source = deepcopy(source)
+    for series in source.series:
+        if series.points_unsettled:
+            _settle(series, high_wins, source.skipped)
+    source.points_unsettled = False
+    return source
+
+
+def _settle(series: SourceSeries, high_wins: bool, skipped: list[Skipped]) -> None:
+    series.high_points = high_wins
+    series.points_unsettled = False
+    races = [race for race in series.races if race.on_points]
+    for race, absent in zip(races, points_for_absence(series, races, high_wins), strict=True):
+        for at, result in enumerate(race.results):
+            if not result.code and result.points in absent:
+                race.results[at] = result._replace(code=NOT_COUNTED, place=None)
+                where = f"{series.fleet} {race.title}".strip()
+                skipped.append(note("bare_points", where, result.entrant.shown))
+        _place(race, high_wins)
+
+
+def _place(race: SourceRace, high_wins: bool) -> None:
+    places: dict[float | None, int] = {}
+    for place, points in enumerate(sorted(_plain_points(race.results), reverse=high_wins), 1):
+        places.setdefault(points, place)
+    race.results = [
+        result._replace(place=None if result.code else places.get(result.points))
+        for result in race.results
+    ]
+
+
+def _plain_points(results: Iterable[SourceResult]) -> list[float]:
+    return [result.points for result in results if result.points is not None and not result.code]
+
+
+def _high_points_win(series: SourceSeries) -> bool | None:
+    """What the file shows, by the strongest evidence that it has."""
+    for evidence in (_by_places, _by_ranks, _by_non_finishers, _by_discards):
+        high_wins = evidence(series)
+        if high_wins is not None:
+            return high_wins
+    return None
+
+
+def _falling(pairs: Sequence[tuple[float, float]]) -> list[bool]:
+    """For each two (position, points) that differ in both: has the one ahead more points?"""
+    return [
+        (position < other_position) == (points > other_points)
+        for (position, points), (other_position, other_points) in combinations(
+            pairs[:_COMPARED_BOATS], 2
+        )
+        if position != other_position and points != other_points
+    ]
+
+
+def _verdict(votes: Sequence[bool], majority: float = 0.7) -> bool | None:
+    if votes and max(votes.count(True), votes.count(False)) >= majority * len(votes):
+        return votes.count(True) > votes.count(False)
+    return None
+
+
+def _by_places(series: SourceSeries) -> bool | None:
+    votes = []
+    for race in series.races[:20]:
+        scored = [
+            (position, result.points)
+            for result in race.results
+            if (position := result.place or result.seconds) and result.points and not result.code
+        ]
+        votes += _falling(scored)
+    return _verdict(votes)
+
+
+def _by_ranks(series: SourceSeries) -> bool | None:
+    """Totals tell only if they are the races' sums: a grid may show places, and total points."""
+    ranks = {who: placing.rank for who, placing in series.table.items() if placing.rank}
+    if not ranks:
+        return None
+    scores = _scores(series)
+    sums = [
+        (ranks[who], net)
+        for who, (_, net, _) in series.table.items()
+        if who in ranks
+        and net
+        and abs(net - sum(r.points or 0 for r in scores[who] if not r.discarded)) < 0.06
+    ]
+    if len(sums) * 2 > len(ranks) and (high_wins := _verdict(_falling(sums), 0.95)) is not None:
+        return high_wins
+    means = [
+        (rank, fmean(points))
+        for who, rank in ranks.items()
+        if (points := [each for each in _plain_points(scores[who]) if each])
+    ]
+    return _verdict(_falling(means))
+
+
+def _by_non_finishers(series: SourceSeries) -> bool | None:
+    votes = []
+    for race in series.races:
+        finishers = _plain_points(race.results)
+        if not finishers:
+            continue
+        lowest = min(finishers)
+        highest = max(finishers)
+        for result in race.results:
+            if result.points is not None and _BEATEN.fullmatch(result.code):
+                if result.points > highest:
+                    votes.append(False)
+                elif result.points < lowest and lowest > 1:
+                    votes.append(True)
+    return _verdict(votes)
+
+
+def _by_discards(series: SourceSeries) -> bool | None:
+    votes = []
+    for results in _scores(series).values():
+        dropped = _plain_points(result for result in results if result.discarded)
+        counted = _plain_points(result for result in results if not result.discarded)
+        if dropped and counted and fmean(dropped) != fmean(counted):
+            votes.append(fmean(dropped) < fmean(counted))
+    return _verdict(votes, 0.9)
+
+
+def _by_appearance(series: SourceSeries, is_grid: bool) -> bool | None:
+    """With no evidence, numbers that run from 1 are places, unless the rows' order casts doubt."""
+    columns = [_plain_points(race.results) for race in series.races if race.on_points]
+    columns = [points for points in columns if len(set(points)) > 1]
+    if not columns:
+        return False
+    from_one = sum(min(filter(None, points)) <= 1.5 for points in columns) * 2 >= len(columns)
+    if not is_grid:
+        listed = [vote for points in columns[:20] for vote in _falling(list(enumerate(points)))]
+        return False if from_one and _verdict(listed, 0.9) is False else None
+    scores = _scores(series)
+    totals = [
+        placing.net or sum(result.points or 0 for result in scores[who])
+        for who, placing in series.table.items()
+    ]
+    votes = _falling(list(enumerate(totals)))
+    falling = _verdict(votes, 1) if len(votes) > 2 else None
+    if from_one:
+        has_totals = any(placing.net for placing in series.table.values())
+        every_race = all(len(results) == len(series.races) for results in scores.values())
+        return None if falling and (has_totals or every_race) else False
+    return falling if any(placing.net for placing in series.table.values()) else None
+
+
+def _scores(series: SourceSeries) -> dict[Entrant, list[SourceResult]]:
+    scores: dict[Entrant, list[SourceResult]] = {who: [] for who in series.table}
+    for race in series.races:
+        for result in race.results:
+            scores.setdefault(result.entrant, []).append(result)
+    return scores
+
+
+def count_discards(series: SourceSeries) -> int | None:
+    """The most that any boat has marked; else as many as explain the net totals."""
+    scores = _scores(series)
+    marked = max((sum(r.discarded for r in results) for results in scores.values()), default=0)
+    if marked:
+        return marked
+    nets = {who: placing.net for who, placing in series.table.items() if placing.net is not None}
+    if not nets:
+        return 0 if series.table else None
+    best_first = {
+        who: sorted((result.points or 0 for result in scores[who]), reverse=series.high_points)
+        for who in nets
+    }
+    for discards in range(min(len(series.races), 100)):
+        counted = len(series.races) - discards
+        explained = sum(abs(sum(best_first[who][:counted]) - nets[who]) < 0.06 for who in nets)
+        if explained * 2 > len(nets):
+            return discards
+    return None

@@ -1,0 +1,64 @@
+"""What every file goes through once its layout is read, so that all formats follow one rule."""
+
+from collections import Counter
+
+from bot.importers.entrants import blank_class_names
+from bot.importers.places import placed_behind_slower_boats
+from bot.importers.points import count_discards, order_on_points
+from bot.importers.source import Source, SourceRace, SourceSeries, check_rows, note
+from bot.text import UserError
+from model.results import PENALTY_CODES
+
+
+def reviewed(source: Source) -> Source:
+    check_rows(sum(len(race.results) for series in source.series for race in series.races))
+    _leave_out_faulty_races(source)
+    source.series = [series for series in source.series if series.races]
+    if {series.fleet for series in source.series} == {"Overall"}:
+        for series in source.series:
+            series.fleet = ""
+    blank_class_names(source.series)
+    order_on_points(source)
+    for series in source.series:
+        series.title = series.title.replace("|", "/")  # exports join titles with a bar
+        if series.discards is None and not series.boat_class:
+            series.discards = count_discards(series)
+        _forget_shared_starts(series)
+        for race in series.races:
+            _note_doubts(source, series, race)
+    source.skipped = list(dict.fromkeys(source.skipped))
+    return source
+
+
+def _where(series: SourceSeries, race: SourceRace) -> str:
+    return f"{series.fleet} {race.title}".strip()
+
+
+def _leave_out_faulty_races(source: Source) -> None:
+    """If that leaves no race, the first fault is the reason to refuse the file."""
+    faults = []
+    for series in source.series:
+        for race in series.races:
+            if fault := race.fault:
+                faults.append(fault)
+                where = _where(series, race)
+                source.skipped.append(note(fault.reason, where, fault.boat, fault.value))
+        series.races = [race for race in series.races if not race.fault]
+    if faults and not any(series.races for series in source.series):
+        raise UserError(f"row.{faults[0].reason}", **faults[0]._asdict())
+
+
+def _forget_shared_starts(series: SourceSeries) -> None:
+    """A time that two of a day's races share was copied, and tells neither from the other."""
+    starts = Counter((race.date, race.start) for race in series.races)
+    for race in series.races:
+        if race.date and starts[race.date, race.start] > 1:
+            race.start = None
+
+
+def _note_doubts(source: Source, series: SourceSeries, race: SourceRace) -> None:
+    for result in race.results:
+        if result.code in PENALTY_CODES and not result.finished:
+            source.skipped.append(note("points_only", _where(series, race), result.entrant.shown))
+    for result in placed_behind_slower_boats(race.results):
+        source.skipped.append(note("times_disagree", _where(series, race), result.entrant.shown))
