@@ -10,6 +10,7 @@ from storage.schema import BUSY_SECONDS, checked_version
 
 KEEP_DAILY = 14
 KEEP_BEFORE_UPGRADE = 3
+ONE_DAY = dt.timedelta(days=1)
 
 
 def copy(source: Path, target: Path) -> None:
@@ -36,25 +37,71 @@ def folder_of(database: Path) -> Path:
     return database.with_name(database.name + ".backups")
 
 
+def require_present(database: Path) -> None:
+    """Starting afresh beside backups would in time replace them with empty ones."""
+    if not any(folder_of(database).glob("*.db")):
+        return
+    if not database.exists():
+        raise StorageError("missing", database)
+    if not database.stat().st_size:
+        raise StorageError("damaged", database)
+
+
+def is_backup(path: Path) -> bool:
+    """A sound fleetodds file that is not in use. Opening a database turns its log on for good."""
+    try:
+        with reporting_faults(path):
+            checked_version(path)
+            with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+                (mode,) = connection.execute("PRAGMA journal_mode").fetchone()
+    except StorageError:
+        return False
+    return mode != "wal" and not folder_of(path).exists()
+
+
 def daily(database: Path, today: dt.date) -> None:
-    target = folder_of(database) / f"daily-{today}.db"
-    if not target.exists():
-        _rotate(database, target, "daily-*.db", KEEP_DAILY)
+    """Make today's backup, unless it is made, and drop those that it outdates."""
+    target = _daily_file(database, today)
+    if target.exists():
+        return
+    with reporting_faults(target):
+        _add(database, target)
+        files = target.parent.glob("daily-????-??-??.db")
+        days = {dt.date.fromisoformat(file.stem.removeprefix("daily-")) for file in files}
+        for day in _outdated(days, today):
+            _daily_file(database, day).unlink()
+
+
+def _daily_file(database: Path, day: dt.date) -> Path:
+    return folder_of(database) / f"daily-{day}.db"
+
+
+def _outdated(days: set[dt.date], today: dt.date) -> list[dt.date]:
+    """Backups age only by nights seen to pass: pairs of neighbouring days, up to today.
+
+    So a clock that jumps, either way and however often, ages none.
+    """
+    evenings = sorted(day for day in days if day < today and day + ONE_DAY in days)
+    if len(evenings) < KEEP_DAILY - 1:
+        return []
+    oldest_kept = evenings[-(KEEP_DAILY - 1)]
+    return [day for day in days if day < oldest_kept]
 
 
 def before_upgrade(database: Path, version: int) -> None:
     target = folder_of(database) / f"format-{version:03}.db"
-    _rotate(database, target, "format-*.db", KEEP_BEFORE_UPGRADE)
-
-
-def _rotate(database: Path, target: Path, pattern: str, keep: int) -> None:
     with reporting_faults(target):
-        target.parent.mkdir(mode=0o700, exist_ok=True)
-        copy(database, target)
-        # The new copy is kept even if a wrong clock has left later dates behind.
-        others = sorted(set(target.parent.glob(pattern)) - {target}, reverse=True)
-        for old in others[keep - 1 :]:
+        _add(database, target)
+        others = sorted(set(target.parent.glob("format-*.db")) - {target}, reverse=True)
+        for old in others[KEEP_BEFORE_UPGRADE - 1 :]:
             old.unlink()
+
+
+def _add(database: Path, target: Path) -> None:
+    if not database.exists():  # deleted under a running bot; SQLite would make an empty one
+        raise StorageError("missing", database)
+    target.parent.mkdir(mode=0o700, exist_ok=True)
+    copy(database, target)
 
 
 def restore(saved: Path, database: Path, now: dt.datetime) -> Path:
@@ -66,6 +113,8 @@ def restore(saved: Path, database: Path, now: dt.datetime) -> Path:
     aside = database.with_name(f"{database.name}.replaced-{now:%Y%m%d-%H%M%S}")
     copy(saved, incoming)
     with reporting_faults(database):
+        with closing(sqlite3.connect(incoming)) as connection:
+            connection.execute("PRAGMA journal_mode = WAL")  # from now on it is no backup
         for suffix in ("", "-wal", "-shm"):  # a log left behind would be replayed onto the backup
             if (old := Path(f"{database}{suffix}")).exists():
                 old.replace(f"{aside}{suffix}")

@@ -8,7 +8,7 @@ from pathlib import Path
 import aiosqlite
 
 from storage import backup, schema
-from storage.errors import StorageError, reporting_faults
+from storage.errors import reporting_faults
 
 Connection = aiosqlite.Connection
 
@@ -25,10 +25,9 @@ async def _connect(path: Path) -> AsyncIterator[Connection]:
 
 def _prepare(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
+    backup.require_present(path)
     if not path.exists():
         path.touch(mode=0o600)
-    elif not path.stat().st_size and backup.folder_of(path).exists():
-        raise StorageError("damaged", path)  # starting afresh would in time prune the backups
     version = schema.checked_version(path)
     if 0 < version < len(schema.MIGRATIONS):
         backup.before_upgrade(path, version)
@@ -41,7 +40,8 @@ class Database:
 
     def __init__(self, path: Path, reader: Connection, writer: Connection) -> None:
         self.path = path
-        self._reader, self._writer = reader, writer
+        self._reader = reader
+        self._writer = writer
         self._writing = asyncio.Lock()
 
     @classmethod

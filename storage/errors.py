@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-Fault = Literal["newer", "foreign", "damaged", "full", "busy", "unwritable"]
+Fault = Literal["newer", "foreign", "damaged", "missing", "full", "busy", "unwritable"]
 
 _FAULTS: dict[int, Fault] = {
     sqlite3.SQLITE_NOTADB: "damaged",
@@ -23,7 +23,8 @@ _FAULTS: dict[int, Fault] = {
 class StorageError(Exception):
     def __init__(self, fault: Fault, path: Path) -> None:
         super().__init__(f"{path}: {fault}")
-        self.fault, self.path = fault, path
+        self.fault = fault
+        self.path = path
 
 
 @contextmanager

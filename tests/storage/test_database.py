@@ -153,6 +153,61 @@ async def test_a_backup_never_replaces_another_kind_of_file(club, service, tmp_p
     assert notes.read_text().startswith("keep me")
 
 
+async def test_a_backup_replaces_an_earlier_one_but_never_a_working_database(tmp_path, clock):
+    path = tmp_path / "x.db"
+    saved = tmp_path / "saved.db"
+    async with Database.open(path) as database:
+        upkeep.back_up(path, saved)
+        await Club(Service(database, clock)).load(weeks("A B"))
+        upkeep.back_up(path, saved)
+    assert execute(saved, "SELECT count(*) FROM races") == [(1,)]
+
+    await make(tmp_path / "another.db", clock)
+    upkeep.restore(saved, tmp_path / "restored.db", clock())
+    await read(saved, clock)  # a backup that has been put to work
+    for name in ("another.db", "restored.db", "saved.db"):
+        before = (tmp_path / name).read_bytes()
+        with refused("not an earlier backup"):
+            upkeep.back_up(path, tmp_path / name)
+        assert (tmp_path / name).read_bytes() == before
+
+
+async def test_a_database_that_is_missing_beside_its_backups_is_not_begun_again(tmp_path, clock):
+    before = await make(path := tmp_path / "x.db", clock)
+    backup.daily(path, clock().date())
+    path.unlink()
+    with pytest.raises(StorageError, match="missing"):
+        await read(path, clock)
+    with pytest.raises(StorageError, match="missing"):
+        upkeep.back_up(path, tmp_path / "saved.db")
+    with pytest.raises(StorageError, match="missing"):
+        backup.daily(path, clock().date() + dt.timedelta(days=1))
+    assert not path.exists()
+    (saved,) = backup.folder_of(path).iterdir()
+    upkeep.restore(saved, path, clock())
+    assert await read(path, clock) == before
+
+
+@pytest.mark.parametrize(
+    "wrong_days", [[3650], [-20000], range(400, 8000, 400), range(-400, -8000, -400), [-5, 30]]
+)
+async def test_a_wrong_clock_prunes_no_good_backup(service, wrong_days):
+    def back_up_on(days):
+        dates = [dt.date(2026, 6, 1) + dt.timedelta(days=day) for day in days]
+        for date in dates:
+            backup.daily(service.database.path, date)
+        return {f"daily-{date}.db" for date in dates}
+
+    def kept():
+        return {path.name for path in backup.folder_of(service.database.path).iterdir()}
+
+    good = back_up_on(range(-13, 1))
+    back_up_on(wrong_days)
+    assert good <= kept()
+    good |= back_up_on([1, 2])  # the clock is put right, and two days pass
+    assert good - kept() == {"daily-2026-05-19.db", "daily-2026-05-20.db"}
+
+
 async def test_daily_backups_are_pruned(service, clock):
     for _ in range(20):
         clock.advance(days=1)

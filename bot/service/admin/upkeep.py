@@ -48,42 +48,34 @@ def is_alive(database: Path) -> bool:
 
 async def daily(service: Service) -> None:
     """Drop expired previews and make today's backup, unless that is done."""
-    database, now = service.database, service.clock().astimezone(dt.UTC)
+    database = service.database
+    now = service.clock().astimezone(dt.UTC)
     async with database.write() as sql:
         await drafts.delete_expired(sql, now)
     try:
         await asyncio.to_thread(backup.daily, database.path, now.date())
-        failure = None
+        failed = False
     except StorageError as error:
         log.error("The daily backup failed: %s", error)
-        failure = error
+        failed = True
     for club in await service.clubs():
         context = await service.context(club.server_id)
-        await (
-            notices.report(context, "backup", "notice.backup_failed")
-            if failure
-            else notices.clear(context, "backup")
-        )
+        if failed:
+            await notices.report(context, "backup", "notice.backup_failed")
+        else:
+            await notices.clear(context, "backup")
 
 
 def back_up(database: Path, target: Path) -> None:
     """An existing file is replaced only if it is an earlier backup."""
+    backup.require_present(database)
     if not database.exists():
         raise UserError("results.none")
-    if target.exists() and (target.samefile(database) or not _is_database(target)):
+    if target.exists() and (target.samefile(database) or not backup.is_backup(target)):
         raise UserError("backup.in_the_way", path=str(target))
     with reporting_faults(database):
         checked_version(database)
     backup.copy(database, target)
-
-
-def _is_database(path: Path) -> bool:
-    try:
-        with reporting_faults(path):
-            checked_version(path)
-    except StorageError:
-        return False
-    return True
 
 
 def restore(saved: Path, database: Path, now: dt.datetime) -> Path:
