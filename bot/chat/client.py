@@ -1,7 +1,11 @@
 """The Discord client: its commands, its buttons and its schedule."""
 
+import asyncio
+from http import HTTPStatus
+
 import discord
 from discord import app_commands
+from discord.backoff import ExponentialBackoff
 
 from bot.chat.buttons import BUTTONS
 from bot.chat.commands import COMMANDS
@@ -13,6 +17,12 @@ from bot.chat.responding import show_error
 from bot.chat.translation import Translator, describe
 from bot.service.context import Service
 from bot.service.following.site import Site
+
+MAX_RETRY_SECONDS = 60
+
+
+class CommandsRefusedError(Exception):
+    """Discord would not register the slash commands."""
 
 
 class CommandTree(app_commands.CommandTree[Client]):
@@ -48,9 +58,25 @@ class Bot(Client):
     async def setup_hook(self) -> None:
         self.add_dynamic_items(*BUTTONS)
         await self.tree.set_translator(Translator())
-        await self.tree.sync()
+        try:
+            await self.tree.sync()
+        except discord.HTTPException as error:
+            if error.status == HTTPStatus.UNAUTHORIZED or error.status >= 500:
+                raise
+            raise CommandsRefusedError(error) from error
         if self._schedule:
             self._schedule.start()
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        """discord.py retries by resuming, and trips over its own `ws` if there never was one."""
+        backoff = ExponentialBackoff()
+        while not self.is_closed():
+            try:
+                await super().connect(reconnect=reconnect)
+            except AttributeError:
+                if self.ws is not None:
+                    raise
+                await asyncio.sleep(min(backoff.delay(), MAX_RETRY_SECONDS))
 
     async def on_ready(self) -> None:
         if self._schedule:

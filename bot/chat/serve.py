@@ -8,16 +8,18 @@ import sys
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from http import HTTPStatus
 
 import aiohttp
 import discord
 
-from bot.chat.client import Bot
+from bot.chat.client import Bot, CommandsRefusedError
 from bot.service.context import Service
 from bot.service.following.site import Site
 from bot.text import UserError
 
 WORKER_THREADS = 4
+AUTHENTICATION_FAILED = 4004  # a close code of the gateway
 
 
 class _WithoutToken(logging.Formatter):
@@ -44,6 +46,21 @@ def _keep_the_loop_responsive() -> None:
     gc.freeze()  # or each full collection would walk every imported module
 
 
+def _explained(error: Exception) -> UserError:
+    match error:
+        case discord.LoginFailure() | discord.HTTPException(status=HTTPStatus.UNAUTHORIZED):
+            return UserError("serve.bad_token")
+        case discord.ConnectionClosed() if error.code == AUTHENTICATION_FAILED:
+            return UserError("serve.bad_token")
+        case CommandsRefusedError():
+            return UserError("serve.commands_refused", reason=str(error))
+        case discord.DiscordServerError():
+            return UserError("serve.outage", reason=f"HTTP {error.status}")
+        case discord.DiscordException():
+            return UserError("serve.refused", reason=str(error))
+    return UserError("serve.unreachable", reason=str(error) or type(error).__name__)
+
+
 async def serve(
     service: Service, token: str, on_connected: Callable[[str, dict[int, str]], Awaitable[None]]
 ) -> None:
@@ -68,10 +85,13 @@ async def serve(
             await asyncio.wait([running, others[0]], return_when=asyncio.FIRST_COMPLETED)
             if running.done():
                 running.result()
-        except discord.LoginFailure:
-            raise UserError("serve.bad_token") from None
-        except (aiohttp.ClientError, discord.DiscordException, OSError) as error:
-            raise UserError("serve.unreachable", reason=type(error).__name__) from None
+        except (
+            CommandsRefusedError,
+            discord.DiscordException,
+            aiohttp.ClientError,
+            OSError,
+        ) as error:
+            raise _explained(error) from None
         finally:
             for task in (running, *others):
                 task.cancel()

@@ -1,14 +1,17 @@
 """The real `fleetodds serve` process, against a stand-in for Discord on loopback."""
 
 import asyncio
+import re
 import signal
+
+import pytest
 
 from bot.service.admin import upkeep
 from bot.service.demo_club import simulated_results
 from storage import backup
 from tests.support import faults
 from tests.support.club import Club
-from tests.support.discord_stand_in import TOKEN, discord_stand_in, until
+from tests.support.discord_stand_in import TOKEN, UNKNOWN_ERROR, discord_stand_in, until
 
 
 async def test_serving_from_start_to_sigterm(service, club):
@@ -44,19 +47,43 @@ async def test_serving_from_start_to_sigterm(service, club):
         assert bot.returncode == 0
         assert b"fleetodds clubs attach 100" in printed
         assert TOKEN.encode() not in logged
-        assert b"A round failed" not in logged
+        assert b"tried again" not in logged
 
 
-async def test_a_bad_token_says_what_to_do(tmp_path):
-    async with (
-        discord_stand_in([]) as discord,
-        discord.bot(tmp_path / "x.db", wait=False, DISCORD_TOKEN="not.the.token") as bot,
-    ):
-        _, logged = await bot.communicate()
+@pytest.mark.parametrize("fault", [503, UNKNOWN_ERROR])
+async def test_a_gateway_error_at_the_first_connection_is_retried(tmp_path, fault):
+    async with discord_stand_in([100]) as discord:
+        discord.gateway_faults = [fault]
+        async with discord.bot(tmp_path / "x.db"):
+            reply = await (await discord.slash(100, "help")).answer
+    assert not discord.gateway_faults
+    assert "docs/privacy.md" in reply["embeds"][0]["description"]
+
+
+BAD_NAME = {"0": {"name": {"_errors": [{"code": "X", "message": "Command name is invalid"}]}}}
+
+
+@pytest.mark.parametrize(
+    ("token", "gateway", "sync", "reason"),
+    [
+        ("not.the.token", [], None, "Reset Token"),
+        (TOKEN, [4004], None, "Reset Token"),
+        (TOKEN, [4011], None, "refuses the connection: .*4011"),
+        (TOKEN, [], ({"message": "Missing Access", "code": 50001}, 403), "commands: .*Missing Acc"),
+        (TOKEN, [], ({"code": 50035, "errors": BAD_NAME}, 400), "commands: .*name is invalid"),
+        (TOKEN, [], ({}, 503), "having trouble"),
+    ],
+)
+async def test_a_refusal_gives_its_true_reason(tmp_path, token, gateway, sync, reason):
+    async with discord_stand_in([]) as discord:
+        discord.gateway_faults = list(gateway)
+        discord.sync_fault = sync
+        async with discord.bot(tmp_path / "x.db", wait=False, DISCORD_TOKEN=token) as bot:
+            _, logged = await asyncio.wait_for(bot.communicate(), 60)
     assert bot.returncode == 1
-    assert b"Reset Token" in logged
+    assert re.search(reason, logged.decode(), re.DOTALL)
     assert b"Traceback" not in logged
-    assert b"not.the.token" not in logged
+    assert token.encode() not in logged
 
 
 async def test_kills_during_imports_and_posts(tmp_path):

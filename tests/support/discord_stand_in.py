@@ -18,6 +18,7 @@ TOKEN = "stand-in.token.of-no-value"
 BOT = {"id": "900", "username": "fleetodds", "discriminator": "0", "avatar": None, "bot": True}
 ADMIN = {"id": "901", "username": "admin", "discriminator": "0", "avatar": None}
 NOW = "2026-01-01T00:00:00+00:00"
+UNKNOWN_ERROR = 4000  # a close code; here it comes before the gateway's greeting
 
 
 def channel_of(server_id):
@@ -50,10 +51,15 @@ class Discord:
     def __init__(self, server_ids):
         self.server_ids = server_ids
         self.messages = defaultdict(list)  # by channel id; nonces are ignored, as after minutes
-        self.exchanges, self.files = {}, {}
+        self.exchanges = {}
+        self.files = {}
         self.on_post = None  # called with "before" and "after" around storing a post
-        self.socket, self.port = None, 0
-        self._ids, self._sequence = itertools.count(10**18), itertools.count(1)
+        self.gateway_faults = []  # for the next connections: an HTTP status, or a close code
+        self.sync_fault = None  # a body and a status
+        self.socket = None
+        self.port = 0
+        self._ids = itertools.count(10**18)
+        self._sequence = itertools.count(1)
 
     def _guild(self, server_id):
         posted = self.messages[channel_of(server_id)]
@@ -86,8 +92,14 @@ class Discord:
         await self.socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
 
     async def gateway(self, request):
+        fault = self.gateway_faults.pop(0) if self.gateway_faults else None
+        if fault and fault < 1000:
+            return web.Response(status=fault)
         socket = self.socket = web.WebSocketResponse()
         await socket.prepare(request)
+        if fault == UNKNOWN_ERROR:
+            await socket.close(code=fault)
+            return socket
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 40000}})
         async for frame in socket:
             operation = json.loads(frame.data)["op"] if frame.type == web.WSMsgType.TEXT else None
@@ -95,6 +107,8 @@ class Discord:
                 await socket.send_json({"op": 11})
             elif operation == 6:  # refuse to resume, so that the client starts afresh
                 await socket.send_json({"op": 9, "d": False})
+            elif operation == 2 and fault:
+                await socket.close(code=fault)
             elif operation == 2:
                 guilds = [{"id": str(each), "unavailable": True} for each in self.server_ids]
                 resume = f"ws://127.0.0.1:{self.port}/gateway"
@@ -140,7 +154,8 @@ class Discord:
             and request.headers.get("Authorization") != f"Bot {TOKEN}"
         ):
             return reply({"message": "401: Unauthorized", "code": 0}, 401)
-        arrived, body = time.perf_counter(), {}
+        arrived = time.perf_counter()
+        body = {}
         try:
             if request.content_type.startswith("multipart"):
                 body = json.loads((await request.post())["payload_json"])
@@ -166,7 +181,7 @@ class Discord:
                     }
                 )
             case "PUT", ["applications", _, "commands"]:
-                return reply([])
+                return reply(*self.sync_fault) if self.sync_fault else reply([])
             case _, ["channels", channel_id, "messages", *rest]:
                 return await self._channel(request, int(channel_id), rest, body)
             case "POST", ["interactions", _, token, "callback"]:
@@ -236,7 +251,8 @@ class Discord:
 
     async def slash(self, server_id, command, focused=None, **values):
         """Bytes are an upload. With `focused`, this is autocomplete for that option."""
-        options, files = [], {}
+        options = []
+        files = {}
         for name, value in values.items():
             kind = {str: 3, int: 4, bytes: 11}[type(value)]
             if kind == 11:
@@ -309,7 +325,8 @@ class Discord:
 
 @asynccontextmanager
 async def discord_stand_in(server_ids):
-    discord, app = Discord(server_ids), web.Application(client_max_size=11 * 10**6)
+    discord = Discord(server_ids)
+    app = web.Application(client_max_size=11 * 10**6)
 
     async def file(request):
         return web.Response(body=discord.files[request.match_info["id"]])

@@ -14,7 +14,8 @@ from tests.support.club import Club, table
 from tests.support.discord_stand_in import channel_of, discord_stand_in, until
 
 SERVER = 100
-RACES, BOATS = 150, 20
+RACES = 150
+BOATS = 20
 MOMENTS = ("import", "before", "after", "recording")
 
 
@@ -64,11 +65,14 @@ def stored_rows(path):
 
 async def fault_run(path, kills, seed=0):
     """Returns how many kills fell at each moment, and what became of the interrupted saves."""
-    dice, confirmed, tally = random.Random(seed), set(), Counter()
+    dice = random.Random(seed)
+    confirmed = set()
+    tally = Counter()
     await prepare_club(path, SERVER)
     async with discord_stand_in([SERVER]) as discord:
         for number in range(kills):
-            moment, course = MOMENTS[number % len(MOMENTS)], f"Course {number}"
+            moment = MOMENTS[number % len(MOMENTS)]
+            course = f"Course {number}"
             async with discord.bot(path, TEST_ROUND_SECONDS="0.1") as bot:
                 saving = await _killed(discord, bot, moment, course_file(number, dice), dice)
             if (
