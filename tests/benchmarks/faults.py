@@ -1,19 +1,27 @@
-"""The long fault run: 200 kills of the real process, on ten databases."""
+"""The long fault run: kills of the real process, 25 to a database. faults.py [KILLS]"""
 
 import asyncio
+import sys
 import tempfile
+import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests.support.faults import fault_run
+from tests.support.faults import COURSES, fault_run
+
+AT_ONCE = 3  # on two cores, since each run waits part of the time
 
 
-def twenty_kills(seed):
+def one_database(kills, seed):
     with tempfile.TemporaryDirectory() as folder:
-        return asyncio.run(fault_run(Path(folder) / "x.db", 20, seed))
+        return asyncio.run(fault_run(Path(folder) / "x.db", kills, seed))
 
 
 if __name__ == "__main__":
-    with ProcessPoolExecutor(3) as pool:
-        print(dict(sum(pool.map(twenty_kills, range(10)), Counter())))
+    total = int(sys.argv[1]) if sys.argv[1:] else 1000
+    shares = [min(len(COURSES), total - done) for done in range(0, total, len(COURSES))]
+    began = time.perf_counter()
+    with ProcessPoolExecutor(AT_ONCE) as pool:
+        tally = sum(pool.map(one_database, shares, range(len(shares))), Counter())
+    print(f"{total} kills in {time.perf_counter() - began:.0f} s: {dict(tally)}")

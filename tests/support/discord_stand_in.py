@@ -300,7 +300,7 @@ class Discord:
         return [message["embeds"][0]["title"] for message in self.messages[channel_of(server_id)]]
 
     @asynccontextmanager
-    async def bot(self, database, wait=True, **environment):
+    async def bot(self, database, wait=True, log=asyncio.subprocess.PIPE, **environment):
         """The `fleetodds serve` process; with `wait`, once it has printed its invite link."""
         process = await asyncio.create_subprocess_exec(
             sys.executable,
@@ -309,8 +309,9 @@ class Discord:
             str(self.port),
             "serve",
             env=os.environ | {"DISCORD_TOKEN": TOKEN, "FLEETODDS_DB": str(database)} | environment,
+            stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.PIPE,
+            stderr=log,
         )
         try:
             if wait:

@@ -1,11 +1,15 @@
 """Killing the real process while it imports and posts, and checking what is left."""
 
 import asyncio
+import csv
 import datetime as dt
+import io
+import os
 import random
+import signal
 import sqlite3
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import asynccontextmanager, closing
 from functools import cache
 
 from bot.service.context import Service
@@ -14,8 +18,13 @@ from tests.support.club import Club, table
 from tests.support.discord_stand_in import channel_of, discord_stand_in, until
 
 SERVER = 100
-RACES = 150
-BOATS = 20
+RACES = 12
+BOATS = 8
+COURSES = (
+    "Alfa", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel", "India", "Juliett",
+    "Kilo", "Lima", "Mike", "November", "Oscar", "Papa", "Quebec", "Romeo", "Sierra", "Tango",
+    "Uniform", "Victor", "Whiskey", "Yankee", "Zulu",
+)  # fmt: skip
 MOMENTS = ("import", "before", "after", "recording")
 
 
@@ -38,29 +47,59 @@ async def prepare_club(path, server_id, *files):
             await club.load(file)
 
 
-def course_file(number, dice):
+def course_file(course, dice):
     """Each upload is its own course, so each is owed exactly one post."""
-    boats = [f"Boat{number}x{n}" for n in range(BOATS)]
-    days = (yesterday() - dt.timedelta(days=back) for back in range(RACES))
-    return table(
-        *((day, f"R{n}", " ".join(dice.sample(boats, BOATS))) for n, day in enumerate(days)),
-        course=f"Course {number}",
-    ).encode()
+    boats = [f"{dice.getrandbits(48):x}{course}" for _ in range(BOATS)]
+    new_year = yesterday().replace(month=1, day=1)
+    days = [max(yesterday() - dt.timedelta(days=back), new_year) for back in range(RACES)]
+    races = [(day, f"R{n}", " ".join(dice.sample(boats, BOATS))) for n, day in enumerate(days)]
+    return table(*races, course=course).encode()
 
 
-def stored_rows(path):
+async def stored_courses(path):
+    """The courses in the database, each of which must be whole."""
     with closing(sqlite3.connect(path)) as sql:
         assert sql.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert sql.execute("PRAGMA foreign_key_check").fetchall() == []
-        rows = dict(
-            sql.execute(
-                "SELECT course, count(boat) FROM races LEFT JOIN results"
-                " ON race_id = id AND results.club_id = races.club_id GROUP BY course"
-            )
-        )
-        assert sql.execute("SELECT count(*) FROM changes").fetchone() == (len(rows),)
-    assert set(rows.values()) <= {RACES * BOATS}, "a partial save"
-    return rows
+        (changes,) = sql.execute("SELECT count(*) FROM changes").fetchone()
+        (races,) = sql.execute("SELECT count(*) FROM races").fetchone()
+    assert races == changes * RACES, "a partial save"
+    if not races:
+        return set()
+    async with Database.open(path) as database:
+        export = await Club(Service(database), SERVER).export()
+    rows = Counter(row["course"] for row in csv.DictReader(io.StringIO(export)))
+    assert list(rows.values()) == [RACES * BOATS] * changes, "a partial save"
+    return set(rows)
+
+
+class ForkedBot:
+    """One `fleetodds serve`, forked from the launcher."""
+
+    def __init__(self, launcher, pid):
+        self._pid = pid
+        self.ended = asyncio.create_task(launcher.stdout.readuntil(b"ended\n"))
+        self._killed = False
+
+    async def kill(self, delay=0.0):
+        await asyncio.sleep(delay)
+        if not self._killed and not self.ended.done():
+            self._killed = True
+            os.kill(self._pid, signal.SIGKILL)
+        await asyncio.shield(self.ended)  # the stand-in cancels a request whose sender has died
+
+
+@asynccontextmanager
+async def forked_bot(launcher):
+    launcher.stdin.write(b"\n")
+    pid = int(await asyncio.wait_for(launcher.stdout.readline(), 60))
+    greeting = await asyncio.wait_for(launcher.stdout.readline(), 60)
+    assert b"oauth2/authorize" in greeting, "the bot did not start"
+    bot = ForkedBot(launcher, pid)
+    try:
+        yield bot
+    finally:
+        await bot.kill()
 
 
 async def fault_run(path, kills, seed=0):
@@ -69,58 +108,51 @@ async def fault_run(path, kills, seed=0):
     confirmed = set()
     tally = Counter()
     await prepare_club(path, SERVER)
-    async with discord_stand_in([SERVER]) as discord:
-        for number in range(kills):
-            moment = MOMENTS[number % len(MOMENTS)]
-            course = f"Course {number}"
-            async with discord.bot(path, TEST_ROUND_SECONDS="0.1") as bot:
-                saving = await _killed(discord, bot, moment, course_file(number, dice), dice)
-            if (
-                saving.answer.done()
-                and "Saved" in saving.answer.result()["embeds"][0]["description"]
-            ):
-                confirmed.add(course)
-            stored = stored_rows(path)
-            assert confirmed <= stored.keys(), "a confirmed save was lost"
-            tally[moment] += 1
-            tally[
-                "save confirmed"
-                if course in confirmed
-                else "save kept unconfirmed"
-                if course in stored
-                else "save rolled back"
-            ] += 1
-        async with discord.bot(path, TEST_ROUND_SECONDS="0.1"):
-            await until(lambda: len(discord.titles(SERVER)) >= len(stored))
-            await asyncio.sleep(1)  # time for a double to show
-        assert Counter(title.split(" · ")[0] for title in discord.titles(SERVER)) == Counter(
-            stored.keys()
-        )
-        tally["posts"] = len(stored)
+    settings = {"TEST_ROUND_SECONDS": "0.1", "TEST_FORKING": "yes"}
+    with path.with_name("bot.log").open("w") as log:
+        async with (
+            discord_stand_in([SERVER]) as discord,
+            discord.bot(path, wait=False, log=log, **settings) as launcher,
+        ):
+            for number in range(kills):
+                course = COURSES[number]
+                moment = MOMENTS[(seed + number) % len(MOMENTS)]
+                async with forked_bot(launcher) as bot:
+                    answer = await _killed(discord, bot, moment, course_file(course, dice), dice)
+                stored = await stored_courses(path)
+                if answer.done() and "Saved" in answer.result()["embeds"][0]["description"]:
+                    confirmed.add(course)
+                    tally["save confirmed"] += 1
+                else:
+                    tally["save kept unconfirmed" if course in stored else "save rolled back"] += 1
+                assert confirmed <= stored, "a confirmed save was lost"
+                tally[moment] += 1
+            async with forked_bot(launcher):
+                await until(lambda: len(discord.titles(SERVER)) >= len(stored))
+                await asyncio.sleep(1)  # time for a double to show
+    posted = Counter(title.split(" · ")[0] for title in discord.titles(SERVER))
+    assert posted == Counter(stored), "a post was doubled or lost"
+    tally["posts"] = len(stored)
     return tally
 
 
 async def _killed(discord, bot, moment, file, dice):
-    async def kill(delay=0.0):
-        await asyncio.sleep(delay)
-        with suppress(ProcessLookupError):
-            bot.kill()
-        await bot.wait()
+    """Upload the file, press Save, and kill the bot. Returns the future of the answer to Save."""
 
     async def on_post(stage):
         if stage == moment:
-            await kill()
+            await bot.kill()
         elif (stage, moment) == ("after", "recording"):
-            killing.append(asyncio.create_task(kill(dice.uniform(0, 0.006))))
+            killing.append(asyncio.create_task(bot.kill(dice.uniform(0, 0.006))))
         return stage == moment
 
     killing = []
     preview = await discord.slash(SERVER, "results upload", file=file)
     saving = await discord.press(SERVER, await asyncio.wait_for(preview.answer, 60), "Save")
     if moment == "import":  # saving plans again and then writes, so it lasts about as long
-        await kill(dice.uniform(0, 1.1) * (preview.last - preview.sent))
+        await bot.kill(dice.uniform(0, 1.1) * (preview.last - preview.sent))
     else:
         discord.on_post = on_post
-        await asyncio.wait_for(bot.wait(), 60)
+        await asyncio.wait_for(asyncio.shield(bot.ended), 60)
         discord.on_post = None
-    return saving
+    return saving.answer
