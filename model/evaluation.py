@@ -2,13 +2,18 @@
 
 from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from model.forecaster import Forecaster, qualifies
-from model.orders import Floats, SeasonOrder, finishers, steps
-from model.pairs import Records
+from model.forecaster import Forecaster
+from model.history import Chronicle
+from model.memory import MEGABYTE, Memory, content_key
+from model.orders import Floats, History
+from model.scored_pairs import brier as brier
+from model.scored_pairs import log_loss as log_loss
+from model.scored_pairs import scored_pairs
 
 PRIOR_SD_CANDIDATES = (0.5, 1.0, 2.0, 4.0)
 RESAMPLES = 20_000
@@ -24,41 +29,38 @@ class ScoredRace:
     baseline: Floats
 
 
-def log_loss(chances: Floats) -> float:
-    return float(-np.log(chances).mean())
-
-
-def brier(chances: Floats) -> float:
-    return float(((1 - chances) ** 2).mean())
+_scores: Memory[tuple[Floats, Floats]] = Memory(32 * MEGABYTE, lambda both: 2 * both[0].nbytes)
 
 
 def walk_forward(
-    history: Sequence[SeasonOrder], boats: int, forecaster: Forecaster, seasons: Container[int]
+    history: History, boats: int, forecaster: Forecaster, seasons: Container[int]
 ) -> Iterator[ScoredRace]:
-    """Score one course's races in `seasons`. The pairs do not depend on the model."""
+    """Score one course's races in `seasons`. Each race's scores are remembered."""
+    keys = Chronicle(history).keys
     for year in sorted({race.season for race in history if race.season in seasons}):
-        records = Records(boats)
         indices = [index for index, race in enumerate(history) if race.season == year]
-        for index, belief in zip(indices, forecaster.walk(history, boats, year), strict=False):
-            order = history[index].order
-            field = np.array(finishers(order), dtype=np.intp)
-            step = np.array(steps(order))
-            known = np.array([qualifies(count) for count in records.finishes[field]], dtype=bool)
-            scored = np.nonzero((step[:, None] < step) & known & known[:, None])
-            ahead, behind = (field[at] for at in scored)
-            if len(ahead):
-                wins = records.wins[ahead, behind]
-                losses = records.wins[behind, ahead]
-                chances = belief.ahead(ahead, behind).probability
-                yield ScoredRace(index, chances, (wins + 0.5) / (wins + losses + 1))
-            records.add(order)
+        wanted = [content_key(forecaster, keys[index + 1]) for index in indices]
+        scores = _scores.resume(wanted, partial(_score_season, history, boats, forecaster, year))
+        for index, (forecast, baseline) in zip(indices, scores, strict=True):
+            if len(forecast):
+                yield ScoredRace(index, forecast, baseline)
+
+
+def _score_season(
+    history: History, boats: int, forecaster: Forecaster, year: int, start: int
+) -> Iterator[tuple[Floats, Floats]]:
+    orders = [race.order for race in history if race.season == year]
+    beliefs = forecaster.walk(history, boats, year, start)
+    for pairs, belief in zip(scored_pairs(orders, boats, start), beliefs, strict=False):
+        yield belief.ahead(pairs.ahead, pairs.behind).probability, pairs.baseline
 
 
 def block_bootstrap(values: Sequence[float], days: Sequence[Hashable]) -> tuple[float, float]:
     """The 95% interval of the mean, resampling whole days."""
     numbers = {day: number for number, day in enumerate(dict.fromkeys(days))}
     block = [numbers[day] for day in days]
-    totals, counts = np.bincount(block, values), np.bincount(block)
+    totals = np.bincount(block, values)
+    counts = np.bincount(block)
     random = np.random.default_rng(SEED)
     draws = (
         random.integers(len(totals), size=(1000, len(totals))) for _ in range(RESAMPLES // 1000)

@@ -1,14 +1,14 @@
-"""Chances over a whole fleet, averaged over scrambled Sobol points of the posterior."""
+"""Chances over a whole fleet, averaged over evenly spread points of the posterior."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
 
 from model.belief import Belief
+from model.lattice import COARSE, FINE
 from model.orders import Floats
 
-SEED = 42
+LARGE_FLEET = 40  # beyond this, fewer points keep the work in bounds
 
 
 @dataclass(frozen=True)
@@ -32,21 +32,21 @@ class FleetChances:
 
 
 def fleet_chances(belief: Belief) -> FleetChances:
-    """Chances if every boat of the posterior races and finishes."""
-    from scipy.stats import qmc  # slow to import, and most commands never need it
-
+    """Chances if every boat of the belief races and finishes."""
     boats = len(belief.mean)
     # Points are dealt by strength, so that names and row order cannot move the result.
-    by_strength = np.argsort(-belief.mean.round(9), kind="stable")
-    ranked, back = belief.of(by_strength.tolist()), np.argsort(by_strength)
-    points = qmc.Sobol(2 * boats, rng=SEED).random_base2(14 if boats <= 40 else 12)
-    points += 2.0**-31  # off the grid's edge, where a quantile is infinite
-    strengths = ranked.strengths(ndtri(points[:, :boats]))
+    by_strength = np.argsort(-belief.mean.round(7), kind="stable")
+    ranked = belief.of(by_strength.tolist())
+    lattice = FINE if boats <= LARGE_FLEET else COARSE
+    levels = lattice.levels(2 * boats)
+    strengths = ranked.strengths(lattice.normals()[levels[:, :boats]])
+    luck = ranked.luck(-np.log(lattice.uniforms()))[levels[:, boats:]]
 
     wins = ranked.win_chances(strengths)
     low, high = np.quantile(wins, [0.05, 0.95], axis=0)
-    luck = ranked.luck(-np.log(points[:, boats:]))
     home = np.argsort(-(strengths + luck), axis=1)
     counts = np.bincount((home * boats + np.arange(boats)).ravel(), minlength=boats * boats)
-    places = counts.reshape(boats, boats) / len(points)
+    places = counts.reshape(boats, boats) / lattice.points
+
+    back = np.argsort(by_strength)
     return FleetChances(wins.mean(axis=0)[back], low[back], high[back], places[back])

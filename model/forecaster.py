@@ -21,6 +21,9 @@ class Forecaster(Hashable, Protocol):
 
     `history` is one course's races in sailing order, earlier seasons included, over boats
     numbered from 0 to `boats - 1`. Races after `year` are ignored.
+
+    Work is remembered by the content of the races. Ask again after a reload, under any numbering
+    of the boats, and only the races that are new or changed cost anything.
     """
 
     @property
@@ -39,6 +42,9 @@ class Forecaster(Hashable, Protocol):
 
     def counts_finishes_from(self, year: int) -> int:
         """The first season whose finishes count towards the three-finish rule in `year`."""
+
+    def has_narrowed(self, history: History, year: int) -> bool:
+        """Whether it has found the course a lottery, and narrowed its prior by itself."""
 
     def fit(self, history: History, boats: int, year: int) -> Belief:
         """The belief about the next race of `year`."""

@@ -1,6 +1,7 @@
 """Work that is already done, found again by the content that it was done on."""
 
 from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import blake2b
 from threading import Lock
 from typing import Any, Generic, TypeVar
@@ -32,7 +33,8 @@ class Memory(Generic[Work]):
     another. What is remembered is shared too, and must not be changed.
     """
 
-    def __init__(self, capacity: int) -> None:
+    def __init__(self, capacity: int, size: Callable[[Work], int] = lambda _: 0) -> None:
+        self._size = size
         self._capacity = capacity
         self._used = 0
         self._items: OrderedDict[bytes, tuple[Work, int]] = OrderedDict()
@@ -46,8 +48,8 @@ class Memory(Generic[Work]):
             self._items.move_to_end(key)
             return self._items[key][0]
 
-    def remember(self, key: bytes, work: Work, size: int) -> None:
-        size += OVERHEAD
+    def remember(self, key: bytes, work: Work) -> None:
+        size = self._size(work) + OVERHEAD
         with self._lock:
             if key in self._items or size > self._capacity:
                 return
@@ -56,6 +58,18 @@ class Memory(Generic[Work]):
             while self._used > self._capacity:
                 _, (_, freed) = self._items.popitem(last=False)
                 self._used -= freed
+
+    def resume(
+        self, keys: Sequence[bytes], work_from: Callable[[int], Iterator[Work]]
+    ) -> list[Work]:
+        """An item for each key. `work_from(n)` yields them from the first one not remembered."""
+        done: list[Work] = []
+        while len(done) < len(keys) and (known := self.recall(keys[len(done)])) is not None:
+            done.append(known)
+        for key, work in zip(keys[len(done) :], work_from(len(done)), strict=False):
+            self.remember(key, work)
+            done.append(work)
+        return done
 
     def forget(self) -> None:
         with self._lock:

@@ -1,7 +1,7 @@
 """Finishing orders: boat indices, first home first, with a tuple for a tie."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,8 @@ def blocks(order: Order) -> Iterator[Sequence[int]]:
 
 
 def finishers(order: Order) -> list[int]:
+    if _is_plain(order):
+        return cast(list[int], list(order))
     field: list[int] = []
     for step in order:
         if isinstance(step, tuple):
@@ -39,4 +41,11 @@ def finishers(order: Order) -> list[int]:
 
 def steps(order: Order) -> list[int]:
     """For each of `finishers(order)`, its step in the order. Tied boats share one."""
+    if _is_plain(order):
+        return list(range(len(order)))
     return [step for step, block in enumerate(blocks(order)) for _ in block]
+
+
+def _is_plain(order: Order) -> bool:
+    """With no tuple to unpack, which is worth knowing in the inner loops."""
+    return tuple not in map(type, order)

@@ -1,17 +1,17 @@
 """Head-to-head chances and records."""
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, ndtri
 
 from model.orders import Floats, Ints, Order, finishers, steps
 from model.posterior import Posterior
 
 NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(32)
 WEIGHTS = _WEIGHTS / _WEIGHTS.sum()
-Z_90 = float(ndtri(0.95))
+Z_90 = NormalDist().inv_cdf(0.95)
 
 
 class PairChances(NamedTuple):
@@ -24,11 +24,18 @@ class PairChances(NamedTuple):
 
 def head_to_head(posterior: Posterior, boat: ArrayLike, opponent: ArrayLike) -> PairChances:
     """The chance that `boat` is ahead if both finish, by Gauss-Hermite. Indices broadcast."""
-    a, b, covariance = np.asarray(boat), np.asarray(opponent), posterior.covariance
+    a = np.asarray(boat)
+    b = np.asarray(opponent)
+    covariance = posterior.covariance
     lead = posterior.mean[a] - posterior.mean[b]
     sd = np.sqrt(np.maximum(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b], 0))
-    probability = expit(lead[..., None] + sd[..., None] * NODES) @ WEIGHTS
-    return PairChances(probability, expit(lead - Z_90 * sd), expit(lead + Z_90 * sd))
+    probability = logistic(lead[..., None] + sd[..., None] * NODES) @ WEIGHTS
+    return PairChances(probability, logistic(lead - Z_90 * sd), logistic(lead + Z_90 * sd))
+
+
+def logistic(lead: Floats) -> Floats:
+    odds_against: Floats = np.exp(np.minimum(-lead, 700))  # any more would overflow
+    return 1 / (1 + odds_against)
 
 
 class Records:
@@ -43,7 +50,8 @@ class Records:
         return self.ties.diagonal()  # a finisher ties with itself
 
     def add(self, order: Order) -> None:
-        field, step = np.array(finishers(order), dtype=np.intp), np.array(steps(order))
+        field = np.array(finishers(order), dtype=np.intp)
+        step = np.array(steps(order))
         cells = np.ix_(field, field)
         self.wins[cells] += step[:, None] < step
         self.ties[cells] += step[:, None] == step

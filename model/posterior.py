@@ -1,21 +1,24 @@
 """The Laplace approximation, found by Newton's method."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from model.matrices import invert, solve, times
 from model.orders import Floats
 
 MAX_STEPS = 500
 MAX_MOVE = 5.0  # per step: a full one can throw a boat so far out that its curvature is lost
+TOLERANCE = 1e-14  # the squared length of the last step, in posterior SDs
 
 
 class Terms(NamedTuple):
-    """A log likelihood with its gradient (n,) and Hessian (n, n)."""
+    """A log likelihood with its gradient (n,) and Hessian (n, n), or a stack of each."""
 
-    value: float
+    value: float | Floats
     gradient: Floats
     hessian: Floats
 
@@ -38,26 +41,50 @@ class NotConvergedError(ArithmeticError):
 
 
 def laplace(
-    likelihood: Callable[[Floats], Terms], prior_mean: Floats, precision: Floats
-) -> tuple[Posterior, float]:
-    """The posterior under a Normal prior, and the log of prior times likelihood at its peak."""
-    point, step = prior_mean, np.zeros_like(prior_mean)
-    height = -np.inf
+    likelihood: Callable[[Floats], Terms],
+    prior_mean: Floats,
+    precision: Floats,
+    start: Floats | None = None,
+    tolerance: float = TOLERANCE,
+) -> tuple[Posterior, Floats]:
+    """The posterior under a Normal prior, and its log evidence less half the log of |precision|.
+
+    Problems may be stacked along a first axis, and then share their steps.
+    """
+    point = prior_mean if start is None else start
+    step: Floats | float = 0.0
+    height = -math.inf
+    distance = math.inf
     with np.errstate(all="ignore"):  # an overlong step may overflow; it is then halved
         for _ in range(MAX_STEPS):
             trial = point + step
-            terms = likelihood(trial)
-            pull = precision @ (trial - prior_mean)
-            reached = terms.value - float(pull @ (trial - prior_mean)) / 2
+            value, slope, hessian = likelihood(trial)
+            offset = trial - prior_mean
+            pull = times(precision, offset)
+            reached = _total(value) - float(np.vdot(pull, offset)) / 2
             rose = reached >= height - 1e-11 * (1 + abs(height))
-            if not (rose and np.isfinite(terms.hessian).all()):
+            if not (rose and math.isfinite(np.vdot(hessian, hessian))):
                 step = step / 2
                 continue
-            point, height = trial, reached
-            gradient, curvature = terms.gradient - pull, precision - terms.hessian
-            step = np.asarray(np.linalg.solve(curvature, gradient), dtype=np.float64)
-            if gradient @ step < 1e-14:
-                covariance = np.linalg.inv(curvature)
-                return Posterior(point + step, (covariance + covariance.T) / 2), height
-            step = step / max(1.0, np.abs(step).max() / MAX_MOVE)
+            point = trial
+            height = reached
+            gradient = slope - pull
+            curvature = precision - hessian
+
+            # Each step squares the distance, so the last one is foreseen, and needs no solving.
+            if distance * distance < 100 * tolerance:
+                covariance, log_determinant = invert(curvature)
+                step = times(covariance, gradient)
+                if np.vdot(gradient, step) < tolerance:
+                    evidence = value - (np.vecdot(pull, offset) + log_determinant) / 2
+                    return Posterior(point + step, covariance), evidence
+            else:
+                step = solve(curvature, gradient)
+            distance = float(np.vdot(gradient, step))
+            if np.vdot(step, step) > MAX_MOVE**2:
+                step = step / max(1.0, np.abs(step).max() / MAX_MOVE)
     raise NotConvergedError(f"no maximum after {MAX_STEPS} steps")
+
+
+def _total(value: float | Floats) -> float:
+    return value if isinstance(value, float) else float(value.sum())

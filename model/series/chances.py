@@ -21,7 +21,7 @@ MAX_DRAWS = 40_000
 SCORES_DRAWN = 6_000_000  # between those limits, a small series gets more draws for the same work
 SCORES_AT_ONCE = 250_000  # bounds memory
 
-_remembered: Memory[Floats] = Memory(8 * MEGABYTE)
+_remembered: Memory[Floats] = Memory(8 * MEGABYTE, lambda places: places.nbytes)
 
 
 class NextRace(NamedTuple):
@@ -89,7 +89,7 @@ def title_chances(
     places = _remembered.recall(key)
     if places is None:
         places = _place_chances(sheet.rows(dealt), fleet, discards, draws)
-        _remembered.remember(key, places, places.nbytes)
+        _remembered.remember(key, places)
     # Boats that nothing tells apart get the same chances.
     by_kind = [places[kind[dealt] == each].mean(axis=0) for each in range(len(kinds))]
     return {boat: TitleChance(by_kind[each]) for boat, each in zip(entries, kind, strict=True)}

@@ -13,11 +13,13 @@ from tests.support.simulation import draw_order
 
 
 def best_seconds(work):
-    times, deadline = [], time.perf_counter() + 2
-    while len(times) < 2 or time.perf_counter() < deadline:
-        start = time.perf_counter()
+    """CPU time."""
+    times = []
+    deadline = time.process_time() + 2
+    while len(times) < 2 or time.process_time() < deadline:
+        start = time.process_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 

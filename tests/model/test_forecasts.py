@@ -3,9 +3,10 @@ import pytest
 from scipy.special import expit
 
 import model
-from model import forecaster_for, form
+from model import forecaster_for
 from model.evaluation import block_bootstrap, calibration, walk_forward
 from model.forecaster import MODEL_NAMES
+from model.form import filters
 from model.orders import SeasonOrder
 from model.pairs import head_to_head
 from tests.support.simulation import coverage, draw_form_history
@@ -42,8 +43,8 @@ def test_90_percent_intervals_cover_on_data_from_the_model(name, races):
 
 
 def test_form_with_one_spread_and_one_race_is_the_season_fit_from_last_place(monkeypatch):
-    monkeypatch.setattr(form, "SPREADS", (1.5,))
-    monkeypatch.setattr(form, "DRIFT", 0.0)
+    monkeypatch.setattr(filters, "SPREADS", (1.5,))
+    monkeypatch.setattr(filters, "DRIFT", 0.0)
     mirrored = model.fit([[1, (0, 3), 2]], 5, prior_sd=1.5)
     fitted = forecaster_for("form").fit([SeasonOrder(2026, [2, (0, 3), 1])], 5, 2026)
     assert fitted.mean == pytest.approx(-mirrored.mean, abs=1e-7)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from model.orders import SeasonOrder
 from model.records import SeriesRules
+from model.results import PENALTY_CODES
 from model.series import PastForecast, Series, SeriesRace, standings, title_chances
 from tests.support import real_data
 
@@ -34,13 +35,12 @@ def _course(starts):
 
 
 def _race(rows, number):
-    finishers = [row for row in rows if not row["status"] and row["place"]]
-    timed = all(row["corrected_seconds"] for row in finishers)
     ties = defaultdict(list)
-    for row in finishers:
-        ties[float(row["corrected_seconds" if timed else "place"])].append(number[row["boat"]])
+    for row in rows:
+        if row["place"] and row["status"] in {"", *PENALTY_CODES}:
+            ties[int(row["place"])].append(number[row["boat"]])
     codes = {number[row["boat"]]: row["status"] for row in rows if row["status"]}
-    return SeriesRace([tuple(ties[mark]) for mark in sorted(ties)], codes)
+    return SeriesRace([tuple(ties[place]) for place in sorted(ties)], codes)
 
 
 def title_forecasts(forecaster, draws=None):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from model import forecaster_for, form
+from model import forecaster_for
+from model.form import filters
 from model.orders import Floats, SeasonOrder
 
 
@@ -22,11 +23,11 @@ def draw_form_history(
     seasons: Sequence[int], boats: int, starters: int, random: np.random.Generator
 ) -> tuple[list[SeasonOrder], Floats]:
     """One race for each item of `seasons` under `form`, and the strengths in the last of them."""
-    spread = random.choice(form.SPREADS)
+    spread = random.choice(filters.SPREADS)
     strengths = random.normal(0, spread, boats)
     history: list[SeasonOrder] = []
     for season in seasons:
-        kept = form.persistence(season - history[-1].season if history else 0)
+        kept = filters.persistence(season - history[-1].season if history else 0)
         strengths = kept * strengths + random.normal(0, spread * np.sqrt(1 - kept**2), boats)
         history.append(SeasonOrder(season, draw_order(strengths, starters, random, True)))
     return history, strengths
@@ -34,7 +35,8 @@ def draw_form_history(
 
 def coverage(name, races, fleets, boats=15, starters=10):
     """How often the 90% interval holds the true chance, for the race after `races` this season."""
-    random, held = np.random.default_rng(42), []
+    random = np.random.default_rng(42)
+    held = []
     a, b = np.triu_indices(boats, 1)
     for _ in range(fleets):
         if name == "form":

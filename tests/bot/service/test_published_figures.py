@@ -143,7 +143,7 @@ async def test_form_on_the_club(real_club):
 async def test_form_on_dublin(club, data):
     await club.load(data / "dublin/results.csv")
     season, form = [
-        accuracy.evaluate(await club.context(), [2023, 2024, 2025], None, forecaster_for(name))
+        accuracy.evaluate(await club.context(), [2023, 2024, 2025], None, forecaster_for(name, 2))
         for name in ("season", "form")
     ]
     assert (len(season.races), round(season.mean(log_loss), 6)) == (380, 0.559529)

@@ -1,25 +1,16 @@
-"""The `season` model: one strength per boat and season, fitted afresh."""
+"""`season` as a forecaster."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from model.belief import Belief
 from model.forecaster import ModelName
-from model.likelihood import Likelihood
-from model.orders import Floats, History, Order
-from model.posterior import Posterior, laplace
-
-DEFAULT_PRIOR_SD = 2.0
-
-
-def fit(races: Sequence[Order], boats: int, prior_sd: float = DEFAULT_PRIOR_SD) -> Posterior:
-    """The Laplace posterior of Plackett-Luce strengths under independent Normal priors."""
-    if not 0 < prior_sd < np.inf:
-        raise ValueError("prior_sd must be a positive number")
-    posterior, _ = laplace(Likelihood(races, boats), np.zeros(boats), np.eye(boats) / prior_sd**2)
-    return posterior
+from model.history import Chronicle
+from model.orders import Floats, History
+from model.season import lottery
+from model.season.fitting import DEFAULT_PRIOR_SD, fit_after
 
 
 class SeasonBelief(Belief):
@@ -55,12 +46,21 @@ class SeasonForecaster:
     def counts_finishes_from(self, year: int) -> int:
         return year
 
+    def has_narrowed(self, history: History, year: int) -> bool:
+        return self.prior_sd is None and lottery.verdicts(history, year)[-1]
+
     def fit(self, history: History, boats: int, year: int) -> Belief:
         sailed = sum(race.season == year for race in history)
         return next(self.walk(history, boats, year, sailed))
 
     def walk(self, history: History, boats: int, year: int, start: int = 0) -> Iterator[Belief]:
-        orders = [race.order for race in history if race.season == year]
-        for sailed in range(start, len(orders) + 1):
-            posterior = fit(orders[:sailed], boats, self.prior_sd or DEFAULT_PRIOR_SD)
-            yield SeasonBelief(posterior.mean, posterior.covariance)
+        season = Chronicle(race for race in history if race.season == year)
+        if self.prior_sd is None:
+            verdicts = lottery.verdicts(history, year)
+            prior_sds = [lottery.PRIOR_SD if narrow else DEFAULT_PRIOR_SD for narrow in verdicts]
+        else:
+            prior_sds = [float(self.prior_sd)] * len(season.keys)
+        for sailed in range(start, len(season.keys)):
+            seen = fit_after(season, sailed, prior_sds[sailed])
+            everyone = season.for_caller(seen, boats, prior_sds[sailed] ** 2)
+            yield SeasonBelief(everyone.mean, everyone.covariance)

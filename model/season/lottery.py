@@ -1,0 +1,72 @@
+"""The safeguard for a fleet whose results are a lottery, as when handicaps follow results.
+
+There the default prior reads luck as skill. Once a course has 15 scored races, and the default
+has done worse than a coin over all of them, the prior is narrowed for as long as that holds.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from model.history import Chronicle
+from model.memory import MEGABYTE, Memory
+from model.orders import Flags, Floats, History
+from model.pairs import head_to_head
+from model.scored_pairs import log_loss, scored_pairs
+from model.season.fitting import DEFAULT_PRIOR_SD, fit_after
+
+PRIOR_SD = 0.5
+MIN_SCORED_RACES = 15
+COIN = math.log(2)
+# Where the pairs' bare records score better than this, the fleet plainly has a pecking order. That
+# spares most courses a fit for every race that they have ever sailed.
+PECKING_ORDER = 0.63
+
+_record_losses: Memory[float] = Memory(16 * MEGABYTE)
+_model_losses: Memory[float] = Memory(16 * MEGABYTE)
+
+
+def verdicts(history: History, year: int) -> list[bool]:
+    """Whether the course is a lottery after 0, 1 ... and all of the races of `year`."""
+    years = sorted({race.season for race in history if race.season < year} | {year})
+    seasons = [Chronicle(race for race in history if race.season == each) for each in years]
+    this_year = slice(-len(seasons[-1].keys), None)
+
+    lottery = _worse_than(PECKING_ORDER, _losses(seasons, _record_losses, _by_records))[this_year]
+    if lottery.any():
+        lottery &= _worse_than(COIN, _losses(seasons, _model_losses, _by_model))[this_year]
+    return [bool(verdict) for verdict in lottery]
+
+
+def _worse_than(limit: float, losses: Floats) -> Flags:
+    """After 0, 1 ... and all races: whether enough were scored, with a mean loss over the limit."""
+    losses = np.concatenate([[math.nan], losses])
+    scored = np.cumsum(~np.isnan(losses))
+    return np.asarray((scored >= MIN_SCORED_RACES) & (np.nancumsum(losses) > limit * scored))
+
+
+def _losses(
+    seasons: Sequence[Chronicle],
+    memory: Memory[float],
+    work: Callable[[Chronicle, int], Iterator[float]],
+) -> Floats:
+    """Each race's walk-forward log loss, or NaN if it has no scored pair."""
+    by_season = (memory.resume(season.keys[1:], partial(work, season)) for season in seasons)
+    return np.array([loss for losses in by_season for loss in losses])
+
+
+def _by_records(season: Chronicle, start: int) -> Iterator[float]:
+    for pairs in scored_pairs(season.orders, season.boats_seen[-1], start):
+        yield log_loss(pairs.baseline) if len(pairs.ahead) else math.nan
+
+
+def _by_model(season: Chronicle, start: int) -> Iterator[float]:
+    races = scored_pairs(season.orders, season.boats_seen[-1], start)
+    for sailed, pairs in enumerate(races, start):
+        if len(pairs.ahead):
+            posterior = fit_after(season, sailed, DEFAULT_PRIOR_SD)
+            yield log_loss(head_to_head(posterior, pairs.ahead, pairs.behind).probability)
+        else:
+            yield math.nan

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+
+from model import forecaster_for
+from model.form import filters
+from model.lattice import COARSE, FINE
+from model.matrices import invert, solve
+from model.orders import SeasonOrder, blocks
+from tests.model import oracles
+
+
+@pytest.mark.parametrize("shape", [(7, 7), (231, 231), (3, 120, 120)])
+@pytest.mark.parametrize("ridge", [1e-2, 1e3])
+def test_inverting_and_solving_agree_with_numpy(shape, ridge):
+    random = np.random.default_rng(1)
+    root = random.normal(size=shape)
+    matrix = root @ root.mT + ridge * np.eye(shape[-1])
+    vector = random.normal(size=shape[:-1])
+    inverse, log_determinant = invert(matrix)
+    assert np.allclose(inverse, np.linalg.inv(matrix), rtol=0, atol=1e-7)
+    assert log_determinant == pytest.approx(np.linalg.slogdet(matrix).logabsdet)
+    assert np.allclose((matrix @ solve(matrix, vector)[..., None])[..., 0], vector, atol=1e-4)
+
+
+@pytest.mark.parametrize("lattice", [COARSE, FINE])
+def test_a_lattice_averages_far_better_than_random_points(lattice):
+    assert len({pow(lattice.root, n, lattice.points) for n in range(lattice.points)}) == (
+        lattice.points - 1
+    )
+    values = (0.5 + lattice.uniforms()[lattice.levels(8)]).prod(axis=1)
+    random_error = values.std() / np.sqrt(lattice.points)
+    assert values.mean() == pytest.approx(1, abs=random_error / 20)
+
+
+def test_form_is_a_laplace_step_for_each_race(monkeypatch):
+    monkeypatch.setattr(filters, "SPREADS", (1.5,))
+    history = [SeasonOrder(2025, [2, 0, 1]), SeasonOrder(2026, [3, (1, 2)])]
+    history.append(SeasonOrder(2026, [0, 3, 2]))
+    mean = np.zeros(5)
+    covariance = 2.25 * np.eye(5)
+    for (_, order), seasons_to_next in zip(history, [1, 0, 0], strict=True):
+        precision = np.linalg.inv(covariance)
+
+        def loss(s, mean=mean, precision=precision, order=order):
+            upward = list(blocks(order))[::-1]
+            return (s - mean) @ precision @ (s - mean) / 2 - oracles.log_chance_by_listing(
+                upward, -s
+            )
+
+        peak = minimize(loss, mean, tol=1e-10).x
+        curvature = oracles.differences(lambda s: oracles.differences(loss, s, 1e-4), peak, 1e-4)
+        kept = filters.persistence(seasons_to_next)
+        mean = kept * peak
+        covariance = kept**2 * np.linalg.inv(curvature) + (1 - kept**2) * 2.25 * np.eye(5)
+    fitted = forecaster_for("form").fit(history, 5, 2026)
+    assert fitted.mean == pytest.approx(mean, abs=1e-4)
+    assert fitted.covariance == pytest.approx(covariance, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["season", "form"])
+def test_a_large_fleet_turned_upside_down_still_converges(name):
+    order = list(range(150))
+    races = [order] * 12 + [order[::-1], [0, tuple(order[1:-1]), 149], order[::-1]]
+    belief = forecaster_for(name, 10).fit([SeasonOrder(2026, race) for race in races], 150, 2026)
+    assert belief.mean[20] > belief.mean[130]
