@@ -18,7 +18,7 @@ def fork_for_each_line():
     """Returns in each child. The child prints its id, and the parent `ended` once it has."""
     from bot.present import charts
 
-    for module in ("bot.cli.operating", "bot.chat.serve", "scipy.stats"):
+    for module in ("bot.cli.operating", "bot.chat.serve"):
         import_module(module)
     charts.counts(charts.Titles("To load", "the fonts"), (("A", 1),), 3)
     while os.read(0, 1):
