@@ -5,8 +5,9 @@ For one race with worths `w = exp(strength)` in finishing order and tail sums `S
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from model.orders import Floats, Ints, Order, blocks, finishers
 from model.posterior import Terms
 from model.ties import block_terms
 
+LUCK_VARIANCE = 1.6  # of a boat's showing in one race
+MAX_TABLE_CELLS = 10_000
 MAX_BATCH_CELLS = 250_000  # bounds memory, and keeps one huge race from padding all the others
 MAX_KEPT_WIDTH = 100  # the pairs of larger races are listed afresh each time, to save memory
 
@@ -22,13 +25,65 @@ class Likelihood:
     """One term per race, as a function of the boats' strengths."""
 
     def __init__(self, races: Sequence[Order], boats: int) -> None:
-        self._boats = boats
         fields = [finishers(order) for order in races]
-        if any(len(set(field)) < len(field) for field in fields):
+        lengths = list(map(len, fields))
+        finishes = list(chain.from_iterable(fields))
+        if sum(map(len, map(set, fields))) < len(finishes):
             raise ValueError("a boat appears twice in one race")
-        if not set().union(*fields).issubset(range(boats)):
+        if not all(0 <= boat < boats for boat in set(finishes)):
             raise ValueError(f"boat indices must lie between 0 and {boats - 1}")
 
+        self._boats = boats
+        self._finishers = np.fromiter(finishes, np.intp, len(finishes))
+        self._lengths = np.array(lengths, dtype=np.intp)
+        self._race = np.arange(len(races)).repeat(self._lengths)
+        has_ties = sum(map(len, races)) < len(finishes)
+        self._terms: Callable[[Floats], Terms]
+        if has_ties or len(finishes) * boats > MAX_TABLE_CELLS:
+            self._terms = _Batches(fields, races, boats)
+        else:
+            self._terms = _Table(self._finishers, self._race, len(races), boats)
+
+    def __call__(self, strengths: Floats) -> Terms:
+        return self._terms(strengths)
+
+    def rough_strengths(self, prior_sd: float) -> Floats:
+        """A start for Newton's method: the mean log odds of the share of the fleet beaten."""
+        beaten = self._lengths.cumsum()[self._race] - np.arange(0.5, len(self._race))
+        showing = np.log(beaten / (self._lengths[self._race] - beaten))
+        total = np.bincount(self._finishers, showing, self._boats)
+        races = np.bincount(self._finishers, minlength=self._boats)
+        return np.asarray(total / (races + LUCK_VARIANCE / prior_sd**2))
+
+
+class _Table:
+    """A small season with no ties, as a table of which boats are still out as each one finishes.
+
+    It does more arithmetic than `_Batches`, in half as many NumPy calls.
+    """
+
+    def __init__(self, finishers: Ints, race: Ints, races: int, boats: int) -> None:
+        finish = np.arange(len(finishers))
+        home_at = np.full((boats, races), -1)
+        home_at[finishers, race] = finish
+        self._still_out = (home_at.take(race, axis=1) >= finish).astype(np.float64)
+        self._finishes = np.bincount(finishers, minlength=boats).astype(np.float64)
+
+    def __call__(self, strengths: Floats) -> Terms:
+        worth = np.exp(strengths)
+        share = 1 / worth.dot(self._still_out)
+        expected = worth * self._still_out.dot(share)
+        next_home = self._still_out * worth[:, None].dot(share[None])
+        hessian = next_home.dot(next_home.T)
+        hessian.reshape(-1)[:: len(worth) + 1] -= expected
+        value = self._finishes.dot(strengths) + np.add.reduce(np.log(share))
+        return Terms(value, self._finishes - expected, hessian)
+
+
+class _Batches:
+    """Any races, grouped by the size of their fields."""
+
+    def __init__(self, fields: list[list[int]], races: Sequence[Order], boats: int) -> None:
         contested = [race for race in zip(fields, races, strict=True) if len(race[0]) > 1]
         contested.sort(key=lambda race: -len(race[0]))
         self._batches = []
@@ -38,7 +93,7 @@ class Likelihood:
             del contested[:count]
 
     def __call__(self, strengths: Floats) -> Terms:
-        size = self._boats + 1  # the extra boat pads short races, and has no worth
+        size = len(strengths) + 1  # the extra boat pads short races, and has no worth
         worths = np.zeros(size)
         np.exp(strengths, out=worths[:-1])
         gradient = np.zeros(size)
@@ -49,21 +104,8 @@ class Likelihood:
         half = half[:-1, :-1]
         hessian = half + half.T
         # Adding the same to every strength changes nothing, so each row sums to zero.
-        diagonal = hessian.reshape(-1)[::size]
-        diagonal -= hessian.sum(axis=1)
+        hessian.reshape(-1)[::size] -= hessian.sum(axis=1)
         return Terms(value, gradient[:-1], hessian)
-
-    def rough_strengths(self, prior_sd: float) -> Floats:
-        """A start for Newton's method, from how far up the fleet each boat has finished."""
-        size = self._boats + 1
-        total = np.zeros(size)
-        races = np.full(size, 1.6 / prior_sd**2)  # 1.6 is the variance of one race's luck
-        for batch in self._batches:
-            boat = batch.boat.ravel()
-            total += np.bincount(boat, batch.showings().ravel(), size)
-            races += np.bincount(boat, minlength=size)
-        total /= races
-        return total[:-1]
 
 
 class _Batch:
@@ -72,9 +114,9 @@ class _Batch:
     def __init__(self, races: Sequence[tuple[list[int], Order]], boats: int) -> None:
         width = len(races[0][0])
         padded = [[boats] * (width - len(field)) + field for field, _ in races]
-        self.boat = np.array(padded, dtype=np.intp).T.copy()
+        self._boat = np.array(padded, dtype=np.intp).T.copy()
         self._size = boats + 1
-        self._padding = (self.boat == boats).astype(float)
+        self._padding = (self._boat == boats).astype(float)
         self._drawn = 1 - self._padding  # 1 where a single boat is drawn from those remaining
         self._ahead, self._behind = _pairs(width)
         self._kept_cells = self._cells() if width <= MAX_KEPT_WIDTH else None
@@ -95,21 +137,15 @@ class _Batch:
 
     def _cells(self) -> Ints:
         """Where in the flattened Hessian each pair of each race belongs."""
-        ahead = (self.boat * self._size).take(self._ahead, axis=0)
-        return np.asarray(ahead + self.boat.take(self._behind, axis=0)).ravel()
-
-    def showings(self) -> Floats:
-        """The log odds of the share of its fleet that each finisher beat."""
-        beaten = np.arange(len(self.boat) - 0.5, 0, -1)[:, None]
-        fleet = len(self.boat) - self._padding.sum(axis=0)
-        return np.asarray(np.log(beaten / np.maximum(fleet - beaten, 0.5)))
+        ahead = (self._boat * self._size).take(self._ahead, axis=0)
+        return np.asarray(ahead + self._boat.take(self._behind, axis=0)).ravel()
 
     def accumulate(self, worths: Floats, gradient: Floats, half: Floats) -> float:
         """Add to the gradient and to `half`, and return the log chance.
 
         Off its diagonal, the Hessian is `half + half.T`.
         """
-        worth = worths[self.boat]
+        worth = worths[self._boat]
         tail = np.add.accumulate(worth[::-1])[::-1]
         value = float(np.vdot(self._drawn, np.log(worth / tail + self._padding)))
 
@@ -121,7 +157,7 @@ class _Batch:
         own, first, second = counts
 
         expected = worth * np.add.accumulate(first / tail)
-        gradient += np.bincount(self.boat.ravel(), (own - expected).ravel(), self._size)
+        gradient += np.bincount(self._boat.ravel(), (own - expected).ravel(), self._size)
         lead = worth * np.add.accumulate(second / (tail * tail))
         products = lead.take(self._ahead, axis=0)
         products *= worth.take(self._behind, axis=0)
@@ -134,7 +170,7 @@ class _Batch:
     ) -> float:
         """Each tied block against the boats behind it. Here the arrays have a row for each race."""
         own, first, second = counts
-        boat = self.boat.T
+        boat = self._boat.T
         value = 0.0
         for tied, (race, start) in self._ties.items():
             end = start + tied

@@ -21,8 +21,7 @@ def invert(matrix: Floats) -> tuple[Floats, Floats]:
     size = matrix.shape[-1]
     if size <= SMALL:
         inverse = np.linalg.inv(matrix)
-        pivots = np.linalg.cholesky(matrix).diagonal(axis1=-2, axis2=-1)
-        return (inverse + inverse.mT) / 2, 2 * np.log(pivots).sum(axis=-1)
+        return (inverse + inverse.mT) / 2, np.linalg.slogdet(matrix).logabsdet
 
     top = slice(size // 2)
     rest = slice(size // 2, size)

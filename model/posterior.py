@@ -52,7 +52,7 @@ def laplace(
     Problems may be stacked along a first axis, and then share their steps.
     """
     point = prior_mean if start is None else start
-    step: Floats | float = 0.0
+    step = np.zeros(point.shape)
     height = -math.inf
     distance = math.inf
     with np.errstate(all="ignore"):  # an overlong step may overflow; it is then halved
