@@ -26,9 +26,13 @@ class FleetChances:
         return np.minimum(chance, 1.0)
 
     def likely_places(self, boat: int) -> tuple[int, int]:
-        """The best and worst place of the central 80%."""
-        best, worst = np.searchsorted(self.places[boat].cumsum(), [0.1, 0.9]) + 1
-        return int(best), int(worst)
+        return central_places(self.places[boat])
+
+
+def central_places(chances: Floats) -> tuple[int, int]:
+    """The best and worst place of the central 80%, from the chance of each place."""
+    best, worst = np.searchsorted(chances.cumsum(), [0.1, 0.9]) + 1
+    return int(best), int(worst)
 
 
 def fleet_chances(belief: Belief) -> FleetChances:

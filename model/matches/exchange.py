@@ -26,7 +26,8 @@ def play(matches: Sequence[Match], ratings: dict[str, float]) -> Iterator[float]
         away = ratings.setdefault(match.away, EQUAL_START)
         yield gap(match, home, away)
         points = points_won(match, home, away)
-        ratings[match.home], ratings[match.away] = home + points, away - points
+        ratings[match.home] = home + points
+        ratings[match.away] = away - points
 
 
 def final_ratings(matches: Sequence[Match], start: Mapping[str, float]) -> dict[str, float]:

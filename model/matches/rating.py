@@ -28,7 +28,9 @@ class RatingSettings(NamedTuple):
 
 DEFAULT = RatingSettings()
 PRIOR_ALONE = RatingSettings(2.0, np.inf, home_advantage=False)
-HOME, DRAW = -2, -1  # the two parameters that follow the sides' strengths
+# The two parameters that follow the sides' strengths.
+HOME = -2
+DRAW = -1
 
 
 @dataclass(frozen=True)
@@ -71,12 +73,14 @@ class MatchLikelihood:
         self._weights = weights
 
     def __call__(self, parameters: Floats) -> Terms:
-        design, weights = self._design, self._weights
+        design = self._design
+        weights = self._weights
         lead = design @ parameters
         log_chance = log_softmax(
             [lead / 2, np.full_like(lead, parameters[DRAW]), -lead / 2], axis=0
         )
-        win, draw, loss = chance = np.exp(log_chance)
+        chance = np.exp(log_chance)
+        win, draw, loss = chance
         surprise = (self._seen - chance) * weights
         gradient = design.T @ ((surprise[0] - surprise[2]) / 2)
         gradient[DRAW] = surprise[1].sum()

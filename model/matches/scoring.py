@@ -27,7 +27,8 @@ def _match_days(matches: Sequence[Match], since: dt.date) -> Iterator[tuple[int,
 
 def rating_forecasts(matches: Sequence[Match], since: dt.date, settings: RatingSettings) -> Floats:
     """The chance given to each winner, given no draw. Matches are in date order."""
-    sides, chances = sides_of(matches), []
+    sides = sides_of(matches)
+    chances = []
     for earlier, today in _match_days(matches, since):
         rating = rate(matches[:earlier], sides, matches[earlier].date, settings)
         for match in (matches[index] for index in today):

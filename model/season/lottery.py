@@ -12,7 +12,7 @@ import numpy as np
 
 from model.history import Chronicle
 from model.memory import MEGABYTE, Memory
-from model.orders import Flags, Floats, History
+from model.orders import Floats, History, Ints
 from model.pairs import head_to_head
 from model.scored_pairs import log_loss, scored_pairs
 from model.season.fitting import DEFAULT_PRIOR_SD, fit_after
@@ -20,9 +20,10 @@ from model.season.fitting import DEFAULT_PRIOR_SD, fit_after
 PRIOR_SD = 0.5
 MIN_SCORED_RACES = 15
 COIN = math.log(2)
-# Where the pairs' bare records score better than this, the fleet plainly has a pecking order. That
-# spares most courses a fit for every race that they have ever sailed.
+# Where the pairs' bare records score better than this over enough finishes, the fleet plainly has
+# a pecking order. That spares a large course a fit for every race that it has ever sailed.
 PECKING_ORDER = 0.63
+ENOUGH_FINISHES = 250
 
 _record_losses: Memory[float] = Memory(16 * MEGABYTE)
 _model_losses: Memory[float] = Memory(16 * MEGABYTE)
@@ -34,17 +35,21 @@ def verdicts(history: History, year: int) -> list[bool]:
     seasons = [Chronicle(race for race in history if race.season == each) for each in years]
     this_year = slice(-len(seasons[-1].keys), None)
 
-    lottery = _worse_than(PECKING_ORDER, _losses(seasons, _record_losses, _by_records))[this_year]
-    if lottery.any():
-        lottery &= _worse_than(COIN, _losses(seasons, _model_losses, _by_model))[this_year]
-    return [bool(verdict) for verdict in lottery]
+    scored, records_loss = _running_mean(_losses(seasons, _record_losses, _by_records))
+    finishes = np.cumsum([0, *(len(order) for season in seasons for order in season.orders)])
+    has_pecking_order = (records_loss <= PECKING_ORDER) & (finishes >= ENOUGH_FINISHES)
+    lottery = (scored >= MIN_SCORED_RACES) & ~has_pecking_order
+    if lottery[this_year].any():
+        _, model_loss = _running_mean(_losses(seasons, _model_losses, _by_model))
+        lottery &= model_loss > COIN
+    return [bool(verdict) for verdict in lottery[this_year]]
 
 
-def _worse_than(limit: float, losses: Floats) -> Flags:
-    """After 0, 1 ... and all races: whether enough were scored, with a mean loss over the limit."""
+def _running_mean(losses: Floats) -> tuple[Ints, Floats]:
+    """After 0, 1 ... and all races: how many were scored, and their mean loss."""
     losses = np.concatenate([[math.nan], losses])
     scored = np.cumsum(~np.isnan(losses))
-    return np.asarray((scored >= MIN_SCORED_RACES) & (np.nancumsum(losses) > limit * scored))
+    return scored, np.nancumsum(losses) / np.maximum(scored, 1)
 
 
 def _losses(

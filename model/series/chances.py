@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from model.belief import Belief
+from model.fleet import central_places
 from model.memory import MEGABYTE, Memory, content_key
 from model.orders import Floats, Ints, Order
 from model.series.races import Series
@@ -19,7 +20,7 @@ SEED = 42
 MIN_DRAWS = 12_000  # the standard error of a chance is at most 0.5 / sqrt(draws)
 MAX_DRAWS = 40_000
 SCORES_DRAWN = 6_000_000  # between those limits, a small series gets more draws for the same work
-SCORES_AT_ONCE = 250_000  # bounds memory
+SCORES_AT_ONCE = 500_000  # bounds memory
 
 _remembered: Memory[Floats] = Memory(8 * MEGABYTE, lambda places: places.nbytes)
 
@@ -47,9 +48,7 @@ class TitleChance:
 
     @property
     def likely_places(self) -> tuple[int, int]:
-        """The best and worst rank of the central 80%."""
-        best, worst = np.searchsorted(self.places.cumsum(), [0.1, 0.9]) + 1
-        return int(best), int(worst)
+        return central_places(self.places)
 
 
 def title_chances(

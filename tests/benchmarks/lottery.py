@@ -13,12 +13,12 @@ COURSES = 500
 
 
 def simulated_course(random):
-    """From a lottery to an open fleet, with about 40 races in seasons of any length."""
+    """From a lottery to an open fleet, with about 60 races in seasons of any length."""
     boats = random.choice([3, 4, 6, 10, 16])
     races = random.choice([6, 8, 12, 20])
     spread = random.uniform(0.2, 1.1)
     history = []
-    for year in range(40 // races):
+    for year in range(60 // races):
         strengths = random.normal(0, spread, boats)
         for starters in random.integers(boats // 2 + 1, boats + 1, races):
             history.append(SeasonOrder(year, draw_order(strengths, starters, random)))
@@ -33,14 +33,18 @@ if __name__ == "__main__":
             print(f"{name}, {forecaster.label}: {loss:.6f}")
 
     random = np.random.default_rng(1)
-    lowest = np.inf
+    lotteries = 0
+    missed = 0
     for _ in range(COURSES):
         history, boats = simulated_course(random)
-        scored = list(walk_forward(history, boats, forecaster_for("season", 2), range(40)))
-        races = np.arange(1, len(scored) + 1)
-        model = np.cumsum([log_loss(race.forecast) for race in scored]) / races
-        records = np.cumsum([log_loss(race.baseline) for race in scored]) / races
-        is_lottery = (races >= lottery.MIN_SCORED_RACES) & (model > lottery.COIN)
-        lowest = records[is_lottery].min(initial=lowest)
-    print(f"in a lottery, the pairs' records scored {lowest:.3f} at best")
-    print(f"the short cut applies up to {lottery.PECKING_ORDER}")
+        years = sorted({race.season for race in history})
+        narrowed = [verdict for year in years for verdict in lottery.verdicts(history, year)[1:]]
+        losses = []
+        for race in walk_forward(history, boats, forecaster_for("season", 2), years):
+            losses.append(log_loss(race.forecast))
+            if len(losses) >= lottery.MIN_SCORED_RACES and np.mean(losses) > lottery.COIN:
+                lotteries += 1
+                missed += not narrowed[race.index]
+    print(
+        f"{COURSES} simulated courses: a lottery after {lotteries} races, {missed} of them missed"
+    )

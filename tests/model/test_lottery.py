@@ -50,7 +50,7 @@ def test_a_prior_that_someone_set_is_never_changed():
 
 def test_a_fleet_with_a_pecking_order_is_cleared_without_a_fit(monkeypatch):
     monkeypatch.setattr(lottery, "fit_after", None)
-    assert not DEFAULT.has_narrowed(fleet(2, seed=1), 2026)
+    assert not DEFAULT.has_narrowed(fleet(2, seed=1), 2027)
 
 
 def test_only_dublins_echo_fleet_moves(data):

@@ -189,6 +189,17 @@ def test_a_title_is_certain_only_once_the_leader_can_stay_ashore():
     assert after(6) == ({0}, {1, 2})
 
 
+@pytest.mark.parametrize(
+    ("races", "titles"),
+    [([], []), ([SeriesRace([1])], [1]), ([SeriesRace([], {0: "DNF", 2: "DNF"})], [0.5, 0.5])],
+)
+def test_a_series_that_has_barely_begun(races, titles):
+    series = Series(races, SeriesRules(12, (1, 4)))
+    chances = title_chances(series, SeasonBelief(np.zeros(3), np.eye(3)), [], draws=4000)
+    assert [chance.title for chance in chances.values()] == pytest.approx(titles, abs=0.03)
+    assert certainties(series) == (set(), set())
+
+
 def test_title_forecasts_are_scored_as_worked_by_hand():
     chances = {0: TitleChance(np.array([0.95, 0.05])), 1: TitleChance(np.array([0.05, 0.95]))}
     then = standings(Series([SeriesRace([0, 1])]))
