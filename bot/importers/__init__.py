@@ -47,12 +47,12 @@ def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE) -> str:
 def read_file(
     data: bytes, named_columns: Mapping[str, str], code_page: str = DEFAULT_CODE_PAGE
 ) -> Source:
-    from bot.importers.delimited import read_delimited
-    from bot.importers.sheets import read_sheets
+    from bot.importers.files.delimited import read_delimited
+    from bot.importers.tables.sheets import read_sheets
 
     data = _unpacked(data)
     if data.startswith(_ZIP):
-        from bot.importers.spreadsheet import read_workbook
+        from bot.importers.files.spreadsheet import read_workbook
 
         return read_sheets(read_workbook(data), named_columns)
     text = decode(data, code_page)
@@ -73,8 +73,8 @@ def read_file(
 
 def read_table(data: bytes) -> Iterator[Sequence[Row]]:
     """Each way to see a plain table in the file: a workbook's sheets, or text per separator."""
-    from bot.importers.delimited import SEPARATORS, split_rows
-    from bot.importers.spreadsheet import read_workbook
+    from bot.importers.files.delimited import SEPARATORS, split_rows
+    from bot.importers.files.spreadsheet import read_workbook
 
     data = _unpacked(data)
     if data.startswith(_ZIP):
@@ -99,9 +99,9 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _read_page(text: str, named_columns: Mapping[str, str]) -> Source:
-    from bot.importers.halsail import is_halsail, read_halsail
-    from bot.importers.pages import parse_page, read_plain_page
-    from bot.importers.sailwave import is_sailwave, read_sailwave
+    from bot.importers.pages.elements import parse_page, read_plain_page
+    from bot.importers.pages.halsail import is_halsail, read_halsail
+    from bot.importers.pages.sailwave import is_sailwave, read_sailwave
 
     page = parse_page(text)
     if is_sailwave(page):

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.importers.rows import Row, padded
-from bot.importers.sheets import read_sheets
 from bot.importers.source import Skipped, Source, check_cells, check_rows
-from bot.importers.tables import Sheet
+from bot.importers.tables.finding import Sheet
+from bot.importers.tables.sheets import read_sheets
 from bot.importers.titles import BOILERPLATE, FLEET_WORD, race_in_title, series_title
 from bot.names import tidy
 from bot.text import UserError

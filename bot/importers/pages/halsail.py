@@ -5,14 +5,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.importers.dates import time_of_day
-from bot.importers.grid import read_grid
 from bot.importers.headings import read_header
-from bot.importers.joining import join
 from bot.importers.labels import split_label
-from bot.importers.long_table import read_race_table
-from bot.importers.pages import Element, Page, attribute, children, rows_of, text_of, without_notes
+from bot.importers.pages.elements import (
+    Element,
+    Page,
+    attribute,
+    children,
+    rows_of,
+    text_of,
+    without_notes,
+)
 from bot.importers.review import reviewed
 from bot.importers.source import Skipped, Source, SourceRace, SourceSeries, note
+from bot.importers.tables.grid import read_grid
+from bot.importers.tables.joining import join
+from bot.importers.tables.long_table import read_race_table
 from bot.importers.titles import Titled, heading_season, published_on
 from model.records import SeriesRules
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from bot.importers import cells
 from bot.importers.cells import Score
-from bot.importers.contents import season_in
 from bot.importers.dates import looks_like_date, split_time
 from bot.importers.entrants import number_twins, read_entrants, tell_twins_apart, unusable
 from bot.importers.headings import NAME_ROLES, Header
 from bot.importers.rows import Row, column
 from bot.importers.source import Fault, Skipped, SourceRace, SourceResult, SourceSeries, note
+from bot.importers.tables.contents import season_in
 from bot.importers.titles import Titled
 from bot.names import name_key
 from model.records import Entrant, Placing, SeriesRules

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from bot.importers import cells
-from bot.importers.contents import find_codes, judge_columns, season_in
 from bot.importers.dates import looks_like_date, readings, split_time, time_of_day
 from bot.importers.entrants import number_twins, read_entrants, repeats, tell_twins_apart
-from bot.importers.export import is_old_export
 from bot.importers.headings import RESULT_ROLES, Header
 from bot.importers.labels import date_and_number, race_number
-from bot.importers.race_table import RaceReader
 from bot.importers.rows import Row, column
 from bot.importers.source import Fault, Skipped, SourceRace, SourceSeries, note
+from bot.importers.tables.contents import find_codes, judge_columns, season_in
+from bot.importers.tables.export import is_old_export
+from bot.importers.tables.race_table import RaceReader
 from bot.importers.titles import Titled
 from bot.names import name_key
 from model.records import Entrant

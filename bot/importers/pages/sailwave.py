@@ -7,12 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.importers.dates import looks_like_date, split_time, time_of_day
-from bot.importers.grid import read_grid
 from bot.importers.headings import Header, read_header
-from bot.importers.joining import Starts, join
 from bot.importers.labels import split_label
-from bot.importers.long_table import read_race_table
-from bot.importers.pages import (
+from bot.importers.pages.elements import (
     Element,
     Page,
     attribute,
@@ -21,9 +18,12 @@ from bot.importers.pages import (
     text_of,
     without_notes,
 )
-from bot.importers.race_columns import settle_race_columns
 from bot.importers.review import reviewed
 from bot.importers.source import Skipped, Source, SourceRace, SourceSeries, note
+from bot.importers.tables.grid import read_grid
+from bot.importers.tables.joining import Starts, join
+from bot.importers.tables.long_table import read_race_table
+from bot.importers.tables.race_columns import settle_race_columns
 from bot.importers.titles import (
     Titled,
     heading_season,

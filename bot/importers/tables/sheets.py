@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from bot.importers.entrants import identity
-from bot.importers.export import is_export, read_export
-from bot.importers.grid import read_grid
 from bot.importers.headings import NAME_ROLES
-from bot.importers.joining import join
-from bot.importers.long_table import read_long_table
-from bot.importers.race_columns import settle_race_columns
 from bot.importers.review import reviewed
 from bot.importers.rows import column
 from bot.importers.source import Skipped, Source, SourceSeries
-from bot.importers.tables import SEARCHED_ROWS, Sheet, Table, best_header, find_tables
+from bot.importers.tables.export import is_export, read_export
+from bot.importers.tables.finding import SEARCHED_ROWS, Sheet, Table, best_header, find_tables
+from bot.importers.tables.grid import read_grid
+from bot.importers.tables.joining import join
+from bot.importers.tables.long_table import read_long_table
+from bot.importers.tables.race_columns import settle_race_columns
 from bot.importers.titles import (
     BOILERPLATE,
     FLEET_WORD,

@@ -1,0 +1,1 @@
+"""Rows of text out of CSV files and workbooks."""

@@ -1,0 +1,1 @@
+"""Web pages: Sailwave's, HalSail's and any other."""
