@@ -35,11 +35,11 @@ def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE) -> str:
 
     try:
         name = codecs.lookup(code_page).name
-        b"".decode(name)
+        b"text".decode(name, "replace")  # base64 and the like are codecs too
     except (LookupError, ValueError):
         raise UserError("file.unknown_encoding", value=code_page) from None
     text = UnicodeDammit(data, user_encodings=["utf-8", f"sloppy-{name}", name]).unicode_markup
-    if text is None or "\0" in text.rstrip("\0")[:1000]:
+    if text is None or text.rstrip("\0").count("\0", 0, 1000) > 3:
         raise UserError("file.not_text")
     return text
 
@@ -99,8 +99,9 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _read_page(text: str, named_columns: Mapping[str, str]) -> Source:
-    from bot.importers.pages.elements import parse_page, read_plain_page
+    from bot.importers.pages.elements import parse_page
     from bot.importers.pages.halsail import is_halsail, read_halsail
+    from bot.importers.pages.plain import read_plain_page
     from bot.importers.pages.sailwave import is_sailwave, read_sailwave
 
     page = parse_page(text)

@@ -18,24 +18,43 @@ def points_for_absence(
     coded = {r.points for race in series.races for r in race.results if r.code == "DNC"}
     beyond = [_beyond_the_places(race) for race in races]
     suspects = [
-        {points for points in found if _fits_appendix_a(points, race, len(series.table))}
+        {
+            points
+            for points in sorted(found)[-2:]
+            if _fits_appendix_a(points, race, len(series.table))
+        }
         for race, found in zip(races, beyond, strict=True)
     ]
     # An extract from a larger fleet has gaps anywhere, and a scorer who writes DNC always does.
     gaps = sum(set(found) != explained for found, explained in zip(beyond, suspects, strict=True))
     trusted = not coded and gaps * 4 <= len(races)
+    shown = {
+        points
+        for race, found in zip(races, beyond, strict=True)
+        for points, boats in found.items()
+        if boats > 1
+        and points > max(len(series.table), len(race.results))
+        and (points in coded or not coded)
+        and points == max(found)
+        and not _is_a_weighted_tie(points, race)
+    }
     absences = []
     for race, found, explained in zip(races, beyond, suspects, strict=True):
         absent = explained if trusted and explained == set(found) else set()
-        worst = max(found, default=0)
-        outside = found[worst] > 1 and worst > max(len(series.table), len(race.results))
-        if outside and (worst in coded or not coded) and not _is_a_weighted_tie(worst, race):
-            absent.add(worst)
+        absent |= shown & {max(found, default=0)}
         boats_on = _boats_on(race)
         if boats_on[0] > 1 or 1 in boats_on:  # else 0 is the bonus-point system's first place
             absent.add(0)
-        absences.append(absent)
+        absences.append(absent | _averages(race))
     return absences
+
+
+def _averages(race: SourceRace) -> set[float]:
+    """Among places, 4.3 can only be average points for duty or redress."""
+    boats_on = _boats_on(race)
+    odd = {points for points in boats_on if points > 1 and points * 2 % 1}
+    among_places = 1 in boats_on and 2 in boats_on and len(odd) * 4 <= boats_on.total()
+    return odd if among_places else set()
 
 
 def _boats_on(race: SourceRace) -> Counter[float]:
@@ -45,7 +64,8 @@ def _boats_on(race: SourceRace) -> Counter[float]:
 def _beyond_the_places(race: SourceRace) -> Counter[float]:
     """The boats on each number of points, from where the points stop counting 1, 2, 3."""
     boats_on = _boats_on(race)
-    del boats_on[0]
+    for points in {0, *_averages(race)}:
+        del boats_on[points]
     ahead = sum(result.code in _MAY_HOLD_A_PLACE for result in race.results)
     for points in sorted(boats_on):
         sharing = boats_on[points]
@@ -63,7 +83,7 @@ def _fits_appendix_a(points: float, race: SourceRace, entries: int) -> bool:
     ahead = sum(count for other, count in boats_on.items() if 0 < other < points)
     retired = sum(result.code not in ("", "DNC") for result in race.results)
     starters = ahead + boats_on[points] + retired
-    return points - 1 in (max(entries, len(race.results)), starters, ahead)
+    return ahead > 0 and points - 1 in (max(entries, len(race.results)), starters, ahead)
 
 
 def _is_a_weighted_tie(points: float, race: SourceRace) -> bool:

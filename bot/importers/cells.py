@@ -45,11 +45,12 @@ _DISCARD_SIGN = re.compile(r"[(\[].*[)\]]|[-−]\d.*|.*\*|\*.*|\([\d.,]+\).*|\D+
 _PLACE_BESIDE = re.compile(r"\(?\b(\d{1,4})(?:st|nd|rd|th)\b\)?", re.IGNORECASE)
 _SIGN_FOR_CODE = re.compile(r"(?<=\d) [-–—?+#]+(?=[)\]]?$)")
 _PERCENT_PENALTY = re.compile(r"(?<=\d) \d\d?%")
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[eE][+-]0?\d")
 _SEASON = re.compile(r"([12])[ ,.]?([09]\d\d)(?:[.,]0+| ?[/–-] ?(\d\d|\d{4}))?")
 _WORD = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|\.? ?plads)\b|^t(?=\d)", re.IGNORECASE)
 _CODE_WITH_DETAIL = re.compile(rf"{_WORD.pattern}(?:_?\d+(?:[.,]\d+)?%?)?")
-_MARK = re.compile(r"[\s(\[=#/*−-]*(\d{1,9}(?:[.,]\d+)?)?[\s)\]=/*.]*")
+_MARK = re.compile(r"[\s(\[=#/*−-]*(\d{1,9}(?:[.,]\d+)?)?[\s()\[\]=/*.]*")
 _FRACTION = r"(\d+(?:[.,]\d+)?)"
 _CLOCK = re.compile(
     r"(?:(\d+) ?(?:days?,?|d|:| (?=\d+:\d+:)) ?)??(?:(\d+)[:.])?(\d+)[:.]([0-5]\d(?:[.,]\d+)?)"
@@ -128,11 +129,13 @@ def read_mark(text: str) -> tuple[float | None, str]:
     """A place or points with its code: `3rd`, `2=`, `(4)`, `-4`, `12.0 DNC`, `3/SCP_20%`."""
     if is_empty(text):
         return None, ""
+    if _EXPONENT.fullmatch(text):
+        return abs(_decimal(text)), ""
     text = _ORDINAL.sub("", _TIE_WORD.sub("", _DISCARD_WORD.sub("", text)))
     text = _PERCENT_PENALTY.sub(" SCP", _SIGN_FOR_CODE.sub(f" {NOT_COUNTED}", text))
     code = read_code(text) if _WORD.search(text) else ""
     number = _MARK.fullmatch(_CODE_WITH_DETAIL.sub("", text))
-    if text.startswith("#") and code:  # a spreadsheet's error, such as #VALUE!
+    if (text.startswith("#") and code) or code in ("INF", "INFINITY"):  # a failed formula
         raise ValueError(text)
     if not number and code not in KNOWN_CODES:
         raise ValueError(text)

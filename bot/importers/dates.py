@@ -57,8 +57,8 @@ def readings(text: str) -> dict[DateOrder, Day]:
         return dict.fromkeys(ORDERS, Day(day.year, day.month, day.day))
     bare = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", bare)
     tokens = [token for token in re.findall(r"\d+|[a-z]+", folded(bare)) if token not in filler]
-    numbers = [token for token in tokens if token.isdigit()]
-    names = [token for token in tokens if not token.isdigit()]
+    numbers = [token for token in tokens if token.isdecimal()]
+    names = [token for token in tokens if not token.isdecimal()]
     found: dict[DateOrder, Day | None] = {}
     if len(names) == 1 and names[0] in months and len(numbers) in (1, 2):
         day_number, *year = numbers[::-1] if len(numbers[0]) == 4 else numbers

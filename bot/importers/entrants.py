@@ -37,8 +37,10 @@ def entrant_of(name: str, helm: str = "", sail: str = "", kind: str = "") -> Ent
     real_sail = sail if any(map(str.isdigit, sail)) else ""
     repeats = name_key(name) in map(name_key, (real_helm, real_sail, kind))
     real_name = "" if repeats or is_placeholder(name) else name
-    if real_name or real_helm or real_sail:
-        return Entrant(real_name, real_helm, real_sail)
+    if real_name:  # a whole crew may be listed, and is then cut short
+        return Entrant(real_name, real_helm[:MAX_NAME_LENGTH], real_sail[:MAX_NAME_LENGTH])
+    if real_helm or real_sail:
+        return Entrant("", real_helm, real_sail[:MAX_NAME_LENGTH])
     return Entrant(name, helm, sail)
 
 
@@ -59,10 +61,11 @@ def _kinds(header: Header, rows: Sequence[Row]) -> list[str]:
 
 def unusable(entrant: Entrant, race: str, row: Row) -> Skipped | None:
     """Why this row can be nobody's, if that is so."""
-    if not entrant.shown:
+    shown = entrant.shown
+    if not shown:
         return note("no_boat", race, value=" ".join(filter(None, row.cells)))
-    if max(map(len, entrant)) > MAX_NAME_LENGTH and len(entrant.shown) > MAX_NAME_LENGTH:
-        return note("long_name", race, value=entrant.shown)
+    if len(shown) > MAX_NAME_LENGTH:
+        return note("long_name", race, value=shown)
     return None
 
 
@@ -103,7 +106,9 @@ def number_twins(entrants: list[Entrant]) -> None:
             entrants[at] = with_detail(entrants[at], str(number))
 
 
-def repeats(entrants: Sequence[Entrant], race: Iterable[int]) -> list[list[int]]:
+def repeats(entrants: Sequence[Entrant], race: Sequence[int]) -> list[list[int]]:
+    if len({identity(entrants[at]) for at in race}) == len(race):
+        return []
     by_identity = defaultdict(list)
     for at in race:
         by_identity[identity(entrants[at])].append(at)

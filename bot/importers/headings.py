@@ -175,9 +175,9 @@ def _race_columns(headings: Mapping[int, str]) -> dict[int, tuple[str, str]]:
     races = {
         index: (label, date)
         for index, (label, date) in split.items()
-        if date or (race_number(label) is not None and not label.isdigit())
+        if date or (race_number(label) is not None and not label.isdecimal())
     }
-    numbered = {index: race for index, race in split.items() if race[0].isdigit()}
+    numbered = {index: race for index, race in split.items() if race[0].isdecimal()}
     # Bare numbers are races only where nothing else is, and only counting up.
     counts_up = [int(label) for label, _ in numbered.values() if len(label) < 4]
     if races or len(counts_up) < 2 or counts_up != sorted(set(counts_up)):

@@ -28,7 +28,7 @@ def split_label(text: str) -> tuple[str, str]:
     parts = text[:200].split()[:16]
     for start in range(len(parts)):
         label = " ".join(parts[:start]).rstrip(" ,:-–")
-        if label and parts[start].isdigit() and race_number(f"{label} 1"):
+        if label and parts[start].isdecimal() and race_number(f"{label} 1"):
             continue  # the number in `Race 3 May 11` is the race's
         for end in range(min(len(parts), start + 6), start, -1):
             date, number = date_and_number(" ".join(parts[start:end]).strip("(),"))

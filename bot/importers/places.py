@@ -25,9 +25,11 @@ def absurd_times(results: Sequence[SourceResult]) -> list[int]:
 
 def as_sailed(results: Sequence[SourceResult]) -> list[SourceResult]:
     """A rank includes any penalty, so put penalised boats back where their times place them."""
-    placed = [r for r in results if r.finished and r.place]
-    penalised = [r for r in results if r.finished and not r.place]
-    if not placed or not penalised or not all(r.seconds for r in placed):
+    penalised = [r for r in results if not r.place and r.finished]
+    if not penalised:
+        return list(results)
+    placed = [r for r in results if r.place and r.finished]
+    if not placed or not all(r.seconds for r in placed):
         return list(results)
     if len({r.boat_class for r in placed + penalised}) > 1:
         return list(results)

@@ -73,6 +73,8 @@ def _plain_points(results: Iterable[SourceResult]) -> list[float]:
 
 def _high_points_win(series: SourceSeries) -> bool | None:
     """What the file shows, by the strongest evidence that it has."""
+    if all(result.points is None for race in series.races for result in race.results):
+        return None
     for evidence in (_by_places, _by_ranks, _by_non_finishers, _by_discards):
         high_wins = evidence(series)
         if high_wins is not None:
@@ -124,12 +126,14 @@ def _by_ranks(series: SourceSeries) -> bool | None:
     ]
     if len(sums) * 2 > len(ranks) and (high_wins := _verdict(_falling(sums), 0.95)) is not None:
         return high_wins
-    means = [
-        (rank, fmean(points))
-        for who, rank in ranks.items()
-        if (points := [each for each in _plain_points(scores[who]) if each])
-    ]
-    return _verdict(_falling(means))
+    # A table may reward turning up, or only speed, so the two kinds of mean must not disagree.
+    with_absences = {who: [r.points for r in scores[who] if r.points is not None] for who in ranks}
+    finishes = {who: [points for points in _plain_points(scores[who]) if points] for who in ranks}
+    verdicts = {
+        _verdict(_falling([(ranks[who], fmean(points)) for who, points in kind.items() if points]))
+        for kind in (with_absences, finishes)
+    } - {None}
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def _by_non_finishers(series: SourceSeries) -> bool | None:
@@ -193,13 +197,15 @@ def _scores(series: SourceSeries) -> dict[Entrant, list[SourceResult]]:
 
 def count_discards(series: SourceSeries) -> int | None:
     """The most that any boat has marked; else as many as explain the net totals."""
+    if not series.table and not any(r.discarded for race in series.races for r in race.results):
+        return None
     scores = _scores(series)
     marked = max((sum(r.discarded for r in results) for results in scores.values()), default=0)
     if marked:
         return marked
     nets = {who: placing.net for who, placing in series.table.items() if placing.net is not None}
     if not nets:
-        return 0 if series.table else None
+        return 0
     best_first = {
         who: sorted((result.points or 0 for result in scores[who]), reverse=series.high_points)
         for who in nets

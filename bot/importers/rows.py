@@ -16,6 +16,7 @@ class Row(NamedTuple):
     number: int
     cells: Sequence[str]  # up to the last that holds anything
     width: int  # with the empty cells after it
+    spans: bool = False  # most of its cells span several columns, as no boat's do
 
 
 def clean_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.importers.dates import full_date, looks_like_date, split_time
+from bot.importers.dates import full_date, looks_like_date, split_time, time_of_day
 from bot.importers.labels import date_and_number, race_number, split_label
 from bot.importers.source import Season
 from bot.names import MAX_NAME_LENGTH, is_placeholder
@@ -17,13 +17,21 @@ _STAMP = re.compile(
     re.IGNORECASE,
 )
 BOILERPLATE = re.compile(
-    rf"(?:{_STAMP.pattern}).*\d|sailed:|discards:|entries:|^sep=", re.IGNORECASE
+    rf"(?:{_STAMP.pattern}).*\d|sailed:|discards?:|entries:|^sep=", re.IGNORECASE
 )
 _UNFILLED = re.compile(
-    r"(?:venue|event|series|club|regatta)(?: (?:name|title))?|overall(?: results)?|results|"
+    r"(?:venue|event|series|club|regatta)(?: (?:name|title))?|overall(?: results)?|"
+    r"(?:provisional |final |sailing |race |series )?results|untitled.*|"
     r"(?:enter|your) .* here|sailwave.*",
     re.IGNORECASE,
 )
+_LABELS = {
+    "fleet": ("class", "fleet", "division", "klasse", "bane"),
+    "series": ("series", "serie"),
+    "date": ("date", "race date", "dato"),
+    "label": ("race", "race no", "race number", "sejlads", "sejlads nr"),
+    "start": ("start", "start time", "starttid"),
+}
 _YEARS = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[/–-] ?(\d\d)(?![\d/.-]))?(?!\d)")
 
 
@@ -43,9 +51,43 @@ def race_in_title(title: str) -> tuple[str, str] | None:
     """The label and date of a title such as `Race 3` or `Wednesday race 13 May 2026`."""
     label, date = split_label(title)
     first = label.split(" - ")[0]
-    if race_number(first) is not None and (date or not first.isdigit()):
+    if race_number(first) is not None and (date or not first.isdecimal()):
         return first, date
     return ("", date) if date else None
+
+
+def split_fleet(title: str) -> tuple[str, str]:
+    """`Autumn Open - Gold Fleet` as its series and its fleet. Either may be empty."""
+    parts = title.split(" - ")
+    if len(parts) > 1 and FLEET_WORD.search(parts[-1]) and _is_a_series(parts[:-1]):
+        return " - ".join(parts[:-1]), parts[-1]
+    return ("", title) if FLEET_WORD.search(title) else (title, "")
+
+
+def _is_a_series(parts: Sequence[str]) -> bool:
+    return any(SERIES_WORD.search(part) or _YEARS.search(part) for part in parts)
+
+
+def labelled_facts(rows: Iterable[Sequence[str]]) -> Titled | None:
+    """What a block of cells such as `Class | Solo` and `Race Date | 7/5/01` says, if any."""
+    facts = {}
+    for row in rows:
+        cells = [cell for cell in row if cell]
+        for label, value in zip(cells[::2], cells[1::2], strict=False):
+            for fact, labels in _LABELS.items():
+                if label.casefold().rstrip(":. ") in labels:
+                    facts[fact] = str(value)
+    number = re.match(r"\d+", facts.get("label", ""))
+    date = split_time(facts.get("date", ""))[0]
+    if not number and not looks_like_date(date):
+        return None  # such a block is about a race; else these are headings over headings
+    return Titled(
+        facts.get("fleet", ""),
+        facts.get("series", ""),
+        f"R{number[0]}" if number else "",
+        date if looks_like_date(date) else "",
+        time_of_day(facts.get("start", "")),
+    )
 
 
 def read_race_title(title: str, fleets: Iterable[str], has_fleet: bool = False) -> Titled:

@@ -67,3 +67,20 @@ def halsail_page(rows):
         "<caption>Race 1 (provisional) 23/06/2026 19:00:00</caption>",
     )
     return f"<html><body>{overall}{race}</body></html>"
+
+
+def grid_page(heading, rows, above=""):
+    """A page of no known program, from rows of comma-separated cells."""
+    return f"<html><body><h1>{heading}</h1>{above}{_table('', rows)}</body></html>"
+
+
+def sailwave_table(kind, title, columns, rows, caption=""):
+    """A `race` or `summary` table with column classes. With no `kind`, as in version 2.02."""
+    cols = "".join(f"<col class='{name}' />" for name in columns.split())
+    heading = f"<h3 class='{kind and f'{kind}title'}'>{title}</h3>"
+    table = _table(f"class='{kind and f'{kind}table'}'", rows, f"<colgroup>{cols}</colgroup>")
+    return f"{heading}<div class='caption'>{caption}</div>{table}"
+
+
+def page_of(*tables, head="<h1>Summer 2026</h1>"):
+    return f"<html><body>{head}{''.join(tables)}</body></html>"

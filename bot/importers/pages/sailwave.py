@@ -13,6 +13,7 @@ from bot.importers.pages.elements import (
     Element,
     Page,
     attribute,
+    children,
     classes_of,
     rows_of,
     text_of,
@@ -25,6 +26,7 @@ from bot.importers.tables.joining import Starts, join
 from bot.importers.tables.long_table import read_race_table
 from bot.importers.tables.race_columns import settle_race_columns
 from bot.importers.titles import (
+    BOILERPLATE,
     Titled,
     heading_season,
     published_on,
@@ -32,7 +34,7 @@ from bot.importers.titles import (
     series_title,
     stated_discards,
 )
-from bot.names import tidy
+from bot.names import name_key, tidy
 from bot.text import UserError
 
 _COLUMN_CLASSES = {
@@ -53,7 +55,7 @@ _COLUMN_CLASSES = {
     "total": "gross",
 }
 _SCRIPT_VALUE = re.compile(r"^\s*(sw\w+\.\w+)\s*=\s*'?(.*?)'?;\s*$", re.MULTILINE)
-_PAGE_TITLE = re.compile(r"Sailwave results for (.*?)(?: at (.*?))?(?: (?:19|20)\d\d)?")
+_PAGE_TITLE = re.compile(r"Sailwave results for (.*?)(?: at\b ?(.*?))?(?: ?(?:19|20)\d\d| -)?")
 
 
 class _Table(NamedTuple):
@@ -63,7 +65,38 @@ class _Table(NamedTuple):
 
 
 def is_sailwave(page: Page) -> bool:
-    return page.css_first("table.racetable, table.summarytable") is not None
+    return any(_kind(table) for table in page.css("table"))
+
+
+def _kind(table: Element) -> str:
+    """Before version 2.5, only a table's columns have classes."""
+    for kind in ("racetable", "summarytable"):
+        if kind in classes_of(table):
+            return kind
+    columns = {
+        attribute(column, "class")
+        for group in children(table, "colgroup")
+        for column in children(group, "col")
+    }
+    if "rank" in columns and not columns.isdisjoint({"nett", "points", "total"}):
+        return "summarytable" if columns & {"race", "total"} else "racetable"
+    return ""
+
+
+def _titles(page: Page) -> dict[int, str]:
+    """The kind of table that each title heads, by the title's `mem_id`."""
+    kinds = {}
+    heading = None
+    for element in page.css("h3, table"):
+        if element.tag == "h3":
+            heading = element
+        elif heading is not None and (kind := _kind(element)):
+            if not attribute(heading, "class") and not BOILERPLATE.search(text_of(heading)):
+                kinds[heading.mem_id] = kind
+            heading = None
+    kinds.update({title.mem_id: "summarytable" for title in page.css(".summarytitle")})
+    kinds.update({title.mem_id: "racetable" for title in page.css(".racetitle")})
+    return kinds
 
 
 def read_sailwave(page: Page, named: Mapping[str, str]) -> Source:
@@ -75,7 +108,7 @@ def read_sailwave(page: Page, named: Mapping[str, str]) -> Source:
     for table in tables:
         titled = table.titled
         try:
-            if "summarytable" in classes_of(table.element):
+            if _kind(table.element) == "summarytable":
                 summaries += _summary(table, named, skipped)
             elif race := _race(table, named, skipped):
                 races[titled.fleet].setdefault(id(titled), []).append(race)
@@ -84,7 +117,7 @@ def read_sailwave(page: Page, named: Mapping[str, str]) -> Source:
             skipped.append(note("sheets", f"{titled.fleet} {titled.label} {titled.date}".strip()))
     if errors and not summaries and not races:
         raise errors[0]
-    all_series = _joined(summaries, races, skipped)
+    all_series = _joined(summaries, _flights_together(summaries, races), skipped)
     names = _event_and_venue(page)
     for series in all_series:
         series.title = series_title(names)
@@ -96,13 +129,15 @@ def read_sailwave(page: Page, named: Mapping[str, str]) -> Source:
 
 def _event_and_venue(page: Page) -> list[str]:
     """The page's own title ends in the year of publishing, so it serves only without that."""
-    headings = [h for h in page.css("h1, h2") if not re.search("title", attribute(h, "class"))]
+    headings = [h for h in page.css("h1, h2") if "title" not in attribute(h, "class")]
     names = [text_of(heading) for heading in headings if text_of(heading)]
-    title = page.css_first("title")
-    found = _PAGE_TITLE.fullmatch(text_of(title)) if title else None
-    if found and not (names and all(name in found[0] for name in names)):
-        return [name for name in found.groups() if name]  # any headings are the club site's own
-    return names[:2] or ([text_of(title)] if title else [])
+    title = " ".join(text_of(element) for element in page.css("title")[:1])
+    title = tidy(re.sub(r"<[^<>]*>", " ", title))  # scorers put tags in their events' names
+    if not (found := _PAGE_TITLE.fullmatch(title)):
+        return names[:2] or [title]
+    # Other headings are the club site's own.
+    own = [name for name in dict.fromkeys(names) if name_key(name) in name_key(title)]
+    return own[:2] or [name for name in found.groups() if name]
 
 
 def _stamps(page: Page) -> list[str]:
@@ -142,6 +177,23 @@ def _race(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> So
     return None
 
 
+def _flights_together(
+    summaries: Sequence[SourceSeries], races: dict[str, dict[int, Starts]]
+) -> dict[str, dict[int, Starts]]:
+    """Under one summary with several winners a race, the titles' "fleets" are its flights."""
+    if len(summaries) != 1 or summaries[0].fleet in races or len(races) < 2:
+        return races
+    if not any(
+        race.fault and race.fault.reason == "several_winners" for race in summaries[0].races
+    ):
+        return races
+    by_race: dict[tuple[str, str], Starts] = defaultdict(list)
+    for by_title in races.values():
+        for race in (race for starts in by_title.values() for race in starts):
+            by_race[race.label, race.date].append(race)
+    return {summaries[0].fleet: dict(enumerate(by_race.values()))}
+
+
 def _joined(
     summaries: list[SourceSeries], races: Mapping[str, Mapping[int, Starts]], skipped: list[Skipped]
 ) -> list[SourceSeries]:
@@ -163,27 +215,29 @@ def _joined(
 
 
 def _titled_tables(page: Page) -> Iterator[_Table]:
-    fleets = [text_of(title) for title in page.css(".summarytitle")]
-    fleets += _fleets_in([split_time(text_of(title))[0] for title in page.css(".racetitle")])
+    heads = _titles(page)
+    elements = page.css("h3, .caption, script, table, :not(h3).summarytitle, :not(h3).racetitle")
+    fleets = [text_of(e) for e in elements if heads.get(e.mem_id) == "summarytable"]
+    races = [text_of(e) for e in elements if heads.get(e.mem_id) == "racetable"]
+    fleets += _fleets_in([split_time(title)[0] for title in races], fleets)
     titled = Titled()
     caption = ""
-    for element in page.css(".summarytitle, .racetitle, .caption, script, table"):
-        classes = classes_of(element)
-        if "summarytitle" in classes:
+    for element in elements:
+        if heads.get(element.mem_id) == "summarytable":
             titled = Titled(text_of(element))
             caption = ""
-        elif "racetitle" in classes:
+        elif heads.get(element.mem_id) == "racetable":
             # The anchor is the race's number followed by its fleet, if it has one.
             has_fleet = bool(re.fullmatch(r"r\d+\D.*", attribute(element, "id")))
             titled = read_race_title(text_of(element), fleets, has_fleet)
-            if not titled.fleet and fleets == ["Overall"]:
+            if not titled.fleet and "Overall" in fleets:
                 titled.fleet = "Overall"
             caption = ""
-        elif "caption" in classes:
+        elif "caption" in classes_of(element):
             caption = text_of(element)
         elif element.tag == "script":
             titled = _from_script(element.text(), titled)
-        elif "racetable" in classes or "summarytable" in classes:
+        elif element.tag == "table" and _kind(element):
             if not (titled.label or titled.date):
                 titled = replace(titled)  # untitled tables are not starts of one race
             yield _Table(element, titled, caption)
@@ -206,12 +260,13 @@ def _from_script(script: str, titled: Titled) -> Titled:
     return titled
 
 
-def _fleets_in(titles: Sequence[str]) -> list[str]:
+def _fleets_in(titles: Sequence[str], known: Sequence[str]) -> list[str]:
     """What tells apart two titles of one race is a fleet."""
     seconds = defaultdict(set)
-    for name, second, *_ in (title.split(" - ") for title in titles if " - " in title):
-        if not looks_like_date(second):
-            seconds[name].add(second)
+    for title in titles:
+        name, *rest = title.split(" - ")
+        if rest and not looks_like_date(rest[0]) and not any(f" - {f}" in title for f in known):
+            seconds[name].add(rest[0])
     return sorted({fleet for found in seconds.values() if len(found) > 1 for fleet in found})
 
 

@@ -35,16 +35,24 @@ def judge_columns(header: Header, rows: Sequence[Row]) -> None:
 def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:
     """Find codes under any heading: to miss them would count a disqualified boat as a finisher.
 
-    With `ask`, a column that holds codes among other text is for the admin to name.
+    With `ask`, a column that has codes inside longer remarks is for the admin to name.
     """
     if "status" in header.columns:
         return
     for at in header.unused:
-        codes = {cells.read_code(text) for text in {row.cells[at] for row in rows}} - {""}
-        if codes and codes <= cells.KNOWN_CODES and (ask or codes & _SURE_CODES):
+        texts = {row.cells[at] for row in rows}
+        codes = {cells.read_code(text) for text in texts} - {""}
+        if any(map(_is_a_remark_with_a_code, texts)):
+            if ask:
+                raise UserError("file.codes_in_column", heading=header.cells[at])
+        elif codes & _SURE_CODES or (ask and codes and codes <= cells.KNOWN_CODES):
             header.asides.append(at)
-        elif ask and codes & _SURE_CODES:
-            raise UserError("file.codes_in_column", heading=header.cells[at])
+
+
+def _is_a_remark_with_a_code(text: str) -> bool:
+    """As in `DNF last week`, which may or may not be about this race."""
+    words = re.findall(r"[^\W\d_]+", cells.with_short_codes(text).upper())
+    return not _SURE_CODES.isdisjoint(words) and not cells.KNOWN_CODES.issuperset(words)
 
 
 def season_in(text: str) -> Season | None:
@@ -71,11 +79,16 @@ def _holds_seasons(header: Header, rows: Sequence[Row]) -> bool:
         return sum(near) * 2 > len(near)
     if not _each_boat_has_one(header, rows, "season"):
         return True
+    # Seasons with other boats each have a winner of R1. Age groups share one.
     places = column(header, rows, "place" if "place" in header.columns else "rank")
-    with_a_winner = {
-        text for text, place in zip(texts, places, strict=True) if re.match(r"1(?!\d)", place)
-    }
-    return with_a_winner >= seasons.keys()
+    races = zip(*(column(header, rows, role) for role in ("course", "date", "race")), strict=True)
+    years = defaultdict(set)
+    winners = defaultdict(set)
+    for race, year, place in zip(races, texts, places, strict=True):
+        years[race].add(year)
+        if re.match(r"1(?!\d)", place):
+            winners[race].add(year)
+    return all(years[race] == found for race, found in winners.items())
 
 
 def _holds_categories(texts: Sequence[str]) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from bot.importers.cells import KNOWN_CODES
 from bot.importers.headings import NAME_KEYS, NAME_ROLES, Header, heading_key, read_header
 from bot.importers.rows import Row, padded
 from bot.importers.source import Skipped, check_cells
-from bot.importers.titles import BOILERPLATE, FLEET_WORD, race_in_title
+from bot.importers.titles import BOILERPLATE, FLEET_WORD, labelled_facts, race_in_title
 
 SEARCHED_ROWS = 100  # for the first header
 
@@ -40,7 +41,7 @@ def best_header(rows: Sequence[Row], named: Mapping[str, str]) -> tuple[int, Hea
     headers = []
     for at, row in enumerate(rows[:SEARCHED_ROWS]):
         headers.append(header := read_header(row.cells, named))
-        if header.likely:
+        if header.likely and not labelled_facts([row.cells]):
             return at, header
     return max(
         enumerate(headers),
@@ -56,16 +57,17 @@ def find_tables(sheet: Sheet, named: Mapping[str, str], skipped: list[Skipped]) 
         return
     table = Table(sheet.name, sheet.rows[:start], header, sheet.rows[start].width)
     name_headings = _spellings_of_name_headings(sheet.rows[start:])
+    header_spans = sheet.rows[start].spans
     titles: list[Row] = []
     for row in sheet.rows[start + 1 :]:
         header = table.header
         again = None
-        if not name_headings.isdisjoint(row.cells):
+        if not name_headings.isdisjoint(row.cells) and row.spans == header_spans:
             again = _as_header(row, header, named)
         if not again and _is_title(row, header):
             titles.append(row)
             continue
-        if _starts_a_table(header, titles, again):
+        if (again or titles) and _starts_a_table(header, titles, again):
             yield _squared(table)
             width = row.width if again else table.width
             table = Table(sheet.name, titles, again or read_header(header.cells, named), width)
@@ -102,6 +104,8 @@ def _squared(table: Table) -> Table:
 def _starts_a_table(header: Header, titles: Sequence[Row], again: Header | None) -> bool:
     if again and again.cells != header.cells:
         return True
+    if again and labelled_facts(title.cells for title in titles):
+        return True
     if header.is_long:  # it names its own races, so a repeated header is only a page break
         return "course" not in header.columns and any(
             FLEET_WORD.search(cell) for title in titles for cell in title.cells
@@ -118,14 +122,24 @@ def _as_header(row: Row, above: Header, named: Mapping[str, str]) -> Header | No
     return header if header.likely and (alike or (plain and not numbers)) else None
 
 
+def _has_a_result(row: Row) -> bool:
+    """For a row of merged cells, as when one `DNF` spans the columns of times."""
+    has_code = any(cell.upper() in KNOWN_CODES for cell in row.cells)
+    return has_code or row.cells[0][:1].isdecimal()
+
+
 def _is_title(row: Row, header: Header) -> bool:
     """Text with no result beside it. Under the names, that is a boat unless it says otherwise."""
+    if row.spans and not _has_a_result(row):
+        return True
     if len(row.cells) > 2 and all(row.cells[:3]) and row.cells[-1][:1].isdigit():
         return False  # the usual row, told quickly
     first, *others = (at for at, cell in enumerate(row.cells) if cell)
     text, under_names = row.cells[first], first in (header.columns.get(role) for role in NAME_ROLES)
     if others:
         total = text.casefold() in ("total", "i alt", "sum") and not under_names
+        if text.endswith(":") and len(others) < 4 and labelled_facts([row.cells]):
+            return True
         return total or all(BOILERPLATE.search(row.cells[at]) for at in others)
     if under_names:
         footer = first == 0 and header.is_long

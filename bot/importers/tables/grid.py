@@ -141,7 +141,7 @@ def _dates_and_boats(
 
 def _is_a_boat(header: Header, row: Row, rows: Sequence[Row]) -> bool:
     """A boat may be called Wind or Total, so such a row is judged by its numbers."""
-    name = " ".join(filter(None, (header.cell(row.cells, role) for role in NAME_ROLES)))
+    name = _names(header, row)
     label = name or next(filter(None, row.cells[: min(header.races, default=0)]), "")
     if not (_COUNT_OF_BOATS.fullmatch(label) or _ABOUT_THE_RACE.fullmatch(label)):
         return True
@@ -154,18 +154,22 @@ def _is_a_boat(header: Header, row: Row, rows: Sequence[Row]) -> bool:
         return False
     if any(_placing(header, other).rank for other in rows[:5]):
         return False
-    return sum(_takes_a_place(row, rows, at) for at in filled) * 2 > len(filled)
+    others = [other for other in rows[:500] if not _ABOUT_THE_RACE.fullmatch(_names(header, other))]
+    columns = {at: [_score(other.cells[at]).points or 0 for other in others] for at in filled}
+    if all(_score(row.cells[at]).points == sum(columns[at]) for at in filled):
+        return False
+    return sum(_takes_a_place(row.cells[at], columns[at]) for at in filled) * 2 > len(filled)
 
 
-def _takes_a_place(row: Row, rows: Sequence[Row], at: int) -> bool:
-    score = _score(row.cells[at])
-    if score.code or score.points is None:
-        return score.code in cells.KNOWN_CODES
-    others = [_score(other.cells[at]).points or 0 for other in rows[:500] if other is not row]
-    is_their_sum = (
-        score.points == sum(others) and row is rows[-1] and "total" in row.cells[0].lower()
-    )
-    return score.points <= len(rows) and score.points not in others and not is_their_sum
+def _names(header: Header, row: Row) -> str:
+    return " ".join(filter(None, (header.cell(row.cells, role) for role in NAME_ROLES)))
+
+
+def _takes_a_place(text: str, others: Sequence[float]) -> bool:
+    points, code, *_ = _score(text)
+    if code or points is None:
+        return code in cells.KNOWN_CODES
+    return points <= len(others) + 2 and points not in others
 
 
 def _fleets(header: Header, rows: list[Row]) -> Fleets:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from bot.importers.cells import NOT_COUNTED
 from bot.importers.dates import readings
 from bot.importers.entrants import rename
 from bot.importers.labels import race_number
@@ -49,7 +50,9 @@ def join(summary: SourceSeries, tables: Sequence[Starts], skipped: list[Skipped]
     fuller: dict[Entrant, Entrant] = {}
     for at, starts in enumerate(tables):
         column = columns[pairs[at]] if at in pairs else SourceRace()
+        _use_grid_for_faulty(starts, column, skipped)
         _join_race(starts, column, entrants, fields, fuller)
+        _add_unlisted(starts, column, skipped)
     tabled = {column: tables[at] for at, column in pairs.items()}
     unpaired = [race for at, starts in enumerate(tables) if at not in pairs for race in starts]
     summary.races = []
@@ -65,6 +68,29 @@ def join(summary: SourceSeries, tables: Sequence[Starts], skipped: list[Skipped]
         rename(summary, fuller)
 
 
+def _use_grid_for_faulty(starts: Starts, column: SourceRace, skipped: list[Skipped]) -> None:
+    """Where a race's table cannot be read, its column still has the order."""
+    fault = next((start.fault for start in starts if start.fault), None)
+    if fault and column.results and not column.fault:
+        race = starts[0]
+        skipped.append(note("odd_cell", race.title, fault.boat, fault.value))
+        results = list(column.results)
+        starts[:] = [replace(race, results=results, on_points=column.on_points, fault=None)]
+
+
+def _add_unlisted(starts: Starts, column: SourceRace, skipped: list[Skipped]) -> None:
+    """A race's table may leave out the boats that did not sail it."""
+    race = starts[0]
+    listed = {result.entrant for start in starts for result in start.results}
+    for score in column.results:
+        if score.entrant in listed:
+            continue
+        if not score.code and not race.on_points:
+            skipped.append(note("points_only", race.title, score.entrant.shown))
+            score = score._replace(code=NOT_COUNTED)
+        race.results.append(score._replace(place=None))
+
+
 def _join_race(
     starts: Starts,
     column: SourceRace,
@@ -73,10 +99,6 @@ def _join_race(
     fuller: dict[Entrant, Entrant],
 ) -> None:
     """`fuller` collects the identifiers that only the race tables show."""
-    if any(start.fault for start in starts) and column.results and not column.fault:
-        race = starts[0]  # the grid still has the order
-        starts[:] = [replace(race, results=column.results, on_points=column.on_points, fault=None)]
-        return
     scores = {result.entrant: result for result in column.results}
     rows = [(start, at) for start in starts for at in range(len(start.results))]
     pairs = _pair(
@@ -91,10 +113,6 @@ def _join_race(
         extra = {f: getattr(result.entrant, f) for f in Entrant._fields if f not in fields}
         fuller.setdefault(entrant, entrant._replace(**{f: v for f, v in extra.items() if v}))
         start.results[at] = _scored(result._replace(entrant=entrant), scores.get(entrant))
-    listed_already = {result.entrant for start in starts for result in start.results}
-    for entrant, score in scores.items():
-        if entrant not in listed_already:
-            starts[0].results.append(score._replace(place=None))
     for start in starts:
         start.date = start.date or column.date
         if not start.label and not start.date:

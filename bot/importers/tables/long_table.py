@@ -184,7 +184,8 @@ def _check_blanks(header: Header, starts: Sequence[_Start], entrants: Sequence[E
             if start.key[at] or own_race or not rest:
                 continue
             boat = entrants[start.indexes[0]].shown
-            heading = header.cells[header.columns[role]]
+            # Without a date column, the dates stand under the race's heading.
+            heading = header.cells[header.columns.get(role, header.columns.get("race", 0))]
             start.race.fault = Fault("blank", start.race.row or 0, boat, heading=heading)
             if len(rest) == 1:  # the race that lacks this boat
                 rest[0].race.fault = start.race.fault

@@ -77,7 +77,7 @@ def _fits(header: Header, at: int) -> bool:
         return any(map(str.isdigit, heading)) or (bool(heading) and at < total)
     starts = {header.cells[race][:1].casefold() for race in header.races}
     alike = heading[:1].casefold() in starts or (
-        heading[:1].isdigit() and any(start.isdigit() for start in starts)
+        heading[:1].isdecimal() and any(start.isdecimal() for start in starts)
     )
     return bool(heading) and (
         min(header.races) < at < max(header.races) or (alike and any(map(str.isdigit, heading)))
@@ -117,7 +117,7 @@ def _needed_for_the_totals(
 
 
 def _label(heading: str) -> tuple[str, str]:
-    if heading.replace(".", "", 1).isdigit() and looks_like_date(f"{heading}."):
+    if heading.replace(".", "", 1).isdecimal() and looks_like_date(f"{heading}."):
         return "", heading  # the Danish 6.5, which elsewhere would be a number
     return split_label(heading)
 

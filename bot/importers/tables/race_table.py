@@ -16,6 +16,7 @@ from model.results import allows_finish
 
 T = TypeVar("T")
 _RESULT_COLUMNS = ("time", "place", "rank", "points", "status", "observed", "class")
+_MINUTES = re.compile(r"\d\d?\.[0-5]\d")
 _CLOCK_COLUMNS = ("elapsed", "finish", "start")
 
 
@@ -46,6 +47,7 @@ class RaceReader:
         self._skipped = skipped
         times = set(column(header, rows, "time"))
         self._in_seconds = _holds_seconds(header, times)
+        self._in_minutes = not self._in_seconds and any(map(_MINUTES.fullmatch, times))
         self._clock_times = any(re.search(r":|\..*\.", time) for time in times)
         columns = header.columns
         self._asides = header.asides + [columns[r] for r in _CLOCK_COLUMNS if r in columns]
@@ -55,11 +57,12 @@ class RaceReader:
     def fill(self, race: SourceRace, rows: Sequence[Row], entrants: Sequence[Entrant]) -> None:
         """Give the race its results, or the fault that keeps it out."""
         lines = []
+        title = race.title
         for row, entrant in zip(rows, entrants, strict=True):
             if len(row.cells) > len(self._header.cells):
                 race.fault = Fault("too_wide", row.number, entrant.shown)
                 return
-            if skip := unusable(entrant, race.title, row):
+            if skip := unusable(entrant, title, row):
                 self._skipped.append(skip)
             else:
                 lines.append(_Line(row, entrant, self._outcome(row)))
@@ -94,7 +97,7 @@ class RaceReader:
                 unreadable.append(role)
                 return reader("")
 
-        seconds, time_code = read(lambda text: cells.read_time(text, self._in_seconds), "time")
+        seconds, time_code = read(self._time, "time")
         place, place_code = read(cells.read_mark, "place")
         rank, rank_code = read(cells.read_mark, "rank")
         score = read(cells.read_score, "points")
@@ -117,6 +120,11 @@ class RaceReader:
             score.discarded,
             tuple(unreadable),
         )
+
+    def _time(self, text: str) -> tuple[float | None, str]:
+        if self._in_minutes and re.fullmatch(r"[1-9]\d?(?:\.[0-5])?", text):
+            text = f"{float(text):.2f}"  # a spreadsheet has dropped the zeros of 44.50
+        return cells.read_time(text, self._in_seconds)
 
     def _results(self, lines: Sequence[_Line]) -> list[SourceResult]:
         """Places come from the sailed places if all have one, else from the ranks."""
@@ -200,7 +208,8 @@ def _holds_seconds(header: Header, times: set[str]) -> bool:
 
 def _code_in_remark(text: str) -> str:
     code = cells.read_code(text)
-    return code if code in cells.KNOWN_CODES else ""
+    looks_like_one = len(text) == 3 and text.isalpha() and text.isupper()
+    return code if code in cells.KNOWN_CODES or looks_like_one else ""
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from bot.importers.entrants import identity
-from bot.importers.headings import NAME_ROLES
+from bot.importers.headings import NAME_ROLES, Header
 from bot.importers.review import reviewed
 from bot.importers.rows import column
 from bot.importers.source import Skipped, Source, SourceSeries
@@ -20,10 +20,12 @@ from bot.importers.titles import (
     SERIES_WORD,
     Titled,
     heading_season,
+    labelled_facts,
     published_on,
     race_in_title,
     read_race_title,
     series_title,
+    split_fleet,
     stated_discards,
 )
 from bot.names import name_key
@@ -45,6 +47,8 @@ def read_sheets(sheets: Sequence[Sheet], named: Mapping[str, str], title: str = 
     others: list[SourceSeries] = []
     for table, given in zip(tables, givens, strict=True):
         header = table.header
+        if given.date and _dates_are_of_finishing(header):
+            del header.columns["date"]
         if not header.is_long:
             given.series = given.series or title
         if header.is_grid:
@@ -74,6 +78,16 @@ def _usable_tables(
     return tables
 
 
+def _dates_are_of_finishing(header: Header) -> bool:
+    """`Date` and `Time` side by side tell when each boat finished, perhaps on the next day."""
+    columns = header.columns
+    return (
+        "date" in columns
+        and "race" not in columns
+        and columns["date"] + 1 == columns.get("elapsed")
+    )
+
+
 def _boats(table: Table) -> set[str]:
     role = next(role for role in NAME_ROLES if role in table.header.columns)
     return set(map(name_key, set(column(table.header, table.rows, role))))
@@ -86,7 +100,7 @@ def _titles(table: Table, several: bool) -> list[str]:
 
 def _first_title(table: Table, given: Titled) -> str:
     """A grid's first title names its series, unless it names the fleet."""
-    titles = [title for title in _titles(table, False) if title != given.fleet]
+    titles = [split_fleet(title)[0] for title in _titles(table, False) if title != given.fleet]
     return series_title(titles[:1]) if table.header.is_grid else ""
 
 
@@ -94,9 +108,9 @@ def _without_rankings(tables: Sequence[Table], skipped: list[Skipped]) -> list[T
     """Beside tables of races, an untitled ranking of the same boats only sums them up."""
 
     def names_its_races(table: Table) -> bool:
-        return table.header.is_long or (
-            not table.header.is_grid and any(map(race_in_title, _titles(table, True)))
-        )
+        titled = any(map(race_in_title, _titles(table, True)))
+        labelled = labelled_facts(row.cells for row in table.above) is not None
+        return table.header.is_long or (not table.header.is_grid and (titled or labelled))
 
     racers = {boat for table in tables if names_its_races(table) for boat in _boats(table)}
     kept = []
@@ -126,6 +140,8 @@ def _given_by_titles(tables: Sequence[Table]) -> list[Titled]:
 
 def _given(table: Table, titles: list[str], several: bool, shared: bool) -> Titled:
     header = table.header
+    if not header.is_grid and (facts := labelled_facts(row.cells for row in table.above)):
+        return facts
     given = Titled(discards=stated_discards(table.titles))
     one_race = not header.is_grid and not header.is_long
     fleets = [title for title in titles if FLEET_WORD.search(title) and not race_in_title(title)]
@@ -145,7 +161,8 @@ def _given(table: Table, titles: list[str], several: bool, shared: bool) -> Titl
         given.series = series_title(others[-1:])
     elif (header.is_grid or not shared) and not names_a_race:
         fleets = fleets or others
-    given.fleet = fleets[-1] if fleets and "course" not in header.columns else ""
+    if fleets and (header.is_grid or "course" not in header.columns):
+        given.fleet = split_fleet(fleets[-1])[1] or fleets[-1]
     return given
 
 
