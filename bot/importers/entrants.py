@@ -99,11 +99,17 @@ def tell_twins_apart(
             entrants[at] = with_detail(entrant, chosen[at])
 
 
-def number_twins(entrants: list[Entrant]) -> None:
-    """A scoring program's rows are separate entries, even where nothing shown tells them apart."""
+def number_twins(entrants: list[Entrant]) -> list[Entrant]:
+    """A scoring program's rows are separate entries, even where nothing shown tells them apart.
+
+    Returns those that got a number.
+    """
+    numbered = []
     for twins in repeats(entrants, range(len(entrants))):
         for number, at in enumerate(twins[1:], start=2):
             entrants[at] = with_detail(entrants[at], str(number))
+            numbered.append(entrants[at])
+    return numbered
 
 
 def repeats(entrants: Sequence[Entrant], race: Sequence[int]) -> list[list[int]]:
@@ -135,7 +141,10 @@ def blank_class_names(all_series: Sequence[SourceSeries]) -> None:
     likely = {entrant for entrant in named if _ALSO_A_NAME.fullmatch(folded(entrant.name))}
     shared = _widely_shared_names(all_series)
     likely.update(entrant for entrant in named if name_key(entrant.name) in shared)
-    if len(classes | likely) * 2 > len(named) > 1:
+    # Dragon and Phantom may be two boats' names, but not if either is on several boats.
+    names = {name_key(entrant.name) for entrant in likely}
+    repeated = len(names) < len({entrant.sail or entrant.helm for entrant in likely})
+    if len(classes | likely) * 2 > len(named) > 1 and (classes or repeated):
         classes = named
     for series, entrants in zip(all_series, listed, strict=True):
         blanked = {

@@ -98,6 +98,7 @@ class Header:
     races: dict[int, tuple[str, str]]  # a grid's race columns: label and date
     named: frozenset[str] = frozenset()  # roles that the admin gave, which no cell overrules
     asides: list[int] = field(default_factory=list)  # columns of remarks, which may hold a code
+    categories: frozenset[str] = frozenset()  # words under Status that are no codes
 
     @property
     def is_long(self) -> bool:

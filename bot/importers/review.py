@@ -24,6 +24,7 @@ def reviewed(source: Source) -> Source:
         if series.discards is None and not series.boat_class:
             series.discards = count_discards(series)
         _forget_shared_starts(series)
+        _forget_years_of_birth(source, series)
         for race in series.races:
             _note_doubts(source, series, race)
     source.skipped = list(dict.fromkeys(source.skipped))
@@ -54,6 +55,14 @@ def _forget_shared_starts(series: SourceSeries) -> None:
     for race in series.races:
         if race.date and starts[race.date, race.start] > 1:
             race.start = None
+
+
+def _forget_years_of_birth(source: Source, series: SourceSeries) -> None:
+    """In an age group's results, `Year` may be the same on every row and still be no season."""
+    titled = source.heading_season
+    for race in series.races:
+        if source.is_page and titled and race.season and race.season.year < titled.year - 1:
+            race.season = None
 
 
 def _note_doubts(source: Source, series: SourceSeries, race: SourceRace) -> None:

@@ -47,6 +47,7 @@ SkipReason = Literal[
     # Nothing is left out, but the admin should look
     "times_disagree",
     "name_or_code",
+    "twins",
 ]
 
 

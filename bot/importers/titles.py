@@ -68,6 +68,11 @@ def _is_a_series(parts: Sequence[str]) -> bool:
     return any(SERIES_WORD.search(part) or _YEARS.search(part) for part in parts)
 
 
+def is_a_label(text: str) -> bool:
+    """As `Date:` is, in a cell before the date."""
+    return text.endswith(":") and any(text[:-1].casefold() in each for each in _LABELS.values())
+
+
 def labelled_facts(rows: Iterable[Sequence[str]]) -> Titled | None:
     """What a block of cells such as `Class | Solo` and `Race Date | 7/5/01` says, if any."""
     facts = {}

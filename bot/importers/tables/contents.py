@@ -17,6 +17,7 @@ _CATEGORY = re.compile(
     r"confirmed|paid|medlem|gæst|ungdom|u",
     re.IGNORECASE,
 )
+_MISHAP = re.compile(r"capsiz|kæntr|havari|damage|protest|absent|missed|(?:did )?not? ", re.I)
 _SURE_CODES = frozenset({"DNF", "DSQ", "DNS", "DNC", "OCS", "RET"})
 
 
@@ -24,8 +25,8 @@ def judge_columns(header: Header, rows: Sequence[Row]) -> None:
     """Correct the roles of a table with a row per boat and race."""
     if "season" not in header.named and not _holds_seasons(header, rows):
         header.columns.pop("season", None)
-    if "status" not in header.named and _holds_categories(column(header, rows, "status")):
-        header.asides.append(header.columns.pop("status"))
+    if "status" in header.columns:
+        header.categories = _categories(column(header, rows, "status"))
     if header.key("race") == "lob" and _each_boat_has_one(header, rows, "race"):
         # Danish clubs use "løb" both for a race and for a division.
         role = "class" if "course" in header.columns else "course"
@@ -91,15 +92,21 @@ def _holds_seasons(header: Header, rows: Sequence[Row]) -> bool:
     return all(years[race] == found for race, found in winners.items())
 
 
-def _holds_categories(texts: Sequence[str]) -> bool:
-    """Words such as Junior, or words on most rows: a fleet is not mostly unheard-of codes."""
-    words: Counter[str] = Counter()
-    for text, count in Counter(texts).items():
-        code = cells.read_code(text)
-        if code and code not in cells.KNOWN_CODES:
-            words[code] += count
-    on_most_rows = sum(count for word, count in words.items() if len(word) != 3) * 2 > len(texts)
-    return on_most_rows or (bool(words) and all(map(_CATEGORY.fullmatch, words)))
+def _categories(texts: Sequence[str]) -> frozenset[str]:
+    """Words such as Junior, and words on most rows: a fleet is not mostly unheard-of codes."""
+    codes = [cells.read_code(text) for text in texts]
+    words = Counter(
+        code
+        for code in codes
+        if code and code not in cells.KNOWN_CODES
+        if not (cells.is_called_off(code) or cells.is_to_come(code))
+    )
+    found = set(filter(_CATEGORY.fullmatch, words))
+    if sum(count for word, count in words.items() if len(word) != 3) * 2 > len(texts):
+        # A word that stands once, on the last row, is more likely that boat's mishap.
+        found.update(word for word in words if words[word] > 1 or word != codes[-1])
+        found.difference_update(word for word in words if _MISHAP.match(word))
+    return frozenset(found)
 
 
 def _each_boat_has_one(header: Header, rows: Sequence[Row], role: str) -> bool:

@@ -8,7 +8,7 @@ from bot.importers.cells import KNOWN_CODES
 from bot.importers.headings import NAME_KEYS, NAME_ROLES, Header, heading_key, read_header
 from bot.importers.rows import Row, padded
 from bot.importers.source import Skipped, check_cells
-from bot.importers.titles import BOILERPLATE, FLEET_WORD, labelled_facts, race_in_title
+from bot.importers.titles import BOILERPLATE, FLEET_WORD, is_a_label, labelled_facts, race_in_title
 
 SEARCHED_ROWS = 100  # for the first header
 
@@ -138,7 +138,7 @@ def _is_title(row: Row, header: Header) -> bool:
     text, under_names = row.cells[first], first in (header.columns.get(role) for role in NAME_ROLES)
     if others:
         total = text.casefold() in ("total", "i alt", "sum") and not under_names
-        if text.endswith(":") and len(others) < 4 and labelled_facts([row.cells]):
+        if is_a_label(text):
             return True
         return total or all(BOILERPLATE.search(row.cells[at]) for at in others)
     if under_names:

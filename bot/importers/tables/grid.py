@@ -80,7 +80,7 @@ def _boats(
 ) -> dict[Entrant, Row]:
     entrants = read_entrants(header, rows)
     tell_twins_apart(header, rows, entrants, [range(len(rows))])
-    number_twins(entrants)
+    skipped += [note("twins", fleet, twin.shown) for twin in number_twins(entrants)]
     boats = {}
     for entrant, row in zip(entrants, rows, strict=True):
         if len(row.cells) > len(header.cells):

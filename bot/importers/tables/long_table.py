@@ -75,7 +75,7 @@ def read_race_table(
     find_codes(header, rows, ask=False)
     entrants = read_entrants(header, rows)
     tell_twins_apart(header, rows, entrants, [range(len(rows))])
-    number_twins(entrants)
+    skipped += [note("twins", race.title, twin.shown) for twin in number_twins(entrants)]
     RaceReader(header, rows, skipped).fill(race, rows, entrants)
 
 

@@ -102,6 +102,8 @@ class RaceReader:
         rank, rank_code = read(cells.read_mark, "rank")
         score = read(cells.read_score, "points")
         status = read(cells.read_code, "status")
+        if status in self._header.categories:
+            status = ""
         remarks = [_code_in_remark(row.cells[at]) for at in self._header.asides]
         clocks = [_code_for_a_time(self._header.cell(row.cells, role)) for role in _CLOCK_COLUMNS]
         code = cells.strongest(

@@ -354,3 +354,34 @@ def test_a_summary_and_race_tables_with_other_columns_are_the_same_boats():
     assert [(r.entrant, r.code, r.points) for r in series.races[0].results] == list(
         zip(boats, ["", "", "OOD"], [1, 2, 2.5], strict=True)
     )
+
+
+def test_a_status_that_rules_out_a_finish_is_no_category():
+    top = "Boat,Status,Place"
+    assert orders(
+        read(f"{top} / A,Senior,1 / B,Capsized,4 / C,Senior,2 / D,Open,3 / E,Open,5")
+    ) == ["A C D E"]
+    assert orders(read(f"{top} / A,Abandoned,1 / B,Abandoned,2")) == [""]
+
+
+def test_an_age_groups_year_is_no_season():
+    source = read("Under 14 Cup 2025 / Pos,Helm,Year,R1,R2 / 1,A,2012,1,1 / 2,B,2012,2,2")
+    assert [race.season for race in races(source)] == [None, None]
+
+
+def test_labels_above_each_race_in_a_sheet():
+    block = "Date:,{} / Class:,Solo / Pos,Helm / 1,{} / 2,{}"
+    source = read(f"{block.format('13/5/2026', 'A', 'B')} / {block.format('20/5/2026', 'B', 'A')}")
+    assert [series.fleet for series in source.series] == ["Solo"]
+    assert [(race.date, order(race)) for race in races(source)] == [
+        ("13/5/2026", "A B"),
+        ("20/5/2026", "B A"),
+    ]
+
+
+def test_names_that_only_look_like_classes_or_each_other():
+    file = "Boat,Helm,Place / Dragon,A,1 / Phantom,B,2 / Gull,C,3"
+    assert orders(read(file)) == ["Dragon Phantom Gull"]
+    source = read("Boat,R1,R2 / A,1,2 / B,2,1 / A,3,3")
+    assert orders(source)[0] == "A B A (2)"
+    assert listed(source, "twins") == ["A (2)"]
