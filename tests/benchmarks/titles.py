@@ -12,7 +12,7 @@ if __name__ == "__main__":
         saved = 1 - scores.brier / scores.leader_brier
         print(f"{name}, {scores.forecasts} forecasts")
         print(
-            f"  Brier {scores.brier:.3f}, the leader wins {scores.leader_brier:.3f}: -{saved:.0%}"
+            f"  Brier {scores.brier:.3f}, {saved:.0%} below the leader's {scores.leader_brier:.3f}"
         )
         print(f"  favourites given {scores.favourite_chance:.1%}, won {scores.favourite_won:.1%}")
         print(f"  the central 80% of places held {scores.places_covered:.1%}")
