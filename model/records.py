@@ -1,10 +1,53 @@
 """What a club stores: courses, entries, races and series. Plain values that never change."""
 
-from dataclasses import dataclass
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from model.finishing import is_finish
 
 Rated = Literal["boats", "helms"]
 NonFinishers = Literal["entries", "starters"]
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Who or what made a change."""
+
+    name: str
+    via: Literal["discord", "terminal", "site"] = "discord"
+    user_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Stamp:
+    by: Actor
+    at: dt.datetime
+
+
+@dataclass(frozen=True)
+class Course:
+    """Boats that race each other."""
+
+    id: str
+    name: str
+    rates: Rated | None = None  # None until a file lists more than names
+    rates_chosen: bool = False  # by an admin
+    start_month: int | None = None  # of a season. None is January, with nobody asked yet
+    fleets: tuple[str, ...] = ()  # keys of the other titles under which it is published
+    classes: tuple[str, ...] = ()  # keys of the Manage2Sail classes that sail it
+
+    @property
+    def through_new_year(self) -> bool:
+        return (self.start_month or 1) > 1
+
+    def season_of(self, day: dt.date) -> int:
+        """A season goes by the year in which it starts."""
+        return day.year - (day.month < (self.start_month or 1))
+
+    def season_name(self, season: int) -> str:
+        return f"{season}/{(season + 1) % 100:02}" if self.through_new_year else str(season)
 
 
 class Entrant(NamedTuple):
@@ -19,6 +62,86 @@ class Entrant(NamedTuple):
     @property
     def shown(self) -> str:
         return self.team or self.name or self.helm or self.sail
+
+    @property
+    def is_bare(self) -> bool:
+        """A name and no more, which may as well be a helm's or a sail number."""
+        return not any(self[1:])
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One way in which a boat has been listed on a course. A boat is the entries that share `boat`.
+
+    Results belong to entries, so boats can be merged and split without touching a race.
+    """
+
+    id: str
+    course_id: str
+    entrant: Entrant
+    boat: str
+    number: int = 0  # the order in which the course's entries were first seen
+    settled: bool = False  # an admin has said which boat it is
+    shown_as: str = ""  # the name that an admin has chosen for its boat
+    earlier_names: tuple[str, ...] = ()  # chosen before that
+    nicknames: tuple[str, ...] = ()
+
+
+class Result(NamedTuple):
+    """One entry's line in one race. An empty code is an ordinary finish."""
+
+    entry_id: str
+    code: str = ""
+    place: int | None = None  # within its class
+    seconds: float | None = None  # corrected
+    boat_class: str = ""
+
+    @property
+    def finished(self) -> bool:
+        return is_finish(self)
+
+
+@dataclass(frozen=True)
+class Correction:
+    """An admin's own word on one boat in one race. None leaves that part as published."""
+
+    entry_id: str
+    code: str | None = None
+    place: int | None = None
+    seconds: float | None = None
+    points: float | None = None
+    removed: bool = False
+
+
+class Heading(NamedTuple):
+    date: dt.date | None
+    label: str
+
+
+@dataclass(frozen=True)
+class Corrections:
+    boats: tuple[Correction, ...] = ()
+    published_as: Heading | None = None  # set once an admin has changed the date or the label
+
+
+@dataclass(frozen=True)
+class Race:
+    """One start."""
+
+    id: str
+    course_id: str
+    season: int
+    date: dt.date | None
+    label: str
+    results: tuple[Result, ...]  # sorted by entry
+    position: int = 0  # the order in which the club's races were first saved
+    start: dt.time | None = None
+    published: dt.date | None = None  # of the first page that held it, if it has no date
+    publisher_ids: tuple[str, ...] = ()
+    typed: bool = False  # pasted, and in no file yet
+    void: bool = False
+    corrections: Corrections = field(default_factory=Corrections)  # already in `results`
+    saved: Stamp | None = None
 
 
 class Placing(NamedTuple):
@@ -36,3 +159,53 @@ class SeriesRules:
     races: int | None = None
     discards_from: tuple[int, ...] | None = None  # (6, 9): one from race 6, two from race 9
     non_finishers: NonFinishers | None = None
+
+
+@dataclass(frozen=True)
+class Series:
+    """Races that are scored together. The one with no name also holds every race in no other."""
+
+    id: str
+    course_id: str
+    season: int  # of its first race
+    name: str
+    titles: tuple[str, ...] = ()  # keys of the titles under which it is published
+    fleet: str = ""  # the key of the fleet's title on that page
+    boat_class: str = ""  # set where it scores one class of a combined course
+    timed: bool = False  # whether its pages give corrected times
+    high_points: bool = False
+    # By entry, for all of its races. Empty once a result has changed since it was published.
+    table: Mapping[str, Placing] = field(default_factory=dict)
+    discards: Mapping[int, int] = field(default_factory=dict)  # as published, by races sailed
+    listed: SeriesRules = field(default_factory=SeriesRules)  # by the source
+    chosen: SeriesRules = field(default_factory=SeriesRules)  # by an admin
+    race_days: tuple[dt.date, ...] = ()  # still to come when it was last published
+
+
+class Score(NamedTuple):
+    points: float | None = None  # None is worked out under Appendix A
+    discarded: bool = False
+
+
+@dataclass(frozen=True)
+class SeriesRace:
+    """A race's place in a series, with a score for each entry that the series lists in it."""
+
+    series_id: str
+    race_id: str
+    label: str
+    scores: Mapping[str, Score]
+
+    @property
+    def id(self) -> str:
+        return f"{self.series_id}/{self.race_id}"
+
+
+@dataclass(frozen=True)
+class FileHabits:
+    """What admins have said about how the club's files are written."""
+
+    id: str = ""  # a club has one of these
+    columns: Mapping[str, str] = field(default_factory=dict)  # roles, by heading
+    encoding: str | None = None
+    dates: Mapping[str, dt.date | None] = field(default_factory=dict)  # by their faulty spelling
