@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.importers.source import SourceRace, SourceSeries
-from model.results import PENALTY_CODES
+from model.finishing import PENALTY_CODES
 
 _MAY_HOLD_A_PLACE = PENALTY_CODES | {"RDG"}
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from bot.importers.source import Season
-from model.results import PENALTY_CODES
+from model.finishing import PENALTY_CODES
 
 NOT_COUNTED = "NF"  # for a row that a file marks as no finish without saying why
 NO_FINISH_CODES = frozenset(

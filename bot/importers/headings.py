@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from bot.importers.labels import race_number, split_label
+from bot.importers.labels import split_label
 from bot.names import words
+from bot.race_labels import race_number
 from bot.text import UserError
 
 # Per role, its headings in order of preference. A column takes the first role that claims it.

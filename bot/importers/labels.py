@@ -4,22 +4,14 @@ import re
 from functools import lru_cache
 
 from bot.importers.dates import looks_like_date
+from bot.race_labels import race_number
 
-_NUMBERED = re.compile(
-    r"(?:r|race|sejlads|løb)?[\s.#]*(?:no|nr)?[\s.]*(\d{1,6})(?:\.|\. ?sejlads)?"
-)
 # The day's first or second race: `18/07/24-2`, `May 11-1`, `11/5b`.
 _OF_THE_DAY = re.compile(
     r"(\d+[/.]\d+(?:[/.]\d+)?|\d+-\w+-\d+|.*[^\W\d_].*? \d+|.*\d.* [^\W\d_]+|.*\d(?:st|nd|rd|th))"
     r"(?: ?[-_] ?(\d\d?)|(?<=\d)([a-dA-D]))"
 )
 _AFTER_A_DATE = re.compile(r"(?:r|race|sejlads|løb) ?#?\d+\b|(?<=^\()\d(?=\))", re.IGNORECASE)
-
-
-def race_number(label: str) -> int | None:
-    """The number in `R3`, `Race 3`, `3. sejlads` or `3`."""
-    match = _NUMBERED.fullmatch(label.casefold())
-    return int(match[1]) if match else None
 
 
 @lru_cache(maxsize=4096)

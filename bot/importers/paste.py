@@ -18,8 +18,8 @@ from bot.importers.source import (
 from bot.importers.titles import race_in_title
 from bot.names import MAX_NAME_LENGTH, name_key, tidy
 from bot.text import UserError
+from model.finishing import allows_finish
 from model.records import Entrant
-from model.results import allows_finish
 
 _PLACE = re.compile(
     r"[#=]?(\d{1,3})(?:(\.(?!\d)|[):=,]|-(?!\d)|st\b|nd\b|rd\b|th\b)=?\s*|\s+)(?:- )?(?=\S)"
@@ -44,6 +44,7 @@ def read_paste(text: str, label: str = "") -> Source:
     results: dict[int, SourceResult] = {}  # by index into the lines
     place = 0
     next_place = 1
+    any_stated = False
     for at, (number, line) in list(enumerate(lines))[start:]:
         found = _PLACE.match(line)
         stated = int(found[1]) if found and (numbered or found[2]) else 0
@@ -62,11 +63,12 @@ def read_paste(text: str, label: str = "") -> Source:
         if not stated and code and len(lines) - start == 1:
             results[at] = SourceResult(Entrant(name), code, None, seconds)  # only a penalty
             continue
+        any_stated |= bool(stated)
         place = stated or (place if tied else next_place)
         next_place = max(next_place, place) + 1
         results[at] = SourceResult(Entrant(name), code, place, seconds)
     _check([(lines[at].number, result) for at, result in results.items()])
-    race = SourceRace(label, results=list(results.values()))
+    race = SourceRace(label, results=list(results.values()), numbered=any_stated)
     return Source([SourceSeries([race])] if results else [], skipped, typed=True)
 
 

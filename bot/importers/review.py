@@ -7,7 +7,7 @@ from bot.importers.places import placed_behind_slower_boats
 from bot.importers.points import count_discards, order_on_points
 from bot.importers.source import Source, SourceRace, SourceSeries, check_rows, note
 from bot.text import UserError
-from model.results import PENALTY_CODES
+from model.finishing import PENALTY_CODES
 
 
 def reviewed(source: Source) -> Source:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.importers.dates import full_date, looks_like_date, split_time, time_of_day
-from bot.importers.labels import date_and_number, race_number, split_label
+from bot.importers.labels import date_and_number, split_label
 from bot.importers.source import Season
 from bot.names import MAX_NAME_LENGTH, is_placeholder
+from bot.race_labels import race_number
 
 FLEET_WORD = re.compile(r"\b(?:fleet|division|class|klasse)\b|bane\b", re.IGNORECASE)
 SERIES_WORD = re.compile(r"series?\b|\b(?:league|trophy|cup|pokal)\b", re.IGNORECASE)

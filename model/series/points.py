@@ -3,8 +3,8 @@
 import math
 from statistics import fmean
 
+from model.finishing import PENALTY_CODES
 from model.orders import blocks
-from model.results import PENALTY_CODES
 from model.series.races import Series, SeriesRace
 
 AVERAGED_CODES = frozenset({"RDG", "OOD", "AP", "RC"})  # redress and duty

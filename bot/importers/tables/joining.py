@@ -12,9 +12,9 @@ from typing import TypeVar
 from bot.importers.cells import NOT_COUNTED
 from bot.importers.dates import readings
 from bot.importers.entrants import rename
-from bot.importers.labels import race_number
 from bot.importers.source import Skipped, SourceRace, SourceResult, SourceSeries, note
 from bot.names import name_key
+from bot.race_labels import race_number
 from model.records import Entrant
 
 T = TypeVar("T")

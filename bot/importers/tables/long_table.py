@@ -10,7 +10,7 @@ from bot.importers import cells
 from bot.importers.dates import looks_like_date, readings, split_time, time_of_day
 from bot.importers.entrants import number_twins, read_entrants, repeats, tell_twins_apart
 from bot.importers.headings import RESULT_ROLES, Header
-from bot.importers.labels import date_and_number, race_number
+from bot.importers.labels import date_and_number
 from bot.importers.rows import Row, column
 from bot.importers.source import Fault, Skipped, SourceRace, SourceSeries, note
 from bot.importers.tables.contents import find_codes, judge_columns, season_in
@@ -18,6 +18,7 @@ from bot.importers.tables.export import is_old_export
 from bot.importers.tables.race_table import RaceReader
 from bot.importers.titles import Titled
 from bot.names import name_key
+from bot.race_labels import race_number
 from model.records import Entrant
 
 RACE_ROLES = ("season", "course", "date", "race", "series", "flight")

@@ -8,8 +8,9 @@ from itertools import combinations
 from bot.importers import cells
 from bot.importers.dates import looks_like_date
 from bot.importers.headings import NAME_ROLES, Header, heading_key
-from bot.importers.labels import race_number, split_label
+from bot.importers.labels import split_label
 from bot.importers.rows import Row
+from bot.race_labels import race_number
 
 _NO_RACE = re.compile(
     r"bonus|penal|carr|straf|hcap|handicap|adjust|disc|drop|total|sailed|races|starts|\bage\b",

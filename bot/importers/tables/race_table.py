@@ -11,8 +11,8 @@ from bot.importers.headings import Header
 from bot.importers.places import absurd_times, as_sailed, has_several_winners
 from bot.importers.rows import Row, column
 from bot.importers.source import Fault, Skipped, SourceRace, SourceResult, note
+from model.finishing import allows_finish
 from model.records import Entrant
-from model.results import allows_finish
 
 T = TypeVar("T")
 _RESULT_COLUMNS = ("time", "place", "rank", "points", "status", "observed", "class")
