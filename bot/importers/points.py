@@ -126,6 +126,9 @@ def _by_ranks(series: SourceSeries) -> bool | None:
     ]
     if len(sums) * 2 > len(ranks) and (high_wins := _verdict(_falling(sums), 0.95)) is not None:
         return high_wins
+    nets = [(ranks[who], net) for who, (_, net, _) in series.table.items() if who in ranks and net]
+    if _verdict(_falling(nets), 0.95) is False:
+        return False  # the lowest total leads, even if the page has lost some of its races
     # A table may reward turning up, or only speed, so the two kinds of mean must not disagree.
     with_absences = {who: [r.points for r in scores[who] if r.points is not None] for who in ranks}
     finishes = {who: [points for points in _plain_points(scores[who]) if points] for who in ranks}
