@@ -47,6 +47,12 @@ def is_placeholder(name: str) -> bool:
     return bool(plain and _PLACEHOLDER.fullmatch(plain))
 
 
+def sail_key(sail: str) -> str:
+    """`DEN 204` and `204` are one number, but `08` is not `8`."""
+    plain = re.sub(r"[\W_]", "", sail.casefold())
+    return re.sub(r"^[a-z]{1,3}(?=\d)", "", plain)
+
+
 def short_id(name: str) -> str:
     """A stand-in for a name that fits in a button's id."""
     return hashlib.sha256(name_key(name).encode()).hexdigest()[:12]
