@@ -1,0 +1,79 @@
+"""Boats that are probably one, though too little agrees to say so."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from bot.names import likely_misspelling, name_key, sail_key, words
+from bot.service.results.boats import Boat
+from bot.service.results.club import CourseResults
+
+
+class Duplicate(NamedTuple):
+    boat: Boat
+    of: Boat  # whose name would be kept
+
+
+def likely_duplicates(
+    course: CourseResults, new: Collection[Boat] | None = None
+) -> list[Duplicate]:
+    """Pairs that can all be merged at once. With `new`, only those that concern a new boat."""
+    boats = [boat for boat in course.boats.values() if boat.racing]
+    raced: dict[Boat, set[str]] = defaultdict(set)
+    for sheet in course.races:
+        for result in sheet.race.results:
+            if result.code != "DNC":
+                raced[course.boat_of[result.entry_id]].add(sheet.id)
+
+    def seniority(boat: Boat) -> tuple[bool, int, str]:
+        """Of two names, the newer or rarer is the slip."""
+        return boat not in (new or ()), len(raced[boat]), boat.name
+
+    ranks = {boat: seniority(boat) for boat in boats}
+    lookalikes = _Lookalikes(course, boats)
+    found = []
+    kept_as: dict[Boat, Boat] = {}
+    for boat in sorted(boats if new is None else new, key=ranks.__getitem__, reverse=True):
+        for alike in lookalikes.of(boat):
+            other = kept_as.get(alike, alike)
+            kept_apart = new is None and boat.lead.settled and other.lead.settled
+            if ranks[other] > ranks[boat] and not kept_apart and not raced[boat] & raced[other]:
+                found.append(Duplicate(boat, other))
+                kept_as[boat] = other
+                raced[other] |= raced[boat]
+                break
+    return found
+
+
+class _Lookalikes:
+    def __init__(self, course: CourseResults, boats: Collection[Boat]) -> None:
+        self._course = course
+        self._rates_helms = course.course.rates == "helms"
+        self._by_name = {boat.name: boat for boat in boats}
+        self._by_sail: dict[str, list[Boat]] = defaultdict(list)
+        for boat in boats:
+            for sail in boat.sails:
+                self._by_sail[sail_key(sail)].append(boat)
+
+    def of(self, boat: Boat) -> Iterator[Boat]:
+        """A slip in the name, a part of the name, or the same hull under another name."""
+        yield from map(self._by_name.__getitem__, likely_misspelling(boat.name, self._by_name))
+        longer = [
+            other
+            for other in self._course.index.containing(boat.name)
+            if other is not boat and set(words(boat.name)) <= set(words(other.name))
+        ]
+        if len(longer) == 1:
+            yield longer[0]
+        for other in (each for sail in boat.sails for each in self._by_sail[sail_key(sail)]):
+            if self._rates_helms:  # families share hulls, but seldom a whole name
+                if set(words(other.name)) < set(words(boat.name)) and len(words(other.name)) > 1:
+                    yield other
+            elif not _other_helms(boat, other):
+                yield other
+
+
+def _other_helms(boat: Boat, other: Boat) -> bool:
+    ours = set(map(name_key, boat.helms))
+    theirs = set(map(name_key, other.helms))
+    return bool(ours and theirs and not ours & theirs)
