@@ -1,0 +1,135 @@
+"""Laying an admin's corrections over a race, moving the other boats as a scorer would."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.service.results.sheet import by_boat
+from model.finishing import FinishingOrder, all_timed, allows_finish, finishing_order, places_in
+from model.records import Correction, Corrections, Race, Result
+
+
+def with_more(corrections: Corrections, more: Sequence[Correction]) -> Corrections:
+    """Later corrections of a boat add to the earlier, or replace them where they conflict."""
+    by_entry = {each.entry_id: each for each in corrections.boats}
+    for new in more:
+        old = by_entry.get(new.entry_id)
+        if old and not old.removed and not new.removed:
+            moved = new.code is not None or new.place is not None or new.seconds is not None
+            new = replace(
+                new,
+                code=old.code if new.code is None else new.code,
+                place=new.place if moved else old.place,
+                seconds=new.seconds or old.seconds,
+                points=new.points if moved or new.points is not None else old.points,
+            )
+        by_entry[new.entry_id] = new
+    return replace(corrections, boats=tuple(by_entry.values()))
+
+
+def as_they_stand(corrections: Corrections, race: Race) -> Corrections:
+    """A place that an admin gave moves when the same admin later moves a boat past it."""
+    places = {result.entry_id: result.place for result in race.results}
+    boats = (
+        replace(each, place=places.get(each.entry_id) or each.place) if each.place else each
+        for each in corrections.boats
+    )
+    return replace(corrections, boats=tuple(boats))
+
+
+def corrected(race: Race, corrections: Sequence[Correction], boat_of: Mapping[str, str]) -> Race:
+    """The race with these corrections in its results. Doing it twice changes nothing more."""
+    before = by_boat(race.results, boat_of)
+    lines = dict(before)
+    by_name = {boat_of[each.entry_id]: each for each in corrections if each.entry_id in boat_of}
+    for boat, correction in by_name.items():
+        if correction.removed:
+            lines.pop(boat, None)
+        else:
+            lines[boat] = _corrected_line(lines.get(boat, Result(correction.entry_id)), correction)
+    for boat_class in {line.boat_class for line in (*before.values(), *lines.values())}:
+        old = {boat: line for boat, line in before.items() if line.boat_class == boat_class}
+        new = {boat: line for boat, line in lines.items() if line.boat_class == boat_class}
+        lines.update(_placed_again(old, new, by_name))
+    second_entries = [
+        result
+        for result in race.results
+        if before[boat_of[result.entry_id]] is not result and boat_of[result.entry_id] in lines
+    ]
+    return replace(race, results=tuple(sorted([*lines.values(), *second_entries], key=_entry_id)))
+
+
+def _entry_id(result: Result) -> str:
+    return result.entry_id
+
+
+def _corrected_line(line: Result, correction: Correction) -> Result:
+    code = correction.code
+    if code is None:
+        reinstated = (correction.place or correction.seconds) and not allows_finish(line.code)
+        code = "" if reinstated else line.code
+    return line._replace(
+        code=code,
+        place=(correction.place or line.place) if allows_finish(code) else None,
+        seconds=correction.seconds or line.seconds,
+    )
+
+
+def _placed_again(
+    old: Mapping[str, Result], new: Mapping[str, Result], corrections: Mapping[str, Correction]
+) -> dict[str, Result]:
+    """One class's lines with new places, or none if its order is as it was."""
+    was = finishing_order(old)
+    stated = {
+        boat: each.place
+        for boat, each in corrections.items()
+        if each.place and boat in new and new[boat].finished
+    }
+    by_time = [
+        boat
+        for boat, line in new.items()
+        if line.finished and line.seconds and boat not in stated
+        if boat not in old or not old[boat].finished or line.seconds != old[boat].seconds
+    ]
+    staying = {boat for boat, line in new.items() if line.finished}.difference(stated, by_time)
+    order = [kept for tie in was if (kept := [boat for boat in tie if boat in staying])]
+    for boat in by_time:
+        _insert_by_time(order, boat, new, places_in(was))
+    for boat, place in sorted(stated.items(), key=lambda each: each[1]):
+        _insert_at(order, boat, place, stated)
+    now: FinishingOrder = tuple(tuple(sorted(tie)) for tie in order)
+    if now == was and now == finishing_order(new) and not stated:
+        return {}
+    places = places_in(now)
+    placed = {boat: new[boat]._replace(place=place) for boat, place in places.items()}
+    if finishing_order(placed) != now:  # a time that would overrule the stated place must go
+        placed.update({boat: placed[boat]._replace(seconds=None) for boat in stated})
+    return placed
+
+
+def _insert_by_time(
+    order: list[list[str]], boat: str, lines: Mapping[str, Result], places: Mapping[str, int]
+) -> None:
+    seconds = lines[boat].seconds or 0
+    if boat in places and not all_timed(lines.values()):  # one time among places moves nobody
+        _insert_at(order, boat, places[boat], {})
+        return
+    times = [lines[tie[0]].seconds for tie in order]
+    at = next((n for n, time in enumerate(times) if time and time >= seconds), len(order))
+    if at < len(order) and times[at] == seconds:
+        order[at].append(boat)
+    else:
+        order.insert(at, [boat])
+
+
+def _insert_at(order: list[list[str]], boat: str, place: int, stated: Mapping[str, int]) -> None:
+    """The boats from there on move down. Two that are given one place are tied."""
+    ahead = 0
+    for at, tie in enumerate(order):
+        if stated.get(tie[0]) == place:
+            tie.append(boat)
+            return
+        if ahead + 1 >= place:
+            order.insert(at, [boat])
+            return
+        ahead += len(tie)
+    order.append([boat])
