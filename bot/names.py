@@ -1,10 +1,9 @@
-"""Typed text to one boat, several, or none."""
+"""What makes two names the same, or nearly so."""
 
 import hashlib
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 
 from anyascii import anyascii
@@ -79,52 +78,3 @@ def likely_misspelling(name: str, known: Iterable[str]) -> list[str]:
         for _, _, other in process.extract(folded(name), choices, scorer=scorer, score_cutoff=82)
     )
     return [other for other in dict.fromkeys(close) if re.findall(r"\d+", other) == digits]
-
-
-class NameIndex:
-    """A set of names, with the other names (by `name_key`) that the club knows them by."""
-
-    def __init__(self, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
-        self.names = sorted(set(names), key=lambda name: (folded(name), name))
-        self._exact = {name_key(name): name for name in self.names}
-        self._whole: dict[str, set[str]] = defaultdict(set)
-        for key, name in (aliases or {}).items():
-            if name_key(name) in self._exact:
-                self._exact.setdefault(key, name)
-        for key, name in self._exact.items():
-            self._whole["".join(words(key))].add(name)
-
-    def match(self, typed: str) -> list[str]:
-        """The whole name if one fits, else every name that has all the typed words."""
-        if exact := self._exact.get(name_key(typed)):
-            return [exact]
-        whole = words(typed) and self._whole.get("".join(words(name_key(typed))))
-        return sorted(whole) if whole else self.containing(typed)
-
-    def containing(self, typed: str) -> list[str]:
-        wanted = words(typed)
-        return [
-            name
-            for name in self.names
-            if wanted and all(words(name).count(word) >= wanted.count(word) for word in wanted)
-        ]
-
-    def complete(self, typed: str) -> list[str]:
-        """Names for half-typed text, best first."""
-        return list(dict.fromkeys(self.match(typed) + self.beginning_with(typed))) or self.suggest(
-            typed
-        )
-
-    def beginning_with(self, typed: str) -> list[str]:
-        starts = words(typed)
-        return [
-            name
-            for name in self.names
-            if all(any(word.startswith(start) for word in words(name)) for start in starts)
-        ]
-
-    def suggest(self, typed: str) -> list[str]:
-        """Up to five near misses."""
-        choices = {name: folded(name) for name in self.names}
-        close = process.extract(folded(typed), choices, scorer=fuzz.WRatio, score_cutoff=70)
-        return [name for _, _, name in close]

@@ -1,47 +1,84 @@
-"""Who changed what and when, with the edit that takes each change back."""
+"""Who changed what and when, with the records as they stood before and after."""
 
+from dataclasses import dataclass
+from functools import cache
+from sqlite3 import Row
 from typing import Literal, NamedTuple
 
+from aiosqlite import Connection
 from pydantic import TypeAdapter
 
-from storage.database import Connection
-from storage.ledger import Edit
+from model.records import Stamp
+from storage.records import Edit
 
-ChangeKind = Literal["import", "void", "unvoid", "rename", "merge", "nickname"]
-_EDIT = TypeAdapter(Edit)
+ChangeKind = Literal[
+    "import", "edit", "void", "unvoid", "rename", "merge", "split", "nickname", "course", "series"
+]
+INSERT = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
-class Change(NamedTuple):
+@dataclass(frozen=True)
+class Change:
     kind: ChangeKind
     subject: str
-    made_by: str
-    made_at: str
-    undone_by: str | None = None
-    undone_at: str | None = None
+    made: Stamp
+    revision: int  # the club's, when this was last made, undone or redone
+    undone: Stamp | None = None
+    id: int | None = None
+
+    @property
+    def by_a_person(self) -> bool:
+        return self.made.by.via != "site"
 
 
-async def record(sql: Connection, club_id: int, change: Change, reversal: Edit) -> None:
-    await sql.execute(
-        "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (club_id, *change, _EDIT.dump_json(reversal).decode()),
-    )
+class Effect(NamedTuple):
+    """The records that a change touched."""
+
+    before: Edit
+    after: Edit
 
 
-async def recent(sql: Connection, club_id: int, count: int) -> list[Change]:
+@cache
+def _edits() -> TypeAdapter[Edit]:
+    return TypeAdapter(Edit)
+
+
+@cache
+def _stamps() -> TypeAdapter[Stamp | None]:
+    return TypeAdapter(Stamp | None)
+
+
+def as_row(club_id: int, change: Change, effect: Effect | None) -> tuple[object, ...]:
+    stamps = [_stamps().dump_json(stamp).decode() for stamp in (change.made, change.undone)]
+    edits = [_edits().dump_json(edit).decode() for edit in effect] if effect else [None, None]
+    return change.id, club_id, change.kind, change.subject, change.revision, *stamps, *edits
+
+
+def _change(row: Row) -> Change:
+    number, kind, subject, revision, made, undone = row
+    made_stamp = _stamps().validate_json(made)
+    assert made_stamp
+    return Change(kind, subject, made_stamp, revision, _stamps().validate_json(undone), number)
+
+
+async def put(sql: Connection, club_id: int, change: Change, effect: Effect) -> None:
+    await sql.execute("DELETE FROM changes WHERE club_id = ? AND id = ?", (club_id, change.id))
+    await sql.execute(INSERT, as_row(club_id, change, effect))
+
+
+async def of_club(sql: Connection, club_id: int) -> list[Change]:
+    """The latest to be made, undone or redone comes first."""
     rows = await sql.execute_fetchall(
-        "SELECT kind, subject, made_by, made_at, undone_by, undone_at FROM changes"
-        " WHERE club_id = ? ORDER BY id DESC LIMIT ?",
-        (club_id, count),
+        "SELECT id, kind, subject, revision, made, undone FROM changes"
+        " WHERE club_id = ? ORDER BY revision DESC, id DESC",
+        (club_id,),
     )
-    return [Change(*row) for row in rows]
+    return [_change(row) for row in rows]
 
 
-async def take_back(sql: Connection, club_id: int, by: str, at: str) -> tuple[Change, Edit] | None:
-    """Mark the newest standing change as undone, and return it with its reversal."""
-    rows = await sql.execute_fetchall(
-        "UPDATE changes SET undone_by = ?, undone_at = ?"
-        " WHERE id = (SELECT max(id) FROM changes WHERE club_id = ? AND undone_at IS NULL)"
-        " RETURNING kind, subject, made_by, made_at, undone_by, undone_at, reversal",
-        (by, at, club_id),
+async def effect_of(sql: Connection, change: Change) -> Effect | None:
+    """None for a change that was undone under format 1, which kept no way to redo it."""
+    (row,) = await sql.execute_fetchall(
+        "SELECT before, after FROM changes WHERE id = ?", (change.id,)
     )
-    return next(((Change(*row[:6]), _EDIT.validate_json(row[6])) for row in rows), None)
+    return Effect(*map(_edits().validate_json, row)) if row[0] else None

@@ -1,4 +1,4 @@
-"""Clubs, their settings, and which boat is whose."""
+"""Clubs and their settings."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -74,6 +74,11 @@ async def find_or_create(sql: Connection, server_id: int | None) -> Club:
     return Club(row[0], server_id, 0, Settings())
 
 
+async def revision(sql: Connection, club_id: int) -> int:
+    rows = await sql.execute_fetchall("SELECT revision FROM clubs WHERE id = ?", (club_id,))
+    return next((row[0] for row in rows), 0)
+
+
 async def save_settings(sql: Connection, club_id: int, settings: Settings) -> None:
     chosen = settings.model_dump_json(exclude_unset=True)
     await sql.execute("UPDATE clubs SET settings = ? WHERE id = ?", (chosen, club_id))
@@ -85,16 +90,3 @@ async def give_to_server(sql: Connection, club_id: int, server_id: int) -> None:
 
 async def delete(sql: Connection, club_id: int) -> None:
     await sql.execute("DELETE FROM clubs WHERE id = ?", (club_id,))
-
-
-async def boat_of(sql: Connection, club_id: int, user_id: int) -> str | None:
-    rows = await sql.execute_fetchall(
-        "SELECT boat FROM members WHERE club_id = ? AND user_id = ?", (club_id, user_id)
-    )
-    return next((row[0] for row in rows), None)
-
-
-async def set_boat_of(sql: Connection, club_id: int, user_id: int, boat: str | None) -> None:
-    await sql.execute("DELETE FROM members WHERE club_id = ? AND user_id = ?", (club_id, user_id))
-    if boat:
-        await sql.execute("INSERT INTO members VALUES (?, ?, ?)", (club_id, user_id, boat))

@@ -28,6 +28,7 @@ class Follow(BaseModel):
     read: dict[str, str] = {}
     handled: dict[str, str] = {}
     source_ids: list[str] = []  # every scored race seen so far
+    undone: list[str] = []  # the publisher's ids of races whose saving an admin took back
     reminded: bool = False
 
 

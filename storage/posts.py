@@ -9,7 +9,8 @@ from storage.database import Connection
 
 class Post(BaseModel):
     id: str  # also the message's nonce
-    course: str
+    course_id: str
+    course_name: str  # as posted
     day: dt.date
     race_ids: list[str]
     first_season: int  # of the results behind the posted odds

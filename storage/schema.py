@@ -38,6 +38,10 @@ def migrate(path: Path) -> None:
             if connection.execute("PRAGMA user_version").fetchone()[0] < version:
                 for statement in script.read_text(encoding="utf-8").split(";\n"):
                     connection.execute(statement)
+                if version == 2:
+                    from storage.migrations import format_1  # most starts have no use for it
+
+                    format_1.move_rows(connection)
                 connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {version}")
             connection.execute("COMMIT")

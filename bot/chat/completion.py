@@ -3,6 +3,7 @@
 import datetime as dt
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from itertools import islice
 from typing import Any
 
 from discord.app_commands import Choice
@@ -10,12 +11,15 @@ from discord.app_commands import Choice
 from bot.chat.messages import MAX_CHOICE, MAX_CHOICES
 from bot.chat.request import Interaction, Request, request_for
 from bot.languages import me_words
+from bot.name_index import NameIndex
 from bot.names import name_key
 from bot.present.card import clip
-from bot.service.admin import results, settings
-from bot.service.forecasts.odds import BoatFinder
+from bot.present.results import change_line
+from bot.service.admin import results, settings, undoing
+from bot.service.forecasts.finder import BoatFinder
+from bot.service.results.boats import Boat, BoatIndex
+from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
-from model.results import Race
 
 Offers = Iterable[tuple[str, str]]  # what is shown, and what is sent
 Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
@@ -46,56 +50,86 @@ def _as_typed(names: Iterable[str]) -> Offers:
     return ((name, name) for name in names)
 
 
-async def _boats(request: Request, typed: str) -> tuple[BoatFinder, list[str]]:
+async def _boats(request: Request, typed: str) -> tuple[BoatFinder, list[Boat]]:
     """The boats that fit the text and the options filled in so far, the member's own first."""
-    asker = await request.asker()
-    own = asker.boat
     filled = request.interaction.namespace
-    finder = BoatFinder(request.context, request.when(filled.course, filled.season), asker)
-    names = finder.names.complete(typed)
+    when = request.when(filled.course, filled.season)
+    finder = BoatFinder(request.context, when, await request.asker())
+    boats = finder.index.complete(typed)
     means_me = any(word.startswith(name_key(typed)) for word in me_words())
-    first = [own] if own and finder.courses(own) and (means_me or own in names) else []
-    return finder, list(dict.fromkeys(first + names))
+    own = [boat for boat in finder.own_boats if means_me or boat in boats]
+    return finder, list(dict.fromkeys(own + boats))
+
+
+def _boat_offers(index: BoatIndex, boats: Iterable[Boat], typed: str) -> Offers:
+    """A boat that was found by another of its names shows that name too."""
+    for boat in islice(boats, MAX_CHOICES):
+        label = index.label(boat)
+        yield index.described(boat, typed), label if len(label) <= MAX_CHOICE else boat.name
 
 
 @completer
 async def boat(request: Request, typed: str) -> Offers:
-    _, names = await _boats(request, typed)
-    return _as_typed(names)
+    finder, boats = await _boats(request, typed)
+    return _boat_offers(finder.index, boats, typed)
 
 
 @completer
 async def boat_or_nobody(request: Request, typed: str) -> Offers:
     forget = request.say.plain("iam.forget"), request.say.language.nobody[0]
-    _, names = await _boats(request, typed)
-    return [*_as_typed(names[: MAX_CHOICES - 1]), forget]
+    finder, boats = await _boats(request, typed)
+    return [*_boat_offers(finder.index, boats[: MAX_CHOICES - 1], typed), forget]
 
 
 @completer
 async def boat_or_pair(request: Request, typed: str) -> Offers:
     """Once the text runs past one name, suggesting one boat would throw the other away."""
-    finder, names = await _boats(request, typed)
-    pairs = [f"{a} {request.say.language.versus[0]} {b}" for a, b in finder.half_typed_pairs(typed)]
-    return _as_typed(pairs or names)
+    finder, boats = await _boats(request, typed)
+    versus = request.say.language.versus[0]
+    label = finder.index.label
+    pairs = [f"{label(a)} {versus} {label(b)}" for a, b in finder.half_typed_pairs(typed)]
+    return _as_typed(pairs) if pairs else _boat_offers(finder.index, boats, typed)
 
 
 @completer
 async def opponent(request: Request, typed: str) -> Offers:
-    finder, names = await _boats(request, typed)
+    finder, boats = await _boats(request, typed)
     first = finder.match(request.interaction.namespace.boat or "")
-    return _as_typed(
-        name for name in names if not first or any(finder.meet(each, name) for each in first)
-    )
+    courses = {each.course.id for each in first}
+    rivals = (b for b in boats if not first or (b.course.id in courses and [b] != first))
+    return _boat_offers(finder.index, rivals, typed)
 
 
 @completer
 async def any_boat(request: Request, typed: str) -> Offers:
-    return _as_typed(request.context.book.every_name.complete(typed))
+    results = request.context.results
+    chosen = request.interaction.namespace.course
+    index = results.course(chosen).index if chosen else results.every_boat
+    return _boat_offers(index, index.complete(typed), typed)
+
+
+@completer
+async def name_of_boat(request: Request, typed: str) -> Offers:
+    filled = request.interaction.namespace
+    chosen = request.context.results.boat(filled.boat or "", filled.course)
+    return _as_typed(
+        NameIndex.of([*chosen.boat_names, *chosen.helms, *chosen.sails]).complete(typed)
+    )
+
+
+@completer
+async def change(request: Request, typed: str) -> Offers:
+    """Those that the command can act on: standing ones for undo, and the others for redo."""
+    redo = getattr(request.interaction.command, "name", "") == "redo"
+    zone = request.context.settings.zone
+    changes = [each for each in await undoing.history(request.context) if bool(each.undone) == redo]
+    lines = ((change_line(request.say.plain, each, zone), str(each.id)) for each in changes[:100])
+    return [(" ".join(line.split()), n) for line, n in lines if typed.casefold() in line.casefold()]
 
 
 @completer
 async def course(request: Request, typed: str) -> Offers:
-    return _as_typed(request.context.book.course_names.complete(typed))
+    return _as_typed(each.name for each in request.context.results.course_index.complete(typed))
 
 
 def _days(request: Request, days: Iterable[dt.date], typed: str) -> Offers:
@@ -117,8 +151,8 @@ async def recent_day(request: Request, typed: str) -> Offers:
     return _days(request, days, typed)
 
 
-def _race_label(request: Request, race: Race) -> str:
-    return f"{request.say.plain.race(race)} · {race.course}"
+def _race_label(request: Request, race: RaceSheet) -> str:
+    return f"{request.say.plain.race(race)} · {race.course.name}"
 
 
 @completer
@@ -126,7 +160,9 @@ async def race(request: Request, typed: str) -> Offers:
     filled = request.interaction.namespace
     races = results.stored_races(request.context, filled.course, filled.season)
     newest = sorted(
-        races, key=lambda race: (race.season, race.date or dt.date.min, race.position), reverse=True
+        races,
+        key=lambda race: (race.season, race.date or dt.date.min, race.race.position),
+        reverse=True,
     )[:200]
     shown = ((_race_label(request, each), each) for each in newest)
     return [

@@ -13,9 +13,10 @@ from bot.present.voice import Voice
 from bot.service.context import Context, Service
 from bot.service.following.site import Site
 from bot.service.forecasts import profile
-from bot.service.forecasts.odds import Asker
+from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import When
 from bot.text import UserError
+from model.records import Actor
 from storage.posts import Post
 
 P = ParamSpec("P")
@@ -64,7 +65,7 @@ class Request:
         return When(course, season, date, self.say.language.date_order)
 
     async def asker(self) -> Asker:
-        return Asker(await profile.own_boat(self.context, self.user_id))
+        return Asker(await profile.own_boats(self.context, self.user_id))
 
     async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Do slow work, such as anything that may fit a model, off the event loop."""
@@ -88,7 +89,7 @@ async def request_for(interaction: Interaction, admin: bool = False) -> Request:
     if interaction.guild_id is None:  # None would mean the operator's local club
         raise UserError("access.server_only")
     service = interaction.client.resources.service
-    context = await service.context(interaction.guild_id, f"{user.name} ({user.id})")
+    context = await service.context(interaction.guild_id, Actor(user.name, "discord", user.id))
     role_id = context.settings.role_id
     has_role = isinstance(user, discord.Member) and role_id is not None and user.get_role(role_id)
     if admin and not (manages_server(interaction) or has_role):

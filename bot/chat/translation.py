@@ -22,7 +22,8 @@ def _key(location: Location, subject: Any) -> str:
 def _about_option(language: Language, command: AnyCommand, name: str) -> str:
     """An option means the same in most commands; one where it does not has its own line."""
     own = f"command.{command.qualified_name.replace(' ', '.')}.{name}"
-    return language.strings.get(own) or language.strings[f"option.{name}.about"]
+    is_its_own = name != "name" and own in language.strings  # `name` there is the command's
+    return language.strings[own] if is_its_own else language.strings[f"option.{name}.about"]
 
 
 def describe(command: AnyCommand) -> None:

@@ -22,6 +22,7 @@ MODULES = {
     "scoring": ["accuracy", "evaluate", "tune"],
     "results": ["results"],
     "boats": ["boats"],
+    "courses": ["courses"],
     "setup": ["setup"],
     "rank": ["rank"],
 }

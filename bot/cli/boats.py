@@ -4,30 +4,63 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.opening import open_club
-from bot.cli.options import Server
-from bot.cli.terminal import run_async, voice
+from bot.cli.opening import open_club, read_club
+from bot.cli.options import Course, Server
+from bot.cli.terminal import run_async, show, voice
+from bot.present.boats import boats_card
 from bot.service.admin import boats
 
 app = typer.Typer(name="boats", help="Keep boats' identities straight.", no_args_is_help=True)
 
 
+@app.command("list")
+@run_async
+async def list_boats(
+    course: Course = None,
+    merge_duplicates: Annotated[
+        bool, typer.Option("--merge-duplicates", help="Merge all the likely duplicates first.")
+    ] = False,
+    server: Server = None,
+) -> None:
+    """Each boat with the names that it is known by, and the likely duplicates."""
+    if merge_duplicates:
+        async with open_club(server) as context:
+            print(voice().say(await boats.merge_duplicates(context, course)), end="\n\n")
+    lists = boats.boat_lists(await read_club(server), course)
+    card = boats_card(voice(), lists)
+    card.add(voice()("preview.merge_duplicates") if any(each.duplicates for each in lists) else "")
+    show([card])
+
+
 @app.command()
 @run_async
-async def rename(boat: str, name: str, server: Server = None) -> None:
+async def rename(boat: str, name: str, course: Course = None, server: Server = None) -> None:
     """Give a boat another name. The old one still works in uploads."""
     async with open_club(server) as context:
-        old, new = await boats.rename(context, boat, name)
-    print(voice()("boat.renamed", boat=old, name=new))
+        print(voice().say(await boats.rename(context, boat, name, course)))
 
 
 @app.command()
 @run_async
-async def merge(boat: str, into: str, server: Server = None) -> None:
-    """Make two names one boat, called by the second."""
+async def merge(boat: str, into: str, course: Course = None, server: Server = None) -> None:
+    """Make two boats one, called by the second."""
     async with open_club(server) as context:
-        gone, kept = await boats.merge(context, boat, into)
-    print(voice()("boat.merged", boat=gone, name=kept))
+        print(voice().say(await boats.merge(context, boat, into, course)))
+
+
+@app.command()
+@run_async
+async def split(
+    boat: str,
+    other: Annotated[
+        str | None, typer.Argument(help="The name, helm or sail number that is another boat.")
+    ] = None,
+    course: Course = None,
+    server: Server = None,
+) -> None:
+    """Part two boats that were fused or merged."""
+    async with open_club(server) as context:
+        print(voice().say(await boats.split(context, boat, other, course)))
 
 
 @app.command()
@@ -36,10 +69,9 @@ async def nickname(
     boat: str,
     nickname: str,
     remove: Annotated[bool, typer.Option("--remove", help="Forget it instead.")] = False,
+    course: Course = None,
     server: Server = None,
 ) -> None:
     """Let a short name mean one boat."""
     async with open_club(server) as context:
-        found, name = await boats.nickname(context, boat, nickname, remove)
-    key = "boat.nickname_removed" if remove else "boat.nicknamed"
-    print(voice()(key, boat=found, name=name))
+        print(voice().say(await boats.nickname(context, boat, nickname, remove, course)))

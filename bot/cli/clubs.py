@@ -22,10 +22,10 @@ async def clubs(invoked: typer.Context) -> None:
     async with open_service() as service:
         found = await service.clubs()
         for club in found:
-            book = (await service.context(club.server_id)).book
+            results = (await service.context(club.server_id)).results
             name = club_name(club.server_id)
-            courses = list(book.stored) or ["–"]
-            print(say("clubs.line", server=name, count=len(book.ledger.races), courses=courses))
+            courses = list(results.stored) or ["–"]
+            print(say("clubs.line", server=name, count=len(results.records.races), courses=courses))
     if not found:
         print(say("results.none"))
 

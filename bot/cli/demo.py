@@ -13,7 +13,8 @@ from bot.present.fleet import weekly_card
 from bot.present.odds import odds_card
 from bot.service.context import Context
 from bot.service.demo_club import COURSES, LAST_DAY, simulated_results
-from bot.service.forecasts.odds import Asker, odds
+from bot.service.forecasts.finder import Asker
+from bot.service.forecasts.odds import odds
 from bot.service.forecasts.when import When
 from bot.service.importing import uploads
 from bot.service.posting.report import race_day_report
@@ -37,7 +38,7 @@ async def demo(
     print(say("demo.odds"), end="\n\n")
     terminal.show([odds_card(say, matchup)])
 
-    report = race_day_report(context, next(iter(COURSES)), LAST_DAY)
+    report = race_day_report(context, context.results.course(next(iter(COURSES))), LAST_DAY)
     print("", say("demo.post"), sep="\n", end="\n\n")
     terminal.show([weekly_card(say, report)], chart)
     print("", say("demo.chart", path=str(chart)), sep="\n")

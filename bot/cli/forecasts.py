@@ -15,8 +15,8 @@ from bot.present.json_shapes import fleet_json, odds_json
 from bot.present.odds import odds_card, profile_card, trend_card
 from bot.service.context import Context
 from bot.service.forecasts import odds as matchups
+from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import FleetView, fleet_views
-from bot.service.forecasts.odds import Asker
 from bot.service.forecasts.profile import profiles
 from bot.service.forecasts.when import forecasts
 from bot.service.posting.report import race_day_report
@@ -56,9 +56,9 @@ async def odds(
 
 def _boat_and_opponent(context: Context, names: list[str]) -> tuple[str, str | None]:
     """Two arguments may be the first name and surname of one boat."""
-    book = context.book
+    boats = context.results.every_boat
     whole = " ".join(names)
-    if len(names) == 2 and (all(map(book.known_as, names)) or not book.every_name.match(whole)):
+    if len(names) == 2 and (all(map(boats.known_as, names)) or not boats.match(whole)):
         return names[0], names[1]
     return whole, None
 
@@ -90,7 +90,7 @@ def _fleet_card(context: Context, fleet: FleetView, weekly: bool) -> Card:
     say = terminal.voice()
     forecast = fleet.forecast
     if weekly and forecast.last_day:
-        return weekly_card(say, race_day_report(context, forecast.course, forecast.last_day))
+        return weekly_card(say, race_day_report(context, forecast.results, forecast.last_day))
     return fleet_card(say, fleet)
 
 

@@ -13,6 +13,7 @@ from bot.service.admin.clubs import FORMER, club_name, server_named
 from bot.service.context import Context, Service
 from bot.text import UserError
 from model.forecaster import ModelName
+from model.records import Actor
 from storage.database import Database
 
 
@@ -52,7 +53,7 @@ async def pick_club(service: Service, server: str | None, create: bool = False) 
     chosen = next(iter(known), None) if server is None else server_named(server)
     if server is not None and chosen not in known and (not create or server.startswith(FORMER)):
         raise UserError("clubs.unknown", value=server, clubs=listed or ["–"])
-    return await service.context(chosen, f"{_user()} (terminal)")
+    return await service.context(chosen, Actor(_user(), "terminal"))
 
 
 def _user() -> str:

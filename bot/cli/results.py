@@ -4,17 +4,27 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import importing, terminal
-from bot.cli.importing import AcceptMatches, BoatIs, Classes, FleetIs, RaceIs, Scoring, StrayDates
+from bot.cli import importing, previewing, terminal
 from bot.cli.opening import open_club, open_service, pick_club
 from bot.cli.options import Course, Season, Server, Yes, when
+from bot.cli.previewing import (
+    AcceptMatches,
+    BoatIs,
+    Classes,
+    Edits,
+    FleetIs,
+    Given,
+    RaceIs,
+    Scoring,
+    SeasonStart,
+    StrayDates,
+)
 from bot.cli.terminal import run_async
-from bot.present.results import change_line, races_card, season_card
+from bot.present.results import change_line, edited_card, races_card, season_card
 from bot.present.status import follow_lines
-from bot.service.admin import results
+from bot.service.admin import editing, results, undoing
 from bot.service.following import control
 from bot.service.following.site import Site
-from bot.service.importing.draft import Option
 
 app = typer.Typer(
     name="results", help="Type in, inspect, correct and follow results.", no_args_is_help=True
@@ -22,6 +32,9 @@ app = typer.Typer(
 app.command()(importing.paste)
 
 RACE_HELP = "A label, a date, or both: R7, 2026-06-10, '2026-06-10 R7'."
+Number = Annotated[
+    str | None, typer.Argument(metavar="[CHANGE]", help="Its number, from `results show`.")
+]
 
 
 @app.command()
@@ -40,7 +53,7 @@ async def show(
             card = races_card(say, results.find_races(context, race, when(course, season)), zone)
         else:
             races = results.in_latest_season(results.stored_races(context, course, season))
-            card = season_card(say, races, await results.history(context), zone)
+            card = season_card(say, races, await undoing.history(context), zone)
     terminal.show([card])
 
 
@@ -61,11 +74,47 @@ async def void(
 
 @app.command()
 @run_async
-async def undo(server: Server = None) -> None:
-    """Take back the latest change. Repeat to go further back."""
+async def edit(
+    race: Annotated[str, typer.Argument(help=RACE_HELP)],
+    boat: Annotated[str | None, typer.Argument()] = None,
+    course: Course = None,
+    season: Season = None,
+    code: Annotated[str | None, typer.Option(help="Such as DSQ. FIN takes a code away.")] = None,
+    place: Annotated[int | None, typer.Option(help="In its class. Others move down.")] = None,
+    time: Annotated[str | None, typer.Option(help="Corrected, as in 1:22:45.")] = None,
+    points: Annotated[float | None, typer.Option(help="As for redress or a penalty.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the boat out.")] = False,
+    new: Annotated[bool, typer.Option("--new", help="The boat is new to the course.")] = False,
+    date: Annotated[str | None, typer.Option(help="The race's new date.")] = None,
+    label: Annotated[str | None, typer.Option(help="The race's new label.")] = None,
+    server: Server = None,
+) -> None:
+    """Change or add one boat's result, or change a race's date or label."""
+    wanted = editing.Wanted(boat, code, place, time, points, remove, new, date, label)
     async with open_club(server) as context:
-        undone = await results.undo(context)
+        change = await editing.edit_race(context, race, when(course, season), wanted)
+    terminal.show([edited_card(terminal.voice(), change)])
+
+
+@app.command()
+@run_async
+async def undo(change: Number = None, server: Server = None) -> None:
+    """Take back the latest change that a person made. Repeat to go further back."""
+    async with open_club(server) as context:
+        step = await undoing.plan_undo(context, undoing.change_number(change))
+        undone = await undoing.take(context, step)
     print(change_line(terminal.voice(), undone, context.settings.zone))
+
+
+@app.command()
+@run_async
+async def redo(change: Number = None, server: Server = None) -> None:
+    """Bring back what was undone last."""
+    say = terminal.voice()
+    async with open_club(server) as context:
+        step = await undoing.plan_redo(context, undoing.change_number(change))
+        redone = await undoing.take(context, step)
+    print(say("change.redone", line=change_line(say, redone, context.settings.zone)))
 
 
 @app.command()
@@ -82,6 +131,8 @@ async def follow(
     fleet_is: FleetIs = None,
     race_is: RaceIs = None,
     boat_is: BoatIs = None,
+    edits: Edits = None,
+    season_start: SeasonStart = None,
     accept_matches: AcceptMatches = False,
     yes: Yes = False,
     server: Server = None,
@@ -89,12 +140,14 @@ async def follow(
     """Have the running bot fetch results from Manage2Sail."""
     say = terminal.voice()
     site = Site()
-    answers: dict[Option, object] = {
+    given: Given = {
         "stray-dates": stray_dates,
         "scoring": scoring,
         "fleet-is": fleet_is,
         "race-is": race_is,
         "boat-is": boat_is,
+        "edits": edits,
+        "season-start": season_start,
     }
     async with open_service() as service:
         context = await pick_club(service, server, create=bool(link))
@@ -109,4 +162,5 @@ async def follow(
         print(*follow_lines(say, await control.current(context), context.settings.zone), sep="\n")
         if load:
             draft = await control.season_so_far(context, site)
-            await importing.preview_and_save(context, draft, answers, accept_matches, yes)
+            previewing.give(draft, given)
+            await previewing.preview_and_save(context, draft, yes, accept_matches)

@@ -2,11 +2,13 @@
 
 import datetime as dt
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BeforeValidator, PlainSerializer
 
 from bot.text import UserError
+from model.finishing import is_finish
 from model.records import Entrant, Placing, SeriesRules
-from model.results import allows_finish
 
 MAX_FILE_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 100_000_000
@@ -83,8 +85,7 @@ class SourceResult(NamedTuple):
 
     @property
     def finished(self) -> bool:
-        """A code beats a time, and a penalty without a time or sailed place orders nobody."""
-        return allows_finish(self.code) and (self.place is not None or self.seconds is not None)
+        return is_finish(self)
 
 
 @dataclass
@@ -98,12 +99,21 @@ class SourceRace:
     row: int | None = None  # of its first result, in a long table
     complete: bool = True  # False while Manage2Sail is still entering it
     on_points: bool = False  # the file gives no place or time, so the points give the order
+    numbered: bool = False  # a paste that states its places, and does not just list boats
     fault: Fault | None = None  # only while reading: a race with a fault never leaves an importer
 
     @property
     def title(self) -> str:
         day = self.date.removesuffix("T00:00:00")
         return f"{self.label} {day}".strip()
+
+
+# JSON has no keys but text, so a stored draft holds this as a list of pairs.
+Table = Annotated[
+    dict[Entrant, Placing],
+    PlainSerializer(lambda table: list(table.items())),
+    BeforeValidator(lambda pairs: {Entrant(*entrant): placing for entrant, placing in pairs}),
+]
 
 
 @dataclass
@@ -114,7 +124,7 @@ class SourceSeries:
     fleet: str = ""  # the file's own name for the course
     title: str = ""
     boat_class: str = ""  # Manage2Sail only: one class's rows in starts that others may share
-    table: dict[Entrant, Placing] = field(default_factory=dict)  # the published ranks and totals
+    table: Table = field(default_factory=dict)  # the published ranks and totals
     discards: int | None = None  # in force on this page: stated, else counted
     rules: SeriesRules = field(default_factory=SeriesRules)  # only what the source itself lists
     race_days: list[str] = field(default_factory=list)  # as written, of races still to come

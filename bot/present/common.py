@@ -2,8 +2,8 @@
 
 from bot.present.voice import Markup, Voice
 from bot.service.forecasts.forecast import Chance, Forecast
+from bot.service.results.sheet import RaceSheet
 from model.forecaster import MIN_FINISHES
-from model.results import Race
 
 
 def interval(say: Voice, chance: Chance) -> Markup:
@@ -18,11 +18,14 @@ def basis(say: Voice, forecast: Forecast) -> Markup:
     """What a reply rests on: the season, its last race and the model."""
     key = "basis.dated" if forecast.last_day else "basis.undated"
     return say(
-        key, season=forecast.season, date=forecast.last_day, model=Markup(forecast.forecaster.name)
+        key,
+        season=forecast.season_name,
+        date=forecast.last_day,
+        model=Markup(forecast.forecaster.name),
     )
 
 
-def podium(say: Voice, race: Race) -> list[str]:
+def podium(say: Voice, race: RaceSheet) -> list[str]:
     return [
         say("podium", place=place, boat=boat) for boat, place in race.places.items() if place <= 3
     ]

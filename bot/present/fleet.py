@@ -18,7 +18,7 @@ MAX_RACES_SHOWN = 3
 
 def fleet_card(say: Voice, fleet: FleetView) -> Card:
     forecast = fleet.forecast
-    card = Card(say("fleet.title", course=forecast.course, season=forecast.season))
+    card = Card(say("fleet.title", course=forecast.course, season=forecast.season_name))
     if not fleet.outlooks:
         if forecast.last_race:
             card.add(

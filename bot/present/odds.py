@@ -158,7 +158,7 @@ def _season_chart(say: Voice, profile: Profile, places: list[int]) -> Chart:
         for o in profile.outings[-60:]
     )
     titles = charts.Titles(
-        profile.boat, say("boat.chart", season=profile.forecast.season), say("boat.chart_axis")
+        profile.boat, say("boat.chart", season=profile.forecast.season_name), say("boat.chart_axis")
     )
     return Chart(
         partial(charts.season, titles, races),

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from bot.present.card import Card
 from bot.present.common import podium
-from bot.present.results import outcome
-from bot.present.voice import Markup, Voice
-from bot.service.importing.draft import Question
-from bot.service.importing.plan import Plan, RaceChange
-from model.results import Race
+from bot.present.results import differences
+from bot.present.voice import Voice
+from bot.service.importing.plan import BoatInRace, Plan
+from bot.service.importing.questions import Question
+from bot.service.results.changes import RaceChange
 
 MAX_PODIUMS = 4  # beyond this many new races, a list of winners is only noise
 
@@ -18,28 +18,24 @@ MAX_PODIUMS = 4  # beyond this many new races, a list of winners is only noise
 def preview_card(say: Voice, plan: Plan, options: bool = False) -> Card:
     """With `options`, each question lists the terminal options that answer it."""
     card = Card(say("preview.title"))
-    card.add(
-        *(line for question in plan.questions for line in question_lines(say, question, options))
-    )
-    if options and plan.proposals:
-        card.add(say("preview.accept_matches"))
+    if plan.removed and not plan.blocked:
+        races = {each.race.id for each in plan.removed}
+        heading = say("preview.removes", count=len(plan.removed), races=len(races))
+        card.add(heading, *_boats_in_races(say, plan.removed))
+    card.add(*open_questions(say, plan, options))
     if plan.blocked:  # the rest depends on the answers
         return card
-    seasons: dict[tuple[str, int], list[RaceChange]] = defaultdict(list)
+    card.add(*_duplicate_lines(say, plan, options))
+    seasons: dict[tuple[str, str], list[RaceChange]] = defaultdict(list)
     for change in plan.races:
-        seasons[change.after.course, change.after.season].append(change)
-    for (course, season), changes in seasons.items():
-        card.add(*_season_lines(say, course, season, changes))
-    if plan.read_as:
-        card.add(
-            say(
-                "preview.read_as", names=[f"{name} → {boat}" for name, boat in plan.read_as.items()]
-            )
-        )
-    if plan.new_boats:
-        card.add(say("preview.new_boats", count=len(plan.new_boats), boats=plan.new_boats))
-    if plan.unknown_codes:
-        card.add(say("preview.unknown_codes", codes=plan.unknown_codes))
+        course = change.after.course
+        seasons[course.name, course.season_name(change.after.season)].append(change)
+    for (name, season), changes in seasons.items():
+        card.add(*_season_lines(say, name, season, changes))
+    card.add(*_notes(say, plan))
+    if plan.unlisted:
+        heading = say("preview.unlisted", count=len(plan.unlisted))
+        card.add(heading, *_boats_in_races(say, plan.unlisted))
     skipped = defaultdict(list)
     for reason, what in plan.skipped:
         skipped[reason].append(what)
@@ -51,29 +47,67 @@ def preview_card(say: Voice, plan: Plan, options: bool = False) -> Card:
     return card
 
 
-def question_lines(say: Voice, question: Question, options: bool) -> Iterator[str]:
-    yield say("preview.question" if question.blocking else "preview.doubt", text=question.text)
-    if options:
-        for choice in question.choices:
-            answer = shlex.quote(question.written(choice.value))
-            yield f"    --{question.option} {answer}  ({say.say(choice.label)})"
-        if question.free_text:
-            yield f"    --{question.option} {shlex.quote(question.written('...'))}"
+def open_questions(say: Voice, plan: Plan, options: bool) -> Iterator[str]:
+    """While any blocks saving, only those."""
+    for question in plan.questions:
+        if question.blocking or not (plan.blocked or question.bulk == "duplicates"):
+            yield say(
+                "preview.question" if question.blocking else "preview.doubt", text=question.text
+            )
+            yield from _options(say, question) if options else ()
+    if options and plan.answerable_at_once("matches"):
+        yield say("preview.accept_matches")
+
+
+def _options(say: Voice, question: Question) -> Iterator[str]:
+    def option(value: str) -> str:
+        written = f"{question.subject}={value}" if question.subject else value
+        return f"    --{question.option} {shlex.quote(written)}"
+
+    for choice in question.choices:
+        yield f"{option(choice.value)}  ({say.say(choice.label)})"
+    if question.free_text:
+        yield option("...")
+
+
+def _duplicate_lines(say: Voice, plan: Plan, options: bool) -> Iterator[str]:
+    if duplicates := plan.answerable_at_once("duplicates"):
+        yield say("preview.duplicates", count=len(duplicates))
+        yield from (say.say(question.text) for question in duplicates)
+        yield say("preview.merge_duplicates") if options else ""
+
+
+def _boats_in_races(say: Voice, lines: Sequence[BoatInRace]) -> Iterator[str]:
+    races = defaultdict(list)
+    for boat, race in lines:
+        races[boat].append(say.race(race))
+    return (say("results.row", boat=boat, outcome=listed) for boat, listed in races.items())
+
+
+def _notes(say: Voice, plan: Plan) -> Iterator[str]:
+    if plan.new_series:
+        yield say("preview.new_series", names=[series.name for series in plan.new_series])
+    if plan.read_as:
+        names = [f"{name} → {boat}" for name, boat in plan.read_as.items()]
+        yield say("preview.read_as", names=names)
+    if plan.new_boats:
+        yield say("preview.new_boats", count=len(plan.new_boats), boats=plan.new_boats)
+    for boat in plan.relisted:
+        yield say("preview.relisted", boat=boat.name, details=[*boat.helms, *boat.sails])
+    if plan.edits_kept:
+        yield say("preview.edits_kept", races=[say.race(race) for race in plan.edits_kept])
+    if plan.unknown_codes:
+        yield say("preview.unknown_codes", codes=plan.unknown_codes)
 
 
 def _season_lines(
-    say: Voice, course: str, season: int, changes: Sequence[RaceChange]
+    say: Voice, course: str, season: str, changes: Sequence[RaceChange]
 ) -> Iterator[str]:
     new = [change.after for change in changes if not change.before]
     changed = [(c.before, c.after) for c in changes if c.before and not c.is_same]
-    yield say(
-        "preview.course",
-        course=course,
-        season=season,
-        new=len(new),
-        changed=len(changed),
-        same=len(changes) - len(new) - len(changed),
-    )
+    same = len(changes) - len(new) - len(changed)
+    counts = {"new": len(new), "changed": len(changed), "same": same}
+    yield say("preview.course", course=course, season=season, **counts)
     if len(new) > MAX_PODIUMS:
         yield say("preview.new_races", races=[say.race(race) for race in new])
     else:
@@ -81,49 +115,18 @@ def _season_lines(
             yield say("preview.new_race", race=say.race(race), count=len(race.places))
             yield from podium(say, race)[:3]
     for before, after in changed:
-        yield say(
-            "preview.changed_race",
-            race=say.race(after),
-            changes=list(_differences(say, before, after)),
-        )
-    if void := [say.race(change.after) for change in changes if change.after.void]:
+        yield say("preview.changed_race", race=say.race(after))
+        yield from differences(say, before, after)
+    if void := [say.race(change.after) for change in changes if change.after.race.void]:
         yield say("preview.void", races=void)
-
-
-def _differences(say: Voice, before: Race, after: Race) -> Iterator[Markup]:
-    if (before.date, before.label) != (after.date, after.label):
-        yield say("preview.was", race=say.race(before))
-    old, new = ({row.boat: row for row in race.results} for race in (before, after))
-    old_places = before.places
-    new_places = after.places
-    for boat in sorted(old.keys() | new.keys()):
-        was = old.get(boat)
-        now = new.get(boat)
-        # A boat that only moves up because another's time changed is not news.
-        if (
-            not was
-            or not now
-            or (was.code, was.seconds) != (now.code, now.seconds)
-            or (now.seconds is None and old_places.get(boat) != new_places.get(boat))
-        ):
-            ends = (
-                outcome(say, row, places.get(boat)) if row else say("preview.absent")
-                for row, places in ((was, old_places), (now, new_places))
-            )
-            yield say("preview.row", boat=boat, was=next(ends), now=next(ends))
 
 
 def saved_card(say: Voice, plan: Plan) -> Card:
     card = Card()
     new = sum(not change.before for change in plan.races)
     changed = sum(not change.is_same for change in plan.races) - new
-    card.add(
-        say("preview.saved", new=new, changed=changed) if plan.edit else say("preview.nothing")
-    )
-    card.add(
-        *(
-            say("preview.merge_hint", boat=q.subject, other=q.choices[0].value)
-            for q in plan.questions
-        )
-    )
+    saved = say("preview.saved", new=new, changed=changed)
+    card.add(saved if plan.edit else say("preview.nothing"))
+    boats = (question for question in plan.questions if question.option == "boat-is")
+    card.add(*(say("preview.merge_hint", boat=q.subject, other=q.choices[0].value) for q in boats))
     return card

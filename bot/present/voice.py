@@ -10,13 +10,13 @@ import re
 from collections.abc import Sequence
 from string import Formatter
 
-from babel.dates import format_date, format_datetime, get_day_names
+from babel.dates import format_date, format_datetime, get_day_names, get_month_names
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
 from bot.languages import Language
+from bot.service.results.sheet import RaceSheet
 from bot.text import Text
-from model.results import Race
 
 MAX_LIST_CHARACTERS = 600
 _PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many")
@@ -73,8 +73,8 @@ class Voice:
                 return escape(value) if self.discord else value
             case Text():
                 return self.say(value)
-            case Race():
-                return f"{self.show(value.course)} {self.race(value)}"
+            case RaceSheet():
+                return f"{self.show(value.course.name)} {self.race(value)}"
             case dt.datetime():
                 return format_datetime(
                     value, self.language.strings["format.moment"], locale=self._locale
@@ -89,10 +89,14 @@ class Voice:
                 return self._list(value, spec)
         return str(value)
 
-    def race(self, race: Race) -> Markup:
-        return Markup(
-            " ".join(self.show(part) for part in (race.date or race.season, race.label) if part)
-        )
+    def race(self, race: RaceSheet) -> Markup:
+        """By its day or, for want of that, by its series or season."""
+        when = race.date or race.series or race.course.season_name(race.season)
+        label = re.sub(r" \(\d+\)$", "", race.label) if when is race.series else race.label
+        return Markup(" ".join(self.show(part) for part in (when, label) if part))
+
+    def month(self, number: int) -> Markup:
+        return Markup(get_month_names(locale=self._locale)[number])
 
     def weekday(self, number: int) -> Markup:
         return Markup(get_day_names(locale=self._locale)[number])

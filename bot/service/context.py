@@ -6,15 +6,17 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.service.logbook import Logbook
+from bot.service.results.club import ClubResults
 from bot.text import UserError
-from storage import changes, clubs, ledger
-from storage.changes import Change, ChangeKind
+from model.records import Actor, Stamp
+from storage import changes, clubs, tables
+from storage.changes import Change, ChangeKind, Effect
 from storage.clubs import Club, Settings
 from storage.database import Connection, Database
-from storage.ledger import Edit, Ledger
+from storage.records import Edit, Records
 
 Clock = Callable[[], dt.datetime]
+THE_BOT = Actor("fleetodds", "site")
 
 
 def system_clock() -> dt.datetime:
@@ -30,9 +32,13 @@ class OutOfDateError(UserError):
 class Context:
     database: Database
     club: Club
-    book: Logbook
+    results: ClubResults
     now: dt.datetime  # UTC
-    actor: str
+    actor: Actor
+
+    @property
+    def records(self) -> Records:
+        return self.results.records
 
     @property
     def settings(self) -> Settings:
@@ -47,51 +53,62 @@ class Context:
         return self.local_now.date()
 
     @property
-    def stamp(self) -> str:
-        return self.now.isoformat(timespec="seconds")
+    def stamp(self) -> Stamp:
+        return Stamp(self.actor, self.now.replace(microsecond=0))
+
+    async def change_to(self, records: Records, kind: ChangeKind, subject: str) -> None:
+        """Save an altered copy of the club's records."""
+        await self.commit(self.records.edit_to(records), kind, subject)
 
     async def commit(self, edit: Edit, kind: ChangeKind, subject: str) -> None:
-        """Save an edit with its reversal, unless the results have changed since they were read."""
+        """Save an edit so that it can be undone. One that changes nothing leaves no trace."""
+        if edit:
+            change = Change(kind, subject[:200], self.stamp, self.results.revision + 1)
+            await self.save(edit, change, Effect(self.records.reversal(edit), edit))
+
+    async def save(self, edit: Edit, change: Change, effect: Effect) -> None:
+        """All of it or none, and none if the results have changed since they were read."""
         async with self.database.write() as sql:
             club = await self.unchanged_club(sql)
-            change = Change(kind, subject, self.actor, self.stamp)
-            await changes.record(sql, club.id, change, self.book.ledger.reversal(edit))
-            await ledger.apply(sql, club.id, edit)
+            await changes.put(sql, club.id, change, effect)
+            await tables.apply(sql, club.id, edit)
 
     async def unchanged_club(self, sql: Connection) -> Club:
         club = await clubs.find_or_create(sql, self.club.server_id)
-        if club.revision != self.book.ledger.revision or self.club.id not in (0, club.id):
+        if club.revision != self.results.revision or self.club.id not in (0, club.id):
             raise OutOfDateError
         return club
 
 
 class Service:
-    """Keeps each club's logbook, and with it every fit, until the club's revision moves."""
+    """Keeps each club's results, and with them every fit, until the club's revision moves."""
 
     def __init__(self, database: Database, clock: Clock = system_clock) -> None:
-        self.database, self.clock = database, clock
-        self._books: dict[int, Logbook] = {0: Logbook(Ledger())}
+        self.database = database
+        self.clock = clock
+        self._results: dict[int, ClubResults] = {0: ClubResults(Records())}
         self._loading: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def clubs(self) -> list[Club]:
         async with self.database.read() as sql:
             return await clubs.every(sql)
 
-    async def context(self, server_id: int | None, actor: str = "") -> Context:
+    async def context(self, server_id: int | None, actor: Actor = THE_BOT) -> Context:
         """A server that has saved nothing yet gets an empty club with id 0."""
         async with self.database.read() as sql:
             club = await clubs.find(sql, server_id) or Club(0, server_id, 0, Settings())
-        book = self._current(club) or await self._load(club)
-        return Context(self.database, club, book, self.clock().astimezone(dt.UTC), actor)
+        results = self._current(club) or await self._load(club)
+        return Context(self.database, club, results, self.clock().astimezone(dt.UTC), actor)
 
-    def _current(self, club: Club) -> Logbook | None:
-        book = self._books.get(club.id)
-        return book if book and book.ledger.revision == club.revision else None
+    def _current(self, club: Club) -> ClubResults | None:
+        results = self._results.get(club.id)
+        return results if results and results.revision == club.revision else None
 
-    async def _load(self, club: Club) -> Logbook:
+    async def _load(self, club: Club) -> ClubResults:
         async with self._loading[club.id]:
             if not self._current(club):
                 async with self.database.snapshot() as sql:
-                    stored = await ledger.load(sql, club.id)
-                self._books[club.id] = await asyncio.to_thread(Logbook, stored)
-            return self._books[club.id]
+                    records = await tables.load(sql, club.id)
+                    revision = await clubs.revision(sql, club.id)
+                self._results[club.id] = await asyncio.to_thread(ClubResults, records, revision)
+            return self._results[club.id]

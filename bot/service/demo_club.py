@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bot.service.admin.export import EXPORT_COLUMNS
+from bot.service.admin.export import RESULT_COLUMNS
 
 LAST_DAY = dt.date(2025, 7, 2)
 COURSES = {
@@ -28,7 +28,7 @@ def simulated_results(
 ) -> bytes:
     """A results file with a race a week up to `last_day`, drawn from the `season` model."""
     random = np.random.default_rng(seed)
-    lines = [",".join(EXPORT_COLUMNS)]
+    lines = [",".join(RESULT_COLUMNS)]
     for course, boats in courses.items():
         strengths = random.normal(0, 1.1, len(boats))
         for week in range(weeks):

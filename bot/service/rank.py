@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from bot.names import NameIndex
-from bot.service.logbook import one_boat
+from bot.name_index import NameIndex
 from bot.text import UserError
 from model.evaluation import log_loss
 from model.matches import Match, exchange, plain, rating, scoring
@@ -46,8 +45,8 @@ class Ranking:
     def fixture(self, home: str, away: str, neutral: bool) -> "Fixture":
         if not self.fitted:
             raise UserError("rank.fixture_needs_default")
-        names = NameIndex(self.fitted.sides)
-        home, away = (one_boat(names, typed) for typed in (home, away))
+        names = NameIndex.of(self.fitted.sides)
+        home, away = (names.one(typed) for typed in (home, away))
         if home == away:
             raise UserError("odds.same_boat", boat=home)
         return Fixture(home, away, *self.fitted.chances(home, away, neutral))

@@ -14,8 +14,8 @@ from bot.present.odds import profile_card, trend_card
 from bot.present.preview import preview_card
 from bot.service.context import Service
 from bot.service.forecasts import accuracy, odds, profile
+from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import fleet_view
-from bot.service.forecasts.odds import Asker
 from bot.service.forecasts.when import When
 from bot.service.posting.report import race_day_report
 from model import forecaster_for

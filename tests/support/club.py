@@ -7,17 +7,20 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.cli import previewing
 from bot.languages import languages
 from bot.present.voice import Voice
-from bot.service.admin import results, settings
+from bot.service.admin import editing, results, settings, undoing
 from bot.service.admin.export import export_csv
 from bot.service.forecasts import odds
-from bot.service.forecasts.odds import Asker
+from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import When, forecasts
 from bot.service.importing import uploads
 from bot.text import UserError
+from model.records import Actor
 
 ENGLISH = Voice(languages()["en"], discord=False)
+TESTER = Actor("tester", "terminal")
 
 
 class Clock:
@@ -88,31 +91,35 @@ def refused(*phrases):
     assert all(phrase in message for phrase in phrases), message
 
 
+def as_option(answer):
+    """A keyword argument as the terminal option of the same name."""
+    name, given = answer
+    option = name.strip("_").replace("_", "-")
+    if given is None or isinstance(given, list):
+        return option, given
+    return option, [given] if option.endswith(("-is", "class", "scoring")) else str(given)
+
+
 class Club:
     def __init__(self, service, server_id=None):
         self.service, self.server_id = service, server_id
 
     async def context(self):
-        return await self.service.context(self.server_id, "tester")
+        return await self.service.context(self.server_id, TESTER)
 
     async def _planned(
         self, files, typed=None, columns=(), encoding=None, accept=False, label=None, **answers
     ):
         context = await self.context()
         if typed is None:
-            draft = uploads.read_files(
-                context, [("file", as_bytes(file)) for file in files], columns, encoding
-            )
+            named = [("file", as_bytes(file)) for file in files]
+            draft = uploads.read_files(context, named, columns, encoding)
         else:
             draft = uploads.read_typed(context, typed, label)
-        for option, given in answers.items():
-            draft.give(
-                option.strip("_").replace("_", "-"),
-                *(given if isinstance(given, list) else [given]),
-            )
+        previewing.give(draft, dict(map(as_option, answers.items())))
         plan = await uploads.preview(context, draft)
         if accept:
-            uploads.accept_proposals(draft, plan)
+            uploads.accept_all(draft, plan, "matches" if accept is True else accept)
             plan = await uploads.preview(context, draft)
         for question in plan.questions:
             for text in (question.text, *(choice.label for choice in question.choices)):
@@ -122,9 +129,13 @@ class Club:
     async def preview(self, *files, **options):
         return (await self._planned(files, **options))[2]
 
+    async def questions(self, *files, **options):
+        """Those that block saving."""
+        return [q for q in (await self.preview(*files, **options)).questions if q.blocking]
+
     async def asks(self, *files, **options):
         """The options that would settle the questions that block saving."""
-        return [q.option for q in (await self.preview(*files, **options)).questions if q.blocking]
+        return [question.option for question in await self.questions(*files, **options)]
 
     async def load(self, *files, **options):
         context, draft, plan = await self._planned(files, **options)
@@ -133,8 +144,17 @@ class Club:
         return plan
 
     async def races(self, course=None):
-        courses = (await self.context()).book.courses
-        return courses[course] if course else [race for races in courses.values() for race in races]
+        courses = (await self.context()).results.courses
+        return courses[course].races if course else [r for c in courses.values() for r in c.races]
+
+    async def boats(self, course=None):
+        courses = (await self.context()).results.courses.values()
+        return sorted(name for c in courses if course in (None, c.name) for name in c.boats)
+
+    async def series(self):
+        """Each stored series' name, with its number of races."""
+        records = (await self.context()).records
+        return sorted((s.name, len(records.races_in(s.id))) for s in records.series.values())
 
     async def orders(self, course=None):
         return [order_of(race) for race in await self.races(course)]
@@ -146,13 +166,24 @@ class Club:
         await settings.change(await self.context(), values)
 
     async def odds(self, boat, opponent=None, me=None, **when):
-        return odds.odds(await self.context(), boat, opponent, When(**when), Asker(me)).matchups
+        context = await self.context()
+        asker = Asker([context.results.boat(me)] if me else [])
+        return odds.odds(context, boat, opponent, When(**when), asker).matchups
 
     async def forecasts(self, **when):
         return forecasts(await self.context(), When(**when))
 
-    async def undo(self):
-        return await results.undo(await self.context())
+    async def undo(self, number=None):
+        context = await self.context()
+        return await undoing.take(context, await undoing.plan_undo(context, number))
+
+    async def redo(self, number=None):
+        context = await self.context()
+        return await undoing.take(context, await undoing.plan_redo(context, number))
+
+    async def edit(self, race, boat=None, course=None, **wanted):
+        wanted = editing.Wanted(boat, **wanted)
+        return await editing.edit_race(await self.context(), race, When(course), wanted)
 
     async def void(self, race, course=None):
         await results.set_void(await self.context(), race, When(course), True)

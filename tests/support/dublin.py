@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from model.finishing import PENALTY_CODES
 from model.orders import SeasonOrder
 from model.records import SeriesRules
-from model.results import PENALTY_CODES
 from model.series import PastForecast, Series, SeriesRace, standings, title_chances
 from tests.support import real_data
 

@@ -1,10 +1,12 @@
 """Buttons and menus. Each must be listed here to be recognised when it is pressed."""
 
-from bot.chat.buttons import follow, post, preview, trend
+from bot.chat.buttons import duplicates, follow, post, preview, trend, undo
 
 BUTTONS = (
     trend.TrendButton,
     post.PostButton,
     *preview.BUTTONS,
     *follow.BUTTONS,
+    *undo.BUTTONS,
+    duplicates.DuplicatesButton,
 )

@@ -15,9 +15,11 @@ from bot.present.card import Card, clip, length, note
 from bot.present.preview import preview_card, saved_card
 from bot.present.voice import Voice
 from bot.service.context import OutOfDateError
+from bot.service.importing import draft as drafts
 from bot.service.importing import uploads
-from bot.service.importing.draft import Draft, Question
+from bot.service.importing.draft import Draft
 from bot.service.importing.plan import Plan
+from bot.service.importing.questions import Bulk, Question
 
 MAX_MENUS = 4  # a message has five rows, and the buttons need one
 MAX_FULL_PREVIEW_BYTES = 5_000_000
@@ -33,9 +35,9 @@ async def preview_message(
     if stale:
         card.sections.insert(0, [say("preview.stale")])
     if not plan.edit and not plan.questions:
-        await uploads.discard(request.context, replaces or "")
+        await drafts.discard(request.context, replaces or "")
         return Message(card)
-    draft_id = await uploads.keep(request.context, draft, replaces)
+    draft_id = await drafts.store(request.context, draft, replaces)
     files = {"preview.txt": whole.encode()[:MAX_FULL_PREVIEW_BYTES]} if whole else {}
     return Message(card, _controls(say.plain, draft_id, plan), files)
 
@@ -51,33 +53,36 @@ def _controls(say: Voice, draft_id: str, plan: Plan) -> list[discord.ui.Item[Any
     items: list[discord.ui.Item[Any]] = [
         AnswerMenu.of(say, draft_id, number, question)
         for number, question in enumerate(plan.questions[:MAX_MENUS])
-        if question.choices
+        if question.choices and (question.blocking or not plan.blocked)
     ]
     if not plan.blocked:
         items.append(SaveButton(f"draft:{draft_id}:save", say("button.save")))
     if any(question.free_text for question in plan.questions):
         items.append(TypeButton(f"draft:{draft_id}:type", say("button.type")))
-    if len(plan.proposals) > 1:
-        items.append(AcceptButton(f"draft:{draft_id}:accept", say("button.accept")))
+    if len(plan.answerable_at_once("matches")) > 1:
+        items.append(AcceptButton(f"draft:{draft_id}:matches", say("button.accept")))
+    if plan.answerable_at_once("duplicates") and not plan.blocked:
+        items.append(AcceptButton(f"draft:{draft_id}:duplicates", say("button.duplicates")))
     items.append(CancelButton(f"draft:{draft_id}:cancel", say("button.cancel")))
     return items
 
 
-async def _with_answer(
-    request: Request, draft_id: str, number: int, answer: str | int | None
-) -> Reply:
-    """Answer question `number` with text or a choice's index; None accepts every proposal."""
-    draft = await uploads.kept(request.context, draft_id)
-    if draft.revision != request.context.book.ledger.revision:  # the questions may differ now
-        return await preview_message(request, draft, draft_id, stale=True)
-    plan = await uploads.preview(request.context, draft)
-    if answer is None:
-        uploads.accept_proposals(draft, plan)
-    else:
+async def _as_previewed(request: Request, draft_id: str) -> tuple[Draft, Plan | None]:
+    """No plan if the results have changed since, as the questions may differ now."""
+    draft = await drafts.load(request.context, draft_id)
+    if draft.revision != request.context.results.revision:
+        return draft, None
+    return draft, await uploads.preview(request.context, draft)
+
+
+async def _with_answer(request: Request, draft_id: str, number: int, answer: str | int) -> Reply:
+    """Answer question `number` with text, or with a choice's index."""
+    draft, plan = await _as_previewed(request, draft_id)
+    if plan:
         question = plan.questions[number]
         value = answer if isinstance(answer, str) else question.choices[answer].value
-        draft.give(question.option, question.written(value))
-    return await preview_message(request, draft, draft_id)
+        draft.answers.give(question.option, value, question.subject)
+    return await preview_message(request, draft, draft_id, stale=not plan)
 
 
 class SaveButton(LastingButton, template=rf"{DRAFT}:save"):
@@ -87,27 +92,31 @@ class SaveButton(LastingButton, template=rf"{DRAFT}:save"):
 
     async def press(self, request: Request) -> Reply:
         draft_id = self.parts["draft"]
-        draft = await uploads.kept(request.context, draft_id)
+        draft, plan = await _as_previewed(request, draft_id)
         try:
-            if draft.revision != request.context.book.ledger.revision:
+            if not plan:
                 raise OutOfDateError
-            plan = await uploads.preview(request.context, draft)
             await uploads.save(request.context, draft, plan)
         except OutOfDateError:
             return await preview_message(await request.refreshed(), draft, draft_id, stale=True)
-        await uploads.discard(request.context, draft_id)
+        await drafts.discard(request.context, draft_id)
         card = saved_card(request.say, plan)
         if not request.context.settings.channel_id:
             card.add(request.say("setup.no_channel"))
         return card
 
 
-class AcceptButton(LastingButton, template=rf"{DRAFT}:accept"):
+class AcceptButton(LastingButton, template=rf"{DRAFT}:(?P<bulk>matches|duplicates)"):
     admin = True
     in_place = True
 
     async def press(self, request: Request) -> Reply:
-        return await _with_answer(request, self.parts["draft"], 0, None)
+        draft_id = self.parts["draft"]
+        draft, plan = await _as_previewed(request, draft_id)
+        if plan:
+            bulk: Bulk = "matches" if self.parts["bulk"] == "matches" else "duplicates"
+            uploads.accept_all(draft, plan, bulk)
+        return await preview_message(request, draft, draft_id, stale=not plan)
 
 
 class CancelButton(LastingButton, template=rf"{DRAFT}:cancel"):
@@ -115,7 +124,7 @@ class CancelButton(LastingButton, template=rf"{DRAFT}:cancel"):
     in_place = True
 
     async def press(self, request: Request) -> Reply:
-        await uploads.discard(request.context, self.parts["draft"])
+        await drafts.discard(request.context, self.parts["draft"])
         return note(request.say("preview.cancelled"))
 
 

@@ -1,6 +1,6 @@
 """The slash commands, in the order that `/help` lists them. Their words are in `locales/`."""
 
-from bot.chat.commands import boats, forecasts, help, results, setup
+from bot.chat.commands import boats, courses, forecasts, help, results, setup
 from bot.chat.translation import AnyCommand
 
 COMMANDS: tuple[AnyCommand, ...] = (
@@ -12,5 +12,6 @@ COMMANDS: tuple[AnyCommand, ...] = (
     help.help,
     results.group,
     boats.group,
+    courses.group,
     setup.setup,
 )

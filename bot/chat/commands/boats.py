@@ -3,6 +3,7 @@
 from discord import app_commands
 
 from bot.chat import completion
+from bot.chat.buttons.duplicates import boats_message
 from bot.chat.commands.options import Name
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
@@ -12,26 +13,45 @@ from bot.service.admin import boats
 group = app_commands.Group(name="boats", description="…", extras={"admin": True})
 
 
-@group.command()
-@app_commands.autocomplete(boat=completion.any_boat)
+@group.command(name="list")
+@app_commands.autocomplete(course=completion.course)
 @responds(admin=True)
-async def rename(request: Request, boat: Name, name: Name) -> Reply:
-    old, new = await boats.rename(request.context, boat, name)
-    return note(request.say("boat.renamed", boat=old, name=new))
-
-
-@group.command()
-@app_commands.autocomplete(boat=completion.any_boat, into=completion.any_boat)
-@responds(admin=True)
-async def merge(request: Request, boat: Name, into: Name) -> Reply:
-    gone, kept = await boats.merge(request.context, boat, into)
-    return note(request.say("boat.merged", boat=gone, name=kept))
+async def list_boats(request: Request, course: Name | None = None) -> Reply:
+    return await boats_message(request, course)
 
 
 @group.command()
-@app_commands.autocomplete(boat=completion.any_boat)
+@app_commands.autocomplete(boat=completion.any_boat, course=completion.course)
 @responds(admin=True)
-async def nickname(request: Request, boat: Name, nickname: Name, remove: bool = False) -> Reply:
-    found, name = await boats.nickname(request.context, boat, nickname, remove)
-    key = "boat.nickname_removed" if remove else "boat.nicknamed"
-    return note(request.say(key, boat=found, name=name))
+async def rename(request: Request, boat: Name, name: Name, course: Name | None = None) -> Reply:
+    return note(request.say.say(await boats.rename(request.context, boat, name, course)))
+
+
+@group.command()
+@app_commands.autocomplete(
+    boat=completion.any_boat, into=completion.any_boat, course=completion.course
+)
+@responds(admin=True)
+async def merge(request: Request, boat: Name, into: Name, course: Name | None = None) -> Reply:
+    return note(request.say.say(await boats.merge(request.context, boat, into, course)))
+
+
+@group.command()
+@app_commands.autocomplete(
+    boat=completion.any_boat, other=completion.name_of_boat, course=completion.course
+)
+@responds(admin=True)
+async def split(
+    request: Request, boat: Name, other: Name | None = None, course: Name | None = None
+) -> Reply:
+    return note(request.say.say(await boats.split(request.context, boat, other, course)))
+
+
+@group.command()
+@app_commands.autocomplete(boat=completion.any_boat, course=completion.course)
+@responds(admin=True)
+async def nickname(
+    request: Request, boat: Name, nickname: Name, remove: bool = False, course: Name | None = None
+) -> Reply:
+    done = await boats.nickname(request.context, boat, nickname, remove, course)
+    return note(request.say.say(done))

@@ -84,11 +84,11 @@ async def boat(
 @responds(private=True)
 async def iam(request: Request, boat: Name) -> Reply:
     forget = means_nobody(boat) or boat == request.say.plain("iam.forget")  # the choice's label
-    if forget and not request.context.book.known_as(boat):
+    if forget and not request.context.results.every_boat.called(boat):
         await profile.set_own_boat(request.context, request.user_id, None)
         return note(request.say("iam.forgotten"))
     own = await profile.set_own_boat(request.context, request.user_id, boat)
-    return note(request.say("iam.remembered", boat=own))
+    return note(request.say("iam.remembered", boat=own.name if own else ""))
 
 
 @app_commands.command()

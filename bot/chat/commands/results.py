@@ -8,17 +8,17 @@ from discord import app_commands
 from bot.chat import completion
 from bot.chat.buttons.follow import classes_message, following_message
 from bot.chat.buttons.preview import preview_message
+from bot.chat.buttons.undo import undo_message
 from bot.chat.commands.options import Name, Season
 from bot.chat.forms import Form, opens_form
 from bot.chat.messages import Message
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
-from bot.importers.dates import typed_date
 from bot.importers.source import MAX_FILE_BYTES, check_size
 from bot.present.card import Card, note
-from bot.present.results import change_line, races_card, season_card
+from bot.present.results import change_line, edited_card, races_card, season_card
 from bot.present.voice import Markup, Voice
-from bot.service.admin import results
+from bot.service.admin import editing, results, undoing
 from bot.service.admin.export import export_csv
 from bot.service.following import control
 from bot.service.importing import uploads
@@ -30,11 +30,8 @@ group = app_commands.Group(name="results", description="…", extras={"admin": T
 async def _preview(
     request: Request, draft: Draft, course: str | None, season: int | None, date: str | None
 ) -> Reply:
-    draft.give("course", course)
-    draft.give("season", season)
-    if date:
-        year = season or request.context.today.year
-        draft.give("date", typed_date(date, year, request.say.language.date_order))
+    draft.answers.typed_order = request.say.language.date_order
+    draft.answers.give_all({"course": course, "season": str(season or ""), "date": date})
     return await preview_message(request, draft)
 
 
@@ -96,7 +93,7 @@ async def show(
         races = results.find_races(context, race, request.when(course, season))
         return races_card(request.say, races, context.settings.zone)
     races = results.in_latest_season(results.stored_races(context, course, season))
-    changes = await results.history(context)
+    changes = await undoing.history(context)
     return season_card(request.say, races, changes, context.settings.zone)
 
 
@@ -117,10 +114,44 @@ async def void(
 
 
 @group.command()
+@app_commands.autocomplete(race=completion.race, boat=completion.any_boat, course=completion.course)
 @responds(admin=True)
-async def undo(request: Request) -> Reply:
-    undone = await results.undo(request.context)
-    return note(change_line(request.say, undone, request.context.settings.zone))
+async def edit(
+    request: Request,
+    race: Name,
+    boat: Name | None = None,
+    course: Name | None = None,
+    season: Season | None = None,
+    code: Name | None = None,
+    place: app_commands.Range[int, 1, 9999] | None = None,
+    time: Name | None = None,
+    points: float | None = None,
+    remove: bool = False,
+    new: bool = False,
+    date: Name | None = None,
+    label: Name | None = None,
+) -> Reply:
+    race = completion.race_meant(request, race)
+    wanted = editing.Wanted(boat, code, place, time, points, remove, new, date, label)
+    change = await editing.edit_race(request.context, race, request.when(course, season), wanted)
+    return edited_card(request.say, change)
+
+
+@group.command()
+@app_commands.autocomplete(change=completion.change)
+@responds(admin=True)
+async def undo(request: Request, change: Name | None = None) -> Reply:
+    return await undo_message(request, undoing.change_number(change))
+
+
+@group.command()
+@app_commands.autocomplete(change=completion.change)
+@responds(admin=True)
+async def redo(request: Request, change: Name | None = None) -> Reply:
+    step = await undoing.plan_redo(request.context, undoing.change_number(change))
+    redone = await undoing.take(request.context, step)
+    line = change_line(request.say, redone, request.context.settings.zone)
+    return note(request.say("change.redone", line=line))
 
 
 @group.command()
@@ -129,7 +160,7 @@ async def undo(request: Request) -> Reply:
 async def export(
     request: Request, course: Name | None = None, season: Season | None = None
 ) -> Reply:
-    request.context.book.require_results()
+    request.context.results.require_results()
     text = await request.compute(export_csv, request.context, course, season)
     data = text.encode("utf-8-sig")  # Excel needs the byte order mark
     card = note(request.say("results.exported"))
@@ -159,5 +190,5 @@ async def post(request: Request, course: Name | None = None) -> Reply:
     for made, new in await request.resources.posting.post_now(server_id, course):
         link = f"https://discord.com/channels/{server_id}/{made.channel_id}/{made.message_id}"
         key = "post.sent" if new else "post.already"
-        card.add(request.say(key, course=made.course, date=made.day, link=Markup(link)))
+        card.add(request.say(key, course=made.course_name, date=made.day, link=Markup(link)))
     return card

@@ -45,7 +45,7 @@ class ChannelBoard:
     async def find(self, post: Post, others: Collection[int]) -> int | None:
         """Among everything since the post was begun or, for a new one, the latest messages."""
         channel = self._channel(post.channel_id)
-        wanted = PostButton.id_for(post.course, post.day)
+        wanted = PostButton.id_for(post.course_id, post.day)
         if not channel:
             return None
         async for message in channel.history(
@@ -71,13 +71,13 @@ class ChannelBoard:
         channel = self._channel(post.channel_id)
         if not channel:
             raise LookupError("the channel became unusable while the post was prepared")
-        rendered = await self._render(report, corrected=False)
+        rendered = await self._render(post, report, corrected=False)
         message = await channel.send(**rendered.for_sending(), nonce=post.id)
         return message.id
 
     async def correct(self, post: Post, report: Report) -> None:
         if (channel := self._channel(post.channel_id)) and post.message_id:
-            rendered = await self._render(report, corrected=True)
+            rendered = await self._render(post, report, corrected=True)
             with suppress(discord.NotFound):  # someone deleted it, and that stands
                 message = await channel.fetch_message(post.message_id)
                 shown = [embed.description for embed in message.embeds]
@@ -90,8 +90,8 @@ class ChannelBoard:
                 return bool(await channel.fetch_message(post.message_id))
         return False
 
-    async def _render(self, report: Report, corrected: bool) -> Rendered:
+    async def _render(self, post: Post, report: Report, corrected: bool) -> Rendered:
         card = await asyncio.to_thread(weekly_card, self._say, report, corrected)
-        button_id = PostButton.id_for(report.course, report.day)
+        button_id = PostButton.id_for(post.course_id, report.day)
         button = PostButton(button_id, self._say.plain("post.button"))
         return await render(self._say, Message(card, [button]))

@@ -1,84 +1,153 @@
-"""Keeping identities straight: rename, merge and nickname."""
+"""Keeping identities straight: list, rename, merge, split and nickname."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.names import MAX_NAME_LENGTH, name_key, tidy
 from bot.service.context import Context
-from bot.service.logbook import Logbook, one_boat
-from bot.text import UserError
-from model.results import Race, Result
-from storage.ledger import Edit, in_stored_order
+from bot.service.results import rulings
+from bot.service.results.boats import Boat, BoatIndex
+from bot.service.results.club import CourseResults
+from bot.service.results.duplicates import Duplicate, likely_duplicates
+from bot.service.results.grouping import regroup
+from bot.text import Text, UserError
+from model.records import Entry
+from storage.records import Records
 
 
-def one_row_each(results: Iterable[Result], race: Race) -> tuple[Result, ...]:
-    """Where two names have become one boat, keep the row that says most. Two finishes clash."""
-    rows: dict[str, Result] = {}
-    for result in results:
-        other = rows.setdefault(result.boat, result)
-        if other is not result and other.finished and result.finished:
-            raise UserError("boat.finished_twice", boat=result.boat, race=race)
-        rows[result.boat] = max(other, result, key=lambda row: (row.finished, row.code != "DNC"))
-    return in_stored_order(rows.values())
+class BoatList(NamedTuple):
+    course: CourseResults
+    boats: Sequence[Boat]
+    duplicates: Sequence[Duplicate]
 
 
-def renamed(race: Race, names: Mapping[str, str]) -> Race:
-    rows = (
-        row._replace(boat=names[row.boat]) if names.get(row.boat, row.boat) != row.boat else row
-        for row in race.results
-    )
-    return replace(race, results=one_row_each(rows, race))
+def boat_lists(context: Context, course: str | None) -> list[BoatList]:
+    results = context.results
+    if not results.stored:
+        raise UserError("results.none")
+    courses = [results.course(course)] if course else results.stored.values()
+    return [
+        BoatList(each, BoatIndex(each.boats.values()).items, likely_duplicates(each))
+        for each in courses
+    ]
 
 
-def renaming(book: Logbook, names: Mapping[str, str]) -> Edit:
-    """Give boats other names in every stored race, and in every upload to come."""
-    edit = Edit()
-    for race in book.ledger.races.values():
-        if any(result.boat in names for result in race.results):
-            edit.races[race.id] = renamed(race, names)
-    for kind in ("spelling", "nickname"):
-        for key, boat in book.ledger.known(kind).items():
-            if boat in names:
-                edit.remember(kind, key, names[boat])
-    for old, new in names.items():
-        edit.remember("spelling", name_key(old), new)
-    return edit
-
-
-def _free_name(book: Logbook, typed: str, boat: str) -> str:
-    name = tidy(typed)
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
-    if (owner := book.known_as(name)) not in (None, boat):
-        raise UserError("boat.name_taken", value=name, boat=owner)
-    return name
-
-
-async def rename(context: Context, typed: str, new_name: str) -> tuple[str, str]:
-    boat = one_boat(context.book.every_name, typed)
-    name = _free_name(context.book, new_name, boat)
-    await context.commit(renaming(context.book, {boat: name}), "rename", f"{boat} → {name}")
-    return boat, name
-
-
-async def merge(context: Context, typed: str, typed_into: str) -> tuple[str, str]:
-    boat, into = (one_boat(context.book.every_name, each) for each in (typed, typed_into))
-    if boat == into:
-        raise UserError("odds.same_boat", boat=boat)
-    await context.commit(renaming(context.book, {boat: into}), "merge", f"{boat} → {into}")
-    return boat, into
+async def rename(context: Context, typed: str, new_name: str, course: str | None = None) -> Text:
+    boat = context.results.boat(typed, course)
+    name = _free_name(context, new_name, boat)
+    records = context.records.copy()
+    rulings.show_as(records, boat.lead.id, name)
+    await context.change_to(records, "rename", f"{boat.name} → {name}")
+    return Text("boat.renamed", boat=boat.name, name=name)
 
 
 async def nickname(
-    context: Context, typed: str, nickname: str, remove: bool = False
-) -> tuple[str, str]:
-    boat = one_boat(context.book.every_name, typed)
-    name = _free_name(context.book, nickname, boat)
-    edit = Edit()
-    if remove:
-        if name_key(name) not in context.book.aliases:
-            raise UserError("boat.no_nickname", value=name, boat=boat)
-        edit.remember("spelling", name_key(name), None)
-    edit.remember("nickname", name_key(name), None if remove else boat)
-    await context.commit(edit, "nickname", f"{name} {'≠' if remove else '='} {boat}")
-    return boat, name
+    context: Context, typed: str, nickname: str, remove: bool = False, course: str | None = None
+) -> Text:
+    boat = context.results.boat(typed, course)
+    name = _free_name(context, nickname, boat)
+    records = context.records.copy()
+    for entry in boat.entries:
+        kept = tuple(each for each in entry.nicknames if name_key(each) != name_key(name))
+        added = (name,) if entry is boat.lead and not remove else ()
+        records.put(replace(entry, nicknames=kept + added))
+    if remove and records == context.records:
+        raise UserError("boat.no_nickname", value=name, boat=boat.name)
+    await context.change_to(records, "nickname", f"{name} {'≠' if remove else '='} {boat.name}")
+    return Text("boat.nickname_removed" if remove else "boat.nicknamed", boat=boat.name, name=name)
+
+
+def _free_name(context: Context, typed: str, boat: Boat) -> str:
+    name = tidy(typed)
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
+    for owner in context.results.stored[boat.course.name].index.called(name):
+        if owner is not boat:
+            raise UserError("boat.name_taken", value=name, boat=owner.name)
+    return name
+
+
+async def merge(context: Context, typed: str, typed_into: str, course: str | None = None) -> Text:
+    boat, into = _on_one_course(context, typed, typed_into, course)
+    if boat is into:
+        raise UserError("odds.same_boat", boat=boat.name)
+    rulings.check_never_met(context.results.stored[boat.course.name], boat, into)
+    records = context.records.copy()
+    rulings.merge(records, boat, into)
+    regroup(records, boat.course.id)
+    await context.change_to(records, "merge", f"{boat.name} → {into.name}")
+    return Text("boat.merged", boat=boat.name, name=into.plain_name)
+
+
+def _on_one_course(
+    context: Context, typed: str, other: str, course: str | None
+) -> tuple[Boat, Boat]:
+    """Either name may tell which course is meant."""
+    results = context.results
+    if not course:
+        courses = [
+            {boat.course.name for boat in results.every_boat.match(name)} for name in (typed, other)
+        ]
+        shared = courses[0] & courses[1]
+        course = shared.pop() if len(shared) == 1 else None
+    boats = results.boat(typed, course), results.boat(other, course)
+    if boats[0].course != boats[1].course:
+        raise UserError("boat.other_courses", boats=[boat.with_course for boat in boats])
+    return boats
+
+
+async def merge_duplicates(context: Context, course: str | None) -> Text:
+    duplicates = [pair for each in boat_lists(context, course) for pair in each.duplicates]
+    if not duplicates:
+        raise UserError("boat.no_duplicates")
+    records = context.records.copy()
+    for boat, into in duplicates:
+        rulings.merge(records, boat, into)
+    for course_id in {boat.course.id for boat, _ in duplicates}:
+        regroup(records, course_id)
+    merged = [f"{boat.name} → {into.name}" for boat, into in duplicates]
+    await context.change_to(records, "merge", ", ".join(merged))
+    return Text("boat.merged_all", count=len(merged), names=merged)
+
+
+async def split(context: Context, typed: str, name: str | None, course: str | None = None) -> Text:
+    """Whatever was listed under `name`, by default the one typed, becomes a boat of its own."""
+    boat = context.results.boat(typed, course)
+    leaving = _listed_as(context.records, boat, name or typed, or_the_later=not name)
+    staying = [entry for entry in boat.entries if entry not in leaving]
+    if not leaving or not staying:
+        names = [*boat.boat_names, *boat.helms, *boat.sails]
+        key = "boat.split_how" if len(boat.entries) > 1 else "boat.split_single"
+        raise UserError(key, boat=boat.name, names=names)
+    records = context.records.copy()
+    for part in (leaving, staying):
+        rulings.settle(records, [entry.id for entry in part], part[0].id)
+    _give_back_name(records, leaving, name or typed)
+    regroup(records, boat.course.id)
+    after = CourseResults(records, boat.course)
+    names = [after.boat_of[part[0].id].name for part in (staying, leaving)]
+    await context.change_to(records, "split", f"{boat.name} → {' + '.join(names)}")
+    return Text("boat.split", boat=boat.name, names=names)
+
+
+def _listed_as(records: Records, boat: Boat, name: str, or_the_later: bool) -> list[Entry]:
+    """The entries with this name, and those that would be one with them but for a merge."""
+    singly = BoatIndex(Boat(boat.course, e.entrant.shown, (e,), True) for e in boat.entries)
+    named = [each.lead for each in singly.known_as(name) or singly.match(name)]
+    unmerged = records.copy()
+    unmerged.put(*(replace(entry, boat=entry.id, settled=False) for entry in boat.entries))
+    regroup(unmerged, boat.course.id)
+    parts = {unmerged.entries[entry.id].boat for entry in named}
+    whole_parts = [entry for entry in boat.entries if unmerged.entries[entry.id].boat in parts]
+    if len(whole_parts) < len(boat.entries):
+        return whole_parts
+    return named[1:] if or_the_later and len(named) == len(boat.entries) == 2 else named
+
+
+def _give_back_name(records: Records, entries: Sequence[Entry], name: str) -> None:
+    """A name that an admin had chosen before the merge."""
+    for entry in entries:
+        for earlier in entry.earlier_names:
+            if name_key(earlier) == name_key(name):
+                rulings.show_as(records, entry.id, earlier)

@@ -2,27 +2,26 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.importers.cells import THOUSANDS, as_spreadsheet_text
-from bot.service.admin.results import in_finishing_order, stored_races
+from bot.service.admin.results import stored_races
 from bot.service.context import Context
-from model.results import Result
+from bot.service.results.sheet import RaceSheet
+from model.records import Result, Series, SeriesRace
+from storage.records import Records
 
+RESULT_COLUMNS = (
+    "season", "course", "date", "race", "boat", "status", "place", "corrected_seconds", "class",
+)  # fmt: skip
 EXPORT_COLUMNS = (
-    "season",
-    "course",
-    "date",
-    "race",
-    "boat",
-    "status",
-    "place",
-    "corrected_seconds",
-    "class",
-)
+    *RESULT_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards",
+)  # fmt: skip
+BETWEEN_SERIES = " | "
 
 
-def as_csv(rows: Sequence[Sequence[object]], columns: Sequence[str]) -> str:
+def as_csv(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> str:
     """CSV in which no cell is a formula."""
     text = io.StringIO()
     safe = ([as_spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in rows)
@@ -32,26 +31,57 @@ def as_csv(rows: Sequence[Sequence[object]], columns: Sequence[str]) -> str:
 
 def export_csv(context: Context, course: str | None = None, season: int | None = None) -> str:
     """Every race that counts. Void races are left out, or importing the file would revive them."""
-    races = stored_races(context, course, season) if context.book.stored else []
-    rows = [
-        (
-            race.season,
-            race.course,
-            race.date,
-            race.label,
-            row.boat,
-            row.code,
-            row.place,
-            _seconds(row),
-            row.boat_class,
-        )
-        for race in sorted(races, key=lambda race: race.season)
-        if not race.void
-        for row in in_finishing_order(race)
-    ]
+    records = context.records
+    races = stored_races(context, course, season) if context.results.stored else []
+    members = defaultdict(list)
+    for member in sorted(
+        records.series_races.values(), key=lambda m: records.series[m.series_id].name
+    ):
+        members[member.race_id].append(member)
+    rows = (
+        row
+        for sheet in sorted(races, key=lambda race: race.season)
+        if not sheet.race.void
+        for row in _rows(records, sheet, members[sheet.id])
+    )
     return as_csv(rows, EXPORT_COLUMNS)
 
 
-def _seconds(row: Result) -> str:
-    text = "" if row.seconds is None else f"{row.seconds:.6f}".rstrip("0").rstrip(".")
+def _rows(
+    records: Records, sheet: RaceSheet, members: Sequence[SeriesRace]
+) -> Iterator[Sequence[object]]:
+    series = [records.series[member.series_id] for member in members]
+    names = _joined(each.name for each in series)
+    discards = _joined(map(_discards, series))
+    points = [_points_by_boat(records, member) for member in members]
+    race = sheet.course.season_name(sheet.season), sheet.course.name, sheet.date, sheet.label
+    for boat, line in sheet.lines:
+        entry = records.entries[line.entry_id]
+        result = boat, line.code, line.place, _seconds(line), line.boat_class
+        scored = _joined(each.get(line.entry_id, each.get(entry.boat, "")) for each in points)
+        listed_as = entry.entrant.helm, entry.entrant.sail, entry.entrant.name
+        yield *race, *result, names, scored, *listed_as, sheet.race.start, discards
+
+
+def _joined(parts: Iterable[str]) -> str:
+    listed = list(parts)
+    return BETWEEN_SERIES.join(listed) if any(listed) else ""
+
+
+def _points_by_boat(records: Records, member: SeriesRace) -> dict[str, str]:
+    """By entry too, since a series may list a boat twice."""
+    points = {e: f"{s.points:g}" for e, s in member.scores.items() if s.points is not None}
+    return {records.entries[entry].boat: text for entry, text in points.items()} | points
+
+
+def _discards(series: Series) -> str:
+    steps = series.chosen.discards_from or series.listed.discards_from
+    text = str(series.discards[max(series.discards)]) if series.discards else ""
+    if steps:
+        text = f"from {' '.join(map(str, steps))}"
+    return f"{text} high".strip() if series.high_points else text
+
+
+def _seconds(line: Result) -> str:
+    text = "" if line.seconds is None else f"{line.seconds:.6f}".rstrip("0").rstrip(".")
     return f"{text}0" if THOUSANDS.fullmatch(text) else text

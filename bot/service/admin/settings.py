@@ -72,7 +72,7 @@ async def change(context: Context, given: Mapping[str, object]) -> None:
         values["timezone"] = _timezone(zone)
     if isinstance(prior_sd := values.get("prior_sd"), float | int):
         checked_prior_sd(prior_sd)
-        values.setdefault("tuned_on", context.book.seasons)  # any of them may have been in view
+        values.setdefault("tuned_on", context.results.seasons)  # any of them may have been in view
     async with context.database.write() as sql:
         club = await clubs.find_or_create(sql, context.club.server_id)
         kept = club.settings.model_dump(exclude_unset=True)

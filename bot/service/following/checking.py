@@ -11,9 +11,9 @@ from bot.service.following.reading import RaceDay, draft_of, oddly_dated, read_e
 from bot.service.following.site import Site
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
-from bot.service.importing.plan import RaceChange
+from bot.service.results.changes import RaceChange
 from bot.text import UserError
-from storage import follows
+from storage import changes, follows
 from storage.follows import Follow
 
 FAILURES_BEFORE_TELLING = 5
@@ -41,7 +41,7 @@ async def check(service: Service, site: Site, server_id: int | None) -> None:
     if not await _store(context, follow):
         return
     try:
-        days = await read_event(site, follow, context.book)
+        days = await read_event(site, follow, context.records)
     except UserError as error:
         log.warning("Manage2Sail check failed for club %s: %s", context.club.id, error)
         follow.failures += 1
@@ -89,10 +89,14 @@ async def _trustworthy(context: Context, follow: Follow, days: Sequence[RaceDay]
         follow.last_news_at = context.now
     vanished = set(follow.source_ids) - seen
     follow.source_ids = sorted(seen.union(follow.source_ids))
-    odd = oddly_dated(days, context.book, context.today)
+    odd = oddly_dated(days, context.records, context.today)
     days = [day for day in days if day not in odd]
     follow.race_days = sorted({day.date for day in days if day.date}) or follow.race_days
-    stored = {(race.course, race.date) for race in context.book.ledger.races.values()}
+    stored = {
+        (race.course.name, race.date)
+        for each in context.results.stored.values()
+        for race in each.stored
+    }
     late = (
         day
         for day in days
@@ -118,7 +122,7 @@ async def _take_in(
     follow.unconfirmed = len(confirmed) < len(news)
     follow.read = {day.key: day.digest for day in days}
     for course, of_course in groupby(confirmed, lambda day: day.course):
-        fresh = await service.context(context.club.server_id, uploads.FOLLOWER)
+        fresh = await service.context(context.club.server_id)
         try:
             await _save_course(fresh, follow, course, list(of_course))
         except OutOfDateError:
@@ -130,28 +134,30 @@ async def _take_in(
             )
 
 
-def _vetted_draft(days: Sequence[RaceDay]) -> Draft:
-    draft = draft_of(days)
-    draft.give("stray-dates", "keep")  # odd dates never get this far
+def _vetted_draft(context: Context, days: Sequence[RaceDay]) -> Draft:
+    draft = draft_of(days, context.today)
+    draft.answers.keep_edits = False  # an edited race is left out before it gets this far
+    draft.answers.stray_dates = "keep"  # odd dates never get this far
     return draft
 
 
 async def _save_course(
     context: Context, follow: Follow, course: str, days: Sequence[RaceDay]
 ) -> None:
-    draft = _vetted_draft(days)
+    draft = _vetted_draft(context, days)
     plan = await uploads.preview(context, draft)
     if plan.questions:
         raise UserError("import.open_questions")
+    undone = {*follow.undone, *await _undone_ids(context)}
     disputed = {
         source_id
         for change in plan.races
-        if _needs_an_admin(context, change)
-        for source_id in change.after.sources.values()
+        if _needs_an_admin(change, undone)
+        for source_id in change.after.race.publisher_ids
     }
     if safe := [day for day in days if not day.source_ids & disputed]:
         if len(safe) < len(days):
-            draft = _vetted_draft(safe)
+            draft = _vetted_draft(context, safe)
             plan = await uploads.preview(context, draft)
         await uploads.save(context, draft, plan)
     if asked := [str(day.date or "") for day in days if day not in safe]:
@@ -165,18 +171,25 @@ async def _save_course(
     follow.handled.update((day.key, day.digest) for day in days)
 
 
-def _needs_an_admin(context: Context, change: RaceChange) -> bool:
+async def _undone_ids(context: Context) -> set[str]:
+    async with context.database.read() as sql:
+        undone = [change for change in await changes.of_club(sql, context.club.id) if change.undone]
+        effects = [await changes.effect_of(sql, change) for change in undone]
+    races = (race for effect in effects if effect for race in effect.after.races.values() if race)
+    return {source_id for race in races for source_id in race.publisher_ids}
+
+
+def _needs_an_admin(change: RaceChange, undone: set[str]) -> bool:
     before, after = change
     if change.is_same:
         return False
-    if context.book.ledger.known("undone").keys() & after.sources.values():
-        return True
     if not before:
-        return False
-    boats_vanished = not before.places.keys() <= {row.boat for row in after.results}
+        return not undone.isdisjoint(after.race.publisher_ids)
+    boats_vanished = not before.places.keys() <= after.results.keys()
     only_added = (
-        set(before.results) <= set(after.results)
+        set(before.race.results) <= set(after.race.results)
         and before.date == after.date
-        and before.sources.keys() < after.sources.keys()
+        and set(before.race.publisher_ids) < set(after.race.publisher_ids)
     )
-    return boats_vanished or (before.saved_by != uploads.FOLLOWER and not only_added)
+    by_an_admin = before.race.saved is not None and before.race.saved.by.via != "site"
+    return boats_vanished or (by_an_admin and not only_added)

@@ -13,7 +13,7 @@ from bot.service.admin import settings
 from bot.service.context import Context
 from bot.service.following.reading import draft_of, read_event
 from bot.service.following.site import Site, event_alias
-from bot.service.importing import uploads
+from bot.service.importing import draft
 from bot.service.importing.draft import Draft
 from bot.text import UserError
 from storage import clubs, follows
@@ -34,8 +34,8 @@ async def current(context: Context) -> Follow | None:
 
 def _suggested_grouping(context: Context, classes: Sequence[FollowedClass]) -> list[str]:
     """`class = course` lines to edit: as the club had it, else with numbered classes together."""
-    known = context.book.ledger.known("class")
-    courses = context.book.course_spellings()
+    known = {key: each.name for each in context.records.courses.values() for key in each.classes}
+    courses = {name_key(name): name for name in context.results.stored}
     stems = {each.name: re.sub(r"\s+\d$", "", each.name) for each in classes}
     sharing = Counter(stems.values())
     guesses = {name: stem if sharing[stem] > 1 else name for name, stem in stems.items()}
@@ -48,7 +48,7 @@ def _suggested_grouping(context: Context, classes: Sequence[FollowedClass]) -> l
 def _grouped(
     context: Context, classes: Sequence[FollowedClass], lines: Sequence[str]
 ) -> list[FollowedClass]:
-    courses = context.book.course_spellings()
+    courses = {name_key(name): name for name in context.results.stored}
     chosen: dict[str, str] = {}
     for line in filter(None, map(tidy, lines)):
         name, equals, course = (part.strip() for part in line.rpartition("="))
@@ -77,12 +77,12 @@ async def look_up(context: Context, site: Site, link: str) -> Event:
         lines=_suggested_grouping(context, classes),
         reference=secrets.token_hex(8),
     )
-    await uploads.hold(context, event.reference, event.model_dump_json())
+    await draft.store_text(context, event.reference, event.model_dump_json())
     return event
 
 
 async def looked_up(context: Context, reference: str) -> Event:
-    return Event.model_validate_json(await uploads.held(context, reference))
+    return Event.model_validate_json(await draft.load_text(context, reference))
 
 
 async def start(
@@ -117,7 +117,7 @@ async def season_so_far(context: Context, site: Site) -> Draft:
     follow = await current(context)
     if not follow:
         raise UserError("follow.not_following")
-    read = await read_event(site, follow, context.book)
+    read = await read_event(site, follow, context.records)
     days = [day for day in read if day.complete and (day.date or context.today) <= context.today]
     if not days:
         raise UserError("follow.no_races")
@@ -128,4 +128,4 @@ async def season_so_far(context: Context, site: Site) -> Draft:
             await follows.put(sql, context.club.id, stored)
     for topic in ("follow/asked", "follow/now/vanished"):
         await notices.clear(context, topic)
-    return draft_of(days)
+    return draft_of(days, context.today)

@@ -5,25 +5,28 @@ import datetime as dt
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.importers.dates import readings
 from bot.importers.manage2sail import read_manage2sail
+from bot.importers.source import Source, SourceRace, SourceSeries
 from bot.service.following.site import Site
 from bot.service.importing.draft import Draft
-from bot.service.importing.flat import Source, SourceRace, flattened
-from bot.service.logbook import Logbook
-from storage.follows import Follow, FollowedClass
+from bot.service.importing.questions import Answers
+from model.records import Actor
+from storage.follows import Follow
+from storage.records import Records
 
 JUST_SAILED_DAYS = 14
+SITE = Actor("Manage2Sail", "site")
 
 
 @dataclass(frozen=True)
 class RaceDay:
     course: str
     date: dt.date | None
-    scored: list[tuple[FollowedClass, SourceRace]]
+    scored: list[tuple[SourceSeries, SourceRace]]
     complete: bool  # every class of the course has scored all of the day's races
 
     @property
@@ -33,46 +36,53 @@ class RaceDay:
     @cached_property
     def digest(self) -> str:
         content = sorted(
-            (race.source_id, race.label, sorted(map(repr, race.results))) for _, race in self.scored
+            (race.publisher_id, race.label, sorted(map(repr, race.results)))
+            for _, race in self.scored
         )
         return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
     @property
     def source_ids(self) -> set[str]:
-        return {race.source_id for _, race in self.scored if race.source_id}
+        return {race.publisher_id for _, race in self.scored if race.publisher_id}
 
 
-async def read_event(site: Site, follow: Follow, book: Logbook) -> list[RaceDay]:
-    stored = {i: race.date for race in book.ledger.races.values() for i in race.sources.values()}
+async def read_event(site: Site, follow: Follow, records: Records) -> list[RaceDay]:
+    stored = {i: race.date for race in records.races.values() for i in race.publisher_ids}
     followed = [each for each in follow.classes if each.course]
     days = defaultdict(list)
     for each in followed:
         text = await site.class_results(follow.event_id, each.id)
-        for race in flattened(await asyncio.to_thread(read_manage2sail, text, each.name)).races:
+        source = await asyncio.to_thread(read_manage2sail, text, each.name)
+        for series, race in ((s, race) for s in source.series for race in s.races):
             day = readings(race.date).get("dmy")
             date = dt.date(day.year, day.month, day.day) if day and day.year else None
-            kept = stored.get(race.source_id)
+            kept = stored.get(race.publisher_id)
             if date and kept and (kept.month, kept.day) == (date.month, date.day):
                 date, race.date = kept, kept.isoformat()  # an admin has settled its year
-            days[each.course, date, "" if date else race.label].append((each, race))
+            days[each.course, date, "" if date else race.label].append((each, series, race))
     found = []
     for (course, date, _), scored in days.items():
         # A class may have several scorings, each with all of its races.
-        per_scoring = Counter((each.id, race.boat_class) for each, race in scored)
+        per_scoring = Counter((each.id, series.boat_class) for each, series, _ in scored)
         everyone = {class_id for class_id, _ in per_scoring} == {
             each.id for each in followed if each.course == course
         }
         found.append(
-            RaceDay(course, date, scored, everyone and len(set(per_scoring.values())) == 1)
+            RaceDay(
+                course,
+                date,
+                [each[1:] for each in scored],
+                everyone and len(set(per_scoring.values())) == 1,
+            )
         )
     return sorted(found, key=lambda day: (day.course, day.date or dt.date.min))
 
 
-def oddly_dated(days: Sequence[RaceDay], book: Logbook, today: dt.date) -> list[RaceDay]:
+def oddly_dated(days: Sequence[RaceDay], records: Records, today: dt.date) -> list[RaceDay]:
     """Days in the future, and new ones that are neither in the event's year nor just sailed."""
     years = Counter(day.date.year for day in days if day.date)
     season = max(years, key=lambda year: (years[year], year == today.year), default=None)
-    stored = {race.date for race in book.ledger.races.values() if race.sources}
+    stored = {race.date for race in records.races.values() if race.publisher_ids}
     return [
         day
         for day in days
@@ -88,13 +98,12 @@ def oddly_dated(days: Sequence[RaceDay], book: Logbook, today: dt.date) -> list[
     ]
 
 
-def draft_of(days: Iterable[RaceDay]) -> Draft:
-    by_class: dict[str, Source] = {}
-    draft, courses = Draft([], followed=True), {}
+def draft_of(days: Iterable[RaceDay], today: dt.date) -> Draft:
+    draft = Draft([], Answers(today), site=SITE)
+    chosen: dict[str, SourceSeries] = {}
     for day in days:
-        for each, race in day.scored:
-            by_class.setdefault(each.id, Source([], series=True)).races.append(race)
-            courses[race.boat_class] = day.course
-    draft.sources = list(by_class.values())
-    draft.give("class", *(f"{name}={course}" for name, course in courses.items()))
+        for series, race in day.scored:
+            chosen.setdefault(series.fleet, replace(series, races=[], table={})).races.append(race)
+            draft.answers.give("class", day.course, series.fleet)
+    draft.sources = [Source(list(chosen.values()), is_page=True)]
     return draft

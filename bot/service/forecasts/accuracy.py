@@ -9,12 +9,12 @@ import numpy as np
 from bot.service.context import Context
 from bot.service.forecasts.forecast import numbered
 from bot.service.forecasts.when import courses_of, latest_season
+from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
 from model import evaluation, forecaster_for
 from model.evaluation import Band, ScoredRace, brier, log_loss
 from model.forecaster import MODEL_NAMES, Forecaster
 from model.orders import Floats
-from model.results import Race
 
 MIN_DAYS_FOR_PROOF = 5  # a bootstrap over fewer race days is too narrow to trust
 EVEN_LOG_LOSS = 0.68  # a coin scores 0.693
@@ -25,7 +25,7 @@ LAST_SEASON_BEHIND_DEFAULTS = {"season": 2025, "form": 2026}
 class Evaluation:
     forecaster: Forecaster
     seasons: Sequence[int]
-    races: Sequence[tuple[Race, ScoredRace]]
+    races: Sequence[tuple[RaceSheet, ScoredRace]]
     tuned_seasons: Sequence[int]  # of `seasons`, those in view when prior_sd was chosen
 
     def mean(self, score: Callable[[Floats], float], baseline: bool = False) -> float:
@@ -64,9 +64,11 @@ class Evaluation:
 
     @property
     def by_course(self) -> dict[str, float]:
-        courses = sorted({race.course for race, _ in self.races})
+        courses = sorted({race.course.name for race, _ in self.races})
         return {
-            c: float(np.mean([log_loss(s.forecast) for race, s in self.races if race.course == c]))
+            c: float(
+                np.mean([log_loss(s.forecast) for race, s in self.races if race.course.name == c])
+            )
             for c in courses
         }
 
@@ -85,11 +87,11 @@ def evaluate(
 ) -> Evaluation:
     courses = courses_of(context, course)
     seasons = sorted(set(seasons)) or [latest_season(courses)]
-    stored = sorted({race.season for races in courses.values() for race in races})
+    stored = sorted({race.season for each in courses for race in each.races})
     for season in set(seasons).difference(stored):
         raise UserError("results.none_in", season=season, seasons=stored)
     scored = []
-    for races in courses.values():
+    for races in (each.races for each in courses):
         index, orders = numbered(races)
         scored += [
             (races[s.index], s)
@@ -138,7 +140,7 @@ def race_scores(result: Evaluation) -> list[dict[str, object]]:
     return [
         {
             "season": race.season,
-            "course": race.course,
+            "course": race.course.name,
             "date": race.date and race.date.isoformat(),
             "pairs": len(scored.forecast),
             "brier": brier(scored.forecast),

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from bot.service.results.club import CourseResults
+from bot.service.results.sheet import RaceSheet
 from model.belief import Belief
 from model.fleet import FleetChances, fleet_chances
 from model.forecaster import Forecaster, qualifies
 from model.orders import SeasonOrder
 from model.pairs import Records
-from model.results import Race
 
 
 class Chance(NamedTuple):
@@ -48,7 +49,7 @@ class Outlook(NamedTuple):
     likely_places: tuple[int, int]
 
 
-def numbered(races: Sequence[Race]) -> tuple[dict[str, int], list[SeasonOrder]]:
+def numbered(races: Sequence[RaceSheet]) -> tuple[dict[str, int], list[SeasonOrder]]:
     """An index for every boat that finished, and the races in terms of it."""
     boats = sorted({boat for race in races for tie in race.order for boat in tie})
     index = {boat: number for number, boat in enumerate(boats)}
@@ -61,19 +62,21 @@ def numbered(races: Sequence[Race]) -> tuple[dict[str, int], list[SeasonOrder]]:
 
 class Forecast:
     def __init__(
-        self, course: str, season: int, history: Sequence[Race], forecaster: Forecaster
+        self, course: CourseResults, season: int, sailed: int, forecaster: Forecaster
     ) -> None:
-        self.course = course
+        """The course after its first `sailed` races, looking ahead to one in `season`."""
+        history = course.races[:sailed]
+        self.results = course
+        self.course = course.name
         self.season = season
+        self.season_name = course.course.season_name(season)
         self.forecaster = forecaster
         self.races = [race for race in history if race.season == season]
         self._history = history
         recent = [
             race for race in history if race.season >= forecaster.counts_finishes_from(season)
         ]
-        self.entered = frozenset(
-            result.boat for race in self.races or recent for result in race.results
-        )
+        self.entered = frozenset(boat for race in self.races or recent for boat in race.results)
         self.finishes = Counter(boat for race in recent for tie in race.order for boat in tie)
         self.qualified = sorted(boat for boat in self.entered if qualifies(self.finishes[boat]))
         self.waiting = sorted(
@@ -157,3 +160,9 @@ class Forecast:
             for at, (boat, win) in enumerate(zip(self.qualified, wins, strict=True))
         ]
         return sorted(outlooks, key=lambda outlook: -outlook.win.probability)
+
+
+def forecast_after(
+    course: CourseResults, sailed: int, season: int, forecaster: Forecaster
+) -> Forecast:
+    return course.worked_out(Forecast, season, sailed, forecaster)

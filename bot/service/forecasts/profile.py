@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.context import Context
+from bot.service.forecasts.finder import Asker, BoatFinder
 from bot.service.forecasts.forecast import Forecast, Matchup, Outlook
-from bot.service.forecasts.odds import Asker, BoatFinder
-from bot.service.forecasts.when import When, forecasts, names_in
-from bot.service.logbook import one_boat
-from model.results import Race
-from storage import clubs
+from bot.service.forecasts.when import When
+from bot.service.results.boats import Boat
+from bot.service.results.sheet import RaceSheet
+from storage import members
 
 
 class Outing(NamedTuple):
-    race: Race
+    race: RaceSheet
     place: int | None
     finishers: int
     code: str
@@ -29,38 +29,33 @@ class Profile:
 
 
 def profiles(context: Context, typed: str, when: When, asker: Asker) -> list[Profile]:
-    return [
-        _profile(forecast, boat)
-        for forecast, boat in BoatFinder(context, when, asker).entries(typed)
-    ]
+    finder = BoatFinder(context, when, asker)
+    return [_profile(finder.forecast_of(boat), boat.name) for boat in finder.few(typed)]
 
 
 def _profile(forecast: Forecast, boat: str) -> Profile:
     outings = [
         Outing(race, race.places.get(boat), len(race.places), result.code)
         for race in forecast.races
-        for result in race.results
-        if result.boat == boat and result.code != "DNC"
+        if (result := race.results.get(boat)) and result.code != "DNC"
     ]
     outlook = next((each for each in forecast.outlooks if each.boat == boat), None)
     rival = next((matchup for matchup in forecast.matchups_of(boat) if matchup.chance), None)
     return Profile(forecast, boat, outings, outlook, rival)
 
 
-async def own_boat(context: Context, user_id: int) -> str | None:
+async def own_boats(context: Context, user_id: int) -> list[Boat]:
     async with context.database.read() as sql:
-        boat = await clubs.boat_of(sql, context.club.id, user_id)
-    return boat and (context.book.known_as(boat) or boat)
+        entry_ids = await members.entries_of(sql, context.club.id, user_id)
+    return list(dict.fromkeys(filter(None, map(context.results.boat_of, entry_ids))))
 
 
-async def set_own_boat(context: Context, user_id: int, typed: str | None) -> str | None:
-    """Remember a member's boat, or forget it with None."""
+async def set_own_boat(context: Context, user_id: int, typed: str | None) -> Boat | None:
+    """Remember a member's boat, or forget it with None. A boat of this season comes first."""
     boat = None
     if typed is not None:
-        current = names_in(context, forecasts(context, When()))
-        boat = context.book.known_as(typed) or one_boat(
-            current if current.match(typed) else context.book.every_name, typed
-        )
+        finder = BoatFinder(context, When(), Asker())
+        boat = (finder.index if finder.match(typed) else context.results.every_boat).one(typed)
     async with context.database.write() as sql:
-        await clubs.set_boat_of(sql, context.club.id, user_id, boat)
+        await members.set_entries_of(sql, context.club.id, user_id, [boat.lead.id] if boat else [])
     return boat

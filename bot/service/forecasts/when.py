@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.languages import DateOrder
-from bot.names import NameIndex
 from bot.service.context import Context
-from bot.service.forecasts.forecast import Forecast
+from bot.service.forecasts.forecast import Forecast, forecast_after
+from bot.service.results.club import CourseResults
+from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
-from model.results import Race
+from model.records import Course
 
 
 class When(NamedTuple):
@@ -19,63 +20,88 @@ class When(NamedTuple):
     date_order: DateOrder | None = None
 
 
-def courses_of(context: Context, typed: str | None) -> dict[str, list[Race]]:
-    context.book.require_results()
+def courses_of(context: Context, typed: str | None) -> list[CourseResults]:
+    """Those that have a race that counts."""
+    context.results.require_results()
     if not typed:
-        return context.book.courses
-    course = context.book.course(typed)
-    if course not in context.book.courses:
+        return list(context.results.courses.values())
+    course = context.results.course(typed)
+    if not course.races:
         raise UserError("results.none")
-    return {course: context.book.courses[course]}
+    return [course]
 
 
-def latest_season(courses: dict[str, list[Race]]) -> int:
-    return max(races[-1].season for races in courses.values())
+def latest_season(courses: Sequence[CourseResults]) -> int:
+    """The latest in which a boat has finished, if any has."""
+    last_races = [
+        next((race for race in reversed(course.races) if race.order), None) for course in courses
+    ]
+    finished = [race.season for race in last_races if race]
+    return max(finished or [course.races[-1].season for course in courses])
 
 
-def races_up_to(races: Sequence[Race], season: int, day: dt.date | None) -> int:
+def races_up_to(races: Sequence[RaceSheet], season: int, day: dt.date | None) -> int:
     """How many of a course's races had been sailed. Undated ones count if a dated one follows."""
     sailed = (
         number
         for number, race in reversed(list(enumerate(races, start=1)))
         if race.season < season
-        or (race.season == season and (not day or (race.date and race.date <= day)))
+        or (race.season == season and (not day or (race.sailed_by and race.sailed_by <= day)))
     )
     return next(sailed, 0)
 
 
-def _day(when: When, season: int) -> dt.date | None:
+class Moment(NamedTuple):
+    """A point in one course's history."""
+
+    course: CourseResults
+    season: int
+    day: dt.date | None
+
+    @property
+    def sailed(self) -> int:
+        return races_up_to(self.course.races, self.season, self.day)
+
+
+def moments(context: Context, when: When) -> list[Moment]:
+    """What the options mean on each course, whose seasons may start in different months."""
+    courses = courses_of(context, when.course)
+    latest = latest_season(courses)
+    found = [_moment(course, when, latest) for course in courses]
+    in_season = [each for each in found if when.season in (None, each.season)]
+    if not in_season:
+        raise UserError("date.outside_season", date=found[0].day, season=when.season)
+    return in_season
+
+
+def _moment(results: CourseResults, when: When, latest: int) -> Moment:
+    course = results.course
+    season = when.season or latest
+    if not when.season and course.through_new_year and latest_season([results]) == latest - 1:
+        season = latest - 1  # last winter reaches into the latest year
     if not when.date:
-        return None
+        return Moment(results, season, None)
+    day = day_in_season(when.date, course, season, when.date_order)
+    return Moment(results, course.season_of(day), day)
+
+
+def day_in_season(typed: str, course: Course, season: int, order: DateOrder | None) -> dt.date:
+    """A date that is typed without its year is in this season."""
     from bot.importers.dates import typed_date  # slow to import, and most questions give no date
 
-    return typed_date(when.date, season, when.date_order)
+    day = typed_date(typed, season, order)
+    return day if course.season_of(day) == season else typed_date(typed, season + 1, order)
 
 
 def forecasts(context: Context, when: When) -> list[Forecast]:
     """One for each course that has boats at that time."""
-    courses = courses_of(context, when.course)
-    season = when.season or latest_season(courses)
-    day = _day(when, season)
-    if day and when.season and day.year != when.season:
-        raise UserError("date.outside_season", date=day, season=when.season)
-    season = day.year if day else season
+    asked = moments(context, when)
     forecaster = context.settings.forecaster
-    found = [
-        context.book.forecast(course, season, races_up_to(races, season, day), forecaster)
-        for course, races in courses.items()
-    ]
+    found = [forecast_after(each.course, each.sailed, each.season, forecaster) for each in asked]
     if not any(forecast.entered for forecast in found):
-        seasons = sorted({race.season for races in courses.values() for race in races})
-        raise UserError(
-            "results.none_by" if day else "results.none_in",
-            date=day,
-            season=season,
-            seasons=seasons,
-        )
+        seasons = sorted({race.season for each in asked for race in each.course.races})
+        _, season, day = asked[0]
+        key = "results.none_by" if day else "results.none_in"
+        raise UserError(key, date=day, season=season, seasons=seasons)
     # Once the season is under way, a course that has not begun it may be gone for good.
     return [each for each in found if each.races] or [each for each in found if each.entered]
-
-
-def names_in(context: Context, found: Sequence[Forecast]) -> NameIndex:
-    return context.book.names(frozenset().union(*(forecast.entered for forecast in found)))

@@ -1,155 +1,162 @@
-"""Each race's date and season, asking wherever the file leaves room for two readings."""
+"""The day of each race in a file, asking wherever it leaves room for two readings."""
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.importers import dates
 from bot.importers.dates import Day
+from bot.importers.source import Season, Source, SourceRace, SourceSeries
 from bot.languages import DateOrder
-from bot.service.importing.draft import Choice, Draft, OpenQuestionError, Question, plain_choices
-from bot.service.importing.flat import Source, SourceRace
+from bot.names import name_key
+from bot.service.importing.questions import (
+    MID_YEAR,
+    NO_DATE,
+    Answers,
+    Choice,
+    OpenQuestionError,
+    Question,
+    plain_choices,
+)
 from bot.text import Text, UserError
+from model.records import Course, Race
 
-NO_DATE = "none"
-FIRST_SEASON = 1900
-
-
-def given_season(draft: Draft, today: dt.date) -> int | None:
-    written = draft.answer("season")
-    if written and not (written.isdecimal() and FIRST_SEASON <= int(written) <= today.year):
-        raise UserError("import.bad_season", value=written[:20], year=today.year)
-    return int(written) if written else None
+JUST_SAILED = dt.timedelta(days=7)
 
 
-def given_date(draft: Draft, today: dt.date) -> dt.date | None:
-    written = draft.answer("date")
-    if not written:
-        return None
-    season = given_season(draft, today)
-    date = dates.typed_date(written, season or today.year, _given_order(draft))
-    if date > today:
-        raise UserError("date.future", date=date)
-    if season and season != date.year:
-        raise UserError("date.outside_season", date=date, season=season)
-    return date
+def where(race: SourceRace) -> Text:
+    if race.row:
+        return Text("where.row", row=race.row)
+    return Text("plain", value=race.label or race.date)
 
 
-def _given_order(draft: Draft) -> DateOrder | None:
-    return next((order for order in dates.ORDERS if order == draft.answer("date-order")), None)
+class FileDates:
+    def __init__(
+        self, source: Source, answers: Answers, corrected: Mapping[str, dt.date | None]
+    ) -> None:
+        """`corrected` is what admins have said that faulty dates mean, by `name_key`."""
+        self._source = source
+        self._answers = answers
+        self._corrected = corrected
+        races = [race for series in source.series for race in series.races]
+        self._order = answers.date_order or self._only_order(races)
+        self._years = Counter(day.year for race in races if (day := self._day(race)) and day.year)
 
+    def season_of_undated(self, race: SourceRace, course: Course) -> int:
+        season, is_calendar_year = self._season(race)
+        day = self._answers.date or self._source.published
+        if is_calendar_year and day and day.year == season.year:
+            return course.season_of(day)
+        if season.year > self._answers.today.year:
+            raise UserError("import.future", where=where(race), value=str(season.year))
+        return season.year
 
-def date_races(
-    source: Source, races: Sequence[SourceRace], draft: Draft, today: dt.date
-) -> list[tuple[dt.date | None, int]]:
-    """Each race's date and season. A dated race's season is always its year."""
-    order = _order(races, draft)
-    days = [_day(race, order, draft, today) for race in races]
-    years = Counter(day.year for day in days if day and day.year)
-    given = given_date(draft, today)
-    file_season = given_season(draft, today)
-    if years and not file_season and (source.series or len(years) == 1):
-        file_season = max(years, key=lambda year: (years[year], year == source.heading_year))
-    file_season = file_season or (given and given.year) or (None if years else source.heading_year)
-    last_month: dict[str, int] = {}
-    dated, rolled = [], set()
-    for race, day in zip(races, days, strict=True):
-        season = race.season or file_season or (day and day.year)
-        if not season:
-            choices = plain_choices([str(today.year - back) for back in range(5)])
-            raise OpenQuestionError(
-                Question("season", "", Text("ask.season"), choices, free_text=True)
-            )
-        if day and source.series:  # a winter series runs on into the next year
-            if last_month.get(race.fleet, 0) - day.month > 8:
-                rolled.add(race.fleet)
-            last_month[race.fleet] = day.month
-        date = day and _date(race, day.year or season + (race.fleet in rolled), day)
-        if date and date.year != season:
-            date = _stray(race, date, season, draft)
-        if (date and date > today) or (not date and season > today.year):
-            raise UserError("import.future", where=_where(race), value=race.date or str(season))
-        dated.append((date, date.year if date else season))
-    return dated
+    def of(self, series: SourceSeries, course: Course) -> list[dt.date | None]:
+        found = self._counted_from(series, course, 0)
+        latest = max(filter(None, found), default=dt.date.min)
+        # "Frostbite 2026" may well begin in November 2025.
+        runs_on = len({day.year for day in found if day}) > 1
+        if runs_on and latest > (self._source.published or self._answers.today):
+            return self._counted_from(series, course, 0 if self._answers.season else -1)
+        return found
 
+    def still_to_come(self, series: SourceSeries, last: Race) -> tuple[dt.date, ...]:
+        days = (dates.readings(text).get(self._order) for text in series.race_days)
+        found = {dt.date(day.year, day.month, day.day) for day in days if day and day.year}
+        return tuple(sorted(day for day in found if not last.date or day >= last.date))
 
-def _where(race: SourceRace) -> Text:
-    return (
-        Text("where.row", row=race.row)
-        if race.row
-        else Text("plain", value=f"{race.fleet} {race.label}".strip() or race.date)
-    )
+    def _counted_from(
+        self, series: SourceSeries, course: Course, shift: int
+    ) -> list[dt.date | None]:
+        found: list[dt.date | None] = []
+        last_month = 0
+        for race in series.races:
+            day = self._day(race)
+            if not day or day.year:
+                found.append(day and on_day(race, day.year or 0, day))
+                continue
+            season, is_calendar_year = self._season(race)
+            if season.through_new_year or (course.through_new_year and not is_calendar_year):
+                start = course.start_month if course.through_new_year else None
+                found.append(on_day(race, season.year + (day.month < (start or MID_YEAR)), day))
+                continue
+            if self._source.is_page and last_month - day.month > 8:  # on into the next year
+                shift += 1
+            last_month = day.month
+            found.append(on_day(race, season.year + shift, day))
+        return found
 
+    def _season(self, race: SourceRace) -> tuple[Season, bool]:
+        """The season that a race without a year is in, and whether that is just a year."""
+        if stated := race.season or self._answers.season:
+            return stated, False
+        heading = self._source.heading_season
+        if heading and heading.through_new_year:
+            return heading, False
+        years = self._years
+        if years and (self._source.is_page or len(years) == 1):
+            return Season(max(years, key=lambda y: (years[y], Season(y) == heading))), True
+        if self._answers.date:
+            return Season(self._answers.date.year), True
+        if heading and not years:
+            return heading, True
+        choices = plain_choices([str(self._answers.today.year - back) for back in range(5)])
+        raise OpenQuestionError(Question("season", Text("ask.season"), choices, free_text=True))
 
-def _order(races: Sequence[SourceRace], draft: Draft) -> DateOrder:
-    if given := _given_order(draft):
-        return given
-    open_races = [
-        race
-        for race in races
-        if dates.readings(race.date) and not draft.answer("date-is", race.date)
-    ]
-    orders = dates.possible_orders(race.date for race in open_races)
-    if not orders:
-        odd = [
-            next(race for race in open_races if order not in dates.readings(race.date))
-            for order in ("dmy", "mdy")
+    def _day(self, race: SourceRace) -> Day | None:
+        if not race.date:
+            return None
+        if name_key(race.date) in self._corrected:
+            date = self._corrected[name_key(race.date)]
+            return Day(date.year, date.month, date.day) if date else None
+        if day := dates.readings(race.date).get(self._order):
+            return day
+        text = Text("ask.date", where=where(race), value=race.date[:60])
+        choices = [Choice(NO_DATE, Text("choice.no_date"))]
+        raise OpenQuestionError(Question("date-is", text, choices, race.date, free_text=True))
+
+    def _only_order(self, all_races: Sequence[SourceRace]) -> DateOrder:
+        races = [
+            race
+            for race in all_races
+            if dates.readings(race.date) and name_key(race.date) not in self._corrected
         ]
-        raise UserError(
-            "import.mixed_dates", where=_where(odd[0]), value=odd[0].date, other=odd[1].date
-        )
-    if len(orders) > 1:
-        race = next(
-            r for r in open_races if len({dates.readings(r.date)[order] for order in orders}) > 1
-        )
-        choices = [Choice(order, Text(f"choice.{order}")) for order in orders]
-        raise OpenQuestionError(
-            Question(
-                "date-order",
-                "",
-                Text("ask.date_order", where=_where(race), value=race.date),
-                choices,
+        orders = dates.possible_orders(race.date for race in races)
+        if not orders:
+            not_dmy = next(race for race in races if "dmy" not in dates.readings(race.date))
+            not_mdy = next(race for race in races if "mdy" not in dates.readings(race.date))
+            raise UserError(
+                "import.mixed_dates", where=where(not_dmy), value=not_dmy.date, other=not_mdy.date
             )
+        if len(orders) > 1 and self._source.published:
+            orders = self._fitting_the_page(orders, races, self._source.published)
+        if len(orders) == 1:
+            return orders[0]
+        race = next(r for r in races if len({dates.readings(r.date)[o] for o in orders}) > 1)
+        text = Text("ask.date_order", where=where(race), value=race.date)
+        choices = [Choice(order, Text(f"choice.{order}")) for order in orders]
+        raise OpenQuestionError(Question("date-order", text, choices))
+
+    def _fitting_the_page(
+        self, orders: list[DateOrder], races: Sequence[SourceRace], published: dt.date
+    ) -> list[DateOrder]:
+        """No race follows the page's own date, and a page comes out just after its last race."""
+        season = self._answers.season or self._source.heading_season or Season(published.year)
+
+        def last_race(order: DateOrder) -> tuple[int, int, int]:
+            days = (dates.readings(race.date)[order] for race in races)
+            return max((day.year or season.year, day.month, day.day) for day in days)
+
+        possible = [order for order in orders if last_race(order) <= published.timetuple()[:3]]
+        week_before = (published - JUST_SAILED).timetuple()[:3]
+        return (
+            [order for order in possible if last_race(order) >= week_before] or possible or orders
         )
-    return orders[0]
 
 
-def _day(race: SourceRace, order: DateOrder, draft: Draft, today: dt.date) -> Day | None:
-    corrected = race.date and draft.answer("date-is", race.date)
-    if not race.date or corrected == NO_DATE:
-        return None
-    if corrected:
-        return Day(
-            *dates.typed_date(corrected, given_season(draft, today) or today.year).timetuple()[:3]
-        )
-    if day := dates.readings(race.date).get(order):
-        return day
-    text = Text("ask.date", where=_where(race), value=race.date[:60])
-    raise OpenQuestionError(
-        Question(
-            "date-is", race.date, text, [Choice(NO_DATE, Text("choice.no_date"))], free_text=True
-        )
-    )
-
-
-def _date(race: SourceRace, year: int, day: Day | dt.date) -> dt.date:
+def on_day(race: SourceRace, year: int, day: Day | dt.date) -> dt.date:
     try:
         return dt.date(year, day.month, day.day)
     except ValueError:
-        raise UserError(
-            "import.no_such_day", where=_where(race), value=race.date, year=year
-        ) from None
-
-
-def _stray(race: SourceRace, date: dt.date, season: int, draft: Draft) -> dt.date:
-    answer = draft.answer("stray-dates")
-    if answer == "fix":
-        return _date(race, season, date)
-    if answer == "keep" or draft.answer("date-is", race.date):
-        return date
-    choices = [
-        Choice("fix", Text("choice.fix_year", season=season)),
-        Choice("keep", Text("choice.keep_year", season=date.year)),
-    ]
-    text = Text("ask.stray_date", where=_where(race), date=date, season=season)
-    raise OpenQuestionError(Question("stray-dates", "", text, choices))
+        problem = UserError("import.no_such_day", where=where(race), value=race.date, year=year)
+        raise problem from None

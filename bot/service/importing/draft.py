@@ -1,71 +1,73 @@
-"""An upload with the admin's answers so far, and the questions that may still be open."""
+"""An upload with the admin's answers so far. It is stored, so its buttons outlive a restart."""
 
-from collections.abc import Sequence
+import asyncio
+import datetime as dt
+import secrets
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from functools import cache
 
-from bot.names import name_key, tidy
-from bot.service.importing.flat import Source
-from bot.text import Text
-from storage.ledger import FactKind
+from pydantic import TypeAdapter, ValidationError
 
-# Each is also a terminal option. From "class" on, answers are written `subject=value`.
-Option = Literal[
-    "course", "season", "date", "date-order", "stray-dates", "scoring",
-    "class", "fleet-is", "date-is", "race-is", "boat-is",
-]  # fmt: skip
-NEW = "new"
+from bot.importers.source import Source
+from bot.service.context import Context
+from bot.service.importing.questions import Answers
+from bot.text import UserError
+from model.records import Actor
+from storage import clubs, drafts
 
-
-class Choice(NamedTuple):
-    value: str
-    label: Text
-
-
-@dataclass(frozen=True)
-class Question:
-    option: Option
-    subject: str
-    text: Text
-    choices: Sequence[Choice] = ()
-    blocking: bool = True  # otherwise saving takes the cautious answer
-    free_text: bool = False
-    proposal: str = ""  # the answer that the results themselves point to
-
-    def written(self, value: str) -> str:
-        return f"{self.subject}={value}" if self.subject else value
+LIFETIME = dt.timedelta(days=1)
 
 
 @dataclass
 class Draft:
     sources: list[Source]
-    answers: dict[Option, list[str]] = field(default_factory=dict)
-    taught: dict[FactKind, dict[str, str]] = field(default_factory=dict)  # how the file was read
-    followed: bool = False  # read from Manage2Sail by the bot
+    answers: Answers
+    columns: dict[str, str] = field(default_factory=dict)  # as the admin named them
+    encoding: str | None = None
+    paste_days: list[dt.date] = field(default_factory=list)  # that an undated paste could mean
+    site: Actor | None = None  # from which the bot fetched it
     revision: int = 0  # of the results that the preview was made against
 
-    def give(self, option: Option, *values: object) -> None:
-        """Later answers outrank earlier ones; blank ones are none."""
-        written = [tidy(str(value)) for value in values if value is not None]
-        self.answers.setdefault(option, []).extend(filter(None, written))
 
-    def answer(self, option: Option, subject: str = "") -> str | None:
-        for written in reversed(self.answers.get(option, [])):
-            if not subject:
-                return written
-            cuts = (at for at, letter in enumerate(written) if letter == "=")
-            for cut in cuts:  # names may hold an equals sign themselves
-                if name_key(written[:cut]) == name_key(subject):
-                    return written[cut + 1 :].strip()
-        return None
+@cache
+def _adapter() -> TypeAdapter[Draft]:
+    return TypeAdapter(Draft)
 
 
-class OpenQuestionError(Exception):
-    """Planning cannot go on without this answer."""
+async def store(context: Context, draft: Draft, replaces: str | None = None) -> str:
+    """Under a new id, so that the buttons of an older preview of it go dead."""
+    draft_id = secrets.token_hex(8)
+    body = await asyncio.to_thread(_adapter().dump_json, draft)
+    await store_text(context, draft_id, body.decode(), replaces)
+    return draft_id
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
+
+async def load(context: Context, draft_id: str) -> Draft:
+    body = await load_text(context, draft_id)
+    try:
+        return await asyncio.to_thread(_adapter().validate_json, body)
+    except ValidationError:
+        raise UserError("import.expired") from None
 
 
-def plain_choices(values: Sequence[str]) -> list[Choice]:
-    return [Choice(value, Text("plain", value=value)) for value in values]
+async def store_text(
+    context: Context, draft_id: str, body: str, replaces: str | None = None
+) -> None:
+    """Store whatever a message's buttons will act on."""
+    async with context.database.write() as sql:
+        club = await clubs.find_or_create(sql, context.club.server_id)
+        await drafts.delete(sql, club.id, replaces or "")
+        await drafts.put(sql, club.id, draft_id, body, context.now + LIFETIME)
+
+
+async def load_text(context: Context, draft_id: str) -> str:
+    async with context.database.read() as sql:
+        body = await drafts.get(sql, context.club.id, draft_id, context.now)
+    if not body:
+        raise UserError("import.expired")
+    return body
+
+
+async def discard(context: Context, draft_id: str) -> None:
+    async with context.database.write() as sql:
+        await drafts.delete(sql, context.club.id, draft_id)

@@ -1,149 +1,157 @@
-"""Laying a batch over the stored races."""
+"""Two accounts of one race, made one. An upload speaks only for what it holds."""
 
-import datetime as dt
-import secrets
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import count
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
-from bot.names import name_key
-from bot.service.importing.placing import Batch
-from bot.service.importing.race_identity import label_key
-from bot.text import UserError
-from model.results import Race, Result, all_timed
-from storage.ledger import in_stored_order
+from bot.names import is_placeholder, name_key
+from bot.service.results.grouping import stands_for
+from bot.service.results.sheet import how_telling
+from model.finishing import (
+    PENALTY_CODES,
+    FinishingOrder,
+    all_timed,
+    finishing_order,
+    in_order_of,
+    places_in,
+)
+from model.records import Entry, Result
 
 
-class Workbench:
-    """The club's races as they would stand, batch by batch."""
+def paired(
+    ours: Sequence[Result], stored: Sequence[Result], entries: Mapping[str, Entry]
+) -> dict[str, Result]:
+    """For each of our entries, the stored line of the same boat, if there is one."""
 
-    def __init__(self, races: Iterable[Race]) -> None:
-        self._by_season: dict[tuple[str, int], dict[str, Race]] = defaultdict(dict)
-        self._position = 0
-        self._written: set[tuple[str, str]] = set()  # race id and boat
-        self.touched: dict[str, None] = {}  # ids, in the upload's order
-        for race in races:
-            self._put(race)
+    def same_boat(line: Result, other: Result) -> bool:
+        # A boat that changed class is entered in both, as DNC where it did not sail.
+        classes = {name_key(line.boat_class), name_key(other.boat_class)} - {""}
+        moved = line.finished and line.seconds == other.seconds
+        in_one_class = len(classes) < 2 or moved
+        return in_one_class and entries[line.entry_id].boat == entries[other.entry_id].boat
 
-    def races(self) -> list[Race]:
-        return [race for found in self._by_season.values() for race in found.values()]
+    def by_name_alone(line: Result, other: Result) -> bool:
+        entry = entries[other.entry_id]
+        nameless = entry.entrant.is_bare and is_placeholder(entry.entrant.name)
+        same_result = line._replace(entry_id=other.entry_id) == other
+        return stands_for(entry, entries[line.entry_id]) or (nameless and same_result)
 
-    def stored_for(self, batch: Batch) -> list[Race]:
-        return list(self._by_season[batch.course, batch.season].values())
+    free = {line.entry_id: line for line in sorted(stored, key=how_telling, reverse=True)}
+    pairs = {line.entry_id: free.pop(line.entry_id) for line in ours if line.entry_id in free}
+    for fits in (same_boat, by_name_alone):
+        for line in sorted(ours, key=how_telling, reverse=True) if free else ():
+            if line.entry_id not in pairs:
+                other = next((other for other in free.values() if fits(line, other)), None)
+                if other:
+                    pairs[line.entry_id] = free.pop(other.entry_id)
+    return pairs
 
-    def _put(self, race: Race) -> None:
-        self._by_season[race.course, race.season][race.id] = race
-        self._position = max(self._position, race.position)
 
-    def lay(self, batch: Batch, matches: dict[int, Race], given_date: dt.date | None) -> None:
-        """`given_date` goes to the undated races that are new or, if none is, to the last."""
-        all_stored = len(matches) == len(batch.races)
-        if batch.boat_class:
-            self._leave_other_courses(batch)
-        laid = []
-        for at, race in enumerate(batch.races):
-            stored = matches.get(at)
-            race = (
-                self._over(stored, race, batch)
-                if stored
-                else replace(race, id=secrets.token_hex(6), position=self._position + 1)
+@dataclass(frozen=True)
+class Overlay:
+    """One account of a race, which has the last word on the boats that it lists."""
+
+    lines: Sequence[Result]
+    boat_class: str = ""  # set if it holds one class of a shared start
+    own_series: bool = False  # then a DNC takes a result away; elsewhere it only says "not entered"
+    new_edition: bool = False  # then a boat that is no longer a finisher loses its time
+
+    def over(self, earlier: Sequence[Result]) -> list[Result]:
+        """A boat has the same entry in both accounts."""
+        old = {line.entry_id: line for line in earlier}
+        stated = {}
+        rest = dict(old)
+        for line in self.lines:
+            was = old.get(line.entry_id)
+            if was and self._is_silent(line, was):
+                rest[line.entry_id] = was._replace(code=line.code) if line.code != "DNC" else was
+            else:
+                stated[line.entry_id] = self._filled_in(line, rest.pop(line.entry_id, None))
+        unlisted = {key: line for key, line in rest.items() if self._is_placed_among_ours(line)}
+        lines = rest | self._placed(stated, unlisted, old)
+        if not self.boat_class and not all_timed(self.lines) and _times_overrule_places(lines):
+            return [line._replace(boat_class="") for line in lines.values()]
+        return list(lines.values())
+
+    def _is_silent(self, line: Result, was: Result) -> bool:
+        """Whether the line says nothing on where the boat finished."""
+        if line.code == "DNC":
+            other_class = bool(self.boat_class) and was.boat_class not in ("", line.boat_class)
+            return other_class or (was.code != "DNC" and not self.own_series)
+        return line.code in PENALTY_CODES and was.finished and not line.finished
+
+    def _filled_in(self, line: Result, was: Result | None) -> Result:
+        if not was:
+            return line
+        keeps_time = line.finished or not self.new_edition
+        return line._replace(
+            seconds=line.seconds or (was.seconds if keeps_time else None),
+            boat_class=line.boat_class or was.boat_class,
+        )
+
+    def _is_placed_among_ours(self, line: Result) -> bool:
+        if not self.boat_class:
+            return line.finished
+        if not line.boat_class:
+            return line.finished and not all_timed([line, *self.lines])
+        return line.finished and name_key(line.boat_class) == name_key(self.boat_class)
+
+    def _placed(
+        self, stated: dict[str, Result], unlisted: dict[str, Result], old: Mapping[str, Result]
+    ) -> dict[str, Result]:
+        if not unlisted and any(line.place for line in self.lines):
+            return stated
+        lines = stated | unlisted
+        was = finishing_order({key: old[key] for key in lines if key in old})
+        ours = finishing_order(
+            {line.entry_id: line for line in self.lines if line.entry_id in stated}
+        )
+        if all_timed(self.lines) and all_timed(lines.values()) and _retimed(stated, old):
+            order = in_order_of(
+                {k: line.seconds or 0 for k, line in lines.items() if line.finished}
             )
-            wants_date = not stored or (all_stored and at == len(batch.races) - 1)
-            if given_date and given_date.year == race.season and wants_date and not race.date:
-                race = replace(race, date=given_date)
-            self._put(race)
-            self.touched[race.id] = None
-            if batch.boat_class:
-                self._written.update((race.id, row.boat) for row in batch.races[at].results)
-            if not stored or (stored.date, stored.label) != (race.date, race.label):
-                laid.append(race)
-        self._tell_apart(laid, self.stored_for(batch))
-
-    def _over(self, stored: Race, race: Race, batch: Batch) -> Race:
-        rows = {row.boat: row for row in _with_known_details(race, stored)}
-        if batch.boat_class:
-            for old in stored.results:
-                if name_key(old.boat_class) != name_key(batch.boat_class):
-                    rows[old.boat] = self._of_two_classes(stored, old, rows.get(old.boat))
-        shared_start = len({row.boat_class for row in rows.values()}) > 1 and batch.boat_class
-        keep_label = (
-            not race.label or shared_start or label_key(race.label) == label_key(stored.label)
-        )
-        return replace(
-            stored,
-            date=race.date or stored.date,
-            label=stored.label or race.label if keep_label else race.label,
-            results=in_stored_order(rows.values()),
-            sources={**stored.sources, **race.sources},
-        )
-
-    def _of_two_classes(self, race: Race, old: Result, new: Result | None) -> Result:
-        """A boat that changed class is listed in both, as DNC where it did not sail."""
-        if not new or (old.boat_class and new.code == "DNC" and old.code != "DNC"):
-            return old
-        if (
-            (race.id, old.boat) in self._written
-            and old.finished
-            and new.finished
-            and old.seconds != new.seconds
-        ):
-            raise UserError("boat.finished_twice", boat=old.boat, race=race)
-        return new
-
-    def _leave_other_courses(self, batch: Batch) -> None:
-        """A class that is given another course takes its rows along."""
-        key, ids = (
-            name_key(batch.boat_class),
-            {i for race in batch.races for i in race.sources.values()},
-        )
-        for race in self.races():
-            if race.course != batch.course and race.sources.get(key) in ids:
-                rows = tuple(row for row in race.results if name_key(row.boat_class) != key)
-                self._put(
-                    replace(
-                        race,
-                        results=rows,
-                        sources={k: i for k, i in race.sources.items() if k != key},
-                    )
-                )
-                self.touched[race.id] = None
-                if not rows:
-                    del self._by_season[race.course, race.season][race.id]
-
-    def _tell_apart(self, laid: Sequence[Race], season: Sequence[Race]) -> None:
-        """Number a label that is taken, so that an export shows two races as two."""
-
-        def key(label: str) -> str:
-            return name_key(label) if label.endswith(")") else label_key(label)
-
-        fresh = {race.id for race in laid}
-        days: dict[str, set[dt.date | None]] = defaultdict(set)
-        for race in season:
-            if race.id not in fresh:
-                days[key(race.label)].add(race.date)
-        for race in laid:
-            for number in count(1):
-                label = race.label if number == 1 else f"{race.label} ({number})".strip()
-                taken = days[key(label)]
-                if not taken or (race.date and not {None, race.date} & taken):
-                    taken.add(race.date)
-                    self._put(replace(race, label=label) if number > 1 else race)
-                    break
+        else:
+            order = _interleaved(ours, was, unlisted)
+        if order == was:
+            places = {key: old[key].place for key in places_in(order)}
+        elif all_timed(lines.values()) and not any(line.place for line in lines.values()):
+            return lines
+        else:
+            places = dict(places_in(order))
+        return {key: line._replace(place=places.get(key)) for key, line in lines.items()}
 
 
-def _with_known_details(race: Race, stored: Race) -> Sequence[Result]:
-    """A timed file without classes or places does not wipe them from results that it confirms."""
-    bare = not any(row.boat_class or row.place for row in race.results)
-    same = [(r.boat, r.code, r.seconds) for r in race.results] == [
-        (r.boat, r.code, r.seconds) for r in stored.results
-    ]
-    return stored.results if bare and same and race.order == stored.order else race.results
+def _times_overrule_places(lines: Mapping[str, Result]) -> bool:
+    """Places stand only within a class, so an order across classes needs them taken as one."""
+    places = [lines[key].place or 0 for tie in finishing_order(lines) for key in tie]
+    return len(set(places)) == len(places) and places != sorted(places)
 
 
-def check_comparable(race: Race) -> None:
-    classes = {name_key(row.boat_class) for row in race.results if row.finished}
-    if len(classes) > 1 and not all_timed(race.results):
-        raise UserError(
-            "import.classes_need_times", course=race.course, race=race.label or str(race.date)
-        )
+def _retimed(stated: Mapping[str, Result], old: Mapping[str, Result]) -> bool:
+    return any(
+        key not in old or not old[key].finished or line.seconds != old[key].seconds
+        for key, line in stated.items()
+        if line.finished
+    )
+
+
+def _interleaved(
+    ours: FinishingOrder, was: FinishingOrder, unlisted: Mapping[str, Result]
+) -> FinishingOrder:
+    """Our boats share out the places that they had, and the unlisted keep theirs."""
+    had = places_in(was)
+    known = [[key for key in tie if key in had] for tie in ours]
+    if all(had[a[-1]] <= had[b[0]] for a, b in pairwise(filter(None, known))):
+        slots = {key: float(had[key]) for tie in known for key in tie}
+    else:
+        shared_out = iter(sorted(had[key] for tie in known for key in tie))
+        slots = {key: next(shared_out) + at / 10**4 for at, tie in enumerate(known) for key in tie}
+    marks = {key: float(had[key]) for key in unlisted}
+    previous = 0.0
+    for ahead, (tie, old_ones) in enumerate(zip(ours, known, strict=True)):
+        if old_ones:
+            previous = slots[old_ones[0]]
+        else:  # a new finisher follows the boat ahead of it in our account
+            previous = previous + 10**-7 if slots else ahead + 0.5
+        marks.update({key: slots.get(key, previous) for key in tie})
+    return in_order_of(marks)

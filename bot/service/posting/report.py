@@ -7,9 +7,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.forecast import Forecast, Matchup
+from bot.service.forecasts.forecast import Forecast, Matchup, forecast_after
 from bot.service.forecasts.when import races_up_to
-from model.results import Race
+from bot.service.results.club import CourseResults
+from bot.service.results.sheet import RaceSheet
 
 
 class Upset(NamedTuple):
@@ -23,25 +24,26 @@ class Report:
     course: str
     day: dt.date
     forecast: Forecast | None = None  # None once the day's results are withdrawn
-    races: list[Race] = field(default_factory=list)
+    races: list[RaceSheet] = field(default_factory=list)
     changes: dict[str, float] = field(default_factory=dict)
     upset: Upset | None = None
     duel: Matchup | None = None
 
 
-def race_day_report(context: Context, course: str, day: dt.date) -> Report:
-    history = context.book.courses.get(course, [])
+def race_day_report(context: Context, course: CourseResults, day: dt.date) -> Report:
+    history = course.races
+    season = course.course.season_of(day)
     indices = [index for index, race in enumerate(history) if race.date == day]
     if not indices:
-        return Report(course, day)
+        return Report(course.name, day)
 
     def after(races: int) -> Forecast:
-        return context.book.forecast(course, day.year, races, context.settings.forecaster)
+        return forecast_after(course, races, season, context.settings.forecaster)
 
-    forecast = after(races_up_to(history, day.year, day))
+    forecast = after(races_up_to(history, season, day))
     upsets = (upset for index in indices for upset in _upsets(after(index), history[index]))
     return Report(
-        course,
+        course.name,
         day,
         forecast,
         [history[index] for index in indices],
@@ -60,7 +62,7 @@ def _changes(before: Forecast, now: Forecast) -> dict[str, float]:
     return dict(zip(boats, change.tolist(), strict=True))
 
 
-def _upsets(before: Forecast, race: Race) -> Iterator[Upset]:
+def _upsets(before: Forecast, race: RaceSheet) -> Iterator[Upset]:
     places = race.places
     boats = [boat for boat in before.qualified if boat in places]
     for winner, row in zip(boats, before.pair_chances(boats), strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.names import name_key
 from bot.service.context import Context
-from bot.service.importing.uploads import FOLLOWER
+from bot.service.results.club import CourseResults
 from storage.clubs import Settings
 from storage.posts import Post
 
@@ -19,42 +19,49 @@ def first_slot(settings: Settings, day: dt.date) -> dt.datetime:
     return dt.datetime.combine(slot_day, settings.time, settings.zone).astimezone(dt.UTC)
 
 
-def latest_day(context: Context, course: str) -> dt.date | None:
-    races = context.book.courses.get(course, [])
-    return max((race.date for race in races if race.date and race.order), default=None)
+def latest_day(course: CourseResults) -> dt.date | None:
+    return max((race.date for race in course.races if race.date and race.order), default=None)
+
+
+def course_of(context: Context, post: Post) -> CourseResults | None:
+    """A post follows its races when their course is merged into another."""
+    races = filter(None, map(context.records.races.get, post.race_ids))
+    return context.results.course_by_id(next((race.course_id for race in races), post.course_id))
 
 
 def days_of(context: Context, post: Post) -> set[dt.date]:
     """A post follows its races when they are re-dated."""
-    races = filter(None, map(context.book.ledger.races.get, post.race_ids))
+    races = filter(None, map(context.records.races.get, post.race_ids))
     return {race.date for race in races if race.date} or {post.day}
 
 
-def post_for(context: Context, posts: Sequence[Post], course: str, day: dt.date) -> Post | None:
-    return next(
-        (post for post in posts if post.course == course and day in days_of(context, post)), None
-    )
+def post_for(
+    context: Context, posts: Sequence[Post], course: CourseResults, day: dt.date
+) -> Post | None:
+    of_the_day = (post for post in posts if day in days_of(context, post))
+    return next((post for post in of_the_day if course_of(context, post) is course), None)
 
 
 def is_recent(context: Context, day: dt.date) -> bool:
     return (context.today - day).days <= POSTABLE_DAYS
 
 
-def due_from(context: Context, course: str, day: dt.date) -> dt.datetime:
+def due_from(context: Context, course: CourseResults, day: dt.date) -> dt.datetime:
     """The slot, or noon the next day while one of the course's classes is missing."""
     slot = first_slot(context.settings, day)
-    races = [race for race in context.book.courses[course] if race.date and race.date <= day]
+    races = [race for race in course.races if race.date and race.date <= day]
     today = [race for race in races if race.date == day]
     lately = {
         name_key(row.boat_class)
         for race in races[-len(today) - RECENT_RACES :]
-        for row in race.results
+        for row in race.results.values()
     }
-    expected = {key for key in lately if context.book.ledger.known("class").get(key) == course}
+    expected = lately.intersection(course.course.classes)
     for race in today:
-        present = {name_key(result.boat_class) for result in race.results}
+        present = {name_key(result.boat_class) for result in race.results.values()}
         # A followed race is only ever saved whole.
-        if "" not in present and expected - present and race.saved_by != FOLLOWER:
+        fetched = race.race.saved and race.race.saved.by.via == "site"
+        if "" not in present and expected - present and not fetched:
             noon = dt.datetime.combine(
                 day + dt.timedelta(days=1), dt.time(12), context.settings.zone
             )
@@ -62,9 +69,11 @@ def due_from(context: Context, course: str, day: dt.date) -> dt.datetime:
     return slot
 
 
-def unposted(context: Context, posts: Sequence[Post]) -> list[tuple[dt.datetime, str, dt.date]]:
+def unposted(
+    context: Context, posts: Sequence[Post]
+) -> list[tuple[dt.datetime, CourseResults, dt.date]]:
     """Each course whose latest race day still wants its post: from when, the course and the day."""
-    latest = ((course, latest_day(context, course)) for course in context.book.courses)
+    latest = ((course, latest_day(course)) for course in context.results.courses.values())
     return [
         (due_from(context, course, day), course, day)
         for course, day in latest

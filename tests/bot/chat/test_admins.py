@@ -18,7 +18,7 @@ async def test_the_preview_shows_what_would_change_and_saves_after_a_restart(cha
     for phrase in (
         "1 new, 1 changed, 1 the same",
         "B no. 1 → no. 2",
-        "New boats (1): Alan Holm",
+        "New boat (1): Alan Holm",
         "looks like Allan Holm",
         "XYZ",
         "Skipped rows",
@@ -37,7 +37,7 @@ async def test_questions_come_before_the_save_button(server):
     form = await server.admin.click(preview, label="Type the answer")
     preview = (await server.admin.submit_modal(form, {"text": "Bay"})).response
     await server.press(await choose(server, preview, "The month"), "Save")
-    assert [(race.course, str(race.date)) for race in await server.club.races()] == [
+    assert [(race.course.name, str(race.date)) for race in await server.club.races()] == [
         ("Bay", "2026-06-05")
     ]
 
@@ -106,7 +106,10 @@ async def test_corrections_and_export(server, service):
     assert b",'+A," in exported
     await (fresh := Club(service, 5)).load(exported)
     assert await fresh.orders() == ["+A B", "B +A"]
-    assert "Voided" in text_of(await server.run("results undo"))
+    asked = await server.run("results undo")
+    assert "Voided" in text_of(asked)
+    assert len(await server.club.races()) == 2
+    await server.press(asked, "Take it back")
     assert len(await server.club.races()) == 3
 
 

@@ -85,7 +85,7 @@ async def test_an_admins_change_is_never_overwritten_without_asking(
     chat, following, site, clock, change
 ):
     await (
-        following.club.undo()
+        following.club.undo(1)
         if change == "undo"
         else following.club.load(table(("2026-05-06", "R1", "Dea Bo Carl Anna")))
     )

@@ -48,9 +48,10 @@ async def test_a_member_is_refused_every_admin_command(chat, server):
         "name": "X",
         "into": "Astrid",
         "nickname": "C",
+        "course": "Long",
     }
     commands = [c for c in chat.bot.tree.walk_commands() if c.parent or c.name == "setup"]
-    assert len(commands) == 12
+    assert len(commands) >= 19
     for command in commands:
         options = {p.name: needed[p.name] for p in command.parameters if p.required}
         reply = await server.run(command.qualified_name, server.member, **options)

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from bot.chat import responding
+from bot.chat.commands import COMMANDS
 from bot.service.demo_club import simulated_results
 from tests.support.chat import labels_of, text_of
 from tests.support.club import weeks
@@ -169,7 +170,7 @@ async def test_every_command_and_option_has_a_danish_name_that_discord_accepts(c
             check(each.get("options", []))
 
     (synced,) = [request.json for request in chat.env.http_requests if request.method == "PUT"]
-    assert len(synced) == 9
+    assert len(synced) == len(COMMANDS)
     check(synced)
 
 

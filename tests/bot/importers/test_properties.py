@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bot.names import name_key, tidy
 from bot.present.preview import preview_card
-from bot.service.admin.export import EXPORT_COLUMNS, as_csv
+from bot.service.admin.export import RESULT_COLUMNS, as_csv
 from bot.service.context import Service
 from bot.text import UserError
 from storage.database import Database
@@ -64,7 +64,7 @@ def results_files(draw):
                     draw(st.sampled_from(["", "=Big"])) if timed else "",
                 ]
             )
-    return as_csv(rows, EXPORT_COLUMNS)
+    return as_csv(rows, RESULT_COLUMNS)
 
 
 def with_clubs(work):

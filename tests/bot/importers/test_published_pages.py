@@ -92,9 +92,9 @@ async def test_a_page_of_grids_counts_each_race_once(club, data):
     overall = page_tables(path, "table.summarytable")[0][1:]
     races = await club.races()
     assert len(races) == 10
-    assert sum(reason == "scorings" for reason, _ in plan.skipped) == 5
+    assert len(plan.new_series) == 5  # the classes' tables
     assert order_of(races[1]) == on_points(overall, 1, 6)
-    assert {len(race.results) for race in races} == {len(overall)}
+    assert {len(race.race.results) for race in races} == {len(overall)}
 
 
 async def test_a_grid_with_dates_for_headings(club, data):
@@ -105,7 +105,7 @@ async def test_a_grid_with_dates_for_headings(club, data):
         assert await club.orders(fleet) == [
             on_points(rows, 4, column) for column in (7, 9, 10, 11, 12, 13, 8)
         ]
-    assert len((await club.races("MONO"))[0].results) == sum(
+    assert len((await club.races("MONO"))[0].race.results) == sum(
         row[1] == "MONO" for row in csv_rows(path)
     )
 
@@ -150,8 +150,9 @@ async def test_halsail_gives_the_orders_of_the_dublin_file(club, data):
 async def test_halsail_on_top_of_the_dublin_file_counts_nothing_twice(club, data):
     await club.load(data / "dublin/results.csv")
     before = await club.orders()
-    assert set(await club.asks(data / "uploads/halsail-times.html")) == {"boat-is"}
-    await club.load(data / "uploads/halsail-times.html", accept=True)
+    await club.load(
+        data / "uploads/halsail-times.html"
+    )  # the boats are known by their sail numbers
     assert await club.orders() == before
 
 

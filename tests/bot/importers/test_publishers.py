@@ -137,7 +137,7 @@ async def test_paste_as_typed_on_a_phone(club):
     )
     assert (await club.orders())[2] == "49 North Casper Lund=Christian Holm"
     assert str((await club.races())[2].date) == "2026-12-01"
-    assert (await club.context()).book.known_as("Christian") is None
+    assert (await club.context()).results.every_boat.known_as("Christian") == []
     with refused("Row 2", "finishing order"):
         await club.load(typed="Casper 1:10:00\nSøren 1:05:00", course="Bay")
 
@@ -155,7 +155,7 @@ async def test_paste_as_typed_on_a_phone(club):
 async def test_notes_in_a_paste_are_no_finishers(club, typed):
     await club.load(typed=typed, course="Bay")
     (race,) = await club.races()
-    assert [row.boat for row in race.results] == ["Alfa", "Bravo", "Cara", "Dora"]
+    assert sorted(race.results) == ["Alfa", "Bravo", "Cara", "Dora"]
     assert await club.orders() == ["Alfa Bravo"]
     with refused("Row 3"):
         await club.load(typed="1. Alfa\n2. Bravo\nCara broke her mast", course="Bay")

@@ -17,13 +17,14 @@ Bay,2026-05-13,R2,08,,1:10:00
 Bay,2026-05-13,R2,Åge,,1:10:00
 Bay,2026-05-13,R2,Søren,DSQ,0:50:00
 """
-EXPORT = """season,course,date,race,boat,status,place,corrected_seconds,class
-2026,Bay,2026-05-06,R1,Åge,,,3540,
-2026,Bay,2026-05-06,R1,Søren,,,3605,
-2026,Bay,2026-05-06,R1,08,DNF,,,
-2026,Bay,2026-05-13,R2,08,,,4200,
-2026,Bay,2026-05-13,R2,Åge,,,4200,
-2026,Bay,2026-05-13,R2,Søren,DSQ,,3000,
+EXPORT = """season,course,date,race,boat,status,place,corrected_seconds,class,\
+series,points,helm,sail,boat_name,start,discards
+2026,Bay,2026-05-06,R1,Åge,,,3540,,,,,,Åge,,
+2026,Bay,2026-05-06,R1,Søren,,,3605,,,,,,Søren,,
+2026,Bay,2026-05-06,R1,08,DNF,,,,,,,,08,,
+2026,Bay,2026-05-13,R2,08,,,4200,,,,,,08,,
+2026,Bay,2026-05-13,R2,Åge,,,4200,,,,,,Åge,,
+2026,Bay,2026-05-13,R2,Søren,DSQ,,3000,,,,,,Søren,,
 """
 HEADER, *LINES = CLEAN.splitlines()
 ROWS = [line.split(",") for line in CLEAN.splitlines()]
@@ -165,7 +166,7 @@ async def test_a_grid_in_which_high_points_win(club):
 
 async def test_a_winter_series_asks_about_the_new_year(club):
     grid = "Boat,14 Dec,11 Jan\nA,1,2\nB,2,1"
-    assert await club.asks(grid, course="Bay", season=2025) == ["stray-dates"]
+    assert await club.asks(grid, course="Bay", season=2025) == ["season-start"]
     await club.load(grid, course="Bay", season=2025, stray_dates="keep")
     assert [str(race.date) for race in await club.races()] == ["2025-12-14", "2026-01-11"]
 

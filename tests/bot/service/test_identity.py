@@ -1,10 +1,10 @@
 import pytest
 
-from bot.service.admin import boats, results
+from bot.service.admin import boats, results, undoing
 from bot.service.context import OutOfDateError
 from bot.service.forecasts.when import When
 from bot.service.importing import uploads
-from tests.support.club import Club, refused, table, weeks
+from tests.support.club import TESTER, Club, refused, table, weeks
 
 MAY_6, MAY_13 = "2026-05-06", "2026-05-13"
 
@@ -64,7 +64,7 @@ async def test_undated_races_keep_their_order_and_take_a_given_date(club):
         ("R1", None),
         ("R3", MAY_13),
     ]
-    next_series = "Boat,R1\nA,3\nB,2\nC,1"
+    next_series = "Boat,R1\nC,1\nB,2\nA,3"
     assert await club.asks(next_series, course="Bay", season=2026) == ["race-is"]
     await club.load(next_series, course="Bay", season=2026, race_is="Bay 2026 R1=new")
     assert not (await club.preview(next_series, course="Bay", season=2026)).edit
@@ -85,7 +85,7 @@ async def test_a_likely_misspelling_stays_separate_until_an_admin_says_so(club):
 async def test_the_same_results_under_another_name_are_proposed(club):
     await club.load(weeks("A Old C", "Old A C"))
     (question,) = (await club.preview(weeks("A New C"))).questions
-    assert (question.proposal, question.blocking) == ("Old", True)
+    assert (question.choices[0].value, question.bulk, question.blocking) == ("Old", "matches", True)
     await club.load(weeks("A New C"), accept=True)
     assert await club.orders() == ["A Old C", "Old A C"]
 
@@ -119,7 +119,7 @@ async def test_undo_walks_back_through_every_kind_of_change(club):
 
     async def context():
         found = await club.context()
-        states.append((found.book.ledger.races, found.book.ledger.facts))
+        states.append(found.records)
         return found
 
     await context()
@@ -134,13 +134,13 @@ async def test_undo_walks_back_through_every_kind_of_change(club):
     assert await club.orders() == ["A Bravo", "Bravo A", "A Bravo"]
     for expected in reversed(states):
         await club.undo()
-        ledger = (await club.context()).book.ledger
-        assert (ledger.races, ledger.facts) == expected
+        assert (await club.context()).records == expected
     with refused("nothing to undo"):
         await club.undo()
-    assert {
-        (c.made_by, c.undone_by, c.made_at) for c in await results.history(await club.context())
-    } == {("tester", "tester", "2026-12-01T11:00:00+00:00")}
+    history = await undoing.history(await club.context())
+    assert {(c.made.by, c.undone.by, str(c.made.at)) for c in history} == {
+        (TESTER, TESTER, "2026-12-01 11:00:00+00:00")
+    }
 
 
 async def test_two_boats_stay_two(club):
@@ -167,7 +167,7 @@ async def test_an_out_of_date_plan_saves_nothing(club):
 async def test_a_place_in_a_rewritten_race_is_no_sign_of_the_same_boat(club):
     await club.load(weeks("Winner Casper B C", "Winner Casper B C"))
     (question,) = (await club.preview(weeks("Kasper C B"))).questions
-    assert (question.choices[0].value, question.proposal) == ("Casper", "")
+    assert (question.choices[0].value, question.bulk) == ("Casper", None)
 
 
 @pytest.mark.parametrize(

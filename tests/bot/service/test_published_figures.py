@@ -85,12 +85,13 @@ async def test_manage2sail_gives_the_same_odds(real_club, service, data):
 
 
 async def test_manage2sail_on_top_counts_nothing_twice(real_club, data):
+    """One of the renamed entries has its old name as its helm, and needs no question."""
     before = await real_club.orders()
     asked = [
         await real_club.asks(path, course=f"{path.stem[:-2]} bane")
         for path in data.glob("club/manage2sail/*")
     ]
-    assert sorted(option for options in asked for option in options) == ["boat-is"] * RENAMED
+    assert sorted(option for options in asked for option in options) == ["boat-is"] * (RENAMED - 1)
     assert await real_club.asks(data / "club/manage2sail/stor-1.json") == ["fleet-is"]
     await load_classes(real_club, data, accept=True)
     assert await real_club.orders() == before

@@ -78,7 +78,7 @@ async def test_the_three_finish_rule_holds_everywhere(club):
     context, (forecast,) = await club.context(), await club.forecasts()
     assert [m.chance for m in await club.odds("New")] == [None] * 3
     assert [o.boat for o in forecast.outlooks] == ["A", "B", "C"]
-    report = race_day_report(context, "Bay", dt.date(2026, 5, 27))
+    report = race_day_report(context, context.results.course("Bay"), dt.date(2026, 5, 27))
     for card in (
         fleet_card(ENGLISH, fleet_view(forecast)),
         weekly_card(ENGLISH, report),
@@ -138,7 +138,9 @@ async def test_form_has_odds_on_opening_night_and_drops_boats_that_left(club):
 
 async def test_the_weekly_report(club):
     await club.load(weeks("A B C D", "A B C D New", "A B C D New", "D A New B C"))
-    report = race_day_report(await club.context(), "Bay", dt.date(2026, 5, 27))
+    report = race_day_report(
+        context := await club.context(), context.results.course("Bay"), dt.date(2026, 5, 27)
+    )
     (before,) = await club.odds("D A", date="2026-05-20")
     assert report.upset == (pytest.approx(before.chance.probability), "D", "A")
     assert report.changes.keys() == set("ABCD")
@@ -162,6 +164,7 @@ async def test_a_trend_is_the_odds_as_they_stood(club):
 
 
 async def test_under_form_a_course_that_is_gone_drops_out(club):
-    await club.load(weeks(*["A B"] * 3, start="2025-05-07", course="Old"), weeks(*["B A"] * 3))
+    await club.load(weeks(*["A B"] * 3, start="2025-05-07", course="Old"))
+    await club.load(weeks(*["B A"] * 3), fleet_is="Bay=Bay")
     await club.set(model="form")
     assert [m.forecast.course for m in await club.odds("A B")] == ["Bay"]

@@ -1,0 +1,122 @@
+"""From the words that a member types to the boats that they mean."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from bot.languages import me_words, versus_words
+from bot.names import name_key, tidy
+from bot.service.context import Context
+from bot.service.forecasts.forecast import Forecast
+from bot.service.forecasts.when import When, forecasts
+from bot.service.results.boats import Boat
+from bot.text import UserError
+
+MAX_ANSWERS = 3
+MAX_WORDS = 24
+MAX_PAIRS = 25
+
+
+class Asker(NamedTuple):
+    """Who is asking, for the word "me"."""
+
+    boats: Sequence[Boat] = ()  # one for each course that they sail
+
+
+class BoatFinder:
+    """Finds boats among those that are entered at one time."""
+
+    def __init__(self, context: Context, when: When, asker: Asker) -> None:
+        self._results = context.results
+        self._asker = asker
+        self.forecasts = forecasts(context, when)
+        self._forecast_of = {
+            forecast.results.boats[name]: forecast
+            for forecast in self.forecasts
+            for name in forecast.entered
+        }
+        self.index = context.results.index_of(frozenset(self._forecast_of))
+
+    @property
+    def own_boats(self) -> list[Boat]:
+        return self._entered(self._asker.boats)
+
+    def _entered(self, boats: Sequence[Boat]) -> list[Boat]:
+        return [boat for boat in boats if boat in self._forecast_of]
+
+    def forecast_of(self, boat: Boat) -> Forecast:
+        return self._forecast_of[boat]
+
+    def _means_me(self, typed: str) -> bool:
+        return name_key(typed) in me_words() and not self._results.every_boat.called(typed)
+
+    def match(self, typed: str) -> list[Boat]:
+        if self._means_me(typed):
+            if not self._asker.boats:
+                raise UserError("boat.no_me")
+            return self.own_boats
+        # A boat's whole name never stands for a part of another's, even in a season that it missed.
+        if called := self._results.every_boat.called(typed):
+            return self._entered(called) or self.index.known_as(typed)
+        return self.index.match(typed)
+
+    def require(self, typed: str) -> list[Boat]:
+        if found := self.match(typed):
+            return found
+        elsewhere = self._results.every_boat.match(typed)
+        if self._means_me(typed):
+            elsewhere = list(self._asker.boats)
+        sailed = (
+            race
+            for boat in elsewhere[:MAX_PAIRS]
+            for race in self._results.stored[boat.course.name].races
+            if boat.name in race.results
+        )
+        if last := max(sailed, key=lambda race: race.season, default=None):
+            season = last.course.season_name(last.season)
+            raise UserError(
+                "boat.elsewhere", value=typed[:100], season=season, course=last.course.name
+            )
+        raise self.index.unknown(typed)
+
+    def few(self, typed: str) -> list[Boat]:
+        """Those that fit, if they are few enough to answer for each."""
+        boats = self.require(typed)
+        if len(boats) <= MAX_ANSWERS:
+            return boats
+        if len({boat.name for boat in boats}) == 1:
+            raise UserError("course.which", courses=[boat.course.name for boat in boats])
+        raise UserError("boat.which", value=typed[:100], boats=[*map(self.index.label, boats)])
+
+    def half_typed_pairs(self, typed: str) -> list[tuple[Boat, Boat]]:
+        """Pairs for text that names one boat and has begun on another."""
+        if self.index.beginning_with(typed):
+            return []
+        pairs = (
+            pair
+            for left, right in splits(typed)
+            if (first := self.match(left))
+            for pair in meetings(first, self.match(right) or self.index.beginning_with(right))
+        )
+        return list(dict.fromkeys(islice(pairs, MAX_PAIRS)))
+
+
+def meetings(boats: Sequence[Boat], others: Sequence[Boat]) -> Iterator[tuple[Boat, Boat]]:
+    """Each pair of two boats on one course."""
+    on_course: dict[str, list[Boat]] = {}
+    for other in others:
+        on_course.setdefault(other.course.id, []).append(other)
+    for boat in boats:
+        rivals = on_course.get(boat.course.id, [])
+        yield from ((boat, other) for other in rivals if other is not boat)
+
+
+def splits(text: str) -> Iterator[tuple[str, str]]:
+    """Each way to read the text as two names."""
+    words = tidy(text.replace(",", ", ")).split()[:MAX_WORDS]
+    versus = versus_words()
+    for cut in range(1, len(words)):
+        if words[cut].casefold() in versus and cut + 1 < len(words):
+            yield " ".join(words[:cut]), " ".join(words[cut + 1 :])
+        elif words[cut - 1].casefold() not in versus or cut == 1:
+            yield " ".join(words[:cut]).rstrip(","), " ".join(words[cut:])

@@ -1,0 +1,154 @@
+"""What an upload leaves open, and the admin's answers."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeVar, get_args
+
+from bot.importers.cells import read_season
+from bot.importers.dates import ORDERS, typed_date
+from bot.importers.source import Season
+from bot.languages import DateOrder
+from bot.names import name_key, tidy
+from bot.text import Text, UserError
+from model.records import Rated
+
+# Each is also a terminal option. From "class" on, an answer is about one subject.
+Option = Literal[
+    "course", "season", "date-order", "date", "stray-dates", "season-start", "points", "scoring",
+    "rate", "edits", "class", "fleet-is", "date-is", "race-is", "boat-is",
+]  # fmt: skip
+Bulk = Literal["matches", "duplicates"]  # the questions that can be answered all at once
+T = TypeVar("T", bound=str)
+
+NEW = "new"
+SAME = "same"
+NO_DATE = "none"
+ALL = "all"
+MID_YEAR = 7  # a season that is written 2025/26 starts in July, unless its races say otherwise
+
+
+class Choice(NamedTuple):
+    value: str
+    label: Text
+
+
+def plain_choices(values: Sequence[str]) -> list[Choice]:
+    return [Choice(value, Text("plain", value=value)) for value in values]
+
+
+@dataclass(frozen=True)
+class Question:
+    option: Option
+    text: Text
+    choices: Sequence[Choice] = ()
+    subject: str = ""
+    blocking: bool = True  # otherwise saving takes the cautious answer
+    free_text: bool = False
+    bulk: Bulk | None = None  # answering all at once takes its first choice
+
+
+class OpenQuestionError(Exception):
+    """Planning cannot go on without this answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+@dataclass
+class Answers:
+    """Mappings are by the `name_key` of their subject."""
+
+    today: dt.date
+    typed_order: DateOrder | None = None  # how the admin's language writes 6/5
+    course: str | None = None
+    season: Season | None = None
+    date_order: DateOrder | None = None  # in the file
+    date: dt.date | None = None
+    stray_dates: Literal["fix", "keep"] | None = None
+    season_start: int | None = None
+    high_points: bool | None = None
+    scorings: list[str] = field(default_factory=list)
+    rate: Rated | None = None
+    keep_edits: bool | None = None
+    classes: dict[str, str] = field(default_factory=dict)
+    fleets: dict[str, str] = field(default_factory=dict)
+    dates: dict[str, dt.date | None] = field(default_factory=dict)
+    same_race: dict[str, bool] = field(default_factory=dict)  # "" is all that are in doubt
+    boats: dict[str, str | None] = field(default_factory=dict)  # None is a boat of its own
+
+    def give_all(self, given: Mapping[Option, str | None]) -> None:
+        """In the order of `Option`, since a date is read in the light of its season."""
+        for option in get_args(Option):
+            if text := tidy(given.get(option) or ""):
+                self.give(option, text)
+
+    def give(self, option: Option, written: str, subject: str = "") -> None:
+        """Read one answer as it was typed or chosen."""
+        text = tidy(written)
+        key = name_key(subject)
+        match option:
+            case "course":
+                self.course = text
+            case "season":
+                self.season = self._season(text)
+            case "date-order":
+                self.date_order = _one_of(text, ORDERS)
+            case "date":
+                self.date = self._day(text)
+            case "stray-dates":
+                self.stray_dates = "fix" if _one_of(text, ("fix", "keep")) == "fix" else "keep"
+            case "season-start":
+                self.season_start = read_month(text)
+            case "points":
+                self.high_points = _one_of(text, ("low", "high")) == "high"
+            case "scoring":
+                self.scorings.append(name_key(text))
+            case "rate":
+                self.rate = "helms" if _one_of(text, ("boats", "helms")) == "helms" else "boats"
+            case "edits":
+                self.keep_edits = _one_of(text, ("keep", "replace")) == "keep"
+            case "class":
+                self.classes[key] = text
+            case "fleet-is":
+                self.fleets[key] = text
+            case "date-is":
+                self.dates[key] = None if text.casefold() == NO_DATE else self._day(text)
+            case "race-is":
+                self.same_race[key] = _one_of(text, (SAME, NEW)) == SAME
+            case "boat-is":
+                self.boats[key] = None if text == NEW else text
+
+    def _season(self, text: str) -> Season:
+        try:
+            season = read_season(text)
+        except ValueError:
+            season = None
+        if not season or season.year > self.today.year:
+            raise UserError("import.bad_season", value=text[:20], year=self.today.year)
+        return season
+
+    def _day(self, text: str) -> dt.date:
+        order = self.date_order or self.typed_order
+        season = self.season or Season(self.today.year)
+        day = typed_date(text, season.year, order)
+        if season.through_new_year and day.month < MID_YEAR:
+            day = typed_date(text, season.year + 1, order)
+        if day > self.today:
+            raise UserError("date.future", date=day)
+        return day
+
+
+def _one_of(text: str, values: Sequence[T]) -> T:
+    for value in values:
+        if value == text.casefold():
+            return value
+    raise UserError("setup.bad_choice", value=text[:40], choices=list(values))
+
+
+def read_month(text: str) -> int:
+    """A month's number or its name."""
+    try:
+        return typed_date(f"1.{text}.2000" if text.isdecimal() else f"1 {text}", 2000).month
+    except UserError:
+        raise UserError("course.bad_month", value=text[:40]) from None

@@ -1,0 +1,126 @@
+"""Whether a course's season runs through New Year, and dates that lie outside their season."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from bot.importers.source import Season, Source, SourceRace
+from bot.names import name_key
+from bot.service.importing.dating import on_day, where
+from bot.service.importing.questions import MID_YEAR, Answers, Choice, OpenQuestionError, Question
+from bot.service.results.rulings import start_seasons_in
+from bot.text import Text, UserError
+from model.records import Course
+from storage.records import Records
+
+LONGEST_BREAK = dt.timedelta(days=45)  # within a season, such as over Christmas
+
+
+class Dated(NamedTuple):
+    race: SourceRace
+    day: dt.date
+
+
+def settle_season_start(
+    records: Records, course: Course, dated: Sequence[Dated], source: Source, answers: Answers
+) -> None:
+    """Take it from a season written as 2025/26, or ask once when the races straddle New Year."""
+    if answers.season_start:
+        start_seasons_in(records, course.id, answers.season_start)
+    if answers.season_start or course.start_month:
+        return
+    stored = {race.date for race in records.races_of(course.id) if race.date}
+    written = [(race.season or answers.season or source.heading_season, day) for race, day in dated]
+    winters = [(season, day) for season, day in written if season and season.through_new_year]
+    month = _start_month(course, winters)
+    says_so = any(
+        season and season.through_new_year for season in (answers.season, source.heading_season)
+    )
+    # Stored races would move to another season, which is for the admin to decide.
+    if (winters or says_so) and all(day.month >= month for day in stored):
+        start_seasons_in(records, course.id, month)
+        return
+    unstated = {day for race, day in dated if race.season != Season(day.year)} - stored
+    if not winters and not _straddles(stored | {day for _, day in dated}, unstated):
+        return
+    if answers.stray_dates == "keep":  # each date counts in its own year
+        start_seasons_in(records, course.id, 1)
+        return
+    choices = [
+        Choice(str(month), Text("choice.through_new_year")),
+        Choice("1", Text("choice.calendar_year")),
+    ]
+    text = Text("ask.new_year", course=course.name)
+    raise OpenQuestionError(Question("season-start", text, choices))
+
+
+def _start_month(course: Course, written: Sequence[tuple[Season, dt.date]]) -> int:
+    """The month nearest to mid-year that puts most races in the season written for them."""
+
+    def misplaced(month: int) -> tuple[int, int]:
+        trial = replace(course, start_month=month)
+        wrong = sum(trial.season_of(day) != season.year for season, day in written)
+        return wrong, abs(month - MID_YEAR)
+
+    return min(range(2, 13), key=misplaced)
+
+
+def _straddles(days: Collection[dt.date], new: Collection[dt.date]) -> bool:
+    return any(
+        earlier.year < later.year and later - earlier <= LONGEST_BREAK
+        for earlier, later in pairwise(sorted(days))
+        if earlier in new or later in new
+    )
+
+
+class StrayDates:
+    """A date outside the season that its file is about has probably got the wrong year."""
+
+    def __init__(
+        self,
+        records: Records,
+        course: Course,
+        dated: Sequence[Dated],
+        source: Source,
+        answers: Answers,
+    ) -> None:
+        self._course = course
+        self._answers = answers
+        self._stored = {race.date for race in records.races_of(course.id)}
+        seasons = Counter(course.season_of(day) for _, day in dated)
+        heading = source.heading_season and source.heading_season.year
+        usual = max(seasons, key=lambda season: (seasons[season], season == heading), default=None)
+        self._season = answers.season.year if answers.season else usual if source.is_page else None
+        self._run_of: dict[dt.date, set[int]] = {}  # the seasons touched by unbroken racing
+        run: set[int] = set()
+        for earlier, day in pairwise([dt.date.min, *sorted({day for _, day in dated})]):
+            run = run if day - earlier <= LONGEST_BREAK else set()
+            run.update((day.year, course.season_of(day)))
+            self._run_of[day] = run
+
+    def checked(self, race: SourceRace, day: dt.date) -> dt.date:
+        season = race.season.year if race.season else self._season
+        if season and season not in self._run_of[day]:
+            day = self._settled(race, day, season)
+        if day > self._answers.today:
+            raise UserError("import.future", where=where(race), value=race.date)
+        return day
+
+    def _settled(self, race: SourceRace, day: dt.date, season: int) -> dt.date:
+        year = day.year + season - self._course.season_of(day)
+        stored_in = {d.year for d in self._stored if d and (d.month, d.day) == (day.month, day.day)}
+        answer = self._answers.stray_dates
+        if answer == "fix" or (not answer and stored_in & {year, day.year} == {year}):
+            return on_day(race, year, day)
+        if answer == "keep" or day in self._stored or name_key(race.date) in self._answers.dates:
+            return day
+        choices = [
+            Choice("fix", Text("choice.fix_year", season=year)),
+            Choice("keep", Text("choice.keep_year", season=day.year)),
+        ]
+        name = self._course.season_name(season)
+        text = Text("ask.stray_date", where=where(race), date=day, season=name)
+        raise OpenQuestionError(Question("stray-dates", text, choices))

@@ -1,0 +1,1 @@
+"""Each format's script, and the code that moves rows where SQL alone cannot."""
