@@ -16,6 +16,12 @@ def times(matrix: Floats, vector: Floats) -> Floats:
     return matrix.dot(vector) if vector.ndim == 1 else (matrix @ vector[..., None])[..., 0]
 
 
+def diagonal(matrices: Floats) -> Floats:
+    """A view that can be written to, of contiguous matrices (..., n, n)."""
+    size = matrices.shape[-1]
+    return matrices.reshape(*matrices.shape[:-2], size * size)[..., :: size + 1]
+
+
 def invert(matrix: Floats) -> tuple[Floats, Floats]:
     """The inverse and the log determinant. A large matrix is halved, by its Schur complement."""
     size = matrix.shape[-1]

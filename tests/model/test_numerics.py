@@ -3,11 +3,13 @@ import pytest
 from scipy.optimize import minimize
 
 from model import forecaster_for
-from model.form import filters
+from model.form import filters, update
 from model.lattice import COARSE, FINE
 from model.matrices import invert, solve
+from model.memory import forget_everything
 from model.orders import SeasonOrder, blocks
 from tests.model import oracles
+from tests.support.simulation import draw_form_history
 
 
 @pytest.mark.parametrize("shape", [(7, 7), (231, 231), (3, 120, 120)])
@@ -64,3 +66,16 @@ def test_a_large_fleet_turned_upside_down_still_converges(name):
     races = [order] * 12 + [order[::-1], [0, tuple(order[1:-1]), 149], order[::-1]]
     belief = forecaster_for(name, 10).fit([SeasonOrder(2026, race) for race in races], 150, 2026)
     assert belief.mean[20] > belief.mean[130]
+
+
+def test_forms_quick_update_equals_newtons_over_many_seasons(monkeypatch):
+    seasons = [year for year in range(2020, 2027) for _ in range(30)]
+    history, _ = draw_form_history(seasons, 12, 8, np.random.default_rng(1))
+    quick = forecaster_for("form").fit(history, 12, 2026)
+    forget_everything()
+    monkeypatch.setattr(update, "MAX_NUDGES", 0)
+    thorough = forecaster_for("form").fit(history, 12, 2026)
+    assert not np.array_equal(quick.mean, thorough.mean)
+    assert quick.mean == pytest.approx(thorough.mean, abs=1e-5)
+    assert quick.covariance == pytest.approx(thorough.covariance, abs=1e-5)
+    assert quick.covariance == pytest.approx(quick.covariance.T, abs=1e-12)

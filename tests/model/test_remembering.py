@@ -50,19 +50,22 @@ def test_the_season_forecaster_equals_the_plain_fit():
     assert remembered.covariance == pytest.approx(plain.covariance, abs=1e-6)
 
 
-@pytest.mark.parametrize(("name", "module"), [("season", fitting), ("form", filters)])
-def test_a_new_race_with_a_new_boat_costs_one_step(name, module, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "module", "step"), [("season", fitting, "laplace"), ("form", filters, "observe")]
+)
+def test_a_new_race_with_a_new_boat_costs_one_step(name, module, step, monkeypatch):
     def ask(history, boats):
         list(walk_forward(history, boats, forecaster_for(name), {2025, 2026}))
         forecaster_for(name).fit(history, boats, 2026)
 
     def counted(*arguments):
         steps.append(arguments)
-        return model.posterior.laplace(*arguments)
+        return uncounted(*arguments)
 
     ask(HISTORY, 8)
     steps = []
-    monkeypatch.setattr(module, "laplace", counted)
+    uncounted = getattr(module, step)
+    monkeypatch.setattr(module, step, counted)
     ask(RELOADED, 9)
     assert len(steps) == 1
 
