@@ -12,6 +12,8 @@ from model import forecaster_for
 from model.forecaster import Forecaster, ModelName
 from storage.database import Connection
 
+_SELECT = "SELECT id, server_id, revision, settings, left_at FROM clubs"
+
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -42,6 +44,7 @@ class Club:
     server_id: int | None  # None for the local club; minus `id` once its server is erased
     revision: int
     settings: Settings
+    left_at: dt.datetime | None = None  # when the bot found itself gone from the server
 
 
 def is_server(server_id: int | None) -> TypeGuard[int]:
@@ -50,18 +53,18 @@ def is_server(server_id: int | None) -> TypeGuard[int]:
 
 
 def _club(row: Row) -> Club:
-    return Club(row[0], row[1], row[2], Settings.model_validate_json(row[3]))
+    number, server_id, revision, settings, left = row
+    left_at = dt.datetime.fromisoformat(left) if left else None
+    return Club(number, server_id, revision, Settings.model_validate_json(settings), left_at)
 
 
 async def every(sql: Connection) -> list[Club]:
-    rows = await sql.execute_fetchall("SELECT id, server_id, revision, settings FROM clubs")
+    rows = await sql.execute_fetchall(f"{_SELECT} ORDER BY id")
     return [_club(row) for row in rows]
 
 
 async def find(sql: Connection, server_id: int | None) -> Club | None:
-    rows = await sql.execute_fetchall(
-        "SELECT id, server_id, revision, settings FROM clubs WHERE server_id IS ?", (server_id,)
-    )
+    rows = await sql.execute_fetchall(f"{_SELECT} WHERE server_id IS ?", (server_id,))
     return next(map(_club, rows), None)
 
 
@@ -86,6 +89,11 @@ async def save_settings(sql: Connection, club_id: int, settings: Settings) -> No
 
 async def give_to_server(sql: Connection, club_id: int, server_id: int) -> None:
     await sql.execute("UPDATE clubs SET server_id = ? WHERE id = ?", (server_id, club_id))
+
+
+async def set_left_at(sql: Connection, club_id: int, left_at: dt.datetime | None) -> None:
+    stored = left_at and left_at.isoformat()
+    await sql.execute("UPDATE clubs SET left_at = ? WHERE id = ?", (stored, club_id))
 
 
 async def delete(sql: Connection, club_id: int) -> None:

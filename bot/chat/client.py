@@ -10,6 +10,7 @@ from discord.backoff import ExponentialBackoff
 from bot.chat.buttons import BUTTONS
 from bot.chat.commands import COMMANDS
 from bot.chat.jobs.board import PERMISSIONS
+from bot.chat.jobs.membership import DiscordClock, DiscordMembership
 from bot.chat.jobs.rounds import Rounds
 from bot.chat.jobs.schedule import Schedule
 from bot.chat.request import Client, Interaction, Resources
@@ -33,12 +34,14 @@ class CommandTree(app_commands.CommandTree[Client]):
 class Bot(Client):
     def __init__(self, service: Service, site: Site, *, scheduled: bool = True) -> None:
         """Without `scheduled`, the caller runs the rounds."""
+        clock = DiscordClock()
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            http_trace=clock.trace,
         )
-        self.rounds = Rounds(self, service, site)
+        self.rounds = Rounds(self, service, site, DiscordMembership(self, clock))
         self.resources = Resources(service, site, self.rounds, COMMANDS)
         self.tree = CommandTree(self, allowed_contexts=app_commands.AppCommandContext(guild=True))
         for command in COMMANDS:

@@ -1,6 +1,7 @@
 """The real `fleetodds serve` process, against a stand-in for Discord on loopback."""
 
 import asyncio
+import datetime as dt
 import re
 import signal
 
@@ -8,7 +9,7 @@ import pytest
 
 from bot.service.admin import upkeep
 from bot.service.demo_club import simulated_results
-from storage import backup
+from storage import backup, clubs
 from tests.support import faults
 from tests.support.club import Club
 from tests.support.discord_stand_in import TOKEN, UNKNOWN_ERROR, discord_stand_in, until
@@ -84,6 +85,31 @@ async def test_a_refusal_gives_its_true_reason(tmp_path, token, gateway, sync, r
     assert re.search(reason, logged.decode(), re.DOTALL)
     assert b"Traceback" not in logged
     assert token.encode() not in logged
+
+
+async def test_a_removal_is_noticed_and_an_outage_is_not_one(service):
+    present, down, removed_while_off, long_gone = servers = (100, 200, 300, 400)
+    long_ago = dt.datetime.now(dt.UTC) - dt.timedelta(days=31)
+    async with service.database.write() as sql:
+        for server_id in servers:
+            club = await clubs.find_or_create(sql, server_id)
+            await clubs.set_left_at(
+                sql, club.id, None if server_id == removed_while_off else long_ago
+            )
+
+    async def until_gone_from(expected):
+        async with asyncio.timeout(60):
+            while {c.server_id: bool(c.left_at) for c in await service.clubs()} != expected:
+                await asyncio.sleep(0.02)
+
+    async with discord_stand_in([present, down]) as discord:
+        discord.down = {down}
+        async with discord.bot(service.database.path, TEST_ROUND_SECONDS="0.1"):
+            expected = {present: False, down: False, removed_while_off: True, -4: False}
+            await until_gone_from(expected)
+            await discord.dispatch("GUILD_DELETE", {"id": str(present)})
+            await until_gone_from(expected | {present: True})
+    assert long_gone not in [club.server_id for club in await service.clubs()]
 
 
 async def test_kills_during_imports_and_posts(tmp_path):

@@ -55,6 +55,7 @@ class Discord:
         self.files = {}
         self.on_post = None  # called with "before" and "after" around storing a post
         self.gateway_faults = []  # for the next connections: an HTTP status, or a close code
+        self.down = set()  # servers that are in an outage
         self.sync_fault = None  # a body and a status
         self.socket = None
         self.port = 0
@@ -122,7 +123,7 @@ class Discord:
                         "application": {"id": BOT["id"], "flags": 0},
                     },
                 )
-                for server_id in self.server_ids:
+                for server_id in sorted(set(self.server_ids) - self.down):
                     await self.dispatch(
                         "GUILD_CREATE", self._guild(server_id) | {"unavailable": False}
                     )

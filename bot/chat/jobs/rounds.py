@@ -15,7 +15,7 @@ from bot.present.card import Card
 from bot.present.status import notice_text
 from bot.present.voice import Voice
 from bot.service import notices
-from bot.service.admin import upkeep
+from bot.service.admin import leaving, upkeep
 from bot.service.context import Context, Service
 from bot.service.following import checking
 from bot.service.following.site import Site
@@ -34,7 +34,10 @@ def _voice(context: Context) -> Voice:
 
 
 class Rounds:
-    def __init__(self, client: discord.Client, service: Service, site: Site) -> None:
+    def __init__(
+        self, client: discord.Client, service: Service, site: Site, membership: leaving.Membership
+    ) -> None:
+        self._membership = membership
         self._client = client
         self._service = service
         self._site = site
@@ -47,9 +50,14 @@ class Rounds:
         await self._for_each_club(lambda guild: checking.check(self._service, self._site, guild.id))
 
     async def keep_house(self) -> None:
-        if self._client.is_ready() and self._client.ws and self._client.ws.open:
+        if self._is_connected():
             upkeep.beat(self._service.database.path)
         await upkeep.daily(self._service)
+        if self._is_connected():  # or it cannot know which servers it is in
+            await leaving.erase_after_leaving(self._service, self._membership)
+
+    def _is_connected(self) -> bool:
+        return bool(self._client.is_ready() and self._client.ws and self._client.ws.open)
 
     async def _for_each_club(self, work: Callable[[discord.Guild], Awaitable[None]]) -> None:
         turns = asyncio.Semaphore(CLUBS_AT_ONCE)
