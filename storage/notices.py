@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from storage.database import Connection
 
@@ -29,18 +29,14 @@ class Notice(NamedTuple):
     told: bool = False
 
 
-def _detail(stored: str) -> Detail:
-    try:
-        return _DETAIL.validate_json(stored)
-    except ValidationError:  # format 1 held bare text
-        return stored
-
-
 async def of_club(sql: Connection, club_id: int) -> list[Notice]:
     rows = await sql.execute_fetchall(
         "SELECT topic, message, detail, told FROM notices WHERE club_id = ?", (club_id,)
     )
-    return [Notice(topic, message, _detail(detail), told) for topic, message, detail, told in rows]
+    return [
+        Notice(topic, message, _DETAIL.validate_json(detail), told)
+        for topic, message, detail, told in rows
+    ]
 
 
 async def put(sql: Connection, club_id: int, notice: Notice) -> None:

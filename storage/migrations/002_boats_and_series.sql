@@ -9,6 +9,13 @@ DELETE FROM drafts;
 
 ALTER TABLE clubs ADD COLUMN left_at TEXT;
 
+-- A notice's detail becomes JSON: a list of permissions, or else text.
+UPDATE notices SET detail = CASE message
+    WHEN 'notice.permissions'
+    THEN '["' || replace(replace(detail, 'read_messages', 'view_channel'), ' ', '", "') || '"]'
+    ELSE json_quote(detail)
+END;
+
 -- The columns of the next seven tables are described in model/records.py.
 CREATE TABLE courses (
     club_id INTEGER NOT NULL REFERENCES clubs ON DELETE CASCADE,

@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from bot.service import notices
 from bot.service.admin import settings, undoing
 from bot.service.context import Service
 from bot.service.forecasts import profile
 from bot.service.posting.poster import Poster
 from storage import posts
 from storage.database import Database
+from storage.notices import Notice, Permission
 from tests.support.club import Club, refused, table, weeks
 
 FORMATS = Path(__file__).parent / "formats"
@@ -165,3 +167,21 @@ async def test_a_kill_during_the_migration_loses_nothing(tmp_path, clock):
         assert subprocess.run(command, cwd=FORMATS.parents[2]).returncode == 9
     async with opened(path, clock) as club:
         await assert_as_released(club, STATES[-1])
+
+
+async def test_notices_keep_their_details_and_are_not_told_again(tmp_path, clock):
+    path = written(tmp_path / "old.db", "1.sql")
+    with closing(sqlite3.connect(path)) as sql, sql:
+        sql.executemany(
+            "INSERT INTO notices SELECT id, ?, ?, ?, 1 FROM clubs",
+            [
+                ("channel", "notice.permissions", "read_messages read_message_history"),
+                ("follow", "notice.results_in_doubt", '"Bay" 2'),
+            ],
+        )
+    missing = [Permission.VIEW_CHANNEL, Permission.READ_MESSAGE_HISTORY]
+    async with opened(path, clock) as club:
+        assert await notices.current(await club.context()) == [
+            Notice("channel", "notice.permissions", missing, told=True),
+            Notice("follow", "notice.results_in_doubt", '"Bay" 2', told=True),
+        ]
