@@ -12,9 +12,9 @@ from bot.languages import language_for
 from bot.present.voice import Voice
 from bot.service.context import Context, Service
 from bot.service.following.site import Site
-from bot.service.forecasts import profile
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import When
+from bot.service.members import profile
 from bot.text import UserError
 from model.records import Actor
 from storage.posts import Post

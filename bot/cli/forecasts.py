@@ -17,8 +17,8 @@ from bot.service.context import Context
 from bot.service.forecasts import odds as matchups
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import FleetView, fleet_views
-from bot.service.forecasts.profile import profiles
 from bot.service.forecasts.when import forecasts
+from bot.service.members.profile import profiles
 from bot.service.posting.report import race_day_report
 
 app = typer.Typer()

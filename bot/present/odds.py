@@ -9,7 +9,7 @@ from bot.present.common import basis, interval, short_of_finishes
 from bot.present.voice import Markup, Voice
 from bot.service.forecasts.forecast import Chance, Forecast, Matchup
 from bot.service.forecasts.odds import BoatOdds, Odds, TrendPoint
-from bot.service.forecasts.profile import Profile
+from bot.service.members.profile import Profile
 
 RECENT_RESULTS = 5
 YOUNG_SEASON_RACES = 6

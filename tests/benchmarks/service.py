@@ -13,10 +13,11 @@ from bot.present.fleet import fleet_card, weekly_card
 from bot.present.odds import profile_card, trend_card
 from bot.present.preview import preview_card
 from bot.service.context import Service
-from bot.service.forecasts import accuracy, odds, profile
+from bot.service.forecasts import accuracy, odds
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import fleet_view
 from bot.service.forecasts.when import When
+from bot.service.members import profile
 from bot.service.posting.report import race_day_report
 from model import forecaster_for
 from model.forecaster import MODEL_NAMES

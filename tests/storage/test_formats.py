@@ -12,7 +12,7 @@ import pytest
 from bot.service import notices
 from bot.service.admin import settings, undoing
 from bot.service.context import Service
-from bot.service.forecasts import profile
+from bot.service.members import profile
 from bot.service.posting.poster import Poster
 from storage import posts
 from storage.database import Database

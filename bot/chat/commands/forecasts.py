@@ -14,10 +14,10 @@ from bot.present.card import note
 from bot.present.fleet import fleet_card
 from bot.present.odds import odds_card, profile_card
 from bot.service.forecasts import odds as matchups
-from bot.service.forecasts import profile
 from bot.service.forecasts.accuracy import both_models
 from bot.service.forecasts.fleet import fleet_views
 from bot.service.forecasts.when import forecasts
+from bot.service.members import profile
 from bot.text import UserError
 
 MAX_COURSES_AT_ONCE = 4

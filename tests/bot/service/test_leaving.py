@@ -8,8 +8,8 @@ import pytest
 from bot.service.admin import undoing
 from bot.service.admin.clubs import attach_club, club_name, delete_club
 from bot.service.admin.leaving import erase_after_leaving
-from bot.service.forecasts import profile
 from bot.service.importing import uploads
+from bot.service.members import profile
 from model.records import Actor
 from storage import erasure
 from tests.support.club import Club, weeks

@@ -1,0 +1,1 @@
+"""What one member asks and says: a boat, a race, and whether they are sailing."""
