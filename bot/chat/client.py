@@ -17,7 +17,7 @@ from bot.chat.request import Client, Interaction, Resources
 from bot.chat.responding import show_error
 from bot.chat.translation import Translator, describe
 from bot.service.context import Service
-from bot.service.following.site import Site
+from bot.service.following.web import Web
 
 MAX_RETRY_SECONDS = 60
 
@@ -32,7 +32,7 @@ class CommandTree(app_commands.CommandTree[Client]):
 
 
 class Bot(Client):
-    def __init__(self, service: Service, site: Site, *, scheduled: bool = True) -> None:
+    def __init__(self, service: Service, web: Web, *, scheduled: bool = True) -> None:
         """Without `scheduled`, the caller runs the rounds."""
         clock = DiscordClock()
         super().__init__(
@@ -41,8 +41,8 @@ class Bot(Client):
             max_messages=None,
             http_trace=clock.trace,
         )
-        self.rounds = Rounds(self, service, site, DiscordMembership(self, clock))
-        self.resources = Resources(service, site, self.rounds, COMMANDS)
+        self.rounds = Rounds(self, service, web, DiscordMembership(self, clock))
+        self.resources = Resources(service, web, self.rounds, COMMANDS)
         self.tree = CommandTree(self, allowed_contexts=app_commands.AppCommandContext(guild=True))
         for command in COMMANDS:
             describe(command)

@@ -11,7 +11,7 @@ from bot.chat.translation import AnyCommand
 from bot.languages import language_for
 from bot.present.voice import Voice
 from bot.service.context import Context, Service
-from bot.service.following.site import Site
+from bot.service.following.web import Web
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import When
 from bot.service.members import profile
@@ -33,7 +33,7 @@ class Resources:
     """All that handlers need from the running bot."""
 
     service: Service
-    site: Site
+    web: Web
     posting: Posting
     commands: Sequence[AnyCommand]
 

@@ -15,7 +15,7 @@ import discord
 
 from bot.chat.client import Bot, CommandsRefusedError
 from bot.service.context import Service
-from bot.service.following.site import Site
+from bot.service.following.web import Web
 from bot.text import UserError
 
 WORKER_THREADS = 4
@@ -66,7 +66,7 @@ async def serve(
 ) -> None:
     """`on_connected` gets the invite link and the servers' names, at start and on joining one."""
     _keep_the_loop_responsive()
-    bot = Bot(service, Site())
+    bot = Bot(service, Web())
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has no such handlers

@@ -4,32 +4,18 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import importing, previewing, terminal
-from bot.cli.opening import open_club, open_service, pick_club
-from bot.cli.options import Course, Season, Server, Yes, when
-from bot.cli.previewing import (
-    AcceptMatches,
-    BoatIs,
-    Classes,
-    Edits,
-    FleetIs,
-    Given,
-    RaceIs,
-    Scoring,
-    SeasonStart,
-    StrayDates,
-)
+from bot.cli import follow, importing, terminal
+from bot.cli.opening import open_club
+from bot.cli.options import Course, Season, Server, when
 from bot.cli.terminal import run_async
 from bot.present.results import change_line, edited_card, races_card, season_card
-from bot.present.status import follow_lines
 from bot.service.admin import editing, results, undoing
-from bot.service.following import control
-from bot.service.following.site import Site
 
 app = typer.Typer(
     name="results", help="Type in, inspect, correct and follow results.", no_args_is_help=True
 )
 app.command()(importing.paste)
+app.command()(follow.follow)
 
 RACE_HELP = "A label, a date, or both: R7, 2026-06-10, '2026-06-10 R7'."
 Number = Annotated[
@@ -115,52 +101,3 @@ async def redo(change: Number = None, server: Server = None) -> None:
         step = await undoing.plan_redo(context, undoing.change_number(change))
         redone = await undoing.take(context, step)
     print(say("change.redone", line=change_line(say, redone, context.settings.zone)))
-
-
-@app.command()
-@run_async
-async def follow(
-    link: Annotated[str | None, typer.Argument(help="The event's Manage2Sail link.")] = None,
-    classes: Classes = None,
-    load: Annotated[
-        bool, typer.Option("--load", help="Preview the season so far, then save it.")
-    ] = False,
-    stop: Annotated[bool, typer.Option("--stop", help="Stop following.")] = False,
-    stray_dates: StrayDates = None,
-    scoring: Scoring = None,
-    fleet_is: FleetIs = None,
-    race_is: RaceIs = None,
-    boat_is: BoatIs = None,
-    edits: Edits = None,
-    season_start: SeasonStart = None,
-    accept_matches: AcceptMatches = False,
-    yes: Yes = False,
-    server: Server = None,
-) -> None:
-    """Have the running bot fetch results from Manage2Sail."""
-    say = terminal.voice()
-    site = Site()
-    given: Given = {
-        "stray-dates": stray_dates,
-        "scoring": scoring,
-        "fleet-is": fleet_is,
-        "race-is": race_is,
-        "boat-is": boat_is,
-        "edits": edits,
-        "season-start": season_start,
-    }
-    async with open_service() as service:
-        context = await pick_club(service, server, create=bool(link))
-        if stop:
-            await control.stop(context)
-        elif link:
-            event = await control.look_up(context, site, link)
-            print(say("follow.classes"), *(classes or event.lines), sep="\n")
-            terminal.confirm(say("confirm.follow"), yes)
-            await control.start(context, event, classes or event.lines)
-        context = await pick_club(service, server)
-        print(*follow_lines(say, await control.current(context), context.settings.zone), sep="\n")
-        if load:
-            draft = await control.season_so_far(context, site)
-            previewing.give(draft, given)
-            await previewing.preview_and_save(context, draft, yes, accept_matches)

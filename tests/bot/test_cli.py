@@ -15,7 +15,7 @@ from bot import cli
 from bot.chat import serve
 from bot.chat.commands import COMMANDS
 from bot.service.demo_club import simulated_results
-from bot.service.following.site import Site
+from bot.service.following.web import Web
 from tests.support.club import weeks
 from tests.support.manage2sail import LINK, manage2sail
 from tests.support.samples import class_payload
@@ -167,7 +167,7 @@ async def test_follow(run, monkeypatch, clock):
             name: class_payload(name, {"2026-05-06": {name: n}})
             for n, name in enumerate(["Bay 1", "Bay 2"], 1)
         }
-        monkeypatch.setattr("bot.cli.results.Site", partial(Site, site.origins))
+        monkeypatch.setattr("bot.cli.follow.Web", partial(Web, site.origins))
         assert "1. Bay 1\n2. Bay 2" in await asyncio.to_thread(
             run, "results", "follow", LINK, "--load", "--yes"
         )

@@ -8,7 +8,7 @@ import simcord
 from bot.chat.client import Bot
 from bot.present.card import length
 from bot.service.context import Service
-from bot.service.following.site import Site
+from bot.service.following.web import Web
 from tests.support.club import Club, as_bytes
 
 NOWHERE = ("http://127.0.0.1:9",)
@@ -83,7 +83,7 @@ class Chat:
 
     def _new_bot(self):
         service = Service(self._service.database, self._service.clock)
-        return Bot(service, Site(self._origins, timeout_seconds=2), scheduled=False)
+        return Bot(service, Web(self._origins, timeout_seconds=2), scheduled=False)
 
     async def server(self, name="club"):
         server = Server(self, name)

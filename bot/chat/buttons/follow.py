@@ -18,7 +18,7 @@ FOLLOW = r"follow:(?P<event>[0-9a-f]{16})"
 
 async def classes_message(request: Request, link: str) -> Message:
     say = request.say
-    event = await control.look_up(request.context, request.resources.site, link)
+    event = await control.look_up(request.context, request.resources.web, link)
     card = Card()
     card.add(say("follow.classes"), *(say.show(line) for line in event.lines))
     card.add(say("follow.how"))
@@ -73,7 +73,7 @@ class LoadButton(LastingButton, template=r"load:"):
     admin = True
 
     async def press(self, request: Request) -> Reply:
-        draft = await control.season_so_far(request.context, request.resources.site)
+        draft = await control.season_so_far(request.context, request.resources.web)
         return await preview_message(await request.refreshed(), draft)
 
 

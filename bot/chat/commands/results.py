@@ -6,9 +6,9 @@ import discord
 from discord import app_commands
 
 from bot.chat import completion
-from bot.chat.buttons.follow import classes_message, following_message
 from bot.chat.buttons.preview import preview_message
 from bot.chat.buttons.undo import undo_message
+from bot.chat.commands.follow import follow
 from bot.chat.commands.options import Name, Season
 from bot.chat.forms import Form, opens_form
 from bot.chat.messages import Message
@@ -20,7 +20,6 @@ from bot.present.results import change_line, edited_card, races_card, season_car
 from bot.present.voice import Markup, Voice
 from bot.service.admin import editing, results, undoing
 from bot.service.admin.export import export_csv
-from bot.service.following import control
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
 
@@ -169,16 +168,7 @@ async def export(
     return Message(card, files={"results.csv.gz": await request.compute(gzip.compress, data)})
 
 
-@group.command()
-@responds(admin=True)
-async def follow(
-    request: Request, link: app_commands.Range[str, 1, 1000] | None = None, stop: bool = False
-) -> Reply:
-    if stop:
-        await control.stop(request.context)
-    elif link:
-        return await classes_message(request, link)
-    return await following_message(request)
+group.command()(follow)
 
 
 @group.command()

@@ -18,7 +18,7 @@ from bot.service import notices
 from bot.service.admin import leaving, upkeep
 from bot.service.context import Context, Service
 from bot.service.following import checking
-from bot.service.following.site import Site
+from bot.service.following.web import Web
 from bot.service.posting.poster import Poster
 from bot.text import UserError
 from storage.notices import Notice
@@ -35,19 +35,19 @@ def _voice(context: Context) -> Voice:
 
 class Rounds:
     def __init__(
-        self, client: discord.Client, service: Service, site: Site, membership: leaving.Membership
+        self, client: discord.Client, service: Service, web: Web, membership: leaving.Membership
     ) -> None:
         self._membership = membership
         self._client = client
         self._service = service
-        self._site = site
+        self._web = web
         self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def post(self) -> None:
         await self._for_each_club(self._post_for)
 
     async def follow(self) -> None:
-        await self._for_each_club(lambda guild: checking.check(self._service, self._site, guild.id))
+        await self._for_each_club(lambda guild: checking.check(self._service, self._web, guild.id))
 
     async def keep_house(self) -> None:
         if self._is_connected():

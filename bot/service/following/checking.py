@@ -8,7 +8,7 @@ from bot.service import notices
 from bot.service.context import Context, OutOfDateError, Service
 from bot.service.following import control, timing
 from bot.service.following.reading import RaceDay, draft_of, oddly_dated, read_event
-from bot.service.following.site import Site
+from bot.service.following.web import Web
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
 from bot.service.results.changes import RaceChange
@@ -21,7 +21,7 @@ PATIENCE_DAYS = 2  # with a class that is not scored
 log = logging.getLogger(__name__)
 
 
-async def check(service: Service, site: Site, server_id: int | None) -> None:
+async def check(service: Service, site: Web, server_id: int | None) -> None:
     """Do whatever is due for one club."""
     context = await service.context(server_id)
     follow = await control.current(context)

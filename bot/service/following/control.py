@@ -12,7 +12,7 @@ from bot.service import notices
 from bot.service.admin import settings
 from bot.service.context import Context
 from bot.service.following.reading import draft_of, read_event
-from bot.service.following.site import Site, event_alias
+from bot.service.following.web import Web, event_alias
 from bot.service.importing import draft
 from bot.service.importing.draft import Draft
 from bot.text import UserError
@@ -68,7 +68,7 @@ def _grouped(
     ]
 
 
-async def look_up(context: Context, site: Site, link: str) -> Event:
+async def look_up(context: Context, site: Web, link: str) -> Event:
     """Read an event's classes, and keep them while the admin decides."""
     event_id, classes = await site.event(event_alias(link))
     event = Event(
@@ -112,7 +112,7 @@ async def stop(context: Context) -> None:
     await notices.clear(context, "follow")
 
 
-async def season_so_far(context: Context, site: Site) -> Draft:
+async def season_so_far(context: Context, site: Web) -> Draft:
     """Every fully scored race, for an admin to preview. Looking counts as having been asked."""
     follow = await current(context)
     if not follow:

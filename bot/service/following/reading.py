@@ -11,7 +11,7 @@ from functools import cached_property
 from bot.importers.dates import readings
 from bot.importers.manage2sail import read_manage2sail
 from bot.importers.source import Source, SourceRace, SourceSeries
-from bot.service.following.site import Site
+from bot.service.following.web import Web
 from bot.service.importing.draft import Draft
 from bot.service.importing.questions import Answers
 from model.records import Actor
@@ -46,7 +46,7 @@ class RaceDay:
         return {race.publisher_id for _, race in self.scored if race.publisher_id}
 
 
-async def read_event(site: Site, follow: Follow, records: Records) -> list[RaceDay]:
+async def read_event(site: Web, follow: Follow, records: Records) -> list[RaceDay]:
     stored = {i: race.date for race in records.races.values() for i in race.publisher_ids}
     followed = [each for each in follow.classes if each.course]
     days = defaultdict(list)

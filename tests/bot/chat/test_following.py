@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 
 from bot.service.admin import boats
-from bot.service.following.site import Site, event_alias
+from bot.service.following.web import Web, event_alias
 from tests.bot.service.test_published_figures import RENAMED, assert_expected_fleet
 from tests.support.chat import running_chat, text_of
 from tests.support.club import refused, table
@@ -203,7 +203,7 @@ async def test_redirects_size_and_time_are_limited(site, clock):
             return web.Response(status=302, headers={"Location": target}) if target else None
 
         site.interfere = odd
-        assert len((await Site(site.origins).event("moved"))[1]) == 2
+        assert len((await Web(site.origins).event("moved"))[1]) == 2
         for alias, phrase in {
             "away": "302",
             "loop": "302",
@@ -211,9 +211,7 @@ async def test_redirects_size_and_time_are_limited(site, clock):
             "slow": "Timeout",
         }.items():
             with refused(phrase):
-                await Site(site.origins, timeout_seconds=0.2 if alias == "slow" else 30).event(
-                    alias
-                )
+                await Web(site.origins, timeout_seconds=0.2 if alias == "slow" else 30).event(alias)
         assert elsewhere.requests == []
 
 

@@ -30,7 +30,7 @@ def event_alias(link: str) -> str:
     return match[1]
 
 
-class Site:
+class Web:
     """`origins` and `timeout_seconds` are for tests; no setting or option reaches them."""
 
     def __init__(self, origins: tuple[str, ...] = ORIGINS, timeout_seconds: float = 30) -> None:
