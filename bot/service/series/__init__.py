@@ -1,0 +1,1 @@
+"""Series tables and title chances. `standings.py` is the way in."""

@@ -1,0 +1,198 @@
+"""The series that a course has in a season: those that are stored, and those that follow."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+from bot.names import MAX_NAME_LENGTH, name_key, short_id
+from bot.service.results.club import ClubResults, CourseResults
+from bot.service.results.sheet import RaceSheet
+from model.records import Series, SeriesRace
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class CourseSeries:
+    """Races that are scored together. `record` need not be stored."""
+
+    catalogue: "Catalogue"
+    record: Series
+    races: Sequence[RaceSheet]  # that count, in sailing order
+    members: Mapping[str, SeriesRace]  # by race. A race with none is scored from its results
+    is_own: bool = False  # the course's own: its combined classes, and races in no other series
+    whole: "CourseSeries | None" = None  # for a class, the series of all the classes
+    classes: list["CourseSeries"] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._kept = lru_cache(maxsize=32)(lambda work, *given: work(self, *given))
+
+    def kept(self, work: Callable[..., T], *given: Hashable) -> T:
+        """`work(self, *given)`, which is kept for as long as the results stand."""
+        answer: T = self._kept(work, *given)
+        return answer
+
+    @property
+    def course(self) -> CourseResults:
+        return self.catalogue.course
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+    @property
+    def season(self) -> int:
+        return self.record.season
+
+    @property
+    def name(self) -> str:
+        """A series with no name goes by its course's."""
+        if self.record.name:
+            return self.record.name
+        if any(name_key(each.name) == name_key(self.course.name) for each in self.classes):
+            return f"{self.course.name[: MAX_NAME_LENGTH - 5]} {self.season}"
+        return self.course.name
+
+    @property
+    def is_stored(self) -> bool:
+        return self.id in self.catalogue.records.series
+
+    def label(self, race: RaceSheet) -> str:
+        """A race may have another number in each series."""
+        member = self.members.get(race.id)
+        return (member.label if member else "") or race.label
+
+
+def own_series_id(course_id: str, season: int) -> str:
+    """The same before and after it is stored or named, so that buttons keep working."""
+    return short_id(f"{course_id} {season}")
+
+
+class Catalogue:
+    """A course's series. A season's are put together when they are first asked for."""
+
+    def __init__(self, course: CourseResults, club: ClubResults) -> None:
+        self.course = course
+        self.records = club.records
+        self._stored = self.records.series_of(course.id)
+        self._members: dict[str, dict[str, SeriesRace]] = {each.id: {} for each in self._stored}
+        self.memberships: dict[str, list[SeriesRace]] = defaultdict(list)  # by race
+        for member in self.records.series_races.values():
+            if member.series_id in self._members:
+                self._members[member.series_id][member.race_id] = member
+                self.memberships[member.race_id].append(member)
+        self._seasons: dict[int, list[CourseSeries]] = {}
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        """By race: how many of the course's races had been sailed once it was."""
+        return {race.id: sailed for sailed, race in enumerate(self.course.races, start=1)}
+
+    @cached_property
+    def seasons(self) -> list[int]:
+        return sorted({race.season for race in self.course.races})
+
+    def starting_in(self, season: int) -> list[CourseSeries]:
+        if season not in self._seasons:
+            self._seasons.setdefault(season, self._put_together(season))
+        return self._seasons[season]
+
+    def sailed_in(self, season: int) -> list[CourseSeries]:
+        """With any that began the season before."""
+        carried_over = [
+            each for each in self.starting_in(season - 1) if each.races[-1].season >= season
+        ]
+        return carried_over + self.starting_in(season)
+
+    def _put_together(self, season: int) -> list[CourseSeries]:
+        stored = [self._as_stored(each) for each in self._stored if not self._is_own(each)]
+        stored = [each for each in stored if each.races and each.races[0].season == season]
+        classes = [each for each in stored if each.record.boat_class]
+        named = [each for each in stored if not each.record.boat_class]
+        own = self._own(season, classes)
+        if len(classes) == 1 and _has_every_finisher(classes[0]):
+            classes[0].races = self._in_order([*classes[0].races, *own.races])
+            return [*classes, *named]
+        for each in classes:
+            each.whole = own
+        own.classes = classes
+        wholes = [own, *named] if own.races else named
+        for whole in wholes if not classes else ():
+            whole.classes = _class_tables(whole)
+        return [each for whole in wholes for each in (whole, *whole.classes)]
+
+    def _is_own(self, series: Series) -> bool:
+        return not series.name or series.id == own_series_id(self.course.id, series.season)
+
+    def _as_stored(self, record: Series) -> CourseSeries:
+        members = self._members[record.id]
+        counted = sorted(self.position[race] for race in members if race in self.position)
+        return CourseSeries(self, record, [self.course.races[at - 1] for at in counted], members)
+
+    def _own(self, season: int, classes: Sequence[CourseSeries]) -> CourseSeries:
+        own = [each for each in self._stored if self._is_own(each) and each.season == season]
+        own.sort(key=lambda each: not each.name)
+        members = {race: member for each in own for race, member in self._members[each.id].items()}
+        of_classes = {race for each in classes for race in each.members}
+        races = [
+            race
+            for race in self.course.races
+            if race.id in members
+            or race.id in of_classes
+            or (race.season == season and race.id not in self.memberships)
+        ]
+        unstored = Series(own_series_id(self.course.id, season), self.course.id, season, "", ("",))
+        return CourseSeries(self, own[0] if own else unstored, races, members, is_own=True)
+
+    def _in_order(self, races: Sequence[RaceSheet]) -> list[RaceSheet]:
+        return sorted(set(races), key=lambda race: self.position[race.id])
+
+
+def catalogue_of(club: ClubResults, course: CourseResults) -> Catalogue:
+    return course.worked_out(Catalogue, club)
+
+
+def _has_every_finisher(series: CourseSeries) -> bool:
+    boat_of = series.course.boat_of
+    return all(
+        race.places.keys() <= {boat_of[entry].name for entry in series.members[race.id].scores}
+        for race in series.races
+    )
+
+
+def _class_tables(whole: CourseSeries) -> list[CourseSeries]:
+    """For results that name two or more classes, and have no series for each."""
+    names: dict[str, str] = {}
+    races: dict[str, list[RaceSheet]] = defaultdict(list)
+    for race in whole.races:
+        in_race = {line.boat_class for line in race.race.results} - {""}
+        for key, name in {name_key(name): name for name in sorted(in_race)}.items():
+            names.setdefault(key, name)
+            races[key].append(race)
+    if len(names) < 2:
+        return []
+    return [
+        CourseSeries(
+            whole.catalogue,
+            _class_record(whole, names[key]),
+            races[key],
+            whole.members,
+            whole=whole,
+        )
+        for key in sorted(names)
+    ]
+
+
+def _class_record(whole: CourseSeries, boat_class: str) -> Series:
+    record = whole.record
+    name = f"{record.name[: MAX_NAME_LENGTH // 2]}, {boat_class}" if record.name else boat_class
+    return replace(
+        record,
+        id=short_id(f"{record.id} {boat_class}"),
+        name=name[:MAX_NAME_LENGTH],
+        titles=(),
+        boat_class=boat_class,
+        table={},
+    )

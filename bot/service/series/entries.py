@@ -1,0 +1,202 @@
+"""Who is entered in a series, and what each did and was given in each of its races."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from math import isclose
+from typing import NamedTuple
+
+from bot.names import name_key
+from bot.service.results.sheet import RaceSheet, how_telling
+from bot.service.series.catalogue import CourseSeries
+from model.finishing import finishing_order
+from model.records import Placing, Result, Score
+from model.series import SeriesRace
+
+
+class Competitor(NamedTuple):
+    """Who has a line in the table: a boat, or one of its entries if the club ranks it twice."""
+
+    name: str
+    boat: str
+
+
+class Entries:
+    """A series' races as the scorer takes them. Competitors are numbered in order of name."""
+
+    def __init__(self, series: CourseSeries) -> None:
+        self._series = series
+        self._boat_of = series.course.boat_of
+        listed = [self._listed(race) for race in series.races]
+        competitor_of = self._competitors(listed)
+        self.competitors = sorted(set(competitor_of.values()))
+        numbers = {competitor: number for number, competitor in enumerate(self.competitors)}
+        self._number = {entry: numbers[each] for entry, each in competitor_of.items()}
+        self._races = [self._race(*each) for each in zip(series.races, listed, strict=True)]
+        self.placings = {self._number[e]: placing for e, placing in series.record.table.items()}
+        self.bracketed = [
+            {self._number[entry] for entry, score in scores.items() if score.discarded}
+            for scores in listed
+        ]
+        self._blanks_are_free = {
+            number for number, placing in self.placings.items() if self._adds_up(number, placing)
+        }
+
+    def races(self, sailed: int) -> list[SeriesRace]:
+        """The first races, for those who had entered by then."""
+        races = self._races[:sailed]
+        entered = {number for race in races for number in race.boats}
+        if sailed == len(self._races):
+            entered.update(self.placings)
+        return [self._with_absentees(race, entered) for race in races]
+
+    def _listed(self, race: RaceSheet) -> dict[str, Score]:
+        """By entry."""
+        series = self._series
+        member = series.members.get(race.id)
+        scores = dict(member.scores) if member else {}
+        by_class = bool(scores) and _is_scored_by_class(race, scores)
+        is_class_of_a_file = bool(series.whole) and not series.is_stored
+        if (series.classes and by_class) or (is_class_of_a_file and not by_class):
+            scores = dict.fromkeys(scores, Score())
+        if not member or (series.is_own and not _has_points(scores)):
+            scores = {line.entry_id: Score() for line in race.results.values()}
+        for entry in self._outsiders(race, scores):
+            del scores[entry]
+        stated = {
+            self._boat_of.get(each.entry_id): each.points for each in race.race.corrections.boats
+        }
+        for entry, score in scores.items() if stated else ():
+            if score.points is None:
+                scores[entry] = Score(stated.get(self._boat_of[entry]))
+        return scores
+
+    def _outsiders(self, race: RaceSheet, scores: Mapping[str, Score]) -> list[str]:
+        """A file may list a race's every boat under each of its series, scored there or not."""
+        series = self._series
+        unscored = [
+            entry
+            for entry, score in scores.items()
+            if score.points is None and entry not in series.record.table
+        ]
+        if series.whole and not series.is_stored:
+            return [entry for entry in scores if not self._is_in_class(race, entry, unsaid=False)]
+        if series.whole:
+            unsaid = race.id in series.members
+            return [entry for entry in unscored if not self._is_in_class(race, entry, unsaid)]
+        if series.is_own or not unscored or not _has_points(scores):
+            return []
+        scored_elsewhere = {
+            self._boat_of[entry]
+            for member in series.catalogue.memberships[race.id]
+            for entry, score in member.scores.items()
+            if score.points is not None and member.series_id != series.id
+        }
+        scored_elsewhere -= {self._boat_of.get(c.entry_id) for c in race.race.corrections.boats}
+        return [entry for entry in unscored if self._boat_of[entry] in scored_elsewhere]
+
+    def _is_in_class(self, race: RaceSheet, entry: str, unsaid: bool) -> bool:
+        """`unsaid` is the answer for a result that names no class."""
+        own = (line for line in race.race.results if line.entry_id == entry)
+        line = next(own, None) or race.results.get(self._boat_of[entry].name)
+        if not line or not line.boat_class:
+            return unsaid
+        return name_key(line.boat_class) == name_key(self._series.record.boat_class)
+
+    def _competitors(self, listed: list[dict[str, Score]]) -> dict[str, Competitor]:
+        """By entry."""
+        table = self._series.record.table
+        entries = set(table).union(*listed)
+        boats = {entry: self._boat_of[entry].name for entry in entries}
+        competitors = {entry: Competitor(boat, boat) for entry, boat in boats.items()}
+        if len(set(boats.values())) == len(boats):
+            return competitors
+        scored = ([e for e, score in race.items() if score.points is not None] for race in listed)
+        twins = defaultdict(set)
+        for side_by_side in (table, *scored):
+            lines = Counter(boats[entry] for entry in side_by_side)
+            for entry in side_by_side:
+                if lines[boats[entry]] > 1:
+                    twins[boats[entry]].add(entry)
+        taken = set(self._series.course.boats)
+        for boat, ids in sorted(twins.items()):
+            stored = (self._series.catalogue.records.entries[entry] for entry in ids)
+            _, *others = sorted(stored, key=lambda entry: entry.number)
+            for count, twin in enumerate(others, start=2):
+                details = (twin.entrant.sail, twin.entrant.helm, count, twin.id)
+                names = (f"{boat} ({detail})" for detail in details if detail and detail != boat)
+                name = next(name for name in names if name not in taken)
+                taken.add(name)
+                competitors[twin.id] = Competitor(name, boat)
+        return competitors
+
+    def _race(self, race: RaceSheet, scores: Mapping[str, Score]) -> SeriesRace:
+        lines = self._lines(race, scores)
+        order = finishing_order({str(number): line for number, line in lines.items()})
+        return SeriesRace(
+            order=[int(tie[0]) if len(tie) == 1 else tuple(map(int, tie)) for tie in order],
+            codes={
+                number: line.code or "DNF" * (not line.finished)
+                for number, line in lines.items()
+                if line.code or not line.finished
+            },
+            points={self._number[e]: s.points for e, s in scores.items() if s.points is not None},
+        )
+
+    def _lines(self, race: RaceSheet, entries: Collection[str]) -> dict[int, Result]:
+        """Each competitor's result: its entry's, or else its boat's if no other line has that."""
+        by_entry = {line.entry_id: line for line in race.race.results}
+        lines: dict[int, Result] = {}
+        for entry in entries:
+            line = by_entry.get(entry)
+            if not line:
+                line = race.results.get(self._boat_of[entry].name)
+                if not line or line.entry_id in entries or line in lines.values():
+                    line = Result(entry, "DNC")
+            if self._is_another_class(line):
+                line = Result(entry, "DNC")
+            number = self._number[entry]
+            lines[number] = max(lines.get(number, line), line, key=how_telling)
+        return lines
+
+    def _is_another_class(self, line: Result) -> bool:
+        boat_class = self._series.record.boat_class
+        return bool(boat_class) and name_key(line.boat_class) not in ("", name_key(boat_class))
+
+    def _adds_up(self, number: int, placing: Placing) -> bool:
+        """Whether its published total is that of its published points, with nothing for a blank."""
+        points = [race.points.get(number) or 0 for race in self._races]
+        if placing.total is not None:
+            return isclose(sum(points), placing.total, abs_tol=0.051)
+        counted = (p for p, out in zip(points, self.bracketed, strict=True) if number not in out)
+        return placing.net is not None and isclose(sum(counted), placing.net, abs_tol=0.051)
+
+    def _with_absentees(self, race: SeriesRace, entered: set[int]) -> SeriesRace:
+        """A boat that a race does not list scores as the club scores DNC there, if it says."""
+        absent = entered - race.boats
+        blank = absent & self._blanks_are_free if race.points else set()
+        points = {**race.points, **dict.fromkeys(blank)}
+        for_dnc = [race.points.get(boat) for boat, code in race.codes.items() if code == "DNC"]
+        if for_dnc and len(set(for_dnc)) == 1 and for_dnc[0] is not None:
+            points |= dict.fromkeys(absent - blank, for_dnc[0])
+        codes = {**race.codes, **dict.fromkeys(absent - blank, "DNC")}
+        return replace(race, codes=codes, points=points)
+
+
+def _has_points(scores: Mapping[str, Score]) -> bool:
+    return any(score.points is not None for score in scores.values())
+
+
+def _is_scored_by_class(race: RaceSheet, scores: Mapping[str, Score]) -> bool:
+    """Whether each of several classes has a winner of its own in these points."""
+    best: dict[str, float] = {}
+    for line in race.race.results:
+        points = scores.get(line.entry_id, Score()).points
+        if line.boat_class and line.finished and points is not None:
+            key = name_key(line.boat_class)
+            best[key] = min(points, best.get(key, points))
+    return len(best) > 1 and max(best.values()) < 2 and len(race.order[0]) == 1
+
+
+def entries_of(series: CourseSeries) -> Entries:
+    return series.kept(Entries)

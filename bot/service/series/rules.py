@@ -1,0 +1,148 @@
+"""A series' length and discards as they were known after some race, and where each came from."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from bot.service.series import discards
+from bot.service.series.catalogue import CourseSeries
+from bot.service.series.entries import entries_of
+from bot.service.series.last_season import same_series_last_season
+from model.records import NonFinishers, SeriesRules
+from model.series import Series, standings
+from model.series.points import started_without_finishing
+
+T = TypeVar("T")
+
+# `stated` is by an admin or the source. The others are assumptions.
+LengthFrom = Literal["stated", "last_season", "unknown"]
+DiscardsFrom = Literal["stated", "last_season", "published_so_far", "unknown"]
+MOST_DISCARDS_FITTED = 12
+
+
+@dataclass(frozen=True)
+class Rules:
+    races: int | None
+    races_from: LengthFrom
+    steps: tuple[int, ...]  # the races that each bring a discard
+    steps_from: DiscardsFrom
+    published_discards: int | None  # in force, if the club published a table after these races
+    non_finishers: NonFinishers
+
+    @property
+    def for_scoring(self) -> SeriesRules:
+        return SeriesRules(self.races, self.steps, self.non_finishers)
+
+
+def rules_after(series: CourseSeries, sailed: int) -> Rules:
+    races, races_from = _length(series, sailed)
+    steps, steps_from = _steps(series, sailed, races or sailed)
+    in_force = series.record.discards.get(sailed)
+    return Rules(races, races_from, steps, steps_from, in_force, _non_finishers(series, sailed))
+
+
+def _kin(series: CourseSeries) -> list[CourseSeries]:
+    """A class goes by its course's rules for want of its own, and a course by its classes'."""
+    return [series, series.whole] if series.whole else [series, *series.classes]
+
+
+def _stated(series: CourseSeries, part: Callable[[SeriesRules], T | None]) -> T | None:
+    """An admin's word outranks the source's."""
+    kin = _kin(series)
+    rules = [*(each.record.chosen for each in kin), *(each.record.listed for each in kin)]
+    return next((value for value in map(part, rules) if value is not None), None)
+
+
+def stated_length(series: CourseSeries) -> int | None:
+    kin = _kin(series)
+    chosen = [each.record.chosen.races for each in kin if each.record.chosen.races]
+    if chosen:
+        return series.record.chosen.races or max(chosen)
+    sources = [series, *series.classes]
+    lengths = [len(series.races) + left for each in sources for left in _listed_as_left(each)]
+    return max(lengths, default=None)
+
+
+def _listed_as_left(series: CourseSeries) -> Iterator[int]:
+    record = series.record
+    unlisted = sum(race.id not in series.members for race in series.races) if series.members else 0
+    if record.race_days:
+        yield max(0, len(record.race_days) - unlisted)
+    elif record.listed.races:
+        yield max(0, record.listed.races - len(series.members) - unlisted)
+
+
+def _length(series: CourseSeries, sailed: int) -> tuple[int | None, LengthFrom]:
+    if stated := stated_length(series):
+        return stated, "stated"
+    if last := same_series_last_season(series):
+        races = max(len(last.races), stated_length(last) or 0)
+        if races >= sailed:
+            return races, "last_season"
+    if series.whole and series.whole.is_own:
+        return _length(series.whole, sailed)
+    return None, "unknown"
+
+
+def _steps(series: CourseSeries, sailed: int, length: int) -> tuple[tuple[int, ...], DiscardsFrom]:
+    stated = _stated(series, lambda rules: rules.discards_from)
+    if stated is not None:
+        return stated, "stated"
+    published = discards.known_after(_published(series), sailed)
+    if last := same_series_last_season(series):
+        steps, steps_from = _steps(last, len(last.races), length)
+        if steps_from != "unknown" and discards.agree(steps, published):
+            return steps, "last_season"
+    if published:
+        return discards.inferred_steps(published, length), "published_so_far"
+    return (), "unknown"
+
+
+def _published(series: CourseSeries) -> discards.Published:
+    """The discards in force at each edition: as it says, or else as its ranks show."""
+    said = next((each.record.discards for each in _kin(series) if each.record.discards), None)
+    return said or (series.whole or series).kept(_shown_by_ranks)
+
+
+def _shown_by_ranks(series: CourseSeries) -> discards.Published:
+    """The fewest discards that give the published ranks, in every class."""
+    ranked = [each for each in (series, *series.classes) if each.record.table]
+    if not ranked:
+        return {}
+    sailed = max(len(each.races) for each in ranked)
+    counts = range(min(sailed // 2, MOST_DISCARDS_FITTED) + 1)
+    fitting = (count for count in counts if all(_ranks_fit(each, count) for each in ranked))
+    fewest = next(fitting, None)
+    return {} if fewest is None else {sailed: fewest}
+
+
+def _ranks_fit(series: CourseSeries, count: int) -> bool:
+    entries = entries_of(series)
+    races = entries.races(len(series.races))
+    rules = SeriesRules(non_finishers=_non_finishers(series, len(races)))
+    rows = standings(Series(races, rules, count, series.record.high_points))
+    return all(
+        placing.rank in (None, row.rank) and placing.net in (None, row.net)
+        for row in rows
+        if (placing := entries.placings.get(row.boat))
+    )
+
+
+def _non_finishers(series: CourseSeries, sailed: int) -> NonFinishers:
+    if stated := _stated(series, lambda rules: rules.non_finishers):
+        return stated
+    if series.members and (shown := _shown_by_points(series, sailed)):
+        return shown
+    last = same_series_last_season(series)
+    return (last and _stated(last, lambda rules: rules.non_finishers)) or "entries"
+
+
+def _shown_by_points(series: CourseSeries, sailed: int) -> NonFinishers | None:
+    """Whether the club has given a boat that retired fewer points than one that stayed ashore."""
+    for race in reversed(entries_of(series).races(sailed)):
+        retired = [race.points.get(boat) for boat in started_without_finishing(race)]
+        ashore = [race.points.get(boat) for boat, code in race.codes.items() if code == "DNC"]
+        if any(retired) and any(ashore):
+            gains = max(filter(None, retired)) < max(filter(None, ashore))
+            return "starters" if gains else "entries"
+    return None

@@ -1,0 +1,213 @@
+"""A series at one moment: its table, and who will win it.
+
+    standings = running(context, moment)        # or `running_all`, or `every_series`
+    standings.lines                             # the table, leader first
+    standings.chance(line)                      # .title, .top_three, .likely_places; or None
+    standings.has_won(line), standings.cannot_win(line)
+    standings.races_left, standings.ended, standings.champions
+    standings.rules                             # its length and discards, and which were assumed
+    standings.stakes(standings.line_of(boat))   # .if_wins, .if_ashore; or None
+
+Chances are worked out when they are first asked for, so ask off the event loop.
+"""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.service.context import Context
+from bot.service.forecasts.forecast import Forecast, forecast_after
+from bot.service.forecasts.when import Moment
+from bot.service.results.sheet import RaceSheet
+from bot.service.series.catalogue import CourseSeries, catalogue_of
+from bot.service.series.rules import Rules, stated_length
+from bot.service.series.table import Line, Table, table_after
+from bot.service.series.titles import Simulation, certain
+from model.forecaster import Forecaster, qualifies
+from model.series import Certainties, NextRace, TitleChance
+
+LONGEST_BREAK = 120  # days. A series that its course has left behind for longer is over
+
+
+class Stakes(NamedTuple):
+    """What the next race is worth to a boat: its chance of the title either way."""
+
+    if_wins: float
+    if_ashore: float
+
+
+class Standings:
+    def __init__(
+        self, series: CourseSeries, reached: int, forecaster: Forecaster, left_behind: bool
+    ) -> None:
+        """The series once its course has sailed `reached` races, in all seasons."""
+        self.series = series
+        self.reached = reached
+        self.forecaster = forecaster
+        self.races = series.races[: sailed_of(series, reached)]
+        self._left_behind = left_behind
+        self._stakes: dict[int, Stakes] = {}
+
+    @property
+    def name(self) -> str:
+        return self.series.name
+
+    @cached_property
+    def table(self) -> Table:
+        return table_after(self.series, len(self.races))
+
+    @property
+    def lines(self) -> list[Line]:
+        return self.table.lines
+
+    @property
+    def rules(self) -> Rules:
+        return self.table.rules
+
+    def line_of(self, boat: str) -> Line | None:
+        """The better one, if the club ranks the boat twice."""
+        return next((line for line in self.lines if line.boat == boat), None)
+
+    @property
+    def races_left(self) -> int | None:
+        """None while the length is unknown. It may rest on last season's: see `rules`."""
+        if self._left_behind:
+            return 0
+        return None if self.rules.races is None else self.table.scoring.races_left
+
+    @property
+    def ended(self) -> bool:
+        """For certain. Reaching last season's number of races is not enough."""
+        return self._left_behind or (self.races_left == 0 and self.rules.races_from == "stated")
+
+    @property
+    def champions(self) -> list[Line]:
+        """Those that have won, perhaps with races to spare. Several only if no rule parts them."""
+        return [line for line in self.lines if self.has_won(line)]
+
+    def has_won(self, line: Line) -> bool:
+        return line.number in self._certain.has_won
+
+    def cannot_win(self, line: Line) -> bool:
+        return line.number in self._certain.cannot_win
+
+    @cached_property
+    def _certain(self) -> Certainties:
+        if self.ended:
+            first = frozenset(line.number for line in self.lines if line.rank == self.lines[0].rank)
+            return Certainties(first, frozenset(line.number for line in self.lines) - first)
+        return certain(self.table) if self.races_left else Certainties()
+
+    @property
+    def has_chances(self) -> bool:
+        """Not while the length is unknown, nor where the highest total wins."""
+        can_be_scored = not (self.series.record.high_points and self.races_left)
+        return self.rules.races is not None and can_be_scored and bool(self.lines)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        course = self.series.course
+        season = course.races[self.reached - 1].season
+        return forecast_after(course, self.reached, season, self.forecaster)
+
+    def qualifies(self, line: Line) -> bool:
+        return qualifies(self.forecast.finishes[line.boat])
+
+    def chance(self, line: Line) -> TitleChance | None:
+        """None under the three-finish rule, or unless the series `has_chances`."""
+        return self._chances[line.number] if self.has_chances and self.qualifies(line) else None
+
+    @cached_property
+    def _chances(self) -> Mapping[int, TitleChance]:
+        if self.races_left:
+            return self.simulation.chances()
+        certain_of = np.eye(max(len(self.lines), self.lines[-1].rank))
+        return {line.number: TitleChance(certain_of[line.rank - 1]) for line in self.lines}
+
+    @cached_property
+    def simulation(self) -> Simulation:
+        return Simulation(self.series, self.table, self.reached, self.forecaster)
+
+    def stakes(self, line: Line | None) -> Stakes | None:
+        """None for a boat with no chance to show, or whose title no longer hangs on any race."""
+        if not line or not self.races_left or not self.chance(line):
+            return None
+        if self.has_won(line) or self.cannot_win(line):
+            return None
+        if line.number not in self._stakes:
+            wins = self.simulation.chances(NextRace(line.number, "wins"))
+            ashore = self.simulation.chances(NextRace(line.number, "stays_ashore"))
+            self._stakes[line.number] = Stakes(wins[line.number].title, ashore[line.number].title)
+        return self._stakes[line.number]
+
+
+def sailed_of(series: CourseSeries, reached: int) -> int:
+    position = series.catalogue.position
+    return bisect_right(series.races, reached, key=lambda race: position[race.id])
+
+
+def standings_at(context: Context, series: CourseSeries, moment: Moment) -> Standings:
+    """Without a day, the whole series, even if it runs on into the next season."""
+    races = series.course.races
+    reached = moment.sailed
+    if not moment.day:
+        reached = max(reached, series.catalogue.position[series.races[-1].id])
+    latest = races[reached - 1] if moment.day else races[-1]
+    left_behind = _is_left_behind(series, latest)
+    return series.kept(Standings, reached, context.settings.forecaster, left_behind)
+
+
+def _is_left_behind(series: CourseSeries, latest: RaceSheet) -> bool:
+    """Whether the course has gone on for so long without the series that it must be over."""
+    last = series.races[-1]
+    new_season = latest.season > last.season
+    if not (last.sailed_by and latest.sailed_by):
+        return new_season
+    long_ago = (latest.sailed_by - last.sailed_by).days > LONGEST_BREAK
+    return long_ago and (new_season or not stated_length(series))
+
+
+def every_series(context: Context, moment: Moment) -> list[Standings]:
+    """Those of the season that had begun. The one that is running comes first."""
+    found = [
+        standings_at(context, series, moment)
+        for series in catalogue_of(context.results, moment.course).sailed_in(moment.season)
+        if sailed_of(series, moment.sailed)
+    ]
+    return sorted(found, key=_claim_to_lead, reverse=True)
+
+
+def _claim_to_lead(standings: Standings) -> tuple[int, ...]:
+    """The latest race decides. Of the series that it counts in, the main one comes first."""
+    series = standings.series.whole or standings.series
+    sailed = sailed_of(series, standings.reached)
+    last = series.races[sailed - 1]
+    member = series.members.get(last.id)
+    return (
+        series.catalogue.position[last.id],
+        series.record.chosen.races is not None,
+        sailed,
+        len(member.scores if member else last.results),
+        series is standings.series,
+    )
+
+
+def running_all(context: Context, moment: Moment) -> list[Standings]:
+    """Every series that the course's latest race day counts in, classes too. The main one first."""
+    found = every_series(context, moment)
+    if not found:
+        return []
+    latest = found[0].races[-1]
+    return [
+        each
+        for each in found
+        if each.races[-1] is latest or (latest.date and each.races[-1].date == latest.date)
+    ]
+
+
+def running(context: Context, moment: Moment) -> Standings | None:
+    """The series of the course's latest race. None before the season's first."""
+    return next(iter(every_series(context, moment)), None)

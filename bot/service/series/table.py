@@ -1,0 +1,119 @@
+"""A series' table after some race. It is the club's own, wherever the club has published one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from math import inf, isclose
+from typing import Literal, NamedTuple
+
+from bot.service.series.catalogue import CourseSeries
+from bot.service.series.entries import Entries, entries_of
+from bot.service.series.rules import rules_after
+from model.records import Placing
+from model.series import Row, Score, Series, standings
+
+ROUNDING = 0.051  # pages show points to a tenth
+
+
+class Tie(NamedTuple):
+    """Why a line stands above the next, which has the same net points."""
+
+    rule: Literal["best_scores", "last_race", "unbroken", "published"]
+    over: str
+    race: int | None = None  # under `last_race`, the index of the race that decided
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str  # the boat's, with a sail number added if this is the boat's second line
+    boat: str
+    number: int  # by which the scorer knows it
+    rank: int
+    net: float
+    total: float
+    scores: tuple[Score, ...]  # one for each race sailed
+    tie: Tie | None
+
+
+class Table:
+    def __init__(self, series: CourseSeries, sailed: int) -> None:
+        entries = entries_of(series)
+        self.races = series.races[:sailed]
+        self.rules = rules_after(series, sailed)
+        self.scoring = Series(
+            entries.races(sailed),
+            self.rules.for_scoring,
+            self.rules.published_discards,
+            series.record.high_points,
+        )
+        ours = standings(self.scoring)
+        is_as_published = {race.id for race in self.races} == series.members.keys()
+        rows = _as_published(ours, entries) if is_as_published and entries.placings else ours
+        # Whether our scoring gives these net points, and these ranks too.
+        self.nets_follow = _nets_agree(ours, rows)
+        self.ranks_follow = self.nets_follow and _ranks(ours) == _ranks(rows)
+        self.lines = [_line(row, below, entries) for row, below in zip_longest(rows, rows[1:])]
+
+    @property
+    def discards(self) -> int:
+        return self.scoring.discards_after()
+
+
+def table_after(series: CourseSeries, sailed: int) -> Table:
+    return series.kept(Table, sailed)
+
+
+def _as_published(ours: Sequence[Row], entries: Entries) -> list[Row]:
+    """The page's own ranks and totals stand. Any boat that it does not rank follows the rest."""
+    rows = [_row_as_published(row, entries) for row in ours]
+    ranks = {boat: placing.rank for boat, placing in entries.placings.items() if placing.rank}
+    if not ranks:
+        return rows if _nets_agree(ours, rows) else _ranked_by_net(rows, ours)
+    rows.sort(key=lambda row: ranks.get(row.boat, inf))
+    last = max(len(ranks), *ranks.values()) + 1
+    return [row._replace(rank=ranks.get(row.boat, last)) for row in rows]
+
+
+def _row_as_published(row: Row, entries: Entries) -> Row:
+    placing = entries.placings.get(row.boat, Placing(None, None))
+    scores = row.scores
+    if any(entries.bracketed):
+        marks = zip(scores, entries.bracketed, strict=True)
+        scores = tuple(score._replace(discarded=row.boat in out) for score, out in marks)
+    return row._replace(
+        net=row.net if placing.net is None else placing.net,
+        total=row.total if placing.total is None else placing.total,
+        scores=scores,
+    )
+
+
+def _ranked_by_net(rows: Sequence[Row], ours: Sequence[Row]) -> list[Row]:
+    """For a page with totals and no ranks."""
+    sign = -1 if ours[0].net > ours[-1].net else 1
+    ranked = sorted(rows, key=lambda row: sign * row.net)
+    return [row._replace(rank=rank) for rank, row in enumerate(ranked, start=1)]
+
+
+def _nets_agree(ours: Sequence[Row], theirs: Sequence[Row]) -> bool:
+    nets = {row.boat: row.net for row in ours}
+    return all(isclose(row.net, nets[row.boat], abs_tol=ROUNDING) for row in theirs)
+
+
+def _ranks(rows: Sequence[Row]) -> dict[int, int]:
+    return {row.boat: row.rank for row in rows}
+
+
+def _line(row: Row, below: Row | None, entries: Entries) -> Line:
+    name, boat = entries.competitors[row.boat]
+    tie = _tie(row, below, entries) if below and below.net == row.net else None
+    return Line(name, boat, row.boat, row.rank, row.net, row.total, row.scores, tie)
+
+
+def _tie(row: Row, below: Row, entries: Entries) -> Tie:
+    over = entries.competitors[below.boat].name
+    if row.rank == below.rank:
+        return Tie("unbroken", over)
+    ours = row.tie_break
+    if ours and ours.over == below.boat and ours.rule != "unbroken":
+        return Tie(ours.rule, over, ours.race)
+    return Tie("published", over)

@@ -1,0 +1,83 @@
+"""A table's title chances, from the model's belief after some race."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from bot.service.forecasts.forecast import numbered
+from bot.service.series.catalogue import CourseSeries
+from bot.service.series.table import Table
+from model.belief import Belief
+from model.forecaster import Forecaster
+from model.orders import Order, finishers
+from model.series import Certainties, NextRace, TitleChance, certainties, title_chances
+
+
+class Simulation:
+    """The rest of a series, once the course has sailed `reached` races in all."""
+
+    def __init__(
+        self, series: CourseSeries, table: Table, reached: int, forecaster: Forecaster
+    ) -> None:
+        self._series = series
+        self._table = table
+        self._history = series.course.races[:reached]
+        self._forecaster = forecaster
+
+    def chances(
+        self, given: NextRace | None = None, draws: int | None = None
+    ) -> dict[int, TitleChance]:
+        """By the lines' numbers. The three-finish rule is not yet applied."""
+        return title_chances(self._table.scoring, self._belief, self._turnout, given, draws)
+
+    @cached_property
+    def _sailed_by(self) -> Mapping[str, int]:
+        """Each boat's line. Of one that has two, the line under which it last finished."""
+        boats = {line.number: line.boat for line in self._table.lines}
+        finishes = (n for race in self._table.scoring.races for n in finishers(race.order))
+        return {boats[number]: number for number in (*reversed(boats), *finishes)}
+
+    @cached_property
+    def _belief(self) -> Belief:
+        """Under the lines' numbers. Any other number stands for a boat that has never finished."""
+        season = self._history[-1].season
+        first = self._forecaster.learns_from(season)
+        index, orders = numbered([race for race in self._history if race.season >= first])
+        known = {number: index[boat] for boat, number in self._sailed_by.items() if boat in index}
+        numbers = range(max(line.number for line in self._table.lines) + 1)
+        unseen = iter(range(len(index), len(index) + len(numbers)))
+        boats = [known[number] if number in known else next(unseen) for number in numbers]
+        return self._forecaster.fit(orders, max(len(index), max(boats) + 1), season).of(boats)
+
+    @cached_property
+    def _turnout(self) -> list[Order]:
+        """The season before the series began, then its own races: not another weekday's."""
+        first = self._table.races[0]
+        before = self._history[: self._series.catalogue.position[first.id] - 1]
+        earlier = [
+            [self._sailed_by[boat] for boat in race.places if boat in self._sailed_by]
+            for race in before
+            if race.season == first.season
+        ]
+        return [*earlier, *(race.order for race in self._table.scoring.races)]
+
+
+def certain(table: Table) -> Certainties:
+    """Nothing that was assumed may make a title certain."""
+    rules = table.rules
+    if rules.races_from != "stated" or not table.nets_follow:
+        return Certainties()
+    if rules.steps_from == "stated":
+        return certainties(table.scoring)
+    sailed = sum(race.is_scored for race in table.scoring.races)
+    has_won = cannot_win = frozenset(table.scoring.entries)
+    for more in range(table.scoring.races_left, -1, -1):
+        steps = (*[sailed] * table.discards, *range(sailed + 1, sailed + more + 1))
+        found = certainties(
+            replace(table.scoring, rules=replace(table.scoring.rules, discards_from=steps))
+        )
+        has_won &= found.has_won
+        cannot_win &= found.cannot_win
+        if not has_won and not cannot_win:
+            break
+    return Certainties(has_won, cannot_win)
