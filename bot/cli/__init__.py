@@ -45,6 +45,8 @@ def app_for(command: str = "") -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # an export must not depend on the code page
+    if sys.argv[1:2] in (["import"], ["rank"], ["demo"]):
+        import_module("bot.workers.reading").readers.prepare()  # it starts while the rest loads
     app = app_for(*sys.argv[1:2])
     gc.freeze()  # or each full collection, and the exit, would walk every imported module
     threadpool_limits(1)  # the matrices are small, and more threads only get in the way

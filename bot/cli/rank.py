@@ -15,6 +15,7 @@ from bot.languages import DateOrder
 from bot.present.rank import ranking_card, ranking_json
 from bot.service import rank as ranking
 from bot.text import UserError
+from bot.workers.reading import read_safely
 from model.matches.scoring import sides_of
 
 app = typer.Typer()
@@ -62,13 +63,14 @@ def rank(
     if plain and exchange:
         raise UserError("rank.one_method")
     method: ranking.Method = "plain" if plain else "exchange" if exchange else "default"
-    matches = read_matches(read_limited(file), date_order)
+    matches = read_safely(read_matches, read_limited(file), date_order)
     sides = sides_of(matches)
-    ratings = read_by_side(read_limited(start), "points", sides) if start else {}
+    ratings = read_safely(read_by_side, read_limited(start), "points", sides) if start else {}
     result = ranking.rank(matches, method, _day(date, date_order), ratings)
     view = ranking.RankView(result)
     if official:
-        view.agreement = result.agreement(read_by_side(read_limited(official), "position", sides))
+        positions = read_safely(read_by_side, read_limited(official), "position", sides)
+        view.agreement = result.agreement(positions)
     if fixture:
         view.fixture = result.fixture(*fixture, neutral)
     if since := _day(score_from, date_order):

@@ -14,6 +14,7 @@ from bot.importers.source import Source, SourceRace, SourceSeries
 from bot.service.following.web import Web
 from bot.service.importing.draft import Draft
 from bot.service.importing.questions import Answers
+from bot.workers.reading import read_safely
 from model.records import Actor
 from storage.follows import Follow
 from storage.records import Records
@@ -52,7 +53,7 @@ async def read_event(site: Web, follow: Follow, records: Records) -> list[RaceDa
     days = defaultdict(list)
     for each in followed:
         text = await site.class_results(follow.event_id, each.id)
-        source = await asyncio.to_thread(read_manage2sail, text, each.name)
+        source = await asyncio.to_thread(read_safely, read_manage2sail, text, each.name)
         for series, race in ((s, race) for s in source.series for race in s.races):
             day = readings(race.date).get("dmy")
             date = dt.date(day.year, day.month, day.day) if day and day.year else None

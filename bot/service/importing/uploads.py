@@ -15,6 +15,7 @@ from bot.service.importing.draft import Draft
 from bot.service.importing.plan import Plan, plan_import
 from bot.service.importing.questions import Answers, Bulk
 from bot.text import UserError
+from bot.workers.reading import read_safely
 
 MORNING_ENDS = dt.time(12)
 RECENT_RACE_DAYS = dt.timedelta(days=22)
@@ -33,7 +34,7 @@ def read_files(
     rows = 0
     for name, data in files:
         try:
-            source = read_file(data, {**habits.columns, **draft.columns}, code_page)
+            source = read_safely(read_file, data, {**habits.columns, **draft.columns}, code_page)
         except UserError as error:
             raise UserError("file.named", name=tidy(name)[:100], problem=error.text) from error
         draft.sources.append(replace(source, name=tidy(name)[:100]))

@@ -1,0 +1,1 @@
+"""Where slow work is done: in threads that the clubs share, and in processes that may die."""
