@@ -14,6 +14,7 @@ from bot.service.importing.updating import RaceUpdate, SeriesContext
 from bot.service.importing.which_race import RaceMatcher
 from bot.service.importing.which_series import free_name, new_series, which_series
 from bot.service.results.sheet import RaceSheet
+from bot.text import UserError
 from model.records import Race, Series, SeriesRace, SeriesRules
 from storage.records import Records
 
@@ -60,7 +61,8 @@ class SeriesImport:
         self, other_fleets: Collection[str], this_file: Collection[str]
     ) -> dict[str, Race]:
         incoming = self._incoming
-        matcher = RaceMatcher(incoming, StoredRaces(self._records, incoming, other_fleets))
+        stored = StoredRaces(self._records, incoming, other_fleets)
+        matcher = RaceMatcher(incoming, stored)
         matcher.run()
         course = self._records.courses[incoming.course_id]
         for pair in matcher.doubts.values():
@@ -68,6 +70,9 @@ class SeriesImport:
             answer = self._answers.same_race.get(title, self._answers.same_race.get(""))
             if pair.stored.id in this_file:
                 continue
+            that_day = stored.on_day_of(pair.stored)
+            if pair.is_only_codes and not pair.ours.label and len(that_day) > 1:
+                raise UserError("import.which_race", labels=[race.label for race in that_day])
             if answer:
                 matcher.accept(pair)
             elif answer is None:

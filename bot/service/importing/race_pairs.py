@@ -44,6 +44,11 @@ class Pair:
         return Likeness(by_boat(self.ours.results, self._boats), by_boat(theirs, self._boats))
 
     @property
+    def is_only_codes(self) -> bool:
+        """Such as a pasted "Viggo DSQ", which has no order to tell its race by."""
+        return self.ours.typed and not any(result.finished for result in self.ours.results)
+
+    @property
     def numbered_apart(self) -> bool:
         """Such as R3 and R4 of one series, sailed on one day."""
         ours = race_number(self.ours.label)
