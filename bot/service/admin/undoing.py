@@ -110,7 +110,7 @@ async def _replayed(
     created = {key for key in clashes if wanted.table(key.table)[key.id] is None}
     clashes -= created & in_use
     # What a site has said since about anything but a race simply stands.
-    fatal = lacking | {key for key in clashes if key.table == "races"}
+    fatal = lacking | _astray(records) | {key for key in clashes if key.table == "races"}
     for change in later if fatal or clashes else ():
         after = (await _effect(context, change)).after
         touched = {Key(table, key) for table, key, _ in after}
@@ -169,6 +169,21 @@ def _references(records: Records) -> set[Key]:
         *(Key("courses", each.course_id) for table in owners for each in table.values()),
         *(Key("races", member.race_id) for member in records.series_races.values()),
         *(Key("series", member.series_id) for member in records.series_races.values()),
+    }
+
+
+def _astray(records: Records) -> set[Key]:
+    """Races on another course than their boats or series, as when a merge of courses is undone."""
+    parts = [
+        (race.id, records.entries.get(result.entry_id))
+        for race in records.races.values()
+        for result in race.results
+    ]
+    series = [(m.race_id, records.series.get(m.series_id)) for m in records.series_races.values()]
+    return {
+        Key("races", race.id)
+        for race_id, part in [*parts, *series]
+        if part and (race := records.races.get(race_id)) and race.course_id != part.course_id
     }
 
 
