@@ -38,6 +38,7 @@ async def rename(context: Context, typed: str, new_name: str, course: str | None
     name = _free_name(context, new_name, boat)
     records = context.records.copy()
     rulings.show_as(records, boat.lead.id, name)
+    rulings.keep_boats(records, boat.course.id)
     await context.change_to(records, "rename", f"{boat.name} → {name}")
     return Text("boat.renamed", boat=boat.name, name=name)
 
@@ -54,6 +55,7 @@ async def nickname(
         records.put(replace(entry, nicknames=kept + added))
     if remove and records == context.records:
         raise UserError("boat.no_nickname", value=name, boat=boat.name)
+    rulings.keep_boats(records, boat.course.id)
     await context.change_to(records, "nickname", f"{name} {'≠' if remove else '='} {boat.name}")
     return Text("boat.nickname_removed" if remove else "boat.nicknamed", boat=boat.name, name=name)
 

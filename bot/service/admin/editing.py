@@ -14,6 +14,7 @@ from bot.service.results.changes import RaceChange
 from bot.service.results.club import CourseResults
 from bot.service.results.corrections import as_they_stand, corrected, with_more
 from bot.service.results.rescoring import rescore
+from bot.service.results.rulings import keep_boats
 from bot.service.results.sheet import RaceSheet, check_comparable
 from bot.text import UserError
 from model.finishing import all_timed, allows_finish
@@ -54,6 +55,7 @@ async def edit_race(context: Context, typed: str, when: When, wanted: Wanted) ->
         race = _with_heading(context, race, when, wanted)
     if race != sheet.race:
         records.put(replace(race, saved=context.stamp))
+        keep_boats(records, course.id)
     after = CourseResults(records, course.course)
     check_comparable(after.sheet(race))
     await context.change_to(records, "edit", f"{sheet.title} {tidy(wanted.boat or '')}".strip())

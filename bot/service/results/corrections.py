@@ -40,7 +40,14 @@ def corrected(race: Race, corrections: Sequence[Correction], boat_of: Mapping[st
     """The race with these corrections in its results. Doing it twice changes nothing more."""
     before = by_boat(race.results, boat_of)
     lines = dict(before)
-    by_name = {boat_of[each.entry_id]: each for each in corrections if each.entry_id in boat_of}
+    second_entries = [line for line in race.results if before[boat_of[line.entry_id]] is not line]
+    # Such as the DSQ of an entry that has since been merged with a finisher.
+    moot = {line.entry_id for line in second_entries if not line.finished}
+    by_name = {
+        boat_of[each.entry_id]: each
+        for each in corrections
+        if each.entry_id in boat_of and each.entry_id not in moot
+    }
     for boat, correction in by_name.items():
         if correction.removed:
             lines.pop(boat, None)
@@ -50,12 +57,8 @@ def corrected(race: Race, corrections: Sequence[Correction], boat_of: Mapping[st
         old = {boat: line for boat, line in before.items() if line.boat_class == boat_class}
         new = {boat: line for boat, line in lines.items() if line.boat_class == boat_class}
         lines.update(_placed_again(old, new, by_name))
-    second_entries = [
-        result
-        for result in race.results
-        if before[boat_of[result.entry_id]] is not result and boat_of[result.entry_id] in lines
-    ]
-    return replace(race, results=tuple(sorted([*lines.values(), *second_entries], key=_entry_id)))
+    untouched = [line for line in second_entries if boat_of[line.entry_id] not in by_name]
+    return replace(race, results=tuple(sorted([*lines.values(), *untouched], key=_entry_id)))
 
 
 def _entry_id(result: Result) -> str:

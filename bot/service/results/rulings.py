@@ -17,6 +17,17 @@ def settle(records: Records, entry_ids: Iterable[str], boat: str) -> None:
         records.put(replace(records.entries[entry_id], boat=boat, settled=True))
 
 
+def keep_boats(records: Records, course_id: str) -> None:
+    """After a change that is not about who is who: settle the boats that it would regroup."""
+    regrouped = records.copy()
+    regroup(regrouped, course_id)
+    entries = records.entries_of(course_id)
+    moves = [(entry.boat, regrouped.entries[entry.id].boat) for entry in entries]
+    unsteady = {boat for old, new in moves if old != new for boat in (old, new)}
+    records.put(*(replace(entry, settled=True) for entry in entries if entry.boat in unsteady))
+    regroup(records, course_id)
+
+
 def entry_ids(records: Records, entry_id: str) -> list[str]:
     """All the entries of the boat that this one belongs to."""
     entry = records.entries[entry_id]
