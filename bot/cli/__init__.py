@@ -19,10 +19,12 @@ MODULES = {
     "clubs": ["clubs"],
     "importing": ["import", "export"],
     "forecasts": ["odds", "fleet", "boat"],
+    "standings": ["standings"],
     "scoring": ["accuracy", "evaluate", "tune"],
     "results": ["results"],
     "boats": ["boats"],
     "courses": ["courses"],
+    "series": ["series"],
     "setup": ["setup"],
     "rank": ["rank"],
 }

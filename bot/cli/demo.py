@@ -11,13 +11,14 @@ from bot.cli.opening import open_service
 from bot.cli.terminal import run_async
 from bot.present.fleet import weekly_card
 from bot.present.odds import odds_card
+from bot.present.standings import table_page
 from bot.service.context import Context
-from bot.service.demo_club import COURSES, LAST_DAY, simulated_results
+from bot.service.demo_club import COURSES, LAST_DAY, load_demo
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.odds import odds
 from bot.service.forecasts.when import When
-from bot.service.importing import uploads
 from bot.service.posting.report import race_day_report
+from bot.service.series.choosing import to_show
 
 app = typer.Typer()
 
@@ -38,7 +39,12 @@ async def demo(
     print(say("demo.odds"), end="\n\n")
     terminal.show([odds_card(say, matchup)])
 
-    report = race_day_report(context, context.results.course(next(iter(COURSES))), LAST_DAY)
+    course = next(iter(COURSES))
+    (series,) = to_show(context, When(course), None)
+    print("", say("demo.standings"), sep="\n", end="\n\n")
+    terminal.show([table_page(say, series).card])
+
+    report = race_day_report(context, context.results.course(course), LAST_DAY)
     print("", say("demo.post"), sep="\n", end="\n\n")
     terminal.show([weekly_card(say, report)], chart)
     print("", say("demo.chart", path=str(chart)), sep="\n")
@@ -47,8 +53,4 @@ async def demo(
 async def _simulated_club() -> Context:
     with tempfile.TemporaryDirectory() as folder:
         async with open_service(Path(folder) / "demo.db") as service:
-            context = await service.context(None)
-            draft = uploads.read_files(context, [("simulated.csv", simulated_results())])
-            plan = await uploads.preview(context, draft)
-            await uploads.save(context, draft, plan)
-            return await service.context(None)
+            return await load_demo(service)

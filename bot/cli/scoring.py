@@ -14,6 +14,7 @@ from bot.present.accuracy import accuracy_card, evaluation_card, tuning_card
 from bot.present.json_shapes import evaluation_json, tuning_json
 from bot.service.admin.settings import checked_prior_sd
 from bot.service.forecasts import accuracy as scoring
+from bot.service.series.accuracy import title_accuracy
 
 app = typer.Typer()
 
@@ -26,7 +27,8 @@ async def accuracy(
     """How both models have scored, in a sailor's words."""
     context = await read_club(server, model)
     own, other = scoring.both_models(context, season)
-    terminal.show([accuracy_card(terminal.voice(), own, other)], chart)
+    titles = title_accuracy(context, own.seasons)
+    terminal.show([accuracy_card(terminal.voice(), own, other, titles)], chart)
 
 
 def _save_scores(rows: list[dict[str, object]], path: Path) -> None:

@@ -5,9 +5,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from bot.service.admin import series
 from bot.service.admin.export import RESULT_COLUMNS
+from bot.service.context import Context, Service
+from bot.service.forecasts.when import When
+from bot.service.importing import uploads
 
 LAST_DAY = dt.date(2025, 7, 2)
+SERIES = "Wednesday Series"
 COURSES = {
     "Long Course": (
         "Casper Gannet", "Christian Osprey", "Astrid Puffin", "Bjørn Heron", "Freja Petrel",
@@ -39,3 +44,14 @@ def simulated_results(
                 result = f"{code},," if code else f",,{time:.0f}"
                 lines.append(f"{day.year},{course},{day},R{week + 1},{boat},{result},")
     return "\n".join(lines).encode()
+
+
+async def load_demo(service: Service, server_id: int | None = None) -> Context:
+    """The simulated club, ten races into a series of sixteen."""
+    context = await service.context(server_id)
+    draft = uploads.read_files(context, [("simulated.csv", simulated_results())])
+    await uploads.save(context, draft, await uploads.preview(context, draft))
+    for course in COURSES:
+        await series.change(await service.context(server_id), None, When(course), 16, "4,8,12")
+        await series.rename(await service.context(server_id), course, SERIES, When(course))
+    return await service.context(server_id)

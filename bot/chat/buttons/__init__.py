@@ -1,6 +1,6 @@
 """Buttons and menus. Each must be listed here to be recognised when it is pressed."""
 
-from bot.chat.buttons import duplicates, follow, post, preview, trend, undo
+from bot.chat.buttons import duplicates, follow, post, preview, standings, trend, undo
 
 BUTTONS = (
     trend.TrendButton,
@@ -9,4 +9,5 @@ BUTTONS = (
     *follow.BUTTONS,
     *undo.BUTTONS,
     duplicates.DuplicatesButton,
+    standings.StandingsButton,
 )

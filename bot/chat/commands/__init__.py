@@ -1,10 +1,11 @@
 """The slash commands, in the order that `/help` lists them. Their words are in `locales/`."""
 
-from bot.chat.commands import boats, courses, forecasts, help, results, setup
+from bot.chat.commands import boats, courses, forecasts, help, results, series, setup
 from bot.chat.translation import AnyCommand
 
 COMMANDS: tuple[AnyCommand, ...] = (
     forecasts.odds,
+    series.standings,
     forecasts.fleet,
     forecasts.boat,
     forecasts.iam,
@@ -13,5 +14,6 @@ COMMANDS: tuple[AnyCommand, ...] = (
     results.group,
     boats.group,
     courses.group,
+    series.group,
     setup.setup,
 )

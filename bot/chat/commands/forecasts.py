@@ -18,6 +18,7 @@ from bot.service.forecasts.accuracy import both_models
 from bot.service.forecasts.fleet import fleet_views
 from bot.service.forecasts.when import forecasts
 from bot.service.members import profile
+from bot.service.series.accuracy import title_accuracy
 from bot.text import UserError
 
 MAX_COURSES_AT_ONCE = 4
@@ -95,4 +96,5 @@ async def iam(request: Request, boat: Name) -> Reply:
 @responds()
 async def accuracy(request: Request, season: Season | None = None) -> Reply:
     own, other = await request.compute(both_models, request.context, season)
-    return await request.compute(accuracy_card, request.say, own, other)
+    titles = await request.compute(title_accuracy, request.context, own.seasons)
+    return await request.compute(accuracy_card, request.say, own, other, titles)

@@ -27,7 +27,7 @@ class CourseSeries:
     classes: list["CourseSeries"] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._kept = lru_cache(maxsize=32)(lambda work, *given: work(self, *given))
+        self._kept = lru_cache(maxsize=64)(lambda work, *given: work(self, *given))
 
     def kept(self, work: Callable[..., T], *given: Hashable) -> T:
         """`work(self, *given)`, which is kept for as long as the results stand."""
@@ -75,6 +75,7 @@ class Catalogue:
 
     def __init__(self, course: CourseResults, club: ClubResults) -> None:
         self.course = course
+        self.club = club
         self.records = club.records
         self._stored = self.records.series_of(course.id)
         self._members: dict[str, dict[str, SeriesRace]] = {each.id: {} for each in self._stored}

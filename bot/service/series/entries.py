@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import cached_property
 from math import isclose
 from typing import NamedTuple
 
@@ -41,6 +42,10 @@ class Entries:
         self._blanks_are_free = {
             number for number, placing in self.placings.items() if self._adds_up(number, placing)
         }
+
+    @cached_property
+    def in_every_race(self) -> set[int]:
+        return set.intersection(*(race.boats for race in self._races))
 
     def races(self, sailed: int) -> list[SeriesRace]:
         """The first races, for those who had entered by then."""

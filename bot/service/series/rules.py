@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from bot.service.series import discards
-from bot.service.series.catalogue import CourseSeries
+from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.entries import entries_of
 from bot.service.series.last_season import same_series_last_season
 from model.records import NonFinishers, SeriesRules
@@ -105,27 +105,40 @@ def _published(series: CourseSeries) -> discards.Published:
 
 
 def _shown_by_ranks(series: CourseSeries) -> discards.Published:
-    """The fewest discards that give the published ranks, in every class."""
+    """The fewest discards that give the published ranks, in every class.
+
+    Where several would do, the club's other classes may settle it: one event has one rule.
+    """
     ranked = [each for each in (series, *series.classes) if each.record.table]
     if not ranked:
         return {}
     sailed = max(len(each.races) for each in ranked)
     counts = range(min(sailed // 2, MOST_DISCARDS_FITTED) + 1)
-    fitting = (count for count in counts if all(_ranks_fit(each, count) for each in ranked))
-    fewest = next(fitting, None)
-    return {} if fewest is None else {sailed: fewest}
+    fitting = [count for count in counts if all(_ranks_fit(each, count) for each in ranked)]
+    if len(fitting) > 1 and ranked[-1].record.boat_class:
+        others = [each for each in _clubs_classes(series) if len(each.races) == sailed]
+        fitting = [n for n in fitting if all(_ranks_fit(each, n) for each in others)] or fitting
+    return {sailed: fitting[0]} if fitting else {}
+
+
+def _clubs_classes(series: CourseSeries) -> Iterator[CourseSeries]:
+    club = series.catalogue.club
+    for course in club.courses.values():
+        of_course = catalogue_of(club, course).starting_in(series.season)
+        yield from (each for each in of_course if each.record.boat_class and each.record.table)
 
 
 def _ranks_fit(series: CourseSeries, count: int) -> bool:
+    """Late entries are left out, as a source need not say what their missed races cost them."""
     entries = entries_of(series)
     races = entries.races(len(series.races))
     rules = SeriesRules(non_finishers=_non_finishers(series, len(races)))
     rows = standings(Series(races, rules, count, series.record.high_points))
-    return all(
-        placing.rank in (None, row.rank) and placing.net in (None, row.net)
-        for row in rows
-        if (placing := entries.placings.get(row.boat))
-    )
+    judged = entries.in_every_race & entries.placings.keys()
+    published = [(row, entries.placings[row.boat]) for row in rows if row.boat in judged]
+    ranks = [placing.rank for _, placing in published if placing.rank]
+    nets_fit = all(placing.net in (None, row.net) for row, placing in published)
+    return bool(published) and nets_fit and ranks == sorted(ranks)
 
 
 def _non_finishers(series: CourseSeries, sailed: int) -> NonFinishers:

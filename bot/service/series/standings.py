@@ -14,7 +14,7 @@ Chances are worked out when they are first asked for, so ask off the event loop.
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,7 @@ from bot.service.series.table import Line, Table, table_after
 from bot.service.series.titles import Simulation, certain
 from model.forecaster import Forecaster, qualifies
 from model.series import Certainties, NextRace, TitleChance
+from model.series.chances import MIN_DRAWS
 
 LONGEST_BREAK = 120  # days. A series that its course has left behind for longer is over
 
@@ -84,6 +85,18 @@ class Standings:
         return self._left_behind or (self.races_left == 0 and self.rules.races_from == "stated")
 
     @property
+    def assumed(self) -> list[Literal["races", "discards"]]:
+        """What the table or the chances rest on that neither an admin nor the source has stated."""
+        rules = self.rules
+        assumed: list[Literal["races", "discards"]] = []
+        if rules.races_from == "last_season" and not self.ended:
+            assumed.append("races")
+        in_force_is_known = rules.published_discards is not None or self.table.has_published_nets
+        if rules.steps_from != "stated" and (self.races_left or not in_force_is_known):
+            assumed.append("discards")
+        return assumed
+
+    @property
     def champions(self) -> list[Line]:
         """Those that have won, perhaps with races to spare. Several only if no rule parts them."""
         return [line for line in self.lines if self.has_won(line)]
@@ -138,8 +151,8 @@ class Standings:
         if self.has_won(line) or self.cannot_win(line):
             return None
         if line.number not in self._stakes:
-            wins = self.simulation.chances(NextRace(line.number, "wins"))
-            ashore = self.simulation.chances(NextRace(line.number, "stays_ashore"))
+            wins = self.simulation.chances(NextRace(line.number, "wins"), MIN_DRAWS)
+            ashore = self.simulation.chances(NextRace(line.number, "stays_ashore"), MIN_DRAWS)
             self._stakes[line.number] = Stakes(wins[line.number].title, ashore[line.number].title)
         return self._stakes[line.number]
 

@@ -49,6 +49,9 @@ class Table:
         ours = standings(self.scoring)
         is_as_published = {race.id for race in self.races} == series.members.keys()
         rows = _as_published(ours, entries) if is_as_published and entries.placings else ours
+        self.rows = rows
+        nets = (placing.net for placing in entries.placings.values())
+        self.has_published_nets = is_as_published and any(net is not None for net in nets)
         # Whether our scoring gives these net points, and these ranks too.
         self.nets_follow = _nets_agree(ours, rows)
         self.ranks_follow = self.nets_follow and _ranks(ours) == _ranks(rows)

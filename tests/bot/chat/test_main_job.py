@@ -49,6 +49,7 @@ async def test_a_member_is_refused_every_admin_command(chat, server):
         "into": "Astrid",
         "nickname": "C",
         "course": "Long",
+        "series": "Long",
     }
     commands = [c for c in chat.bot.tree.walk_commands() if c.parent or c.name == "setup"]
     assert len(commands) >= 19

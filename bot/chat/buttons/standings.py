@@ -1,0 +1,58 @@
+"""Under a series' table: each race's score, the next boats, and the course's other series."""
+
+from typing import Literal, Self
+
+from bot.chat.buttons.lasting import LastingButton
+from bot.chat.messages import Message
+from bot.chat.request import Request
+from bot.chat.responding import Reply
+from bot.present.card import clip
+from bot.present.standings import scores_page, table_page
+from bot.present.title_race import title_race_chart
+from bot.service.series import choosing
+from bot.service.series.choosing import Asked
+
+View = Literal["table", "scores"]
+MAX_OTHER_SERIES = 4  # the rest are asked for by name
+MAX_LABEL = 36
+SERIES = r"[0-9a-f]{12}:[0-9a-f]{12}:\d{4}:(?:\d{4}-\d\d-\d\d)?"
+
+
+class StandingsButton(
+    LastingButton,
+    template=rf"standings:(?P<view>table|scores):(?P<first>\d{{1,4}}):(?P<series>{SERIES})",
+):
+    @classmethod
+    def of(cls, asked: Asked, label: str, view: View = "table", first: int = 0) -> Self:
+        return cls(f"standings:{view}:{first}:{choosing.reference(asked)}", label)
+
+    async def press(self, request: Request) -> Reply:
+        asked = await request.compute(choosing.referred_to, request.context, self.parts["series"])
+        first = int(self.parts["first"])
+        if self.parts["view"] == "scores":
+            return await scores_message(request, asked, first)
+        return await table_message(request, asked, first)
+
+
+async def table_message(request: Request, asked: Asked, first: int = 0) -> Message:
+    say = request.say.plain
+    asker = await request.asker()
+    own = [boat.name for boat in asker.boats if boat.course.id == asked.series.course.id]
+    page = await request.compute(table_page, request.say, asked, first, own)
+    if not first:
+        page.card.chart = await request.compute(title_race_chart, say, asked.standings)
+    buttons = [StandingsButton.of(asked, say("standings.scores_button"), "scores", first)]
+    if page.next_line:
+        buttons.append(StandingsButton.of(asked, say("standings.next"), "table", page.next_line))
+    for other in asked.others[:MAX_OTHER_SERIES] if not first else ():
+        label = clip(other.name, MAX_LABEL)
+        buttons.append(StandingsButton.of(asked._replace(standings=other), label))
+    return Message(page.card, buttons)
+
+
+async def scores_message(request: Request, asked: Asked, first: int) -> Message:
+    page = await request.compute(scores_page, request.say, asked, first)
+    if not page.next_line:
+        return Message(page.card)
+    label = request.say.plain("standings.next")
+    return Message(page.card, [StandingsButton.of(asked, label, "scores", page.next_line)])

@@ -1,0 +1,91 @@
+"""`/standings` for everyone, and `/series` for admins."""
+
+from discord import app_commands
+
+from bot.chat import completion
+from bot.chat.buttons.standings import table_message
+from bot.chat.commands.options import Name, Season
+from bot.chat.request import Request
+from bot.chat.responding import Reply, responds
+from bot.present.card import note
+from bot.present.standings_rules import rules_card
+from bot.service.admin import series as admin
+from bot.service.series import choosing
+from model.records import NonFinishers
+
+MAX_TABLES_AT_ONCE = 4
+Races = app_commands.Range[int, 1, admin.MAX_RACES]
+
+group = app_commands.Group(name="series", description="…", extras={"admin": True})
+
+
+@completion.completer
+async def complete_series(request: Request, typed: str) -> completion.Offers:
+    filled = request.interaction.namespace
+    when = request.when(filled.course, filled.season)
+    found = await request.compute(choosing.fitting, request.context, when)
+    fitting = choosing.index_of(found).complete(typed) if typed else found
+    return [(name, name) for name in choosing.names_of(fitting)]
+
+
+@app_commands.command()
+@app_commands.autocomplete(
+    course=completion.course, series=complete_series, date=completion.race_day
+)
+@responds()
+async def standings(
+    request: Request,
+    course: Name | None = None,
+    series: Name | None = None,
+    season: Season | None = None,
+    date: Name | None = None,
+) -> Reply:
+    when = request.when(course, season, date)
+    asker = await request.asker()
+    found = await request.compute(choosing.to_show, request.context, when, series, asker.boats)
+    return [await table_message(request, each) for each in choosing.few(found, MAX_TABLES_AT_ONCE)]
+
+
+@group.command(name="set")
+@app_commands.autocomplete(series=complete_series, course=completion.course)
+@responds(admin=True)
+async def set_series(
+    request: Request,
+    series: Name | None = None,
+    course: Name | None = None,
+    season: Season | None = None,
+    races: Races | None = None,
+    discards: Name | None = None,
+    non_finishers: NonFinishers | None = None,
+) -> Reply:
+    when = request.when(course, season)
+    changed = await admin.change(request.context, series, when, races, discards, non_finishers)
+    return await request.compute(rules_card, request.say, changed)
+
+
+@group.command()
+@app_commands.autocomplete(series=complete_series, course=completion.course)
+@responds(admin=True)
+async def rename(
+    request: Request,
+    series: Name,
+    name: Name,
+    course: Name | None = None,
+    season: Season | None = None,
+) -> Reply:
+    done = await admin.rename(request.context, series, name, request.when(course, season))
+    return note(request.say.say(done))
+
+
+@group.command()
+@app_commands.autocomplete(series=complete_series, into=complete_series, course=completion.course)
+@responds(admin=True)
+async def merge(
+    request: Request,
+    series: Name,
+    into: Name,
+    course: Name | None = None,
+    season: Season | None = None,
+) -> Reply:
+    done = await admin.merge(request.context, series, into, request.when(course, season))
+    return note(request.say.say(done))

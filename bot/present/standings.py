@@ -1,0 +1,208 @@
+"""A series' table with its title chances, and each race's score behind it."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from bot.present.card import Card, clip, length
+from bot.present.standings_rules import assumptions, progress
+from bot.present.voice import Markup, Voice
+from bot.service.series.choosing import Asked
+from bot.service.series.standings import Standings
+from bot.service.series.table import Line
+from model.forecaster import MIN_FINISHES
+from model.series import Score
+
+MAX_LINES = 20  # in one message
+MAX_NAME = 48
+ROOM_FOR_LINES = 3000  # characters, which leaves room for what stands above and below them
+SHORT_LABEL = 5
+NO_BREAK = "\N{NO-BREAK SPACE}"
+INDENT = "\N{EM SPACE}"  # Discord drops ordinary spaces at the start of a line
+
+
+class Page(NamedTuple):
+    card: Card
+    next_line: int | None  # where the next page starts, if there is one
+
+
+def table_page(say: Voice, asked: Asked, first: int = 0, own_boats: Collection[str] = ()) -> Page:
+    """The terminal gets every line. A member's own boat is shown wherever it lies."""
+    standings = asked.standings
+    card = Card(_title(say, standings), footer=_footer(say, standings))
+    card.add(progress(say, standings), _verdict(say, standings))
+    candidates = standings.lines[first : first + MAX_LINES if say.discord else None]
+    shown = _that_fit(say, [_table_line(say, standings, line) for line in candidates])
+    rest = standings.lines[first + len(shown) :]
+    card.add(*shown, say("more", count=len(rest)) if rest else "")
+    if not first:
+        card.add(*(_table_line(say, standings, line) for line in rest if line.boat in own_boats))
+        card.add(*assumptions(say, standings))
+    return Page(card, first + len(shown) if rest else None)
+
+
+def scores_page(say: Voice, asked: Asked, first: int = 0) -> Page:
+    standings = asked.standings
+    card = Card(_title(say, standings), footer=say("standings.scores_footer"))
+    card.add(progress(say, standings))
+    labels = _race_labels(say, standings)
+    candidates = standings.lines[first : first + MAX_LINES if say.discord else None]
+    shown = _that_fit(say, [_scores_line(say, line, labels) for line in candidates])
+    for line in shown:
+        card.add(line)
+    rest = len(standings.lines) - first - len(shown)
+    card.add(say("more", count=rest) if rest > 0 else "")
+    return Page(card, first + len(shown) if rest > 0 else None)
+
+
+def _that_fit(say: Voice, lines: Sequence[str]) -> list[str]:
+    kept = list(lines)
+    while say.discord and len(kept) > 1 and length("\n\n".join(kept)) > ROOM_FOR_LINES:
+        kept.pop()
+    return kept
+
+
+def _title(say: Voice, standings: Standings) -> str:
+    series = standings.series
+    course = series.course
+    season = course.course.season_name(series.season)
+    parts = [series.name]
+    if course.name.casefold() not in series.name.casefold():
+        parts.append(course.name)
+    if season not in series.name:
+        parts.append(season)
+    return " · ".join(map(say.show, parts))
+
+
+def _footer(say: Voice, standings: Standings) -> str:
+    high = standings.series.record.high_points
+    parts = [say("standings.high_wins" if high else "standings.low_wins")]
+    if standings.races_left and any(map(standings.chance, standings.lines)):
+        parts.append(say("standings.footer", model=Markup(standings.forecaster.name)))
+    return " ".join(parts)
+
+
+def _verdict(say: Voice, standings: Standings) -> str:
+    champions = [_name(say, line) for line in standings.champions]
+    if len(champions) > 1:
+        return say("standings.shared", boats=champions)
+    if champions:
+        return say("standings.won" if standings.ended else "standings.has_won", boat=champions[0])
+    return ""
+
+
+def _name(say: Voice, line: Line) -> str:
+    """Cut in the middle, as namesakes differ at the end."""
+    if not say.discord or length(line.name) <= MAX_NAME:
+        return line.name
+    return clip(line.name, MAX_NAME - 12) + line.name[-12:]
+
+
+def _table_line(say: Voice, standings: Standings, line: Line) -> str:
+    head = say("standings.line", rank=line.rank, boat=_name(say, line), net=float(line.net))
+    notes = filter(None, (_prospects(say, standings, line), _tie(say, standings, line)))
+    return f"\n{INDENT if say.discord else '   '}".join([head, *notes])
+
+
+def _prospects(say: Voice, standings: Standings, line: Line) -> str:
+    if not standings.races_left or not standings.has_chances or standings.has_won(line):
+        return ""
+    chance = standings.chance(line)
+    if not chance:
+        if not any(map(standings.chance, standings.lines)):
+            return ""
+        finishes = standings.forecast.finishes[line.boat]
+        return say("standings.short", finishes=finishes, needed=MIN_FINISHES)
+    best, worst = chance.likely_places
+    parts = [
+        say("standings.cannot_win")
+        if standings.cannot_win(line)
+        else say("standings.title", chance=chance.title)
+    ]
+    if len(standings.lines) > 3:
+        parts.append(say("standings.top_three", chance=chance.top_three))
+    parts.append(say("standings.places", places=f"{best}–{worst}" if worst > best else best))
+    return " · ".join(part.replace(" ", NO_BREAK) if say.discord else part for part in parts)
+
+
+def _tie(say: Voice, standings: Standings, line: Line) -> str:
+    tie = line.tie
+    if not tie or tie.rule == "unbroken":
+        return ""
+    if tie.race is not None:
+        key = "standings.tie_last" if tie.race == len(line.scores) - 1 else "standings.tie_earlier"
+        return say(key, race=_race_labels(say, standings)[tie.race])
+    if tie.rule == "published":
+        return say("standings.tie_published")
+    below = next(other for other in standings.lines if other.name == tie.over)
+    high = standings.series.record.high_points
+    pairs = zip(_counted(line, high), _counted(below, high), strict=False)
+    decider = next((ours for ours, theirs in pairs if ours != theirs), None)
+    if decider is None:
+        return say("standings.tie_more_races")
+    return say(
+        "standings.tie_best",
+        points=float(decider),
+        ours=_counted(line, high).count(decider),
+        theirs=_counted(below, high).count(decider),
+    )
+
+
+def _counted(line: Line, high_points: bool) -> list[float]:
+    """Best first."""
+    counted = (s.points for s in line.scores if s.points is not None and not s.discarded)
+    return sorted(counted, reverse=high_points)
+
+
+def _race_labels(say: Voice, standings: Standings) -> list[str]:
+    """The club's own if they are short and differ, or else the races' numbers."""
+    labels = [standings.series.label(race) for race in standings.races]
+    if len(set(labels)) == len(labels) and all(0 < len(each) <= SHORT_LABEL for each in labels):
+        return [f"R{label}" if label.isdecimal() else label for label in labels]
+    return [say.plain("standings.race", number=number + 1) for number in range(len(labels))]
+
+
+def _scores_line(say: Voice, line: Line, labels: Sequence[str]) -> str:
+    head = say(
+        "standings.scores_line",
+        rank=line.rank,
+        boat=_name(say, line),
+        net=float(line.net),
+        total=float(line.total),
+    )
+    cells = (_cell(say, label, score) for label, score in zip(labels, line.scores, strict=True))
+    return f"{head}\n{' · '.join(cells)}"
+
+
+def _cell(say: Voice, label: str, score: Score) -> str:
+    """A discard is in brackets, as on the notice board."""
+    shown = "–" if score.points is None else f"{say.show(float(score.points))} {score.code}"
+    key = "standings.discarded" if score.discarded else "standings.counted"
+    cell = say(key, race=label, score=shown.strip())
+    return cell.replace(" ", NO_BREAK) if say.discord else cell
+
+
+def standings_json(found: Sequence[Asked]) -> list[dict[str, object]]:
+    """This shape is promised in docs/commands.md."""
+    return [_line_json(each.standings, line) for each in found for line in each.standings.lines]
+
+
+def _line_json(standings: Standings, line: Line) -> dict[str, object]:
+    chance = standings.chance(line)
+    return {
+        "course": standings.series.course.name,
+        "season": standings.series.season,
+        "series": standings.name,
+        "rank": line.rank,
+        "boat": line.name,
+        "net": line.net,
+        "total": line.total,
+        "title": chance and chance.title,
+        "top_three": chance and chance.top_three,
+        "likely_places": chance and list(chance.likely_places),
+        "has_won": standings.has_won(line),
+        "cannot_win": standings.cannot_win(line),
+        "tie_break": line.tie and line.tie.rule,
+        "scores": [score._asdict() for score in line.scores],
+        "races_left": standings.races_left,
+        "assumed": standings.assumed,
+    }

@@ -1,0 +1,88 @@
+"""The chart of a title race: each contender's chance after each race day."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from math import nan
+from typing import NamedTuple
+
+from bot.present import charts
+from bot.present.card import Chart, clip
+from bot.present.voice import Voice
+from bot.service.series.standings import Standings
+from bot.service.series.title_race import Day, title_race
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Markers repeat them.
+STYLES = (("#0072B2", "o"), ("#D55E00", "s"), ("#009E73", "^"), ("#CC79A7", "D"), ("#555555", "v"))
+WORTH_A_LINE = 0.05  # the least chance that a contender has had on some day
+KEY_ROW = 0.2  # inches
+PLOT = 1.9
+
+
+class Contender(NamedTuple):
+    name: str
+    chances: tuple[float, ...]  # NaN before its third finish
+    now: str
+
+
+def title_race_chart(say: Voice, standings: Standings) -> Chart | None:
+    days = title_race(standings)
+    if len(days) < 2:
+        return None
+    contenders = tuple(
+        Contender(
+            name, tuple(day.titles.get(name, nan) for day in days), _now(say, standings, name)
+        )
+        for name in _contenders(days)
+    )
+    labels = tuple(
+        say.show(day.race.date, "day") if day.race.date else standings.series.label(day.race)
+        for day in days
+    )
+    titles = charts.Titles(standings.name, say("standings.chart"))
+    boats = [f"{clip(each.name, 60)} {each.now}" for each in contenders]
+    return Chart(partial(draw, titles, labels, contenders), say("standings.alt", boats=boats))
+
+
+def _contenders(days: Sequence[Day]) -> list[str]:
+    """Those that have had the best chances, today's favourite first."""
+    now = days[-1].titles
+    best = {name: max(day.titles.get(name, 0) for day in days) for name in now}
+    ranked = sorted(now, key=lambda name: -best[name] - now[name])[: len(STYLES)]
+    shown = ranked[:2] + [name for name in ranked[2:] if best[name] >= WORTH_A_LINE]
+    return sorted(shown, key=lambda name: -now[name])
+
+
+def _now(say: Voice, standings: Standings, name: str) -> str:
+    line = next(line for line in standings.lines if line.name == name)
+    chance = standings.chance(line)
+    if standings.has_won(line):
+        return say("standings.chart_won")
+    if not chance or not standings.races_left:
+        return say("standings.chart_rank", rank=line.rank)
+    if standings.cannot_win(line):
+        return say("standings.cannot_win")
+    return say.show(chance.title, "chance")
+
+
+@lru_cache(maxsize=charts.CACHED)
+def draw(
+    titles: charts.Titles, labels: tuple[str, ...], contenders: tuple[Contender, ...]
+) -> bytes:
+    """The key is above the lines, with each boat's chance today."""
+    key = KEY_ROW * len(contenders) + 0.1
+    axes = charts._axes(titles, PLOT + key, left=0.52, right=0.3)
+    top = 1 + key / PLOT
+    across = axes.get_yaxis_transform()
+    for row, (contender, (colour, marker)) in enumerate(zip(contenders, STYLES, strict=False)):
+        axes.plot(contender.chances, f"{marker}-", color=colour, markersize=4, zorder=10 - row)
+        height = top - (row + 0.3) * KEY_ROW / PLOT
+        axes.plot([-0.06], [height], marker, color=colour, transform=across, clip_on=False)
+        write = partial(
+            axes.text, y=height, transform=across, va="center", size=9, color=charts.INK
+        )
+        write(x=0, s=charts._short_name(contender.name, 26))
+        write(x=1.04, s=contender.now, ha="right", weight="bold")
+    axes.set_ylim(-0.03, top)
+    axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
+    charts._label_races(axes, labels)
+    return charts._png(axes)

@@ -1,0 +1,59 @@
+"""How the title chances scored in the series that have ended."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bot.service.context import Context
+from bot.service.forecasts.when import Moment
+from bot.service.series.catalogue import catalogue_of
+from bot.service.series.standings import LONGEST_BREAK, Standings, standings_at
+from bot.service.series.title_race import draws_within, earlier_days, scores_in_a_draw
+from model.series import PastForecast, TitleScores, score_title_forecasts
+
+SCORES_AT_ALL_DAYS = 120_000  # in the tables of the days that are scored
+SCORES_DRAWN = 25_000_000
+FEWEST_DAYS = 2  # of each series
+QUIET_DAYS = 21  # after last season's number of races, before a series is taken to have ended
+
+
+class TitleAccuracy(NamedTuple):
+    series: int
+    scores: TitleScores
+
+
+def title_accuracy(context: Context, seasons: Sequence[int]) -> TitleAccuracy | None:
+    """Each forecast is from that day's results and rules. A large club's days are sampled."""
+    ended = list(_ended(context, seasons))
+    if not ended:
+        return None
+    size = sum(map(scores_in_a_draw, ended))
+    most_days = max(FEWEST_DAYS, SCORES_AT_ALL_DAYS // size)
+    days = [earlier_days(final.series, final.races, final.forecaster, most_days) for final in ended]
+    work = sum(scores_in_a_draw(day) for of_series in days for day in of_series)
+    if not work:
+        return None
+    draws = draws_within(SCORES_DRAWN // work)
+    past = [
+        PastForecast(day.simulation.chances(draws=draws), day.table.rows, final.table.rows)
+        for final, of_series in zip(ended, days, strict=True)
+        for day in of_series
+    ]
+    return TitleAccuracy(sum(map(bool, days)), score_title_forecasts(past))
+
+
+def _ended(context: Context, seasons: Sequence[int]) -> Iterator[Standings]:
+    for course in context.results.courses.values():
+        for season in seasons:
+            for series in catalogue_of(context.results, course).starting_in(season):
+                final = standings_at(context, series, Moment(course, season, None))
+                if not series.record.high_points and _is_over(context, final):
+                    yield final
+
+
+def _is_over(context: Context, final: Standings) -> bool:
+    """Where nobody has stated the length, silence has to tell."""
+    last_day = final.races[-1].sailed_by
+    if final.ended or final.rules.races_from == "stated" or not last_day:
+        return final.ended
+    quiet = (context.today - last_day).days
+    return quiet > (QUIET_DAYS if final.races_left == 0 else LONGEST_BREAK)
