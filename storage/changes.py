@@ -1,15 +1,17 @@
 """Who changed what and when, with the records as they stood before and after."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from sqlite3 import Row
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_type_hints
 
 from aiosqlite import Connection
 from pydantic import TypeAdapter
 
 from model.records import Stamp
 from storage.records import Edit
+from storage.tables import Statement
 
 ChangeKind = Literal[
     "import", "edit", "void", "unvoid", "rename", "merge", "split", "nickname", "course", "series"
@@ -39,8 +41,8 @@ class Effect(NamedTuple):
 
 
 @cache
-def _edits() -> TypeAdapter[Edit]:
-    return TypeAdapter(Edit)
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 @cache
@@ -48,9 +50,19 @@ def _stamps() -> TypeAdapter[Stamp | None]:
     return TypeAdapter(Stamp | None)
 
 
+def _as_json(edit: Edit) -> str:
+    """A record at a time, since no other thread runs while pydantic writes."""
+    tables = []
+    for name, kind in get_type_hints(Edit).items():
+        write = _adapter(kind).dump_json
+        pairs = (write({key: record})[1:-1] for key, record in edit.table(name).items())
+        tables.append(f'"{name}":{{{b",".join(pairs).decode()}}}')
+    return f"{{{','.join(tables)}}}"
+
+
 def as_row(club_id: int, change: Change, effect: Effect | None) -> tuple[object, ...]:
     stamps = [_stamps().dump_json(stamp).decode() for stamp in (change.made, change.undone)]
-    edits = [_edits().dump_json(edit).decode() for edit in effect] if effect else [None, None]
+    edits = [_as_json(edit) for edit in effect] if effect else [None, None]
     return change.id, club_id, change.kind, change.subject, change.revision, *stamps, *edits
 
 
@@ -61,9 +73,10 @@ def _change(row: Row) -> Change:
     return Change(kind, subject, made_stamp, revision, _stamps().validate_json(undone), number)
 
 
-async def put(sql: Connection, club_id: int, change: Change, effect: Effect) -> None:
-    await sql.execute("DELETE FROM changes WHERE club_id = ? AND id = ?", (club_id, change.id))
-    await sql.execute(INSERT, as_row(club_id, change, effect))
+def statements(club_id: int, change: Change, effect: Effect) -> Iterator[Statement]:
+    """What saves a change."""
+    yield "DELETE FROM changes WHERE club_id = ? AND id = ?", (club_id, change.id)
+    yield INSERT, as_row(club_id, change, effect)
 
 
 async def of_club(sql: Connection, club_id: int) -> list[Change]:
@@ -81,4 +94,4 @@ async def effect_of(sql: Connection, change: Change) -> Effect | None:
     (row,) = await sql.execute_fetchall(
         "SELECT before, after FROM changes WHERE id = ?", (change.id,)
     )
-    return Effect(*map(_edits().validate_json, row)) if row[0] else None
+    return Effect(*map(_adapter(Edit).validate_json, row)) if row[0] else None

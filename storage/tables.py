@@ -1,20 +1,33 @@
-"""Records to rows and back. A table's columns are its record's fields, with JSON for the nested."""
+"""Records to rows and back. A table's columns are its record's fields, with JSON for the nested.
+
+Rows pass to and from SQLite some hundreds in a statement. One at a time, each would have to win
+the interpreter back from whichever thread is busy.
+"""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
-from functools import cached_property
+from functools import cache, lru_cache
+from itertools import chain, islice
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from aiosqlite import Connection
 from pydantic import TypeAdapter
 
-from model.records import Course, Entry, FileHabits, Race, Result, Series, SeriesRace
-from storage.records import Edit, Records
+from model.records import Course, Entry, FileHabits, Race, Result, Score, Series, SeriesRace
+from storage.records import TABLES, Edit, Records
 
-Statement = tuple[str, Iterable[Sequence[object]]]
+T = TypeVar("T")
+Statement = tuple[str, Sequence[object]]
+Ids = Mapping[str, Sequence[str]]  # by table
+
+ROWS_AT_ONCE = 200
+REMEMBERED_EDITS = 50  # whoever is further behind loads everything
+_AMONG = "IN (SELECT value FROM json_each(?))"
+# JSON from SQLite would round a time to 15 digits.
+_SECONDS = "iif(corrected_seconds IS NULL, NULL, json(printf('%!.20e', corrected_seconds)))"
 
 
 class _Table:
@@ -25,19 +38,31 @@ class _Table:
         self.columns = [each.name for each in fields(record) if each.name != "results"]
         self.column_list = ", ".join(f'"{column}"' for column in self.columns)
 
-    @cached_property
-    def _adapter(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self._record)
-
     def row(self, record: object) -> list[object]:
-        values = self._adapter.dump_python(record, mode="json", exclude={"results"})
+        values = _adapter(self._record).dump_python(record, mode="json", exclude={"results"})
         values.update({column: json.dumps(values[column]) for column in self._nested})
         return [values[column] for column in self.columns]
 
     def record(self, row: Iterable[object]) -> Any:
         values: dict[str, Any] = dict(zip(self.columns, row, strict=True), results=())
         values.update({column: json.loads(values[column]) for column in self._nested})
-        return self._adapter.validate_python(values)
+        if self._record is SeriesRace:
+            return _series_race(values)
+        return _adapter(self._record).validate_python(values)
+
+
+@cache
+def _adapter(record: type) -> TypeAdapter[Any]:
+    return TypeAdapter(record)
+
+
+_score = lru_cache(maxsize=4096)(Score)
+
+
+def _series_race(values: Mapping[str, Any]) -> SeriesRace:
+    """There is a score for every result, and most are alike, so the equal ones are shared."""
+    scores = {intern(entry_id): _score(*score) for entry_id, score in values["scores"].items()}
+    return SeriesRace(values["series_id"], values["race_id"], values["label"], scores)
 
 
 _TABLES = (
@@ -50,51 +75,104 @@ _TABLES = (
 )
 
 
-async def load(sql: Connection, club_id: int) -> Records:
-    records = Records()
-    for table in _TABLES:
-        query = f"SELECT {table.column_list} FROM {table.name} WHERE club_id = ?"
-        records.put(*map(table.record, await sql.execute_fetchall(query, (club_id,))))
-    for race_id, results in (await _results(sql, club_id)).items():
-        records.put(replace(records.races[race_id], results=tuple(results)))
-    return records
+class Fetched(NamedTuple):
+    """Rows as JSON. Making records of them takes time, but no database."""
+
+    ids: Ids  # that were asked for. One without a row has been deleted
+    rows: Mapping[str, Sequence[str]]  # by table
+
+    def laid_over(self, earlier: Records) -> Records:
+        """Those that were not fetched stay the same objects, and all are in order of id."""
+        records = earlier.copy()
+        for table in _TABLES:
+            for key in self.ids[table.name]:
+                records.table(table.name).pop(key, None)
+            records.put(*map(table.record, self._decoded(table.name)))
+        for race_id, results in self._results().items():
+            records.put(replace(records.races[race_id], results=tuple(sorted(results))))
+        return Records(**{name: dict(sorted(records.table(name).items())) for name in TABLES})
+
+    def _decoded(self, table: str) -> Iterator[list[Any]]:
+        return chain.from_iterable(map(json.loads, self.rows.get(table, ())))
+
+    def _results(self) -> dict[str, list[Result]]:
+        results = defaultdict(list)
+        for race_id, entry_id, code, place, seconds, boat_class in self._decoded("results"):
+            line = intern(entry_id), intern(code), place, seconds, intern(boat_class)
+            results[race_id].append(tuple.__new__(Result, line))  # thrice as quick as Result()
+        return results
 
 
-async def _results(sql: Connection, club_id: int) -> dict[str, list[Result]]:
-    results = defaultdict(list)
-    async with sql.execute(
-        "SELECT race_id, entry_id, code, place, corrected_seconds, class FROM results"
-        " WHERE club_id = ? ORDER BY race_id, entry_id",
-        (club_id,),
-    ) as cursor:
-        while rows := await cursor.fetchmany(2000):  # in pieces, so that others get a turn
-            for race_id, entry_id, code, place, seconds, boat_class in rows:
-                result = Result(intern(entry_id), intern(code), place, seconds, intern(boat_class))
-                results[race_id].append(result)
-    return results
+async def every_id(sql: Connection, club_id: int) -> Ids:
+    ids = {}
+    for name in TABLES:
+        query = f"SELECT json_group_array(id) FROM {name} WHERE club_id = ?"
+        ids[name] = json.loads(await _value(sql, query, club_id))
+    return ids
 
 
-async def apply(sql: Connection, club_id: int, edit: Edit) -> None:
-    for statement, rows in statements(club_id, edit):
-        await sql.executemany(statement, rows)
-    await sql.execute("UPDATE clubs SET revision = revision + 1 WHERE id = ?", (club_id,))
+async def ids_edited(sql: Connection, club_id: int, since: int, revision: int) -> Ids | None:
+    """What has changed from one revision to another, if every step between them is known."""
+    rows = await sql.execute_fetchall(
+        "SELECT ids FROM edits WHERE club_id = ? AND revision > ?", (club_id, since)
+    )
+    edits = [json.loads(ids) for (ids,) in rows]
+    if len(edits) != revision - since:
+        return None
+    return {name: sorted({key for edit in edits for key in edit[name]}) for name in TABLES}
+
+
+async def fetch(sql: Connection, club_id: int, ids: Ids) -> Fetched:
+    wanted = [(table.name, table.column_list, "id", ids[table.name]) for table in _TABLES]
+    lines = f"race_id, entry_id, code, place, {_SECONDS}, class"
+    wanted.append(("results", lines, "race_id", ids["races"]))
+    rows = defaultdict(list)
+    for name, columns, key, keys in wanted:
+        query = (
+            f"SELECT json_group_array(json_array({columns})) FROM {name}"
+            f" WHERE club_id = ? AND {key} {_AMONG}"
+        )
+        for some in _batches(keys):
+            rows[name].append(await _value(sql, query, club_id, json.dumps(some)))
+    return Fetched(ids, rows)
+
+
+async def _value(sql: Connection, query: str, *parameters: object) -> str:
+    (row,) = await sql.execute_fetchall(query, parameters)
+    return str(row[0])
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, ROWS_AT_ONCE)):
+        yield batch
 
 
 def statements(club_id: int, edit: Edit) -> Iterator[Statement]:
-    """What saves an edit. Run each before taking the next."""
+    """What saves an edit's records."""
     for table in _TABLES:
         changed = edit.table(table.name)
-        marks = ", ?" * len(table.columns)
-        yield (
-            f"DELETE FROM {table.name} WHERE club_id = ? AND id = ?",
-            [(club_id, key) for key in changed],
-        )
-        yield (
-            f"INSERT INTO {table.name} (club_id, {table.column_list}) VALUES (?{marks})",
-            ((club_id, *table.row(record)) for record in changed.values() if record),
-        )
+        for some in _batches(changed):
+            delete = f"DELETE FROM {table.name} WHERE club_id = ? AND id {_AMONG}"
+            yield delete, (club_id, json.dumps(some))
+        rows = ((club_id, *table.row(record)) for record in changed.values() if record)
+        yield from _inserts(f"{table.name} (club_id, {table.column_list})", rows)
     races = filter(None, edit.races.values())
-    yield (
-        "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)",
-        ((club_id, race.id, *result) for race in races for result in race.results),
-    )
+    lines = ((club_id, race.id, *result) for race in races for result in race.results)
+    yield from _inserts("results", lines)
+
+
+def _inserts(into: str, rows: Iterable[Sequence[object]]) -> Iterator[Statement]:
+    for some in _batches(rows):
+        marks = f"({', '.join('?' * len(some[0]))})"
+        values = ", ".join([marks] * len(some))
+        yield intern(f"INSERT INTO {into} VALUES {values}"), list(chain.from_iterable(some))
+
+
+def next_revision(club_id: int, edit: Edit, revision: int) -> Iterator[Statement]:
+    """What makes an edit the club's `revision`, and notes which records it touched."""
+    ids = json.dumps({name: list(edit.table(name)) for name in TABLES})
+    yield "UPDATE clubs SET revision = ? WHERE id = ?", (revision, club_id)
+    yield "INSERT INTO edits VALUES (?, ?, ?)", (club_id, revision, ids)
+    forgotten = revision - REMEMBERED_EDITS
+    yield "DELETE FROM edits WHERE club_id = ? AND revision <= ?", (club_id, forgotten)

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 def completer(offers: Callable[[Request, str], Awaitable[Offers]]) -> Completer:
     async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
         try:
-            request = await request_for(interaction)
+            request = await request_for(interaction, at_once=True)
             found = list(await offers(request, typed[:200]))
         except UserError:
             return []

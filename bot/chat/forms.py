@@ -52,7 +52,7 @@ def opens_form(command: Callable[Concatenate[Request, P], Awaitable[Form]]) -> C
     @wraps(command)
     async def callback(interaction: Interaction, /, *args: P.args, **options: P.kwargs) -> None:
         try:
-            request = await request_for(interaction, admin=True)
+            request = await request_for(interaction, admin=True, at_once=True)
             form = await command(request, *args, **options)
             await interaction.response.send_modal(form)
         except Exception as error:

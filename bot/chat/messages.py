@@ -47,6 +47,7 @@ class Rendered:
     def for_editing(self) -> dict[str, Any]:
         silent = discord.AllowedMentions.none()  # an edit does not inherit the client's setting
         return {
+            "content": None,  # where progress was shown
             "embed": self.embed,
             "attachments": self.files,
             "view": self.view,

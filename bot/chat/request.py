@@ -1,6 +1,5 @@
 """What a command, a button or a form is handed: who asks, their club, and the bot's resources."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ParamSpec, Protocol, TypeVar
@@ -21,6 +20,8 @@ from storage.posts import Post
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+PATIENCE_SECONDS = 0.4
 
 
 class Posting(Protocol):
@@ -69,7 +70,7 @@ class Request:
 
     async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Do slow work, such as anything that may fit a model, off the event loop."""
-        return await asyncio.to_thread(work, *args, **kwargs)
+        return await self.context.compute(work, *args, **kwargs)
 
     async def refreshed(self) -> "Request":
         """The same request, seeing what has been saved since it began."""
@@ -84,12 +85,17 @@ def manages_server(interaction: Interaction) -> bool:
     return interaction.permissions.manage_guild or interaction.permissions.administrator
 
 
-async def request_for(interaction: Interaction, admin: bool = False) -> Request:
+async def request_for(
+    interaction: Interaction, admin: bool = False, at_once: bool = False
+) -> Request:
+    """`at_once` is for what cannot be deferred. Its results may be a change behind, or none."""
     user = interaction.user
     if interaction.guild_id is None:  # None would mean the operator's local club
         raise UserError("access.server_only")
     service = interaction.client.resources.service
-    context = await service.context(interaction.guild_id, Actor(user.name, "discord", user.id))
+    actor = Actor(user.name, "discord", user.id)
+    patience = PATIENCE_SECONDS if at_once else None
+    context = await service.context(interaction.guild_id, actor, patience)
     role_id = context.settings.role_id
     has_role = isinstance(user, discord.Member) and role_id is not None and user.get_role(role_id)
     if admin and not (manages_server(interaction) or has_role):

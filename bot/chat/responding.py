@@ -3,16 +3,21 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import suppress
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
+
+import discord
 
 from bot.chat.messages import Message, Rendered, render
 from bot.chat.request import Interaction, Request, request_for, voice_for
 from bot.present.card import Card, note
 from bot.text import Text, UserError
+from bot.workers.progress import Progress
 from storage.errors import StorageError
 
 DEFER_AFTER_SECONDS = 0.08  # quick answers go out in one message
+PROGRESS_SECONDS = 3.0
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
@@ -49,16 +54,20 @@ async def respond(
 ) -> None:
     """Run a handler and show its reply. With `in_place`, it replaces the message that was used."""
     private = private or admin
-    work = asyncio.ensure_future(_rendered(interaction, handler, admin))
+    progress = Progress()
+    work = asyncio.ensure_future(_rendered(interaction, handler, admin, progress))
     if not await done_soon(work):
         await interaction.response.defer(ephemeral=private, thinking=not in_place)
     deferred = interaction.response.is_done()
+    progress_shown = await _show_progress(interaction, work, progress)
     try:
         first, *rest = await work
     except Exception as error:
         placeholder = deferred and not in_place
         if placeholder:  # until it is filled in, a follow-up would take its place, in public
             await interaction.edit_original_response(content="…")
+        elif progress_shown:
+            await interaction.edit_original_response(content=None)
         await show_error(interaction, error)
         if placeholder:
             await interaction.delete_original_response()
@@ -78,7 +87,30 @@ async def done_soon(work: asyncio.Future[list[Rendered]]) -> bool:
     return work.done()
 
 
-async def _rendered(interaction: Interaction, handler: Handler[[]], admin: bool) -> list[Rendered]:
+async def _show_progress(
+    interaction: Interaction, work: asyncio.Future[list[Rendered]], progress: Progress
+) -> bool:
+    """Until the work is done. Returns whether it took long enough for anything to be shown."""
+    say = voice_for(interaction)
+    seconds = 0.0
+    while not work.done():
+        pause = max(PROGRESS_SECONDS, seconds / 4)
+        await asyncio.wait([work], timeout=pause)
+        if not work.done():
+            seconds += pause
+            doing = progress.doing or Text("progress.working")
+            with suppress(discord.HTTPException, OSError):  # the answer may still get through
+                await interaction.edit_original_response(
+                    content=say("progress.line", doing=doing, seconds=round(seconds)),
+                    allowed_mentions=discord.AllowedMentions.none(),
+                )
+    return bool(seconds)
+
+
+async def _rendered(
+    interaction: Interaction, handler: Handler[[]], admin: bool, progress: Progress
+) -> list[Rendered]:
+    progress.watch()
     request = await request_for(interaction, admin)
     reply = await handler(request)
     parts = [reply] if isinstance(reply, Card | Message) else reply

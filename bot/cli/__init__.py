@@ -8,7 +8,8 @@ from importlib import import_module
 import typer
 from threadpoolctl import threadpool_limits
 
-from bot.cli.terminal import show_error
+from bot.cli.progress import ProgressLine
+from bot.cli.terminal import show_error, voice
 from bot.text import Text, UserError
 from storage.errors import StorageError
 
@@ -51,6 +52,8 @@ def main() -> None:
         import_module("bot.workers.reading").readers.prepare()  # it starts while the rest loads
     app = app_for(*sys.argv[1:2])
     gc.freeze()  # or each full collection, and the exit, would walk every imported module
+    gc.set_threshold(50_000)  # a large club is a million objects, and hardly any is garbage
+    ProgressLine(sys.stderr, voice).start()
     threadpool_limits(1)  # the matrices are small, and more threads only get in the way
     try:
         app()

@@ -2,21 +2,29 @@
 
 import asyncio
 import datetime as dt
-from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import ParamSpec, TypeVar
 
 from bot.service.results.club import ClubResults
 from bot.text import UserError
+from bot.workers.progress import step
+from bot.workers.shares import Owner, Shares
 from model.records import Actor, Stamp
 from storage import changes, clubs, tables
 from storage.changes import Change, ChangeKind, Effect
 from storage.clubs import Club, Settings
 from storage.database import Connection, Database
 from storage.records import Edit, Records
+from storage.tables import Statement
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Clock = Callable[[], dt.datetime]
 THE_BOT = Actor("fleetodds", "site")
+_NO_RESULTS = ClubResults(Records())
 
 
 def system_clock() -> dt.datetime:
@@ -35,6 +43,7 @@ class Context:
     results: ClubResults
     now: dt.datetime  # UTC
     actor: Actor
+    shares: Shares
 
     @property
     def records(self) -> Records:
@@ -56,6 +65,14 @@ class Context:
     def stamp(self) -> Stamp:
         return Stamp(self.actor, self.now.replace(microsecond=0))
 
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.club.server_id, self.actor.user_id)
+
+    async def compute(self, work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
+        """Do slow work, such as anything that may fit a model, in the club's share of threads."""
+        return await self.shares.run(self.owner, partial(work, *args, **options))
+
     async def change_to(self, records: Records, kind: ChangeKind, subject: str) -> None:
         """Save an altered copy of the club's records."""
         await self.commit(self.records.edit_to(records), kind, subject)
@@ -68,10 +85,21 @@ class Context:
 
     async def save(self, edit: Edit, change: Change, effect: Effect) -> None:
         """All of it or none, and none if the results have changed since they were read."""
-        async with self.database.write() as sql:
-            club = await self.unchanged_club(sql)
-            await changes.put(sql, club.id, change, effect)
-            await tables.apply(sql, club.id, edit)
+
+        def statements(club_id: int) -> list[Statement]:
+            return [
+                *changes.statements(club_id, change, effect),
+                *tables.statements(club_id, edit),
+                *tables.next_revision(club_id, edit, self.results.revision + 1),
+            ]
+
+        with step("progress.saving"):
+            # Other clubs wait for the database, so all is made ready first, if the club has an id.
+            ready = await self.compute(statements, self.club.id) if self.club.id else None
+            async with self.database.write() as sql:
+                club = await self.unchanged_club(sql)
+                for statement, values in ready or statements(club.id):
+                    await sql.execute(statement, values)
 
     async def unchanged_club(self, sql: Connection) -> Club:
         club = await clubs.find_or_create(sql, self.club.server_id)
@@ -81,34 +109,64 @@ class Context:
 
 
 class Service:
-    """Keeps each club's results, and with them every fit, until the club's revision moves."""
+    """Keeps each club's results in memory, and loads again only what has changed."""
 
     def __init__(self, database: Database, clock: Clock = system_clock) -> None:
         self.database = database
         self.clock = clock
-        self._results: dict[int, ClubResults] = {0: ClubResults(Records())}
-        self._loading: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._shares = Shares(threads=6, for_one_club=2)
+        self._loaders = Shares(threads=4, for_one_club=1)  # apart, so that no load waits for a fit
+        self._results: dict[int, ClubResults] = {0: _NO_RESULTS}
+        self._loading: dict[int, asyncio.Task[None]] = {}
 
     async def clubs(self) -> list[Club]:
         async with self.database.read() as sql:
             return await clubs.every(sql)
 
-    async def context(self, server_id: int | None, actor: Actor = THE_BOT) -> Context:
-        """A server that has saved nothing yet gets an empty club with id 0."""
+    async def context(
+        self, server_id: int | None, actor: Actor = THE_BOT, patience: float | None = None
+    ) -> Context:
+        """A server that has saved nothing yet gets an empty club with id 0.
+
+        If loading takes more than `patience` seconds, the results are the last known, or none.
+        """
         async with self.database.read() as sql:
             club = await clubs.find(sql, server_id) or Club(0, server_id, 0, Settings())
-        results = self._current(club) or await self._load(club)
-        return Context(self.database, club, results, self.clock().astimezone(dt.UTC), actor)
+        if self._is_behind(club):
+            with step("progress.loading"), suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await self._catch_up(club)
+        now = self.clock().astimezone(dt.UTC)
+        return Context(self.database, club, self._known(club), now, actor, self._shares)
 
-    def _current(self, club: Club) -> ClubResults | None:
-        results = self._results.get(club.id)
-        return results if results and results.revision == club.revision else None
+    def _known(self, club: Club) -> ClubResults:
+        return self._results.get(club.id, _NO_RESULTS)
 
-    async def _load(self, club: Club) -> ClubResults:
-        async with self._loading[club.id]:
-            if not self._current(club):
-                async with self.database.snapshot() as sql:
-                    records = await tables.load(sql, club.id)
-                    revision = await clubs.revision(sql, club.id)
-                self._results[club.id] = await asyncio.to_thread(ClubResults, records, revision)
-            return self._results[club.id]
+    def _is_behind(self, club: Club) -> bool:
+        return club.id not in self._results or self._known(club).revision < club.revision
+
+    async def _catch_up(self, club: Club) -> None:
+        """All who ask share one load, which goes on if they give up."""
+        if earlier := self._loading.get(club.id):  # it may have begun before this revision
+            await asyncio.shield(earlier)
+        if self._is_behind(club):
+            if club.id not in self._loading:
+                self._loading[club.id] = asyncio.create_task(self._load(club))
+            await asyncio.shield(self._loading[club.id])
+
+    async def _load(self, club: Club) -> None:
+        earlier = self._known(club)
+        try:
+            async with self.database.snapshot() as sql:
+                revision = await clubs.revision(sql, club.id)
+                ids = await tables.ids_edited(sql, club.id, earlier.revision, revision)
+                if ids is None or earlier is _NO_RESULTS:
+                    earlier = _NO_RESULTS
+                    ids = await tables.every_id(sql, club.id)
+                fetched = await tables.fetch(sql, club.id, ids)
+            self._results[club.id] = await self._loaders.run(
+                Owner(club.server_id),
+                lambda: ClubResults(fetched.laid_over(earlier.records), revision, earlier),
+            )
+        finally:
+            del self._loading[club.id]

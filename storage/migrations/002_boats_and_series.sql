@@ -110,6 +110,14 @@ CREATE TABLE file_habits (
     dates TEXT NOT NULL
 );
 
+-- Which records each recent revision touched, so that a running bot need load only those.
+CREATE TABLE edits (
+    club_id INTEGER NOT NULL REFERENCES clubs ON DELETE CASCADE,
+    revision INTEGER NOT NULL,
+    ids TEXT NOT NULL, -- JSON: by table
+    PRIMARY KEY (club_id, revision)
+);
+
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY,
     club_id INTEGER NOT NULL REFERENCES clubs ON DELETE CASCADE,

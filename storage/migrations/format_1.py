@@ -150,8 +150,8 @@ def _read_club(sql: Connection, club_id: int) -> _OldClub:
 def _move_club(sql: Connection, club_id: int) -> None:
     club = _read_club(sql, club_id)
     after = club.as_records()
-    for statement, rows in tables.statements(club_id, Records().edit_to(after)):
-        sql.executemany(statement, rows)
+    for statement, values in tables.statements(club_id, Records().edit_to(after)):
+        sql.execute(statement, values)
     _move_posts(sql, club_id)
     sql.execute(
         "UPDATE follows SET body = json_set(body, '$.undone', json(?)) WHERE club_id = ?",

@@ -157,12 +157,16 @@ def counting(*arguments, **options):
 
 sqlite3.connect = counting
 schema.migrate(pathlib.Path(sys.argv[1]))
+print(-left)
 """
 
 
 async def test_a_kill_during_the_migration_loses_nothing(tmp_path, clock):
     path = written(tmp_path / "old.db", "1-every-change.sql")
-    for statement in (8, 60, 150):
+    trial = written(tmp_path / "trial.db", "1-every-change.sql")
+    counting = [sys.executable, "-c", KILLED_AT_STATEMENT, trial, "0"]
+    statements = int(subprocess.check_output(counting, cwd=FORMATS.parents[2]))
+    for statement in (8, statements // 2, statements - 3):
         command = [sys.executable, "-c", KILLED_AT_STATEMENT, path, str(statement)]
         assert subprocess.run(command, cwd=FORMATS.parents[2]).returncode == 9
     async with opened(path, clock) as club:

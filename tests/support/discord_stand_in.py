@@ -39,6 +39,7 @@ class Exchange:
     sent: float = field(default_factory=time.perf_counter)
     first: float = 0.0
     last: float = 0.0
+    progress: list = field(default_factory=list)
     answer: asyncio.Future = field(default_factory=asyncio.Future)
 
     def finish(self, message):
@@ -192,6 +193,9 @@ class Discord:
                 return reply({"interaction": {"id": token, "type": 2}})
             case "DELETE", ["webhooks", *_]:
                 return web.Response(status=204)
+            case "PATCH", ["webhooks", _, token, *_] if "embeds" not in body:
+                self.exchanges[token].progress.append(body["content"])
+                return reply(self._message(channel_of(self.exchanges[token].server_id), body))
             case _, ["webhooks", _, token, *_]:
                 return reply(self._answer(token, body))
         return reply({"message": "Unknown", "code": 0}, 404)

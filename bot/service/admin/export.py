@@ -9,6 +9,7 @@ from bot.importers.cells import THOUSANDS, as_spreadsheet_text
 from bot.service.admin.results import stored_races
 from bot.service.context import Context
 from bot.service.results.sheet import RaceSheet
+from bot.workers.progress import step
 from model.records import Result, Series, SeriesRace
 from storage.records import Records
 
@@ -44,7 +45,8 @@ def export_csv(context: Context, course: str | None = None, season: int | None =
         if not sheet.race.void
         for row in _rows(records, sheet, members[sheet.id])
     )
-    return as_csv(rows, EXPORT_COLUMNS)
+    with step("progress.exporting"):
+        return as_csv(rows, EXPORT_COLUMNS)
 
 
 def _rows(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from bot.service.forecasts.forecast import numbered
 from bot.service.forecasts.when import courses_of, latest_season
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
+from bot.workers.once import once
 from model import evaluation, forecaster_for
 from model.evaluation import Band, ScoredRace, brier, log_loss
 from model.forecaster import MODEL_NAMES, Forecaster
@@ -45,7 +45,7 @@ class Evaluation:
         ]
         return evaluation.block_bootstrap(saved, self._days)
 
-    @cached_property
+    @once
     def advantage(self) -> tuple[float, float]:
         return self.advantage_over([scored.baseline for _, scored in self.races])
 

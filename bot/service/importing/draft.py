@@ -1,6 +1,5 @@
 """An upload with the admin's answers so far. It is stored, so its buttons outlive a restart."""
 
-import asyncio
 import datetime as dt
 import secrets
 from dataclasses import dataclass, field
@@ -37,7 +36,7 @@ def _adapter() -> TypeAdapter[Draft]:
 async def store(context: Context, draft: Draft, replaces: str | None = None) -> str:
     """Under a new id, so that the buttons of an older preview of it go dead."""
     draft_id = secrets.token_hex(8)
-    body = await asyncio.to_thread(_adapter().dump_json, draft)
+    body = await context.compute(_adapter().dump_json, draft)
     await store_text(context, draft_id, body.decode(), replaces)
     return draft_id
 
@@ -45,7 +44,7 @@ async def store(context: Context, draft: Draft, replaces: str | None = None) -> 
 async def load(context: Context, draft_id: str) -> Draft:
     body = await load_text(context, draft_id)
     try:
-        return await asyncio.to_thread(_adapter().validate_json, body)
+        return await context.compute(_adapter().validate_json, body)
     except ValidationError:
         raise UserError("import.expired") from None
 

@@ -3,13 +3,13 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
 
 from bot.names import name_key
 from bot.race_labels import label_key, race_number
 from bot.service.importing.incoming import Incoming
 from bot.service.importing.likeness import Likeness
 from bot.service.results.sheet import by_boat
+from bot.workers.once import once
 from model.records import Heading, Race, Result, Series
 from storage.records import Records
 
@@ -38,7 +38,7 @@ class Pair:
         self._boat_class = boat_class
         self._boats = boats
 
-    @cached_property
+    @once
     def likeness(self) -> Likeness:
         theirs = rows_of_class(self.stored, self._boat_class)
         return Likeness(by_boat(self.ours.results, self._boats), by_boat(theirs, self._boats))

@@ -1,6 +1,5 @@
 """Reading an upload into a draft, previewing it, and saving it."""
 
-import asyncio
 import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,6 +14,7 @@ from bot.service.importing.draft import Draft
 from bot.service.importing.plan import Plan, plan_import
 from bot.service.importing.questions import Answers, Bulk
 from bot.text import UserError
+from bot.workers.progress import step
 from bot.workers.reading import read_safely
 
 MORNING_ENDS = dt.time(12)
@@ -31,10 +31,12 @@ def read_files(
     habits = context.records.habits
     draft = Draft([], Answers(context.today), read_named_columns(columns), encoding)
     code_page = encoding or habits.encoding or DEFAULT_CODE_PAGE
+    named_columns = {**habits.columns, **draft.columns}
     rows = 0
     for name, data in files:
         try:
-            source = read_safely(read_file, data, {**habits.columns, **draft.columns}, code_page)
+            with step("progress.reading", name=tidy(name)[:100]):
+                source = read_safely(read_file, data, named_columns, code_page)
         except UserError as error:
             raise UserError("file.named", name=tidy(name)[:100], problem=error.text) from error
         draft.sources.append(replace(source, name=tidy(name)[:100]))
@@ -61,7 +63,8 @@ def _is_race_day(context: Context, day: dt.date) -> bool:
 
 async def preview(context: Context, draft: Draft) -> Plan:
     draft.revision = context.results.revision
-    return await asyncio.to_thread(plan_import, context.records, draft)
+    with step("progress.comparing"):
+        return await context.compute(plan_import, context.records, draft)
 
 
 def accept_all(draft: Draft, plan: Plan, bulk: Bulk) -> None:

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property, lru_cache
-from typing import TypeVar
+from functools import partial
+from typing import Self, TypeVar
 
 from bot.name_index import NameIndex, Names
 from bot.names import name_key
 from bot.service.results.boats import Boat, BoatIndex, name_boats
 from bot.service.results.sheet import RaceSheet, in_sailing_order
 from bot.text import UserError
+from bot.workers.once import Kept, once
 from model.records import Course, Race
-from storage.records import Records
+from storage.records import Edit, Records
 
 T = TypeVar("T")
 
@@ -35,17 +36,16 @@ class CourseResults:
         self._series_names = _longest_series(records, course.id)
         self.stored = [self.sheet(race) for race in stored]  # void races too
         self.races = [sheet for sheet in self.stored if not sheet.race.void]
-        self._worked_out = lru_cache(maxsize=64)(lambda work, *given: work(self, *given))
+        self._worked_out = Kept(64)
 
     def worked_out(self, work: Callable[..., T], *given: Hashable) -> T:
-        """`work(self, *given)`, which is kept for as long as these results stand."""
-        answer: T = self._worked_out(work, *given)
-        return answer
+        """`work(self, *given)`, done once and kept until something on this course changes."""
+        return self._worked_out.answer((work, *given), partial(work, self, *given))
 
     def sheet(self, race: Race) -> RaceSheet:
         return RaceSheet(race, self.course, self._boat_names, self._series_names.get(race.id, ""))
 
-    @cached_property
+    @once
     def index(self) -> BoatIndex:
         """The boats that are in a race that counts."""
         return BoatIndex(boat for boat in self.boats.values() if boat.racing)
@@ -68,25 +68,48 @@ def _longest_series(records: Records, course_id: str) -> dict[str, str]:
     return {each.race_id: named[each.series_id] for each in members}
 
 
+def _courses_touched(records: Records, edit: Edit) -> set[str]:
+    members = filter(None, map(records.series_races.get, edit.series_races))
+    touched = [
+        *map(records.entries.get, edit.entries),
+        *map(records.races.get, edit.races),
+        *map(records.series.get, [*edit.series, *(member.series_id for member in members)]),
+    ]
+    return {*edit.courses, *(record.course_id for record in touched if record)}
+
+
 class ClubResults:
-    def __init__(self, records: Records, revision: int = 0) -> None:
+    def __init__(self, records: Records, revision: int = 0, earlier: Self | None = None) -> None:
+        """The courses that are as they were `earlier` are kept, with all that is worked out."""
         self.records = records
         self.revision = revision
         in_use = {race.course_id for race in records.races.values()}
         by_name = sorted((records.courses[each] for each in in_use), key=lambda c: c.name)
-        self.stored = {course.name: CourseResults(records, course) for course in by_name}
+        kept = earlier.unchanged_in(records) if earlier else {}
+        self.stored: dict[str, CourseResults] = {
+            course.name: kept.get(course.id) or CourseResults(records, course) for course in by_name
+        }
         # Those with a race that counts.
         self.courses = {name: course for name, course in self.stored.items() if course.races}
         self.seasons = sorted({race.season for race in records.races.values() if not race.void})
-        self.index_of = lru_cache(maxsize=16)(BoatIndex)  # takes a frozenset of boats
+        self._indexes = Kept(16)
 
-    @cached_property
+    def index_of(self, boats: frozenset[Boat]) -> BoatIndex:
+        return self._indexes.answer(boats, partial(BoatIndex, boats))
+
+    def unchanged_in(self, later: Records) -> dict[str, CourseResults]:
+        """By id, the courses of which no record differs."""
+        edit = self.records.edit_to(later)
+        changed = _courses_touched(self.records, edit) | _courses_touched(later, edit)
+        return {each.id: each for each in self.stored.values() if each.id not in changed}
+
+    @once
     def every_boat(self) -> BoatIndex:
         """Those that are in a race that counts, in any season."""
         boats = (boat for course in self.courses.values() for boat in course.boats.values())
         return BoatIndex(boat for boat in boats if boat.racing)
 
-    @cached_property
+    @once
     def course_index(self) -> NameIndex[CourseResults]:
         return NameIndex(
             (course, Names([name], course.course.fleets)) for name, course in self.stored.items()

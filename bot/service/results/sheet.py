@@ -2,11 +2,11 @@
 
 import datetime as dt
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 
 from bot.names import name_key
 from bot.race_labels import race_number
 from bot.text import UserError
+from bot.workers.once import once
 from model.finishing import FinishingOrder, all_timed, finishing_order, places_in
 from model.records import Course, Race, Result
 
@@ -50,16 +50,16 @@ class RaceSheet:
         """Its day or, for want of that, the day on which it was first published."""
         return self.date or self.race.published
 
-    @cached_property
+    @once
     def results(self) -> Mapping[str, Result]:
         """By boat name."""
         return by_boat(self.race.results, self._boat_names)
 
-    @cached_property
+    @once
     def order(self) -> FinishingOrder:
         return finishing_order(self.results)
 
-    @cached_property
+    @once
     def places(self) -> Mapping[str, int]:
         """Each finisher's place in the whole race, first home first."""
         return places_in(self.order)

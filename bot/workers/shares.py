@@ -1,0 +1,86 @@
+"""Threads that the clubs share fairly."""
+
+import asyncio
+import contextvars
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+_threads = ThreadPoolExecutor(32, thread_name_prefix="work")  # more than all shares add up to
+
+
+class Owner(NamedTuple):
+    club: int | None  # its server
+    member: int | None = None  # None is the bot's own work for the club
+
+
+class _Turn(NamedTuple):
+    owner: Owner
+    given: asyncio.Future[None]
+
+
+class Shares:
+    """A member has one piece of work under way at a time, and a club a few.
+
+    The last thread is kept for a club that has none, and the clubs that wait take turns.
+    """
+
+    def __init__(self, threads: int, for_one_club: int) -> None:
+        self._threads = threads
+        self._for_one_club = for_one_club
+        self._running: list[Owner] = []
+        self._waiting: dict[int | None, list[_Turn]] = {}  # the club that is next comes first
+
+    async def run(self, owner: Owner, work: Callable[[], T]) -> T:
+        await self._wait_for_turn(owner)
+        loop = asyncio.get_running_loop()
+        running = loop.run_in_executor(_threads, contextvars.copy_context().run, work)
+        running.add_done_callback(lambda _: self._end_turn(owner))
+        return await asyncio.shield(running)  # a thread cannot be stopped, so it keeps its turn
+
+    async def _wait_for_turn(self, owner: Owner) -> None:
+        turn = _Turn(owner, asyncio.get_running_loop().create_future())
+        self._waiting.setdefault(owner.club, []).append(turn)
+        self._give_turns()
+        try:
+            await asyncio.shield(turn.given)
+        except asyncio.CancelledError:
+            if turn.given.done():
+                self._end_turn(owner)
+            else:
+                self._stop_waiting(turn)
+            raise
+
+    def _end_turn(self, owner: Owner) -> None:
+        self._running.remove(owner)
+        self._to_the_back(owner.club)
+        self._give_turns()
+
+    def _give_turns(self) -> None:
+        while turn := self._next_turn():
+            self._stop_waiting(turn)
+            self._to_the_back(turn.owner.club)
+            self._running.append(turn.owner)
+            turn.given.set_result(None)
+
+    def _next_turn(self) -> _Turn | None:
+        free = self._threads - len(self._running)
+        allowed = min(free, self._for_one_club)  # so with one free, only to a club that has none
+        busy = Counter(owner.club for owner in self._running)
+        clubs = sorted(
+            (club for club in self._waiting if busy[club] < allowed), key=busy.__getitem__
+        )
+        turns = (turn for club in clubs for turn in self._waiting[club])
+        return next((turn for turn in turns if turn.owner not in self._running), None)
+
+    def _stop_waiting(self, turn: _Turn) -> None:
+        self._waiting[turn.owner.club].remove(turn)
+        if not self._waiting[turn.owner.club]:
+            del self._waiting[turn.owner.club]
+
+    def _to_the_back(self, club: int | None) -> None:
+        if club in self._waiting:
+            self._waiting[club] = self._waiting.pop(club)
