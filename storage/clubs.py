@@ -27,6 +27,7 @@ class Settings(BaseModel):
     model: ModelName = "season"
     prior_sd: float | None = None  # None until an admin sets it
     tuned_on: tuple[int, ...] = ()  # the seasons in view when prior_sd was chosen
+    told_of_form: bool = False  # that it has done better here
     contact_id: int | None = None  # the admin who hears about problems
 
     @property

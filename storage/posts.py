@@ -7,16 +7,26 @@ from pydantic import BaseModel
 from storage.database import Connection
 
 
+class Figures(BaseModel):
+    """The chances that a post showed, by one of each boat's entries."""
+
+    wins: dict[str, float] = {}
+    series_id: str = ""
+    titles: dict[str, float] = {}
+
+
 class Post(BaseModel):
     id: str  # also the message's nonce
     course_id: str
     course_name: str  # as posted
     day: dt.date
-    race_ids: list[str]
-    first_season: int  # of the results behind the posted odds
-    boats: list[str]  # as they were called; the digests refer to them by index
-    day_digest: str  # of the day's results as posted; empty if those are not known
-    history_digest: str  # of every result behind the posted odds
+    first_day: dt.date | None = None  # that it covers. None in a post of format 1
+    race_ids: list[str] = []  # of `day`
+    first_season: int = 0  # of the results behind the posted odds
+    boats: list[str] = []  # as they were called; the digests refer to them by index
+    day_digest: str = ""  # of the results that it reports; empty if they are known to be others
+    history_digest: str = ""  # of every result behind the posted odds
+    shown: Figures = Figures()
     channel_id: int
     after_message_id: int = 0  # the post, if it was sent, comes after this message
     message_id: int | None = None

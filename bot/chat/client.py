@@ -50,6 +50,7 @@ class Bot(Client):
         jobs = {
             "posts": self.rounds.post,
             "following": self.rounds.follow,
+            "advice": self.rounds.advise,
             "upkeep": self.rounds.keep_house,
         }
         self._schedule = Schedule(jobs) if scheduled else None

@@ -92,6 +92,17 @@ async def boat_or_pair(request: Request, typed: str) -> Offers:
 
 
 @completer
+async def several_boats(request: Request, typed: str) -> Offers:
+    """Completes the name after the last comma, and keeps those before it."""
+    *listed, last = [name.strip() for name in typed.split(",")]
+    finder, boats = await _boats(request, last)
+    named = [boat for name in listed for boat in finder.match(name)[:MAX_CHOICES]]
+    courses = {boat.course.id for boat in named}
+    others = (b for b in boats if b not in named and (not named or b.course.id in courses))
+    return _as_typed(", ".join([*listed, boat.name]) for boat in islice(others, MAX_CHOICES))
+
+
+@completer
 async def opponent(request: Request, typed: str) -> Offers:
     finder, boats = await _boats(request, typed)
     first = finder.match(request.interaction.namespace.boat or "")

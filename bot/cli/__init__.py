@@ -21,6 +21,7 @@ MODULES = {
     "importing": ["import", "export"],
     "forecasts": ["odds", "fleet", "boat"],
     "standings": ["standings"],
+    "race": ["race"],
     "scoring": ["accuracy", "evaluate", "tune"],
     "results": ["results"],
     "boats": ["boats"],

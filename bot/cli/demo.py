@@ -1,6 +1,8 @@
 """`demo`: the main job, on a simulated club."""
 
+import datetime as dt
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,15 +11,15 @@ import typer
 from bot.cli import terminal
 from bot.cli.opening import open_service
 from bot.cli.terminal import run_async
-from bot.present.fleet import weekly_card
 from bot.present.odds import odds_card
+from bot.present.post import weekly_card
 from bot.present.standings import table_page
 from bot.service.context import Context
 from bot.service.demo_club import COURSES, LAST_DAY, load_demo
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.odds import odds
 from bot.service.forecasts.when import When
-from bot.service.posting.report import race_day_report
+from bot.service.posting.report import as_if_posted_weekly
 from bot.service.series.choosing import to_show
 
 app = typer.Typer()
@@ -44,7 +46,7 @@ async def demo(
     print("", say("demo.standings"), sep="\n", end="\n\n")
     terminal.show([table_page(say, series).card])
 
-    report = race_day_report(context, context.results.course(course), LAST_DAY)
+    report = as_if_posted_weekly(context, context.results.course(course), LAST_DAY)
     print("", say("demo.post"), sep="\n", end="\n\n")
     terminal.show([weekly_card(say, report)], chart)
     print("", say("demo.chart", path=str(chart)), sep="\n")
@@ -53,4 +55,6 @@ async def demo(
 async def _simulated_club() -> Context:
     with tempfile.TemporaryDirectory() as folder:
         async with open_service(Path(folder) / "demo.db") as service:
-            return await load_demo(service)
+            context = await load_demo(service)
+    that_night = dt.datetime.combine(LAST_DAY, context.settings.time, context.settings.zone)
+    return replace(context, now=that_night.astimezone(dt.UTC))

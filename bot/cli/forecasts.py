@@ -6,20 +6,23 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
-from bot.cli.opening import read_club
+from bot.cli.opening import as_if_set, open_club, read_club
 from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server, when
 from bot.cli.terminal import run_async
+from bot.present.boat import profile_card
 from bot.present.card import Card
-from bot.present.fleet import fleet_card, weekly_card
+from bot.present.fleet import fleet_card
 from bot.present.json_shapes import fleet_json, odds_json
-from bot.present.odds import odds_card, profile_card, trend_card
+from bot.present.odds import odds_card, trend_card
+from bot.present.post import weekly_card
 from bot.service.context import Context
 from bot.service.forecasts import odds as matchups
 from bot.service.forecasts.finder import Asker
-from bot.service.forecasts.fleet import FleetView, fleet_views
-from bot.service.forecasts.when import forecasts
+from bot.service.forecasts.fleet import FleetView, Lineups, fleet_of, fleets
+from bot.service.members import intentions
 from bot.service.members.profile import profiles
-from bot.service.posting.report import race_day_report
+from bot.service.posting.report import as_if_posted_weekly
+from model.forecaster import ModelName
 
 app = typer.Typer()
 
@@ -70,27 +73,41 @@ async def fleet(
     season: Season = None,
     date: AsOf = None,
     model: Model = None,
+    boat: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A starter. Give it for each.")
+    ] = None,
     weekly: Annotated[bool, typer.Option("--weekly", help="Show it as the weekly post.")] = False,
     chart: ChartFile = None,
     json: Json = False,
     server: Server = None,
 ) -> None:
     """Each boat's chance of winning the next race."""
-    context = await read_club(server, model)
-    fleets = fleet_views(forecasts(context, when(course, season, date)))
-    cards = [_fleet_card(context, each, weekly) for each in fleets]
+    context, lineups = await _club_with_lineups(server, model)
+    asked = when(course, season, date)
+    if boat:
+        found = [fleet_of(context, boat, asked, Asker())]
+    else:
+        found = fleets(context, asked, Asker(), lineups)
+    cards = [_fleet_card(context, each, weekly and not boat) for each in found]
     if json:
-        terminal.show_json(fleet_json(fleets))
+        terminal.show_json(fleet_json(found))
     else:
         terminal.show(cards)
     terminal.save_charts(cards, chart)
+
+
+async def _club_with_lineups(
+    server: str | None, model: ModelName | None
+) -> tuple[Context, Lineups]:
+    async with open_club(server) as context:
+        return as_if_set(context, model), await intentions.lineups(context)
 
 
 def _fleet_card(context: Context, fleet: FleetView, weekly: bool) -> Card:
     say = terminal.voice()
     forecast = fleet.forecast
     if weekly and forecast.last_day:
-        return weekly_card(say, race_day_report(context, forecast.results, forecast.last_day))
+        return weekly_card(say, as_if_posted_weekly(context, forecast.results, forecast.last_day))
     return fleet_card(say, fleet)
 
 
@@ -106,6 +123,6 @@ async def boat(
     server: Server = None,
 ) -> None:
     """One boat's season."""
-    context = await read_club(server, model)
-    found = profiles(context, " ".join(name), when(course, season, date), Asker())
+    context, lineups = await _club_with_lineups(server, model)
+    found = profiles(context, " ".join(name), when(course, season, date), Asker(), lineups)
     terminal.show([profile_card(terminal.voice(), each) for each in found], chart)

@@ -38,11 +38,15 @@ async def read_club(
     server: str | None, model: ModelName | None = None, prior_sd: float | None = None
 ) -> Context:
     """For questions, which need no open database: the club, as if it had these settings."""
+    async with open_club(server) as context:
+        return as_if_set(context, model, prior_sd)
+
+
+def as_if_set(context: Context, model: ModelName | None, prior_sd: float | None = None) -> Context:
     chosen = {"model": model, "prior_sd": prior_sd}
     given = {name: value for name, value in chosen.items() if value is not None}
-    async with open_club(server) as context:
-        settings = context.settings.model_copy(update=given)
-        return replace(context, club=replace(context.club, settings=settings))
+    settings = context.settings.model_copy(update=given)
+    return replace(context, club=replace(context.club, settings=settings))
 
 
 async def pick_club(service: Service, server: str | None, create: bool = False) -> Context:

@@ -69,7 +69,7 @@ def _axes(titles: Titles, height: float, left: float, right: float = 0.15) -> "A
     """Margins are in inches. Automatic layout would double the time to draw."""
     from matplotlib.figure import Figure  # slow to import, and most commands draw nothing
 
-    top = 0.62
+    top = 0.62 if titles.subtitle else 0.42
     bottom = 0.5
     total = height + top + bottom
     figure = Figure(figsize=(WIDTH, total), dpi=200, facecolor="white")
@@ -112,20 +112,19 @@ def _name_rows(axes: "Axes", names: Sequence[str], size: float = 9) -> None:
 
 
 @lru_cache(maxsize=CACHED)
-def intervals(
-    titles: Titles, bands: tuple[Band, ...], ticks: tuple[tuple[float, str], ...]
-) -> bytes:
-    """A dot for each chance on a bar for its interval. On a log scale, 83% flattens nobody."""
-    axes = _axes(titles, 0.23 * len(bands), left=1.62, right=0.62)
+def bars(titles: Titles, bands: tuple[Band, ...], ticks: tuple[tuple[float, str], ...]) -> bytes:
+    """Bars from zero to the last tick, so that twice as long is twice as much.
+
+    A thin line spans a band's interval, if it has one.
+    """
+    axes = _axes(titles, 0.22 * len(bands), left=1.45, right=0.68)
     rows = range(len(bands))
-    least = ticks[0][0]
-    value, low, high = np.log10(np.maximum([band[1:4] for band in bands], least)).T
-    axes.hlines(rows, low, high, PALE, linewidth=9)
-    axes.plot(value, rows, "o", color=BLUE, markersize=6, clip_on=False)
-    _name_rows(axes, [_short_name(band.label, 20) for band in bands])
+    axes.barh(rows, [band.value for band in bands], 0.66, color=BLUE)
+    axes.hlines(rows, [band.low for band in bands], [band.high for band in bands], INK, linewidth=1)
+    _name_rows(axes, [_short_name(band.label, 18) for band in bands])
     for row, band in enumerate(bands):
         axes.text(
-            1.33,
+            1.35,
             row,
             band.text,
             transform=axes.get_yaxis_transform(),
@@ -135,8 +134,8 @@ def intervals(
             weight="bold",
             color=INK,
         )
-    axes.set_xticks(np.log10([tick for tick, _ in ticks]), [label for _, label in ticks])
-    axes.set_xlim(np.log10(least) - 0.08, 0.02)
+    axes.set_xticks([tick for tick, _ in ticks], [label for _, label in ticks])
+    axes.set_xlim(0, ticks[-1][0] * 1.005)
     axes.grid(axis="x", color=GREY)
     return _png(axes)
 

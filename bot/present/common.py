@@ -1,9 +1,15 @@
 """Lines that several replies share."""
 
+import re
+
 from bot.present.voice import Markup, Voice
-from bot.service.forecasts.forecast import Chance, Forecast
+from bot.service.forecasts.forecast import Chance, Forecast, Matchup
+from bot.service.forecasts.gaps import behind_winner
 from bot.service.results.sheet import RaceSheet
 from model.forecaster import MIN_FINISHES
+
+MAX_ON_PODIUM = 5  # with ties
+MAX_NAME = 36  # about a line on a phone
 
 
 def interval(say: Voice, chance: Chance) -> Markup:
@@ -16,21 +22,46 @@ def short_of_finishes(say: Voice, forecast: Forecast, boat: str) -> Markup:
 
 def basis(say: Voice, forecast: Forecast) -> Markup:
     """What a reply rests on: the season, its last race and the model."""
-    key = "basis.dated" if forecast.last_day else "basis.undated"
-    return say(
-        key,
+    line = say(
+        "basis.dated" if forecast.last_day else "basis.undated",
         season=forecast.season_name,
         date=forecast.last_day,
         model=Markup(forecast.forecaster.name),
     )
+    return say("basis.lottery", basis=line) if forecast.is_lottery else line
+
+
+def record(say: Voice, matchup: Matchup) -> Markup:
+    key = "record.tied" if matchup.ties else "record.clear"
+    return say(key, wins=matchup.wins, losses=matchup.losses, ties=matchup.ties)
+
+
+def shortened(name: str) -> str:
+    """Cut in the middle, as names differ at the end."""
+    return name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 9].rstrip()}…{name[-8:]}"
 
 
 def podium(say: Voice, race: RaceSheet) -> list[str]:
     return [
-        say("podium", place=place, boat=boat) for boat, place in race.places.items() if place <= 3
+        joined(say("podium", place=place, boat=shortened(boat)), gap(say, race, boat))
+        for boat, place in list(race.places.items())[:MAX_ON_PODIUM]
+        if place <= 3
     ]
+
+
+def gap(say: Voice, race: RaceSheet, boat: str) -> str:
+    """Behind the winner, as in `+2:05`."""
+    seconds = behind_winner(race, boat)
+    if not seconds:
+        return ""
+    return "+" + re.sub(r"^0:0?", "", duration(say, seconds))
 
 
 def duration(say: Voice, seconds: float) -> Markup:
     minutes, rest = divmod(round(seconds, 3), 60)
     return Markup(f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{say.show(float(rest), '00.###')}")
+
+
+def joined(*parts: str, by: str = " ") -> Markup:
+    """Of parts that are already safe to show, those that are not empty."""
+    return Markup(by.join(filter(None, parts)))

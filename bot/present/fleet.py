@@ -1,4 +1,4 @@
-"""A course's odds: the reply to `/fleet`, and the weekly post."""
+"""A course's odds: the reply to `/fleet`."""
 
 from functools import partial
 from math import nan
@@ -10,111 +10,75 @@ from bot.present.odds import last_season_hint
 from bot.present.voice import Markup, Voice
 from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.forecast import Forecast
-from bot.service.posting.report import Report
 from model.forecaster import MIN_FINISHES
-
-MAX_RACES_SHOWN = 3
 
 
 def fleet_card(say: Voice, fleet: FleetView) -> Card:
     forecast = fleet.forecast
     card = Card(say("fleet.title", course=forecast.course, season=forecast.season_name))
-    if not fleet.outlooks:
-        if forecast.last_race:
-            card.add(
-                say("fleet.latest", race=say.race(forecast.last_race)),
-                *podium(say, forecast.last_race),
-            )
+    if fleet.outlooks:
+        _add_odds(say, card, fleet)
+    elif forecast.too_early and not fleet.lineup.complete:
         _add_finish_counts(say, card, forecast)
     else:
-        key = "fleet.line" if len(forecast.qualified) > 3 else "fleet.line_small"
-        lines = [
-            say(key, boat=o.boat, chance=o.win.probability, top=o.top_three) for o in fleet.outlooks
-        ]
-        card.add(say("fleet.heading", count=len(lines)), *lines)
-        _add_waiting(say, card, forecast)
-        card.add(last_season_hint(say, forecast) if forecast.waiting else "")
-        card.chart = _heat_map(say.plain, fleet)
-        card.footer = say("fleet.footer")
+        card.add(too_few(say, fleet))
+    _add_who_is_left_out(say, card, fleet)
+    card.add(last_season_hint(say, forecast) if fleet.waiting or not fleet.outlooks else "")
     card.add(basis(say, forecast))
     return card
 
 
-def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
-    card = Card(
-        say(
-            "post.corrected_title" if corrected else "post.title",
-            course=report.course,
-            date=report.day,
-        )
+def among(say: Voice, fleet: FleetView) -> Markup:
+    """Which boats the odds are shared between."""
+    count = len(fleet.outlooks)
+    if fleet.lineup.complete:
+        return say("fleet.among_named", count=count)
+    everyone = count == len(fleet.forecast.qualified)
+    return say("fleet.among" if everyone else "fleet.among_racing", count=count)
+
+
+def too_few(say: Voice, fleet: FleetView) -> Markup:
+    too_early = fleet.forecast.too_early and not fleet.lineup.complete
+    return say("fleet.too_early" if too_early else "fleet.too_few")
+
+
+def _add_odds(say: Voice, card: Card, fleet: FleetView) -> None:
+    key = "fleet.line" if len(fleet.outlooks) > 3 else "fleet.line_small"
+    lines = (
+        say(key, boat=each.boat, chance=each.win.probability, top=each.top_three)
+        for each in fleet.outlooks
     )
-    forecast = report.forecast
-    if not forecast:
-        card.add(say("post.withdrawn"))
-        return card
-    for race in [race for race in report.races if race.order][-MAX_RACES_SHOWN:]:
-        heading = (
-            say("post.race", label=race.label) if len(report.races) > 1 else say("post.top_three")
-        )
-        card.add(heading, *podium(say, race))
-    if not forecast.outlooks:
-        _add_finish_counts(say, card, forecast)
-    else:
-        lines = [
-            say(
-                "post.line",
-                boat=o.boat,
-                chance=o.win.probability,
-                change=_change(say, report, o.boat),
-            ).rstrip()
-            for o in forecast.outlooks
-        ]
-        card.add(say("fleet.heading", count=len(lines)), *lines)
-        card.chart = _win_chart(say.plain, forecast)
-        card.footer = "\n".join(
-            [say("fleet.footer"), *([say("post.footer")] if report.changes else [])]
-        )
-    if upset := report.upset:
-        card.add(say("post.upset", winner=upset.winner, loser=upset.loser, chance=upset.chance))
-    if (duel := report.duel) and duel.chance:
-        chance = duel.chance.probability
+    card.add(say("fleet.heading"), among(say, fleet), *lines)
+    card.chart = _heat_map(say.plain, fleet)
+    card.footer = say("fleet.footer")
+
+
+def _add_who_is_left_out(say: Voice, card: Card, fleet: FleetView) -> None:
+    forecast = fleet.forecast
+    lineup = fleet.lineup
+    if not lineup.complete:
         card.add(
-            say(
-                "post.duel", boat=duel.boat, opponent=duel.opponent, chance=chance, other=1 - chance
-            )
+            say("sailing.sailing", boats=sorted(lineup.sailing)) if lineup.sailing else "",
+            say("sailing.ashore", boats=sorted(lineup.ashore)) if lineup.ashore else "",
         )
-    if forecast.outlooks:
-        _add_waiting(say, card, forecast)
-    card.add(basis(say, forecast))
-    return card
-
-
-def _change(say: Voice, report: Report, boat: str) -> Markup:
-    if boat not in report.changes:
-        return say("post.new") if report.changes else Markup()
-    points = round(report.changes[boat] * 100, 1)
-    return Markup(f"{'▲' if points > 0 else '▼'}{say.show(abs(points), '0.0')}" if points else "")
-
-
-def _add_waiting(say: Voice, card: Card, forecast: Forecast) -> None:
-    if forecast.waiting:
-        card.add(
-            say("fleet.waiting"),
-            *(short_of_finishes(say, forecast, boat) for boat in forecast.waiting),
-        )
+        if away := [boat for boat in fleet.away if boat not in lineup.ashore]:
+            dated = all(race.date for race in forecast.lately)
+            card.add(say("fleet.away" if dated else "fleet.away_undated", boats=away))
+    if fleet.waiting:
+        lines = (short_of_finishes(say, forecast, boat) for boat in fleet.waiting)
+        card.add(say("fleet.waiting"), *lines)
 
 
 def _add_finish_counts(say: Voice, card: Card, forecast: Forecast) -> None:
-    card.add(say("fleet.too_early"), last_season_hint(say, forecast))
+    if race := forecast.last_race:
+        card.add(say("fleet.latest", race=say.race(race)), *podium(say, race))
+    card.add(say("fleet.too_early"))
     if forecast.qualified:
-        card.add(
-            say("fleet.ready"),
-            *(
-                say("fleet.finishes", boat=b, count=forecast.finishes[b])
-                for b in forecast.qualified
-            ),
+        lines = (
+            say("fleet.finishes", boat=boat, count=forecast.finishes[boat])
+            for boat in forecast.qualified
         )
-    _add_waiting(say, card, forecast)
+        card.add(say("fleet.ready"), *lines)
     plain = say.plain
     boats = [*forecast.qualified, *forecast.waiting]
     rows = tuple((boat, forecast.finishes[boat]) for boat in boats[: charts.MAX_BOATS])
@@ -129,26 +93,6 @@ def _shown(say: Voice, boats: int) -> str:
         if boats > charts.MAX_BOATS
         else ""
     )
-
-
-def _win_chart(say: Voice, forecast: Forecast) -> Chart:
-    outlooks = forecast.outlooks
-    bands = tuple(
-        charts.Band(o.boat, *o.win, say.show(o.win.probability, "chance"))
-        for o in outlooks[: charts.MAX_BOATS]
-    )
-    titles = charts.Titles(
-        forecast.course,
-        say("post.chart", count=len(outlooks)),
-        f"{say('post.chart_axis')} {_shown(say, len(outlooks))}",
-    )
-    alt = say(
-        "post.chart_alt",
-        course=forecast.course,
-        boats=[f"{band.label} {band.text}" for band in bands],
-    )
-    ticks = tuple((tick, say.show(tick, "0.#%")) for tick in (0.001, 0.01, 0.1, 1.0))
-    return Chart(partial(charts.intervals, titles, bands, ticks), alt)
 
 
 def _heat_map(say: Voice, fleet: FleetView) -> Chart:

@@ -6,6 +6,7 @@ from bot.service.forecasts.accuracy import Evaluation, Tuning, race_scores
 from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.forecast import Chance, Forecast
 from bot.service.forecasts.odds import Odds
+from bot.service.results.sheet import RaceSheet
 from model.evaluation import brier, log_loss
 
 Json = dict[str, object]
@@ -44,7 +45,7 @@ def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
     rows = []
     for fleet in fleets:
         forecast = fleet.forecast
-        outlooks = {outlook.boat: outlook for outlook in forecast.provisional_outlooks}
+        outlooks = {outlook.boat: outlook for outlook in fleet.provisional}
         for boat in dict.fromkeys([*outlooks, *forecast.qualified, *forecast.waiting]):
             outlook = outlooks.get(boat)
             rows.append(
@@ -55,9 +56,26 @@ def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
                     **_chance(outlook.win if outlook else None),
                     "top_three": outlook.top_three if outlook else None,
                     "too_early": not fleet.outlooks,
+                    "away": boat in fleet.away,
                 }
             )
     return rows
+
+
+def race_json(races: Sequence[RaceSheet]) -> list[Json]:
+    return [
+        {
+            "course": race.course.name,
+            "date": race.date and race.date.isoformat(),
+            "race": race.label,
+            "place": race.places.get(boat),
+            "boat": boat,
+            "status": result.code,
+            "corrected_seconds": result.seconds,
+        }
+        for race in races
+        for boat, result in race.lines
+    ]
 
 
 def evaluation_json(result: Evaluation) -> Json:

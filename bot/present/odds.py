@@ -5,13 +5,12 @@ from functools import partial
 
 from bot.present import charts
 from bot.present.card import Card, Chart
-from bot.present.common import basis, interval, short_of_finishes
+from bot.present.common import basis, interval, joined, record, short_of_finishes
 from bot.present.voice import Markup, Voice
 from bot.service.forecasts.forecast import Chance, Forecast, Matchup
 from bot.service.forecasts.odds import BoatOdds, Odds, TrendPoint
-from bot.service.members.profile import Profile
+from bot.service.forecasts.record import against_the_record
 
-RECENT_RESULTS = 5
 YOUNG_SEASON_RACES = 6
 
 
@@ -32,14 +31,36 @@ def odds_card(say: Voice, odds: Odds) -> Card:
 
 
 def last_season_hint(say: Voice, forecast: Forecast) -> str:
-    young = not forecast.contenders or len(forecast.races) <= YOUNG_SEASON_RACES
+    young = forecast.too_early or len(forecast.races) <= YOUNG_SEASON_RACES
     earlier = forecast.earlier_season
     return say("fleet.last_season", season=earlier) if young and earlier else ""
 
 
-def _record(say: Voice, matchup: Matchup) -> Markup:
-    key = "record.tied" if matchup.ties else "record.clear"
-    return say(key, wins=matchup.wins, losses=matchup.losses, ties=matchup.ties)
+def why_against_the_record(say: Voice, matchup: Matchup) -> str:
+    """The first of these that is true: the rest of the fleet, the margins, or the model's ways."""
+    comparison = against_the_record(matchup)
+    if not comparison:
+        return ""
+    favourite, other = comparison
+    share = round(100 * favourite.against_the_rest.share)
+    other_share = round(100 * other.against_the_rest.share)
+    if share > other_share:
+        key = "why.the_rest"
+    elif round(favourite.margin, 1) > round(other.margin, 1):
+        key = "why.margins"
+    elif matchup.forecast.forecaster.learns_from(matchup.forecast.season) < matchup.forecast.season:
+        key = "why.form"
+    else:
+        key = "why.whom"
+    return say(
+        key,
+        favourite=favourite.boat,
+        other=other.boat,
+        share=share,
+        other_share=other_share,
+        margin=round(favourite.margin, 1),
+        other_margin=round(other.margin, 1),
+    )
 
 
 def _side(say: Voice, boat: str, chance: Chance) -> Markup:
@@ -61,7 +82,8 @@ def _pair_lines(say: Voice, matchup: Matchup) -> list[str]:
     return [
         say("odds.pair", boat=matchup.boat, opponent=matchup.opponent),
         *lines,
-        say("odds.record", record=_record(say, matchup), course=forecast.course),
+        say("odds.record", record=record(say, matchup), course=forecast.course),
+        why_against_the_record(say, matchup),
         basis(say, forecast),
     ]
 
@@ -77,13 +99,14 @@ def _boat_lines(say: Voice, odds: BoatOdds) -> list[Markup]:
 def _opponent_line(say: Voice, matchup: Matchup) -> Markup:
     if not matchup.chance:
         return short_of_finishes(say, matchup.forecast, matchup.opponent)
-    return say(
+    line = say(
         "odds.line",
         opponent=matchup.opponent,
         chance=matchup.chance.probability,
         interval=interval(say, matchup.chance),
-        record=_record(say, matchup),
+        record=record(say, matchup),
     )
+    return joined(line, why_against_the_record(say, matchup), by="\n  ")
 
 
 def trend_card(say: Voice, matchup: Matchup, points: Sequence[TrendPoint]) -> Card:
@@ -100,67 +123,3 @@ def trend_card(say: Voice, matchup: Matchup, points: Sequence[TrendPoint]) -> Ca
     )
     card.chart = Chart(partial(charts.trend, titles, bands), plain("trend.alt", **pair, **chances))
     return card
-
-
-def profile_card(say: Voice, profile: Profile) -> Card:
-    forecast = profile.forecast
-    outlook = profile.outlook
-    rival = profile.rival
-    places = [outing.place for outing in profile.outings if outing.place]
-    card = Card(say.show(profile.boat))
-    card.add(
-        say("boat.summary", course=forecast.course, finishes=len(places), wins=places.count(1)),
-        basis(say, forecast),
-    )
-    if outlook:
-        best, worst = outlook.likely_places
-        card.add(
-            say("boat.next", count=len(forecast.qualified)),
-            say("boat.win", chance=outlook.win.probability, interval=interval(say, outlook.win)),
-            say("boat.top_three", chance=outlook.top_three) if len(forecast.qualified) > 3 else "",
-            say("boat.place" if best == worst else "boat.places", best=best, worst=worst),
-        )
-        card.footer = say("fleet.footer")
-    else:
-        waiting = profile.boat in forecast.waiting
-        card.add(
-            short_of_finishes(say, forecast, profile.boat) if waiting else say("fleet.too_early"),
-            last_season_hint(say, forecast),
-        )
-    if rival and rival.chance:
-        card.add(
-            say(
-                "boat.rival",
-                opponent=rival.opponent,
-                chance=rival.chance.probability,
-                record=_record(say, rival),
-            )
-        )
-    if profile.outings:
-        recent = [
-            say(
-                "boat.placed" if o.place else "boat.coded",
-                race=say.race(o.race),
-                place=o.place,
-                finishers=o.finishers,
-                code=o.code,
-            )
-            for o in profile.outings[::-1][:RECENT_RESULTS]
-        ]
-        card.add(say("boat.recent"), *recent)
-        card.chart = _season_chart(say.plain, profile, places)
-    return card
-
-
-def _season_chart(say: Voice, profile: Profile, places: list[int]) -> Chart:
-    races = tuple(
-        (say.show(o.race.date or o.race.label, "day"), o.place, o.finishers)
-        for o in profile.outings[-60:]
-    )
-    titles = charts.Titles(
-        profile.boat, say("boat.chart", season=profile.forecast.season_name), say("boat.chart_axis")
-    )
-    return Chart(
-        partial(charts.season, titles, races),
-        say("boat.chart_alt", boat=profile.boat, places=places),
-    )

@@ -8,6 +8,7 @@ In a string, `{name}` is a value, `{name:spec}` a value in one of the formats be
 import datetime as dt
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from string import Formatter
 
 from babel.dates import format_date, format_datetime, get_day_names, get_month_names
@@ -19,6 +20,7 @@ from bot.service.results.sheet import RaceSheet
 from bot.text import Text
 
 MAX_LIST_CHARACTERS = 600
+LEAST_CHANCE = 0.001
 _PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many")
 _TERMINAL_COMMANDS = {"results upload": "import", "results export": "export"}
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]<>]|^[#+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|:(?=\S)")
@@ -31,6 +33,12 @@ class Markup(str):
 def escape(text: str) -> str:
     """No formatting, link or mention survives. A zero-width space breaks what `\\` cannot."""
     return _MARKDOWN.sub(r"\\\g<0>", text).replace("@", "@\u200b").replace("://", ":\u200b//")
+
+
+def percent_shown(chance: float) -> Decimal:
+    """The figure that a reader sees: whole, or to a tenth within five points of either end."""
+    chance = min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE)
+    return round(Decimal(str(chance)) * 100, 1 if min(chance, 1 - chance) < 0.05 else 0)
 
 
 class Voice:
@@ -123,9 +131,10 @@ class Voice:
 
     def _number(self, value: float, spec: str) -> str:
         if spec == "chance":  # never 0% or 100%
-            shown = min(max(value, 0.001), 0.999)
-            pattern = "0.0%" if min(shown, 1 - shown) < 0.05 else "0%"
-            return _bound(value, shown) + format_percent(shown, pattern, self._locale)
+            figure = percent_shown(value)
+            pattern = "0.0%" if figure.as_tuple().exponent else "0%"
+            bound = _bound(value, min(max(value, LEAST_CHANCE), 1 - LEAST_CHANCE))
+            return bound + format_percent(figure / 100, pattern, self._locale)
         if spec == "odds":
             fair = 1 / max(value, 1e-9)
             shown = min(max(fair, 1.01), 1000)

@@ -131,6 +131,16 @@ CREATE TABLE changes (
 );
 CREATE INDEX changes_by_club ON changes (club_id, revision);
 
+-- What members have said about their boat's next race day.
+CREATE TABLE intentions (
+    club_id INTEGER NOT NULL REFERENCES clubs ON DELETE CASCADE,
+    user_id INTEGER NOT NULL,
+    entry_id TEXT NOT NULL,
+    sailing INTEGER NOT NULL,
+    from_day TEXT NOT NULL, -- it is about the first race day on or after this one
+    UNIQUE (club_id, user_id, entry_id)
+);
+
 CREATE TABLE members (
     club_id INTEGER NOT NULL REFERENCES clubs ON DELETE CASCADE,
     user_id INTEGER NOT NULL,

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from bot.present import charts
 from bot.present.accuracy import accuracy_card
-from bot.present.fleet import fleet_card, weekly_card
-from bot.present.odds import profile_card, trend_card
+from bot.present.boat import profile_card
+from bot.present.fleet import fleet_card
+from bot.present.odds import trend_card
+from bot.present.post import weekly_card
 from bot.present.preview import preview_card
 from bot.service.context import Service
 from bot.service.forecasts import accuracy, odds
@@ -18,7 +20,7 @@ from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import fleet_view
 from bot.service.forecasts.when import When
 from bot.service.members import profile
-from bot.service.posting.report import race_day_report
+from bot.service.posting.report import as_if_posted_weekly
 from model import forecaster_for
 from model.forecaster import MODEL_NAMES
 from storage.database import Database
@@ -65,11 +67,11 @@ async def drawing(club):
     )
     cards = {
         "weekly": weekly_card(
-            ENGLISH, race_day_report(context, forecast.course, forecast.last_day)
+            ENGLISH, as_if_posted_weekly(context, forecast.results, forecast.last_day)
         ),
         "heat map": fleet_card(ENGLISH, fleet_view(forecast)),
         "trend": trend_card(ENGLISH, *odds.trend(context, odds.reference(matchup))),
-        "boat": profile_card(ENGLISH, *profile.profiles(context, "Casper", When(), Asker())),
+        "boat": profile_card(ENGLISH, *profile.profiles(context, "Casper", When(), Asker(), {})),
         "calibration": accuracy_card(ENGLISH, *accuracy.both_models(context, None)),
     }
     with timed("load matplotlib, once per process"):

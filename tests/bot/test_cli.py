@@ -51,6 +51,24 @@ def is_png(name):
     return Path(name).read_bytes().startswith(b"\x89PNG")
 
 
+def test_fleet_and_race(run):
+    Path("bay.csv").write_text(weeks(*["Al Bo Cy Di"] * 3, *["Cy Bo Di Al:DNC"] * 4))
+    run("import", "bay.csv", "--yes")
+    rows = {row["boat"]: row for row in run("fleet", "--json")}
+    assert [(boat, row["probability"]) for boat, row in rows.items() if row["away"]] == [
+        ("Al", None)
+    ]
+    assert sum(row["probability"] or 0 for row in rows.values()) == pytest.approx(1)
+    named = run("fleet", "--boat", "al", "--boat", "Di", "--json")
+    assert [row["boat"] for row in named if row["probability"]] == ["Al", "Di"]
+    first, *_, last = run("race", "--json")
+    of_the_race = {"course": "Bay", "date": "2026-06-17", "race": "R7", "corrected_seconds": None}
+    assert first == of_the_race | {"place": 1, "boat": "Cy", "status": ""}
+    assert last == of_the_race | {"place": None, "boat": "Al", "status": "DNC"}
+    assert "1. Al" in run("race", "6", "May")
+    assert "since the post for 10 Jun" in run("fleet", "--weekly")
+
+
 def test_demo(run):
     printed = run("demo", "--chart", "post.png")
     assert "Casper Gannet vs Christian Osprey" in printed
@@ -125,7 +143,7 @@ def test_admin_jobs(run, monkeypatch):
     assert "form model" in run("odds", "Casper", "Boss", "--chart", "trend.png")
     assert "The form model forecast 14 races" in run("accuracy")
     monkeypatch.setenv("FLEETODDS_LANGUAGE", "da")
-    assert "Aftenens top tre" in run("fleet", "--weekly", "--chart", "post.png")
+    assert "Top tre " in run("fleet", "--weekly", "--chart", "post.png")
     assert all(map(is_png, ["boat.png", "trend.png", "post.png", "post-2.png"]))
 
 

@@ -8,6 +8,7 @@ COMMANDS: tuple[AnyCommand, ...] = (
     series.standings,
     forecasts.fleet,
     forecasts.boat,
+    forecasts.race,
     forecasts.iam,
     forecasts.accuracy,
     help.help,

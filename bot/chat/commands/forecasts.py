@@ -4,24 +4,26 @@ from discord import app_commands
 
 from bot.chat import completion
 from bot.chat.buttons.trend import TrendButton
-from bot.chat.commands.options import Name, Season
+from bot.chat.commands.options import Name, Names, Season
 from bot.chat.messages import Message
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
 from bot.languages import means_nobody
 from bot.present.accuracy import accuracy_card
+from bot.present.boat import profile_card
 from bot.present.card import note
 from bot.present.fleet import fleet_card
-from bot.present.odds import odds_card, profile_card
+from bot.present.odds import odds_card
+from bot.present.race import race_card
 from bot.service.forecasts import odds as matchups
 from bot.service.forecasts.accuracy import both_models
-from bot.service.forecasts.fleet import fleet_views
-from bot.service.forecasts.when import forecasts
-from bot.service.members import profile
+from bot.service.forecasts.fleet import fleet_of, fleets
+from bot.service.members import intentions, profile
+from bot.service.members.race import race_view, races_meant
 from bot.service.series.accuracy import title_accuracy
 from bot.text import UserError
 
-MAX_COURSES_AT_ONCE = 4
+MAX_CARDS = 4
 
 
 @app_commands.command()
@@ -45,23 +47,30 @@ async def odds(
     found = await request.compute(matchups.odds, request.context, boat, opponent, when, asker)
     alone = len(found.pairs) == 1
     buttons = [TrendButton.of(request.say, pair, alone) for pair in found.pairs if pair.chance]
-    return Message(odds_card(request.say, found), buttons)
+    return Message(await request.compute(odds_card, request.say, found), buttons)
 
 
 @app_commands.command()
-@app_commands.autocomplete(course=completion.course, date=completion.race_day)
+@app_commands.autocomplete(
+    course=completion.course, date=completion.race_day, boats=completion.several_boats
+)
 @responds()
 async def fleet(
     request: Request,
     course: Name | None = None,
     season: Season | None = None,
     date: Name | None = None,
+    boats: Names | None = None,
 ) -> Reply:
-    found = await request.compute(forecasts, request.context, request.when(course, season, date))
-    if len(found) > MAX_COURSES_AT_ONCE:
-        raise UserError("course.which", courses=[forecast.course for forecast in found])
-    fleets = await request.compute(fleet_views, found)
-    return [fleet_card(request.say, each) for each in fleets]
+    context = request.context
+    when = request.when(course, season, date)
+    asker = await request.asker()
+    if boats:
+        found = [await request.compute(fleet_of, context, [boats], when, asker)]
+    else:
+        lineups = await intentions.lineups(context)
+        found = await request.compute(fleets, context, when, asker, lineups, MAX_CARDS)
+    return [await request.compute(fleet_card, request.say, each) for each in found]
 
 
 @app_commands.command()
@@ -69,15 +78,35 @@ async def fleet(
 @responds()
 async def boat(
     request: Request,
-    boat: Name,
+    boat: Name | None = None,
     season: Season | None = None,
     course: Name | None = None,
     date: Name | None = None,
 ) -> Reply:
     when = request.when(course, season, date)
     asker = await request.asker()
-    found = await request.compute(profile.profiles, request.context, boat, when, asker)
-    return [profile_card(request.say, each) for each in found]
+    lineups = await intentions.lineups(request.context)
+    found = await request.compute(profile.profiles, request.context, boat, when, asker, lineups)
+    return [await request.compute(profile_card, request.say, each) for each in found]
+
+
+@app_commands.command()
+@app_commands.autocomplete(race=completion.race, course=completion.course)
+@responds()
+async def race(
+    request: Request,
+    race: Name | None = None,
+    course: Name | None = None,
+    season: Season | None = None,
+) -> Reply:
+    context = request.context
+    typed = race and completion.race_meant(request, race)
+    when = request.when(course, season)
+    found = await request.compute(races_meant, context, typed, when, await request.asker())
+    if len(found) > MAX_CARDS:
+        raise UserError("result.which", races=found)
+    views = [await request.compute(race_view, context, each) for each in found]
+    return [race_card(request.say, view) for view in views]
 
 
 @app_commands.command()

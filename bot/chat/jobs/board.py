@@ -6,10 +6,11 @@ from contextlib import suppress
 
 import discord
 
-from bot.chat.buttons.post import PostButton
+from bot.chat.buttons.post import PostButton, ResultsButton, post_buttons
 from bot.chat.messages import Message, Rendered, render
-from bot.present.fleet import weekly_card
+from bot.present.post import weekly_card
 from bot.present.voice import Voice
+from bot.service.posting.poster import Found
 from bot.service.posting.report import Report
 from storage.notices import Notice, Permission
 from storage.posts import Post
@@ -42,7 +43,7 @@ class ChannelBoard:
         channel = self._channel(channel_id)
         return (channel and channel.last_message_id) or 1  # an id that is too old is still safe
 
-    async def find(self, post: Post, others: Collection[int]) -> int | None:
+    async def find(self, post: Post, others: Collection[int]) -> Found | None:
         """Among everything since the post was begun or, for a new one, the latest messages."""
         channel = self._channel(post.channel_id)
         wanted = PostButton.id_for(post.course_id, post.day)
@@ -53,18 +54,10 @@ class ChannelBoard:
         ):
             if message.id <= post.after_message_id:
                 break
-            buttons = (
-                item
-                for row in message.components
-                if isinstance(row, discord.ActionRow)
-                for item in row.children
-            )
-            if (
-                message.author == self._guild.me
-                and message.id not in others
-                and any(b.custom_id == wanted for b in buttons)
-            ):
-                return message.id
+            if message.author == self._guild.me and message.id not in others:
+                ids = _button_ids(message)
+                if wanted in ids:
+                    return Found(message.id, ResultsButton.digest_among(ids))
         return None
 
     async def send(self, post: Post, report: Report) -> int:
@@ -80,9 +73,7 @@ class ChannelBoard:
             rendered = await self._render(post, report, corrected=True)
             with suppress(discord.NotFound):  # someone deleted it, and that stands
                 message = await channel.fetch_message(post.message_id)
-                shown = [embed.description for embed in message.embeds]
-                if post.day_digest or shown != [rendered.embed.description]:
-                    await message.edit(**rendered.for_editing())
+                await message.edit(**rendered.for_editing())
 
     async def exists(self, post: Post) -> bool:
         if (channel := self._channel(post.channel_id)) and post.message_id:
@@ -92,6 +83,10 @@ class ChannelBoard:
 
     async def _render(self, post: Post, report: Report, corrected: bool) -> Rendered:
         card = await asyncio.to_thread(weekly_card, self._say, report, corrected)
-        button_id = PostButton.id_for(post.course_id, report.day)
-        button = PostButton(button_id, self._say.plain("post.button"))
-        return await render(self._say, Message(card, [button]))
+        buttons = post_buttons(self._say.plain, report, post.history_digest)
+        return await render(self._say, Message(card, buttons))
+
+
+def _button_ids(message: discord.Message) -> list[str]:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return [item.custom_id or "" for row in rows for item in row.children]

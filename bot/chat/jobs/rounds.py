@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 import discord
 
+from bot.chat.jobs.advice import Adviser
 from bot.chat.jobs.board import ChannelBoard, channel_problem
+from bot.chat.jobs.telling import tell_an_admin
 from bot.chat.messages import Message, render
 from bot.languages import language_for
 from bot.present.card import Card
@@ -42,12 +43,17 @@ class Rounds:
         self._service = service
         self._web = web
         self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._adviser = Adviser(service)
 
     async def post(self) -> None:
         await self._for_each_club(self._post_for)
 
     async def follow(self) -> None:
         await self._for_each_club(lambda guild: checking.check(self._service, self._web, guild.id))
+
+    async def advise(self) -> None:
+        if self._adviser.start_round():
+            await self._for_each_club(self._adviser.advise)
 
     async def keep_house(self) -> None:
         if self._is_connected():
@@ -113,17 +119,7 @@ class Rounds:
             return await Poster(context, ChannelBoard(guild, _voice(context))).post_now(course)
 
     async def _tell_an_admin(self, guild: discord.Guild, context: Context, notice: Notice) -> None:
-        """Directly to the admin who last set things up, else the owner, else in the server."""
         say = _voice(context)
         card = Card(say.show(guild.name), [[say.say(notice_text(notice))]])
-        message = await render(say, Message(card))
-        for member_id in filter(None, (context.settings.contact_id, guild.owner_id)):
-            with suppress(discord.Forbidden, discord.NotFound):
-                member = await guild.fetch_member(member_id)
-                await member.send(**message.for_sending())
-                break
-        else:
-            if guild.system_channel:
-                with suppress(discord.Forbidden, discord.NotFound):
-                    await guild.system_channel.send(**message.for_sending())
+        await tell_an_admin(guild, context.settings, await render(say, Message(card)))
         await notices.mark_told(context, notice)

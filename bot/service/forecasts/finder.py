@@ -1,5 +1,6 @@
 """From the words that a member types to the boats that they mean."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -21,6 +22,12 @@ class Asker(NamedTuple):
     """Who is asking, for the word "me"."""
 
     boats: Sequence[Boat] = ()  # one for each course that they sail
+
+    def own_courses(self, found: Sequence[Forecast]) -> list[Forecast]:
+        """Those in which the member's boat is entered or, if there are none, all."""
+        own = {(boat.course.name, boat.name) for boat in self.boats}
+        entered = [f for f in found if any((f.course, boat) in own for boat in f.entered)]
+        return entered or list(found)
 
 
 class BoatFinder:
@@ -63,9 +70,19 @@ class BoatFinder:
     def require(self, typed: str) -> list[Boat]:
         if found := self.match(typed):
             return found
-        elsewhere = self._results.every_boat.match(typed)
         if self._means_me(typed):
-            elsewhere = list(self._asker.boats)
+            return self.require_own()
+        raise self._not_here(typed, self._results.every_boat.match(typed))
+
+    def require_own(self) -> list[Boat]:
+        boats = self._asker.boats
+        if not boats:
+            raise UserError("boat.no_me")
+        if not self.own_boats:
+            raise self._not_here(boats[0].name, boats)
+        return self.own_boats
+
+    def _not_here(self, typed: str, elsewhere: Sequence[Boat]) -> UserError:
         sailed = (
             race
             for boat in elsewhere[:MAX_PAIRS]
@@ -74,10 +91,10 @@ class BoatFinder:
         )
         if last := max(sailed, key=lambda race: race.season, default=None):
             season = last.course.season_name(last.season)
-            raise UserError(
+            return UserError(
                 "boat.elsewhere", value=typed[:100], season=season, course=last.course.name
             )
-        raise self.index.unknown(typed)
+        return self.index.unknown(typed)
 
     def few(self, typed: str) -> list[Boat]:
         """Those that fit, if they are few enough to answer for each."""
@@ -87,6 +104,25 @@ class BoatFinder:
         if len({boat.name for boat in boats}) == 1:
             raise UserError("course.which", courses=[boat.course.name for boat in boats])
         raise UserError("boat.which", value=typed[:100], boats=[*map(self.index.label, boats)])
+
+    def each_in(self, text: str) -> Iterator[tuple[str, list[Boat]]]:
+        """The names in a list, with the boats that each fits. The longest reading comes first."""
+        words = list_words(text)
+        while words:
+            runs = (" ".join(words[:n]).rstrip(",") for n in range(1, MAX_WORDS + 1))
+            names = list(islice(runs, len(words)))
+            name = next((name for name in reversed(names) if self._is_one_name(name)), None)
+            if name is None and names[0].casefold() not in {"", *versus_words()}:
+                name = " ".join(words).partition(",")[0]
+            if name is not None:
+                yield name, self.require(name)
+            words = words[len(name.split()) if name else 1 :]
+
+    def _is_one_name(self, typed: str) -> bool:
+        """A comma parts two names, unless a boat is called just that."""
+        if "," in typed or typed.casefold() in versus_words():
+            return bool(self.index.known_as(typed))
+        return bool(self.match(typed) or self._results.every_boat.known_as(typed))
 
     def half_typed_pairs(self, typed: str) -> list[tuple[Boat, Boat]]:
         """Pairs for text that names one boat and has begun on another."""
@@ -109,6 +145,11 @@ def meetings(boats: Sequence[Boat], others: Sequence[Boat]) -> Iterator[tuple[Bo
     for boat in boats:
         rivals = on_course.get(boat.course.id, [])
         yield from ((boat, other) for other in rivals if other is not boat)
+
+
+def list_words(text: str) -> list[str]:
+    """A comma stays with the word before it."""
+    return tidy(re.sub(r"\s*[,;]", ", ", text)).split()
 
 
 def splits(text: str) -> Iterator[tuple[str, str]]:

@@ -10,10 +10,13 @@ from typing import NamedTuple
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from model.belief import Belief
-from model.fleet import FleetChances, fleet_chances
+from model.fleet import fleet_chances
 from model.forecaster import Forecaster, qualifies
 from model.orders import SeasonOrder
 from model.pairs import Records
+
+AWAY_AFTER_DAYS = 4
+LINEUPS_KEPT = 8
 
 
 class Chance(NamedTuple):
@@ -39,6 +42,12 @@ class Matchup:
     def lopsidedness(self) -> float:
         return abs(self.chance.probability - 0.5) if self.chance else 1.0
 
+    @property
+    def goes_against_the_record(self) -> bool:
+        """Whether the boat that has been ahead more often is given less than 50%."""
+        lean = round(100 * self.chance.probability) - 50 if self.chance else 0
+        return lean * (self.wins - self.losses) < 0
+
 
 class Outlook(NamedTuple):
     """One boat's prospects in the next race."""
@@ -60,17 +69,39 @@ def numbered(races: Sequence[RaceSheet]) -> tuple[dict[str, int], list[SeasonOrd
     return index, orders
 
 
+def last_race_days(races: Sequence[RaceSheet], count: int) -> list[RaceSheet]:
+    """The races of the last few days that had a finisher. An undated race is a day of its own."""
+    days: set[object] = set()
+    found = []
+    for race in reversed(races):
+        if race.order:
+            days.add(race.date or race.id)
+            if len(days) > count:
+                break
+            found.append(race)
+    return found
+
+
 class Forecast:
     def __init__(
-        self, course: CourseResults, season: int, sailed: int, forecaster: Forecaster
+        self,
+        course: CourseResults,
+        season: int,
+        sailed: int,
+        forecaster: Forecaster,
+        in_review: bool,
     ) -> None:
-        """The course after its first `sailed` races, looking ahead to one in `season`."""
+        """The course after its first `sailed` races, looking ahead to one in `season`.
+
+        A season that is `in_review` is long over, so nobody is away from its next race.
+        """
         history = course.races[:sailed]
         self.results = course
         self.course = course.name
         self.season = season
         self.season_name = course.course.season_name(season)
         self.forecaster = forecaster
+        self.sailed = sailed
         self.races = [race for race in history if race.season == season]
         self._history = history
         recent = [
@@ -86,16 +117,23 @@ class Forecast:
             (race.season for race in history if race.season < season), default=None
         )
         self.last_race = next((race for race in reversed(recent) if race.order), None)
+        self.lately = last_race_days(recent, AWAY_AFTER_DAYS)
+        gone = self.entered.difference(*(race.places for race in self.lately))
+        self.away = sorted(boat for boat in gone if self.finishes[boat] and not in_review)
+        self._outlooks: dict[tuple[str, ...], list[Outlook]] = {}
 
     @property
     def last_day(self) -> dt.date | None:
         return self.last_race.date if self.last_race else None
 
     @property
+    def finishers(self) -> int:
+        return sum(1 for boat in self.entered if self.finishes[boat])
+
+    @property
     def too_early(self) -> bool:
         """Fleet odds mislead until half of the boats that have finished a race qualify."""
-        finishers = sum(1 for boat in self.entered if self.finishes[boat])
-        return len(self.qualified) < max(2, finishers / 2)
+        return len(self.qualified) < max(2, self.finishers / 2)
 
     @cached_property
     def _fit(self) -> tuple[dict[str, int], Belief, Records]:
@@ -105,6 +143,11 @@ class Forecast:
             if season == self.season:
                 records.add(order)
         return index, self.forecaster.fit(orders, len(index), self.season), records
+
+    @cached_property
+    def is_lottery(self) -> bool:
+        """Whether the model has narrowed its prior by itself, as results here are mostly luck."""
+        return self.forecaster.has_narrowed(numbered(self._history)[1], self.season)
 
     def matchup(self, boat: str, opponent: str) -> Matchup:
         index, belief, records = self._fit
@@ -128,9 +171,6 @@ class Forecast:
         everyone = range(len(boats))
         return [belief.ahead(boat, everyone).probability.tolist() for boat in everyone]
 
-    def chances_among(self, boats: Sequence[str]) -> FleetChances:
-        return fleet_chances(self._belief_about(boats))
-
     def _belief_about(self, boats: Sequence[str]) -> Belief:
         if not all(qualifies(self.finishes[boat]) for boat in boats):
             raise ValueError("no chances for a boat that is short of finishes")
@@ -138,31 +178,36 @@ class Forecast:
         return belief.of([index[boat] for boat in boats])
 
     @property
-    def contenders(self) -> list[str]:
-        """The boats whose chances in the fleet may be shown."""
-        return [] if self.too_early else self.qualified
+    def regulars(self) -> list[str]:
+        """The boats with three finishes that are not away."""
+        return [boat for boat in self.qualified if boat not in self.away]
 
     @property
     def outlooks(self) -> list[Outlook]:
-        """The contenders, favourite first."""
-        return self.provisional_outlooks if self.contenders else []
+        """The regulars, favourite first; none while it is too early."""
+        return [] if self.too_early else self.outlooks_among(self.regulars)
 
-    @cached_property
-    def provisional_outlooks(self) -> list[Outlook]:
-        """The qualified boats, even while it is too early to show them; none unless two."""
-        if len(self.qualified) < 2:
+    def outlooks_among(self, boats: Sequence[str]) -> list[Outlook]:
+        """Favourite first, if just these boats race and finish. None unless there are two."""
+        starters = tuple(sorted(boats))
+        if len(starters) < 2:
             return []
-        fleet = self.chances_among(self.qualified)
+        if known := self._outlooks.get(starters):
+            return known
+        fleet = fleet_chances(self._belief_about(starters))
         wins = zip(fleet.win.tolist(), fleet.low.tolist(), fleet.high.tolist(), strict=True)
         top_three = fleet.top(3)
         outlooks = [
             Outlook(boat, Chance(*win), float(top_three[at]), fleet.likely_places(at))
-            for at, (boat, win) in enumerate(zip(self.qualified, wins, strict=True))
+            for at, (boat, win) in enumerate(zip(starters, wins, strict=True))
         ]
-        return sorted(outlooks, key=lambda outlook: -outlook.win.probability)
+        outlooks.sort(key=lambda outlook: -outlook.win.probability)
+        if len(self._outlooks) < LINEUPS_KEPT:
+            self._outlooks[starters] = outlooks
+        return outlooks
 
 
 def forecast_after(
-    course: CourseResults, sailed: int, season: int, forecaster: Forecaster
+    course: CourseResults, sailed: int, season: int, forecaster: Forecaster, in_review: bool = False
 ) -> Forecast:
-    return course.worked_out(Forecast, season, sailed, forecaster)
+    return course.worked_out(Forecast, season, sailed, forecaster, in_review)

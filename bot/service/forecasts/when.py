@@ -62,6 +62,11 @@ class Moment(NamedTuple):
     def sailed(self) -> int:
         return races_up_to(self.course.races, self.season, self.day)
 
+    @property
+    def in_review(self) -> bool:
+        """Whether this is the whole of a season that another has followed."""
+        return not self.day and self.season < latest_season([self.course])
+
 
 def moments(context: Context, when: When) -> list[Moment]:
     """What the options mean on each course, whose seasons may start in different months."""
@@ -97,7 +102,10 @@ def forecasts(context: Context, when: When) -> list[Forecast]:
     """One for each course that has boats at that time."""
     asked = moments(context, when)
     forecaster = context.settings.forecaster
-    found = [forecast_after(each.course, each.sailed, each.season, forecaster) for each in asked]
+    found = [
+        forecast_after(each.course, each.sailed, each.season, forecaster, each.in_review)
+        for each in asked
+    ]
     if not any(forecast.entered for forecast in found):
         seasons = sorted({race.season for each in asked for race in each.course.races})
         _, season, day = asked[0]

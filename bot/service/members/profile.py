@@ -5,10 +5,15 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.forecasts.finder import Asker, BoatFinder
+from bot.service.forecasts.fleet import FleetView, Lineups, fleet_view, lineup_for
 from bot.service.forecasts.forecast import Forecast, Matchup, Outlook
-from bot.service.forecasts.when import When
+from bot.service.forecasts.when import Moment, When, moments
+from bot.service.members.progress import Progress, progress
 from bot.service.results.boats import Boat
 from bot.service.results.sheet import RaceSheet
+from bot.service.series.standings import Stakes, Standings, running_all
+from bot.service.series.table import Line
+from bot.service.series.wins import Wins, wins
 from storage import members
 
 
@@ -19,29 +24,76 @@ class Outing(NamedTuple):
     code: str
 
 
+class InSeries(NamedTuple):
+    standings: Standings
+    line: Line
+    chance: float | None  # of the title, while that is open
+    stakes: Stakes | None
+
+
 @dataclass(frozen=True)
 class Profile:
     forecast: Forecast
     boat: str
     outings: list[Outing]  # the races that it came to
+    fleet: FleetView
     outlook: Outlook | None
     rival: Matchup | None
+    progress: list[Progress]
+    wins: Wins
+    series: list[InSeries]  # the one that is running, and its class's
 
 
-def profiles(context: Context, typed: str, when: When, asker: Asker) -> list[Profile]:
+def profiles(
+    context: Context, typed: str | None, when: When, asker: Asker, lineups: Lineups
+) -> list[Profile]:
+    """With no name, the asker's own boat."""
     finder = BoatFinder(context, when, asker)
-    return [_profile(finder.forecast_of(boat), boat.name) for boat in finder.few(typed)]
+    found = []
+    for boat in finder.few(typed) if typed else finder.require_own():
+        forecast = finder.forecast_of(boat)
+        fleet = fleet_view(forecast, lineup_for(forecast, when, lineups))
+        (moment,) = moments(context, when._replace(course=forecast.course, season=forecast.season))
+        found.append(_profile(fleet, boat.name, _in_series(context, moment, boat.name)))
+    return found
 
 
-def _profile(forecast: Forecast, boat: str) -> Profile:
+def _in_series(context: Context, moment: Moment, boat: str) -> list[InSeries]:
+    entered = [
+        (standings, line)
+        for standings in running_all(context, moment)
+        if (line := standings.line_of(boat))
+    ]
+    found = []
+    for standings, line in entered:
+        if standings is entered[0][0] or standings.series.whole is entered[0][0].series:
+            stakes = standings.stakes(line)
+            chance = standings.chance(line) if stakes else None
+            found.append(InSeries(standings, line, chance.title if chance else None, stakes))
+    return found
+
+
+def _profile(fleet: FleetView, boat: str, series: list[InSeries]) -> Profile:
+    forecast = fleet.forecast
     outings = [
         Outing(race, race.places.get(boat), len(race.places), result.code)
         for race in forecast.races
         if (result := race.results.get(boat)) and result.code != "DNC"
     ]
-    outlook = next((each for each in forecast.outlooks if each.boat == boat), None)
-    rival = next((matchup for matchup in forecast.matchups_of(boat) if matchup.chance), None)
-    return Profile(forecast, boat, outings, outlook, rival)
+    outlook = next((each for each in fleet.outlooks if each.boat == boat), None)
+    with_odds = [matchup for matchup in forecast.matchups_of(boat) if matchup.chance]
+    rival = min(with_odds, key=lambda matchup: matchup.opponent in fleet.away, default=None)
+    return Profile(
+        forecast,
+        boat,
+        outings,
+        fleet,
+        outlook,
+        rival,
+        progress(forecast, boat),
+        wins(forecast.races, boat),
+        series,
+    )
 
 
 async def own_boats(context: Context, user_id: int) -> list[Boat]:

@@ -6,22 +6,24 @@ that the process stopped in between, so the channel is searched before anything 
 
 import asyncio
 import datetime as dt
-import hashlib
-import json
 import secrets
-from collections.abc import Collection, Iterable, Sequence
-from typing import Protocol
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
 
 from bot.service.context import Context
-from bot.service.forecasts.when import courses_of, latest_season, races_up_to
-from bot.service.posting import schedule
-from bot.service.posting.report import Report, race_day_report
+from bot.service.forecasts.when import courses_of, latest_season
+from bot.service.posting import digests, schedule
+from bot.service.posting.report import LastPost, Report, races_between, report_on
 from bot.service.results.club import CourseResults
-from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
 from model.records import Course
 from storage import posts
-from storage.posts import Post
+from storage.posts import Figures, Post
+
+
+class Found(NamedTuple):
+    message_id: int
+    history_digest: str | None  # None if the message does not tell
 
 
 class Board(Protocol):
@@ -29,13 +31,13 @@ class Board(Protocol):
 
     async def newest_message(self, channel_id: int) -> int: ...
 
-    async def find(self, post: Post, others: Collection[int]) -> int | None:
+    async def find(self, post: Post, others: Collection[int]) -> Found | None:
         """The post's message, if it is in the channel and none of `others`."""
 
     async def send(self, post: Post, report: Report) -> int: ...
 
     async def correct(self, post: Post, report: Report) -> None:
-        """Edit the message and mark it. One of unknown content is left alone if it is right."""
+        """Edit the message and mark it."""
 
     async def exists(self, post: Post) -> bool: ...
 
@@ -44,7 +46,8 @@ class Poster:
     """One round of posting for one club. The caller lets only one run at a time."""
 
     def __init__(self, context: Context, board: Board) -> None:
-        self._context, self._board = context, board
+        self._context = context
+        self._board = board
         self._posts: dict[str, Post] = {}
 
     async def deliver(self) -> None:
@@ -54,10 +57,10 @@ class Poster:
         for due, course, day in schedule.unposted(context, list(self._posts.values())):
             if due <= context.now:
                 await self._start(course, day)
-        for post, day in await asyncio.to_thread(self._outdated):
-            course = self._course_of(post)
-            await self._board.correct(post, await self._report(course, day))
-            await self._record(post.model_copy(update=self._contents(course, day)))
+        for outdated in await asyncio.to_thread(self._outdated):
+            post, report = await asyncio.to_thread(self._write, outdated)
+            await self._board.correct(post, report)
+            await self._record(post)
 
     async def post_now(self, course: str | None) -> list[tuple[Post, bool]]:
         """Post the latest race days. With each post: whether it is new."""
@@ -104,28 +107,36 @@ class Poster:
                 await self._forget(post)
 
     async def _start(self, course: CourseResults, day: dt.date) -> Post:
-        channel_id = self._context.settings.channel_id or 0
-        post = Post.model_validate(
-            {"id": secrets.token_hex(10), "course_id": course.id, "channel_id": channel_id}
-            | self._contents(course, day)
+        settings = self._context.settings
+        last = self._last_post(course, day)
+        post = Post(
+            id=secrets.token_hex(10),
+            course_id=course.id,
+            course_name=course.name,
+            day=day,
+            first_day=schedule.first_day_covered(settings, course, day, last.day if last else None),
+            channel_id=settings.channel_id or 0,
         )
         # A restored backup may have forgotten a post that was made.
-        if not await self._adopt(post.model_copy(update={"day_digest": ""})):
-            post.after_message_id = await self._board.newest_message(channel_id)
-            await self._record(post)
+        if not await self._adopt(await asyncio.to_thread(self._with_digests, post)):
+            post.after_message_id = await self._board.newest_message(post.channel_id)
             await self._send(post)
         return self._posts[post.id]
 
     async def _adopt(self, post: Post) -> bool:
         others = {each.message_id for each in self._posts.values() if each.message_id}
-        if message_id := await self._board.find(post, others):
-            await self._record(post.model_copy(update={"message_id": message_id}))
-        return bool(message_id)
+        found = await self._board.find(post, others)
+        if found:
+            adopted = post.model_copy(update={"message_id": found.message_id})
+            if found.history_digest not in (None, post.history_digest):
+                adopted.day_digest = ""
+            await self._record(adopted)
+        return bool(found)
 
-    async def _send(self, post: Post) -> None:
-        message_id = await self._board.send(
-            post, await self._report(self._course_of(post), post.day)
-        )
+    async def _send(self, unwritten: Post) -> None:
+        post, report = await asyncio.to_thread(self._write, unwritten)
+        await self._record(post)
+        message_id = await self._board.send(post, report)
         await self._record(post.model_copy(update={"message_id": message_id}))
 
     def _course_of(self, post: Post) -> CourseResults:
@@ -134,40 +145,60 @@ class Poster:
         gone = records.courses.get(post.course_id) or Course(post.course_id, post.course_name)
         return schedule.course_of(self._context, post) or CourseResults(records, gone)
 
-    def _outdated(self) -> list[tuple[Post, dt.date]]:
-        """Posts whose own day has changed, and each course's latest if its season has."""
-        dated = [(post, _current_day(self._context, post)) for post in self._posts.values()]
+    def _last_post(self, course: CourseResults, day: dt.date) -> LastPost | None:
+        """The latest before this day that readers can see, and that has not been withdrawn."""
+        seen = (post for post in self._posts.values() if post.message_id and post.race_ids)
+        earlier = [
+            LastPost(posted_day, post.shown)
+            for post in seen
+            if (posted_day := _current_day(self._context, post)) < day
+            and self._course_of(post) is course
+        ]
+        return max(earlier, key=lambda last: last.day, default=None)
+
+    def _outdated(self) -> list[Post]:
+        """Posts whose own races have changed, and each course's latest if its season has.
+
+        The oldest comes first, since a post's arrows rest on the one before it.
+        """
+        context = self._context
+        redated = [_on_its_current_day(context, post) for post in self._posts.values()]
         outdated = []
         seen = set()
-        for post, day in sorted(dated, key=lambda each: each[1], reverse=True):
+        for post in sorted(redated, key=lambda post: post.day, reverse=True):
             course = self._course_of(post)
-            races = _races_on(course, day)
-            changed = _digest(course, races, post.boats) != post.day_digest
-            if races and course.id not in seen:
+            changed = digests.day_digest(course, post) != post.day_digest
+            if course.id not in seen and races_between(course, post.day, post.day):
                 seen.add(course.id)
-                history = _history(course, post.first_season, day)
-                changed |= _digest(course, history, post.boats) != post.history_digest
+                changed |= digests.history_digest(context, course, post) != post.history_digest
             if changed:
-                outdated.append((post, day))
-        return outdated
+                outdated.append(post)
+        return outdated[::-1]
 
-    def _contents(self, course: CourseResults, day: dt.date) -> dict[str, object]:
-        first_season = self._context.settings.forecaster.learns_from(course.course.season_of(day))
-        races = _races_on(course, day)
-        history = _history(course, first_season, day)
-        boats = sorted({boat for race in history for boat in race.places})
-        return {
-            "course_name": course.name,
-            "day": day,
-            "race_ids": [race.id for race in races],
-            "first_season": first_season,
-            "boats": boats,
-            "day_digest": _digest(course, races, boats),
-            "history_digest": _digest(course, history, boats),
-        }
+    def _write(self, unwritten: Post) -> tuple[Post, Report]:
+        """What the post should say now, and the record of its saying so."""
+        course = self._course_of(unwritten)
+        day = unwritten.day
+        last = self._last_post(course, day)
+        if last and course.course.season_of(last.day) != course.course.season_of(day):
+            last = LastPost(last.day, Figures())
+        first_day = unwritten.first_day or day
+        report = report_on(self._context, course, first_day, day, last)
+        post = unwritten.model_copy(update={"first_day": first_day, "shown": report.shown})
+        return self._with_digests(post), report
 
-    async def _report(self, course: CourseResults, day: dt.date) -> Report:
-        return await asyncio.to_thread(race_day_report, self._context, course, day)
+    def _with_digests(self, original: Post) -> Post:
+        context = self._context
+        course = self._course_of(original)
+        post = original.model_copy(update={"course_id": course.id, "course_name": course.name})
+        post.race_ids = [race.id for race in races_between(course, post.day, post.day)]
+        season = course.course.season_of(post.day)
+        post.first_season = context.settings.forecaster.learns_from(season)
+        races = [*digests.history(course, post), *digests.reported(course, post)]
+        post.boats = sorted({boat for race in races for boat in race.places})
+        post.day_digest = digests.day_digest(course, post)
+        post.history_digest = digests.history_digest(context, course, post)
+        return post
 
     async def _record(self, post: Post) -> None:
         async with self._context.database.write() as sql:
@@ -185,22 +216,8 @@ def _current_day(context: Context, post: Post) -> dt.date:
     return post.day if post.day in days else max(days)
 
 
-def _races_on(course: CourseResults, day: dt.date) -> list[RaceSheet]:
-    return [race for race in course.races if race.date == day]
-
-
-def _history(course: CourseResults, first_season: int, day: dt.date) -> list[RaceSheet]:
-    """The races behind a day's odds."""
-    sailed = races_up_to(course.races, course.course.season_of(day), day)
-    return [race for race in course.races[:sailed] if race.season >= first_season]
-
-
-def _digest(course: CourseResults, races: Iterable[RaceSheet], boats: Sequence[str]) -> str:
-    """Of dates and finishing orders. Renaming a boat leaves it as it was."""
-    now_called = (course.boat_now_called(name) for name in boats)
-    number = {boat.name: index for index, boat in enumerate(now_called) if boat}
-    orders = [
-        (str(race.date), [sorted(number.get(boat, -1) for boat in tie) for tie in race.order])
-        for race in races
-    ]
-    return hashlib.sha256(json.dumps(orders).encode()).hexdigest()[:16]
+def _on_its_current_day(context: Context, post: Post) -> Post:
+    day = _current_day(context, post)
+    return post.model_copy(
+        update={"day": day, "first_day": post.first_day and min(post.first_day, day)}
+    )

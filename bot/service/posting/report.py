@@ -1,83 +1,117 @@
-"""What there is to say about a course's race day."""
+"""What a post has to say: what happened since the last one, and then what it means."""
 
 import datetime as dt
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.forecast import Forecast, Matchup, forecast_after
-from bot.service.forecasts.when import races_up_to
+from bot.service.forecasts.fleet import FleetView, fleet_view
+from bot.service.forecasts.forecast import forecast_after
+from bot.service.forecasts.when import Moment
+from bot.service.posting import schedule
+from bot.service.posting.series_news import SeriesNews, by_boat, series_news
+from bot.service.posting.talking_points import Duel, Upset, real_duel, real_upset
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
+from storage.posts import Figures
+
+FAVOURITES = 3
+EVENING = dt.time(16)
+SATURDAY = 5
 
 
-class Upset(NamedTuple):
-    chance: float  # the winner's, before the race
-    winner: str
-    loser: str
+class LastPost(NamedTuple):
+    day: dt.date
+    shown: Figures
+
+
+class Favourite(NamedTuple):
+    boat: str
+    chance: float
+    was: float | None  # in the last post, if that gave one
 
 
 @dataclass(frozen=True)
 class Report:
-    course: str
+    course: CourseResults
+    first_day: dt.date
     day: dt.date
-    forecast: Forecast | None = None  # None once the day's results are withdrawn
-    races: list[RaceSheet] = field(default_factory=list)
-    changes: dict[str, float] = field(default_factory=dict)
+    fleet: FleetView | None = None  # None once the day's results are withdrawn
+    races: list[RaceSheet] = field(default_factory=list)  # those with a finisher
+    tonight: bool = False
+    series: list[SeriesNews] = field(default_factory=list)  # the main one, and any that ended
+    favourites: list[Favourite] = field(default_factory=list)
     upset: Upset | None = None
-    duel: Matchup | None = None
+    duel: Duel | None = None
+    last_post_day: dt.date | None = None
+
+    @property
+    def looks_ahead(self) -> bool:
+        return bool(self.fleet) and not (self.series and self.series[0].look_back)
+
+    @property
+    def shown(self) -> Figures:
+        """What the next post's arrows are measured from."""
+        boats = self.course.boats
+        wins = {boats[each.boat].lead.id: each.chance for each in self.favourites}
+        if not self.series:
+            return Figures(wins=wins)
+        main = self.series[0]
+        titles = {
+            boats[leader.line.boat].lead.id: leader.chance
+            for leader in reversed(main.leaders)
+            if leader.chance is not None
+        }
+        return Figures(wins=wins, series_id=main.standings.series.id, titles=titles)
 
 
-def race_day_report(context: Context, course: CourseResults, day: dt.date) -> Report:
-    history = course.races
-    season = course.course.season_of(day)
-    indices = [index for index, race in enumerate(history) if race.date == day]
-    if not indices:
-        return Report(course.name, day)
+def races_between(course: CourseResults, first_day: dt.date, day: dt.date) -> list[RaceSheet]:
+    return [race for race in course.races if race.date and first_day <= race.date <= day]
 
-    def after(races: int) -> Forecast:
-        return forecast_after(course, races, season, context.settings.forecaster)
 
-    forecast = after(races_up_to(history, season, day))
-    upsets = (upset for index in indices for upset in _upsets(after(index), history[index]))
+def report_on(
+    context: Context, course: CourseResults, first_day: dt.date, day: dt.date, last: LastPost | None
+) -> Report:
+    """On the races from `first_day` to `day`."""
+    races = [race for race in races_between(course, first_day, day) if race.order]
+    if not races or races[-1].date != day:
+        return Report(course, first_day, day)
+    moment = Moment(course, course.course.season_of(day), day)
+    forecast = forecast_after(course, moment.sailed, moment.season, context.settings.forecaster)
+    fleet = fleet_view(forecast)
+    before = last.shown if last else Figures()
+    series = series_news(context, moment, races, before)
+    is_over = series and series[0].look_back
+    outlooks = [] if is_over else fleet.outlooks[:FAVOURITES]
+    was = by_boat(course, before.wins)
     return Report(
-        course.name,
+        course,
+        first_day,
         day,
-        forecast,
-        [history[index] for index in indices],
-        _changes(after(indices[0]), forecast),
-        min(upsets, default=None),
-        _closest_duel(forecast),
+        fleet,
+        races,
+        _is_tonight(context, races[-1]),
+        series,
+        [Favourite(each.boat, each.win.probability, was.get(each.boat)) for each in outlooks],
+        real_upset(context, course, races),
+        real_duel(fleet, series[0].standings) if series and outlooks else None,
+        last.day if last else None,
     )
 
 
-def _changes(before: Forecast, now: Forecast) -> dict[str, float]:
-    """Over the boats that had odds both times, so that a newcomer moves nobody's figure."""
-    boats = sorted(set(before.contenders) & set(now.contenders))
-    if len(boats) < 2:
-        return {}
-    change = now.chances_among(boats).win - before.chances_among(boats).win
-    return dict(zip(boats, change.tolist(), strict=True))
+def as_if_posted_weekly(context: Context, course: CourseResults, day: dt.date) -> Report:
+    """For the terminal: a day's report, had each week before it had its post."""
+    first_day = schedule.start_of_week(context.settings, day)
+    earlier = [race.date for race in races_between(course, dt.date.min, day) if race.order]
+    last_day = max((each for each in earlier if each and each < first_day), default=None)
+    last = None
+    if last_day and course.course.season_of(last_day) == course.course.season_of(day):
+        last = LastPost(last_day, report_on(context, course, last_day, last_day, None).shown)
+    return report_on(context, course, first_day, day, last)
 
 
-def _upsets(before: Forecast, race: RaceSheet) -> Iterator[Upset]:
-    places = race.places
-    boats = [boat for boat in before.qualified if boat in places]
-    for winner, row in zip(boats, before.pair_chances(boats), strict=True):
-        for loser, chance in zip(boats, row, strict=True):
-            if places[winner] < places[loser] and chance < 0.5:
-                yield Upset(chance, winner, loser)
-
-
-def _closest_duel(forecast: Forecast) -> Matchup | None:
-    boats = forecast.qualified
-    if len(boats) < 2:
-        return None
-    chances = forecast.pair_chances(boats)
-    a, b = min(
-        combinations(range(len(boats)), 2), key=lambda pair: abs(chances[pair[0]][pair[1]] - 0.5)
-    )
-    a, b = (a, b) if chances[a][b] >= 0.5 else (b, a)
-    return forecast.matchup(boats[a], boats[b])
+def _is_tonight(context: Context, race: RaceSheet) -> bool:
+    """With no start time, a weekday's race is taken for an evening's, and a weekend's is not."""
+    start = race.race.start
+    in_the_evening = start >= EVENING if start else context.today.weekday() < SATURDAY
+    return race.date == context.today and in_the_evening and context.local_now.time() >= EVENING

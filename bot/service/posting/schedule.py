@@ -19,6 +19,23 @@ def first_slot(settings: Settings, day: dt.date) -> dt.datetime:
     return dt.datetime.combine(slot_day, settings.time, settings.zone).astimezone(dt.UTC)
 
 
+def start_of_week(settings: Settings, day: dt.date) -> dt.date:
+    """The first of the seven days that share this day's slot."""
+    return day + dt.timedelta(days=(settings.weekday - day.weekday()) % 7 - 6)
+
+
+def first_day_covered(
+    settings: Settings, course: CourseResults, day: dt.date, last_posted: dt.date | None
+) -> dt.date:
+    """A post goes back to the last one, though not far into another season."""
+    if not last_posted:
+        return start_of_week(settings, day)
+    since = last_posted + dt.timedelta(days=1)
+    if course.course.season_of(last_posted) == course.course.season_of(day):
+        return since
+    return max(since, day - dt.timedelta(days=POSTABLE_DAYS))
+
+
 def latest_day(course: CourseResults) -> dt.date | None:
     return max((race.date for race in course.races if race.date and race.order), default=None)
 

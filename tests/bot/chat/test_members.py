@@ -84,7 +84,7 @@ async def test_boat(server):
     await server.club.load(weeks("A B C D", "B A C D", "A:DNF B C D", "A C B D", "A:DNC B C D"))
     reply = await server.run("boat", server.member, boat="a")
     for phrase in (
-        "finishes: 3 · wins: 2",
+        "3 finishes · 2 wins",
         "Win: ",
         "Top three: ",
         "Likely place: 1 to",
@@ -182,8 +182,7 @@ async def test_a_fleet_of_200_with_long_hostile_names_stays_inside_the_limits(ch
     assert boats[199] in (await preview.attachments[0].read()).decode()
     await server.press(preview, "Save")
     await chat.tick()
-    assert "… and " in text_of(server.posts()[0])
-    assert "Duel to watch" in text_of(server.posts()[0])
+    assert "Chance to win the next race" in text_of(server.posts()[0])
     assert len(await offered(server, "odds", "boat", "every")) == 25
     (forecast,) = await server.club.forecasts()
     first, second, *_ = forecast.qualified

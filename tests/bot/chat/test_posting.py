@@ -53,10 +53,9 @@ async def test_the_slot_follows_the_settings(chat, ready):
         phrase in text_of(post)
         for phrase in (
             "27. maj 2026",
-            "Aftenens top tre",
-            "Største overraskelse\nD slog A",
-            "Hold øje med",
-            "▲",
+            "Top tre onsdag 27. maj",
+            "Overraskelsen\nD kom foran A",
+            "Chance for at vinde næste sejlads",
         )
     )
 
@@ -105,7 +104,7 @@ async def test_corrections_edit_that_days_post_and_the_latest(chat, ready, clock
     assert not last.attachments
     await ready.club.undo()
     await chat.tick()
-    assert "Duel to watch" in text_of(ready.posts()[2])
+    assert "Chance to win" in text_of(ready.posts()[2])
 
 
 async def test_posting_now_counts_as_the_days_post(chat, ready):

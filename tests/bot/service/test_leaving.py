@@ -9,7 +9,7 @@ from bot.service.admin import undoing
 from bot.service.admin.clubs import attach_club, club_name, delete_club
 from bot.service.admin.leaving import erase_after_leaving
 from bot.service.importing import uploads
-from bot.service.members import profile
+from bot.service.members import intentions, profile
 from model.records import Actor
 from storage import erasure
 from tests.support.club import Club, weeks
@@ -46,6 +46,8 @@ async def use(service, server_id, admin_name):
         await uploads.save(context, draft, await uploads.preview(context, draft))
     await undo(await service.context(server_id, admin))
     await profile.set_own_boat(await club.context(), server_id + 4, "A")
+    context = await club.context()
+    await intentions.declare(context, server_id + 4, context.results.course("Bay").id, True)
     return club
 
 

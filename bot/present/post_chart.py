@@ -1,0 +1,82 @@
+"""The weekly post's one chart: plain bars from zero, of whatever matters most that week."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import ceil
+
+from bot.present import charts
+from bot.present.card import Chart
+from bot.present.common import gap
+from bot.present.voice import Voice
+from bot.service.forecasts.fleet import FleetView
+from bot.service.forecasts.gaps import behind_winner
+from bot.service.posting.report import Report
+from bot.service.posting.series_news import LookBack
+from bot.service.results.sheet import RaceSheet
+from bot.service.series.standings import Standings
+
+MAX_BARS = 7
+MAX_STEPS = 4
+
+
+def post_chart(say: Voice, report: Report, fleet: FleetView) -> Chart | None:
+    if report.favourites:
+        return _win_chances(say, fleet)
+    main = report.series[0] if report.series else None
+    if main and main.look_back and main.look_back.podiums:
+        return _podiums(say, main.standings, main.look_back)
+    return _gaps(say, report.races[-1]) or (_points(say, main.standings) if main else None)
+
+
+def _win_chances(say: Voice, fleet: FleetView) -> Chart:
+    bands = [
+        charts.Band(each.boat, *each.win, say.show(each.win.probability, "chance"))
+        for each in fleet.outlooks
+    ]
+    ticks = tuple((tick, say.show(tick, "0%")) for tick in (0.0, 0.5, 1.0))
+    return _bars(say, say("post.win_chart"), say("post.win_axis"), bands, ticks)
+
+
+def _podiums(say: Voice, standings: Standings, past: LookBack) -> Chart:
+    bands = [_bar(boat, count, str(count)) for boat, count in past.podiums.most_common()]
+    axis = say("post.podium_axis", count=len(standings.races))
+    return _bars(say, say("post.podium_chart"), axis, bands, _whole_ticks(bands))
+
+
+def _gaps(say: Voice, race: RaceSheet) -> Chart | None:
+    seconds = {boat: behind_winner(race, boat) for boat in race.places}
+    if None in seconds.values() or not any(seconds.values()):
+        return None
+    bands = [_bar(boat, (s or 0) / 60, gap(say, race, boat)) for boat, s in seconds.items()]
+    title = say("post.gap_chart", race=say.race(race))
+    return _bars(say, title, say("post.gap_axis"), bands, _whole_ticks(bands))
+
+
+def _points(say: Voice, standings: Standings) -> Chart:
+    bands = [_bar(line.name, line.net, say.show(float(line.net))) for line in standings.lines]
+    axis = say("post.most_is_best" if standings.series.record.high_points else "post.least_is_best")
+    return _bars(say, say("post.points_chart"), axis, bands, _whole_ticks(bands))
+
+
+def _bar(label: str, value: float, text: str) -> charts.Band:
+    return charts.Band(label, value, value, value, text)
+
+
+def _whole_ticks(bands: Sequence[charts.Band]) -> tuple[tuple[float, str], ...]:
+    longest = max(1, *(ceil(band.value) for band in bands[:MAX_BARS]))
+    step = ceil(longest / MAX_STEPS)
+    return tuple((tick, str(tick)) for tick in range(0, longest + step, step))
+
+
+def _bars(
+    say: Voice,
+    title: str,
+    axis: str,
+    bands: Sequence[charts.Band],
+    ticks: tuple[tuple[float, str], ...],
+) -> Chart:
+    shown = tuple(bands[:MAX_BARS])
+    cut = say("post.first_of", shown=len(shown), boats=len(bands)) if bands[MAX_BARS:] else ""
+    values = [f"{band.label} {band.text}".strip() for band in shown]
+    alt = say("post.chart_alt", title=title, values=values)
+    return Chart(partial(charts.bars, charts.Titles(title, cut, axis), shown, ticks), alt)

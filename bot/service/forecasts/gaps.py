@@ -1,0 +1,14 @@
+"""How far behind the winner a boat was."""
+
+from bot.service.results.sheet import RaceSheet
+
+
+def behind_winner(race: RaceSheet, boat: str) -> float | None:
+    """In corrected seconds. None without times, or where the places stand against the times."""
+    if boat not in race.places:
+        return None
+    own = race.results[boat].seconds
+    best = race.results[race.order[0][0]].seconds
+    if own is None or best is None or own < best:
+        return None
+    return round(own - best, 3)

@@ -1,0 +1,69 @@
+"""Whether a boat is improving: how it does against the same rivals, then and now."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from bot.service.forecasts.forecast import Forecast
+from bot.service.forecasts.record import tally
+from bot.service.results.sheet import RaceSheet
+from model.forecaster import qualifies
+
+SHUFFLES = 4000
+SEED = 42
+LUCK = 0.05  # a change that luck gives more often than this is within the noise
+SPRING = (3, 4, 5)
+
+Since = Literal["spring", "first_half", "last_season"]
+
+
+class Progress(NamedTuple):
+    since: Since
+    before: float  # the share of its rivals that it beat, in an average race
+    now: float
+    is_noise: bool
+
+
+def progress(forecast: Forecast, boat: str) -> list[Progress]:
+    """The season's second half against its first, and the season against the one before."""
+    races = [race for race in forecast.races if race.order]
+    if not races:
+        return []
+    half = (len(races) + 1) // 2
+    in_spring = races[0].date and races[0].date.month in SPRING
+    last_season = [race for race in forecast.results.races if race.season == forecast.season - 1]
+    found = (
+        _compare(boat, "spring" if in_spring else "first_half", races[:half], races[half:]),
+        _compare(boat, "last_season", last_season, races),
+    )
+    return [each for each in found if each]
+
+
+def _compare(
+    boat: str, since: Since, earlier: Sequence[RaceSheet], later: Sequence[RaceSheet]
+) -> Progress | None:
+    """Only rivals of both periods count, or a boat would improve whenever a faster one left."""
+    rivals = _met(boat, earlier) & _met(boat, later)
+    before = _shares(boat, earlier, rivals)
+    now = _shares(boat, later, rivals)
+    if not qualifies(min(len(before), len(now))):
+        return None
+    is_noise = chance_of_luck(before, now) > LUCK
+    return Progress(since, float(np.mean(before)), float(np.mean(now)), is_noise)
+
+
+def _met(boat: str, races: Sequence[RaceSheet]) -> set[str]:
+    return {rival for race in races if boat in race.places for rival in race.places}
+
+
+def _shares(boat: str, races: Sequence[RaceSheet], rivals: set[str]) -> list[float]:
+    tallies = (tally(boat, [race], rivals) for race in races)
+    return [each.share for each in tallies if each.met]
+
+
+def chance_of_luck(before: Sequence[float], now: Sequence[float]) -> float:
+    """How often shuffling the races parts the two means as far: a two-sided permutation test."""
+    shuffled = np.random.default_rng(SEED).permuted(np.tile([*before, *now], (SHUFFLES, 1)), axis=1)
+    gaps = shuffled[:, : len(before)].mean(axis=1) - shuffled[:, len(before) :].mean(axis=1)
+    return float(np.mean(np.abs(gaps) >= abs(np.mean(before) - np.mean(now)) - 1e-9))

@@ -1,0 +1,106 @@
+"""What a post says of a series: who leads and may win it or, at its end, how it went."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.service.context import Context
+from bot.service.forecasts.when import Moment
+from bot.service.results.club import CourseResults
+from bot.service.results.sheet import RaceSheet
+from bot.service.series.standings import Standings, every_series
+from bot.service.series.table import Line, table_after
+from storage.posts import Figures
+
+PODIUM = 3
+MOST_LEADERS = 5
+MOST_SERIES = 4
+CONTENDER = 0.05  # a boat with this chance of the title is shown, wherever it lies
+
+
+class Leader(NamedTuple):
+    line: Line
+    chance: float | None = None  # of the title, if that is still open and may be shown
+    was: float | None = None  # in the last post, if that gave one
+
+
+class LookBack(NamedTuple):
+    led_from: int  # the race since which the first in the table has been first
+    wins: Counter[str]
+    podiums: Counter[str]
+    finishes: Counter[str]
+
+
+@dataclass(frozen=True)
+class SeriesNews:
+    standings: Standings
+    leaders: list[Leader]
+    look_back: LookBack | None = None  # after the last race
+
+
+def by_boat(course: CourseResults, figures: Mapping[str, float]) -> dict[str, float]:
+    """Figures are stored by entry, so that they outlast a rename."""
+    known = (entry for entry in figures if entry in course.boat_of)
+    return {course.boat_of[entry].name: figures[entry] for entry in known}
+
+
+def series_news(
+    context: Context, moment: Moment, races: Sequence[RaceSheet], before: Figures
+) -> list[SeriesNews]:
+    """The main series of these races, and then any other that they have ended."""
+    sailed = [each for each in every_series(context, moment) if set(races) & set(each.races)]
+    if not sailed or not sailed[0].lines:
+        return []
+    main, *others = sailed
+    ended = [
+        SeriesNews(each, [Leader(line) for line in each.champions])
+        for each in others
+        if each.ended and each.lines
+    ]
+    return [_main_news(main, before), *ended][:MOST_SERIES]
+
+
+def _main_news(standings: Standings, before: Figures) -> SeriesNews:
+    lines = standings.lines
+    if standings.races_left == 0:
+        leaders = [Leader(line) for line in lines[:MOST_LEADERS]]
+        return SeriesNews(standings, leaders, _look_back(standings))
+    if standings.forecast.too_early or standings.champions or not standings.has_chances:
+        return SeriesNews(standings, [Leader(line) for line in lines[:MOST_LEADERS]])
+    titles = before.titles if before.series_id == standings.series.id else {}
+    was = by_boat(standings.series.course, titles)
+    everyone = [Leader(line, _title_chance(standings, line), was.get(line.name)) for line in lines]
+    outsiders = [each for each in everyone[PODIUM:] if (each.chance or 0) >= CONTENDER]
+    outsiders.sort(key=lambda each: -(each.chance or 0))
+    shown = everyone[:PODIUM] + outsiders[: MOST_LEADERS - PODIUM]
+    return SeriesNews(standings, sorted(shown, key=lambda each: each.line.rank))
+
+
+def _title_chance(standings: Standings, line: Line) -> float | None:
+    chance = standings.chance(line)
+    return chance.title if chance and not standings.cannot_win(line) else None
+
+
+def _look_back(standings: Standings) -> LookBack:
+    first = standings.lines[0]
+    led_from = len(standings.races)
+    while led_from > 1 and _leads(first, table_after(standings.series, led_from - 1).lines):
+        led_from -= 1
+    entered = {line.boat for line in standings.lines}
+    places = [
+        (boat, place)
+        for race in standings.races
+        for boat, place in race.places.items()
+        if boat in entered
+    ]
+    return LookBack(
+        led_from,
+        wins=Counter(boat for boat, place in places if place == 1),
+        podiums=Counter(boat for boat, place in places if place <= PODIUM),
+        finishes=Counter(boat for boat, _ in places),
+    )
+
+
+def _leads(line: Line, table: Sequence[Line]) -> bool:
+    return any(each.number == line.number and each.rank == 1 for each in table[:PODIUM])

@@ -1,0 +1,77 @@
+"""An upset or a duel, if there is a real one. Most weeks have a best candidate, but no more."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from bot.service.context import Context
+from bot.service.forecasts.fleet import FleetView
+from bot.service.forecasts.forecast import Forecast, Matchup, forecast_after
+from bot.service.results.club import CourseResults
+from bot.service.results.sheet import RaceSheet
+from bot.service.series.standings import Standings
+
+UPSET_CHANCE = 0.1
+LATEST_RACES = 3  # each costs a fit
+DUEL_CHANCE = 0.6  # at most, for the favourite
+DUEL_POINTS = 3
+DUEL_MEETINGS = 3
+DUEL_RECORD = 2  # the most by which one may lead the other
+DUEL_PLACES = 5
+RUN_IN = 2  # with this few races left, a close table makes a duel of any two leaders
+
+
+class Upset(NamedTuple):
+    chance: float  # the winner's, before the race
+    winner: str
+    loser: str
+    race: RaceSheet
+
+
+class Duel(NamedTuple):
+    matchup: Matchup  # of the boat that is higher in the table
+    rank: int
+    points_apart: float
+
+
+def real_upset(context: Context, course: CourseResults, races: Sequence[RaceSheet]) -> Upset | None:
+    upsets: list[Upset] = []
+    for race in races[-LATEST_RACES:]:
+        sailed = course.races.index(race)
+        before = forecast_after(course, sailed, race.season, context.settings.forecaster)
+        if not before.too_early:
+            upsets += _upsets(before, race)
+    return min(upsets, key=lambda upset: upset.chance, default=None)
+
+
+def _upsets(before: Forecast, race: RaceSheet) -> Iterator[Upset]:
+    """The outsider must have sailed well: to pass a boat that had a mishap is no feat."""
+    places = race.places
+    boats = [boat for boat in before.qualified if boat in places]
+    for winner, row in zip(boats, before.pair_chances(boats), strict=True):
+        if places[winner] <= len(places) / 2:
+            for loser, chance in zip(boats, row, strict=True):
+                if places[winner] < places[loser] and chance <= UPSET_CHANCE:
+                    yield Upset(chance, winner, loser, race)
+
+
+def real_duel(fleet: FleetView, standings: Standings) -> Duel | None:
+    """Neighbours near the top of the table who are close on points, and evenly matched."""
+    racing = {outlook.boat for outlook in fleet.outlooks}
+    in_run_in = 0 < (standings.races_left or 0) <= RUN_IN and not standings.champions
+    for above, below in pairwise(standings.lines[: DUEL_PLACES + 1]):
+        points_apart = round(abs(above.net - below.net), 2)
+        if points_apart > DUEL_POINTS or len({above.boat, below.boat} & racing) < 2:
+            continue
+        matchup = fleet.forecast.matchup(above.boat, below.boat)
+        if _is_even(matchup) or (above.rank == 1 and in_run_in):
+            return Duel(matchup, above.rank, points_apart)
+    return None
+
+
+def _is_even(matchup: Matchup) -> bool:
+    return (
+        matchup.lopsidedness <= DUEL_CHANCE - 0.5
+        and matchup.wins + matchup.losses >= DUEL_MEETINGS
+        and abs(matchup.wins - matchup.losses) <= DUEL_RECORD
+    )
