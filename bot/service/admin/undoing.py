@@ -5,7 +5,7 @@ change has built on it.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
@@ -120,16 +120,11 @@ async def _replayed(
     names = [name_key(course.name) for course in records.courses.values()]
     if fatal or len(set(names)) < len(names):
         raise UserError("change.no_longer_fits")
-    if later:
-        for course_id in {
-            r.course_id for r in _entries_and_races(context.records.edit_to(records))
-        }:
-            regroup(records, course_id)
+    edit = context.records.edit_to(records)
+    touched_records = filter(None, [*edit.entries.values(), *edit.races.values()])
+    for course_id in {each.course_id for each in touched_records}:
+        regroup(records, course_id)
     return context.records.edit_to(records)
-
-
-def _entries_and_races(edit: Edit) -> Iterator[Any]:
-    return filter(None, [*edit.entries.values(), *edit.races.values()])
 
 
 def _replay(table: dict[str, Any], key: str, expected: Any, wanted: Any) -> bool:

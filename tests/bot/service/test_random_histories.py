@@ -115,7 +115,7 @@ async def test_undo_and_redo_retrace_exactly_and_an_export_comes_back(club, serv
         assert await as_stored(club) == expected
 
 
-@pytest.mark.parametrize("seed", [0, 1, 11, 24])
+@pytest.mark.parametrize("seed", [0, 11, 24, 109])
 async def test_changes_undone_out_of_order_leave_the_records_whole(club, seed):
     dice = random.Random(seed)
     await random_history(club, dice, 15)
