@@ -11,7 +11,7 @@ from bot.service.importing.labelling import Labels
 from bot.service.importing.questions import Answers
 from bot.service.importing.race_pairs import StoredRaces
 from bot.service.importing.updating import RaceUpdate, SeriesContext
-from bot.service.importing.which_race import RaceMatcher
+from bot.service.importing.which_race import match_races
 from bot.service.importing.which_series import free_name, new_series, which_series
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
@@ -62,10 +62,9 @@ class SeriesImport:
     ) -> dict[str, Race]:
         incoming = self._incoming
         stored = StoredRaces(self._records, incoming, other_fleets)
-        matcher = RaceMatcher(incoming, stored)
-        matcher.run()
+        matches = match_races(incoming, stored)
         course = self._records.courses[incoming.course_id]
-        for pair in matcher.doubts.values():
+        for pair in matches.doubts():
             title = name_key(RaceSheet(pair.ours, course, {}).title)
             answer = self._answers.same_race.get(title, self._answers.same_race.get(""))
             if pair.stored.id in this_file:
@@ -74,11 +73,11 @@ class SeriesImport:
             if pair.is_only_codes and not pair.ours.label and len(that_day) > 1:
                 raise UserError("import.which_race", labels=[race.label for race in that_day])
             if answer:
-                matcher.accept(pair)
+                matches.accept(pair)
             elif answer is None:
                 self._findings.races_in_doubt.append(pair)
             self._called_new |= not answer and not pair.ours.date and pair.same_label
-        return matcher.matches
+        return matches.found
 
     def _given_day(self, race: Race) -> dt.date | None:
         """The `date` option is for the undated races that are new or, if none is, the last."""

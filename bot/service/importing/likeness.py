@@ -9,7 +9,10 @@ import numpy as np
 from model.finishing import Line, all_timed, finishing_order, places_in
 
 MUCH_THE_SAME = 0.8  # of the pairs of boats, in the same order
+# Amounts of `Likeness.evidence`
 PROOF = 10.0
+SURE = 5.0  # one race of nine boats, or two of six
+LIKELY = 1.3  # one race of four boats, or two of three
 
 
 class Likeness:

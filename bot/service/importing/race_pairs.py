@@ -32,6 +32,7 @@ class Pair:
         self.stored = stored
         self.same_title = same_title  # or one of them names no series
         self.same_label = label_key(ours.label) == label_key(stored.label)
+        self.unlabelled = not (ours.label and stored.label)
         self.undated = not (ours.date and stored.date)
         self.days_apart = abs((ours.date - stored.date).days) if ours.date and stored.date else 0
         self.other_start = bool(ours.start and stored.start and ours.start != stored.start)

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from bot.service.admin import boats, courses
-from bot.service.forecasts import profile
+from bot.service.members import profile
 from tests.support.club import Club, refused, table, weeks
 from tests.support.pages import listed
 
