@@ -97,8 +97,12 @@ def _name(say: Voice, line: Line) -> str:
     return clip(line.name, MAX_NAME - 12) + line.name[-12:]
 
 
+def _rank(line: Line) -> Markup:
+    return Markup(line.rank if line.ranked else "–")
+
+
 def _table_line(say: Voice, standings: Standings, line: Line) -> str:
-    head = say("standings.line", rank=line.rank, boat=_name(say, line), net=float(line.net))
+    head = say("standings.line", rank=_rank(line), boat=_name(say, line), net=float(line.net))
     notes = filter(None, (_prospects(say, standings, line), _tie(say, standings, line)))
     return f"\n{INDENT if say.discord else '   '}".join([head, *notes])
 
@@ -164,7 +168,7 @@ def _race_labels(say: Voice, standings: Standings) -> list[str]:
 def _scores_line(say: Voice, line: Line, labels: Sequence[str]) -> str:
     head = say(
         "standings.scores_line",
-        rank=line.rank,
+        rank=_rank(line),
         boat=_name(say, line),
         net=float(line.net),
         total=float(line.total),
@@ -193,6 +197,7 @@ def _line_json(standings: Standings, line: Line) -> dict[str, object]:
         "season": standings.series.season,
         "series": standings.name,
         "rank": line.rank,
+        "ranked": line.ranked,
         "boat": line.name,
         "net": line.net,
         "total": line.total,

@@ -28,7 +28,9 @@ def assumptions(say: Voice, standings: Standings) -> list[str]:
     """What the table and the chances rest on that nobody has stated, and how to state it."""
     rules = standings.rules
     notes: list[str] = []
-    if not standings.table.ranks_follow:
+    if not all(line.ranked for line in standings.lines):
+        notes.append(say("standings.unranked"))
+    elif not standings.table.follows_from_scores:
         notes.append(say("standings.as_published"))
     if "races" in standings.assumed:
         key = "standings.assumed_races" if standings.races_left else "standings.assumed_over"

@@ -10,8 +10,8 @@ from bot.service.series.standings import LONGEST_BREAK, Standings, standings_at
 from bot.service.series.title_race import draws_within, earlier_days, scores_in_a_draw
 from model.series import PastForecast, TitleScores, score_title_forecasts
 
-SCORES_AT_ALL_DAYS = 120_000  # in the tables of the days that are scored
-SCORES_DRAWN = 25_000_000
+SCORES_AT_ALL_DAYS = 75_000  # in the tables of the days that are scored
+SCORES_DRAWN = 18_000_000
 FEWEST_DAYS = 2  # of each series
 QUIET_DAYS = 21  # after last season's number of races, before a series is taken to have ended
 

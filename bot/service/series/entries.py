@@ -127,9 +127,10 @@ class Entries:
         for boat, ids in sorted(twins.items()):
             stored = (self._series.catalogue.records.entries[entry] for entry in ids)
             _, *others = sorted(stored, key=lambda entry: entry.number)
+            plain = self._boat_of[others[0].id].plain_name
             for count, twin in enumerate(others, start=2):
                 details = (twin.entrant.sail, twin.entrant.helm, count, twin.id)
-                names = (f"{boat} ({detail})" for detail in details if detail and detail != boat)
+                names = (f"{plain} ({detail})" for detail in details if detail and detail != plain)
                 name = next(name for name in names if name not in taken)
                 taken.add(name)
                 competitors[twin.id] = Competitor(name, boat)

@@ -23,7 +23,7 @@ from bot.service.forecasts.forecast import Forecast, forecast_after
 from bot.service.forecasts.when import Moment
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries, catalogue_of
-from bot.service.series.rules import Rules, stated_length
+from bot.service.series.rules import Rules, rules_after, stated_length
 from bot.service.series.table import Line, Table, table_after
 from bot.service.series.titles import Simulation, certain
 from model.forecaster import Forecaster, qualifies
@@ -64,9 +64,9 @@ class Standings:
     def lines(self) -> list[Line]:
         return self.table.lines
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
-        return self.table.rules
+        return rules_after(self.series, len(self.races))
 
     def line_of(self, boat: str) -> Line | None:
         """The better one, if the club ranks the boat twice."""
@@ -77,7 +77,7 @@ class Standings:
         """None while the length is unknown. It may rest on last season's: see `rules`."""
         if self._left_behind:
             return 0
-        return None if self.rules.races is None else self.table.scoring.races_left
+        return None if self.rules.races is None else max(0, self.rules.races - len(self.races))
 
     @property
     def ended(self) -> bool:
@@ -118,7 +118,7 @@ class Standings:
     def has_chances(self) -> bool:
         """Not while the length is unknown, nor where the highest total wins."""
         can_be_scored = not (self.series.record.high_points and self.races_left)
-        return self.rules.races is not None and can_be_scored and bool(self.lines)
+        return self.rules.races is not None and can_be_scored
 
     @cached_property
     def forecast(self) -> Forecast:

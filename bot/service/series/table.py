@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import count, zip_longest
 from math import inf, isclose
 from typing import Literal, NamedTuple
 
@@ -29,6 +29,7 @@ class Line:
     boat: str
     number: int  # by which the scorer knows it
     rank: int
+    ranked: bool  # False if the club leaves it unranked, as for too few races. It then comes last
     net: float
     total: float
     scores: tuple[Score, ...]  # one for each race sailed
@@ -52,10 +53,12 @@ class Table:
         self.rows = rows
         nets = (placing.net for placing in entries.placings.values())
         self.has_published_nets = is_as_published and any(net is not None for net in nets)
-        # Whether our scoring gives these net points, and these ranks too.
-        self.nets_follow = _nets_agree(ours, rows)
-        self.ranks_follow = self.nets_follow and _ranks(ours) == _ranks(rows)
-        self.lines = [_line(row, below, entries) for row, below in zip_longest(rows, rows[1:])]
+        self.follows_from_scores = _nets_agree(ours, rows) and _ranks(ours) == _ranks(rows)
+        ranked = {boat for boat, placing in entries.placings.items() if placing.rank}
+        self.lines = [
+            _line(row, below, entries, ranked=not (is_as_published and ranked) or row.boat in ranked)
+            for row, below in zip_longest(rows, rows[1:])
+        ]
 
     @property
     def discards(self) -> int:
@@ -73,8 +76,8 @@ def _as_published(ours: Sequence[Row], entries: Entries) -> list[Row]:
     if not ranks:
         return rows if _nets_agree(ours, rows) else _ranked_by_net(rows, ours)
     rows.sort(key=lambda row: ranks.get(row.boat, inf))
-    last = max(len(ranks), *ranks.values()) + 1
-    return [row._replace(rank=ranks.get(row.boat, last)) for row in rows]
+    below = count(max(len(ranks), *ranks.values()) + 1)
+    return [row._replace(rank=ranks.get(row.boat) or next(below)) for row in rows]
 
 
 def _row_as_published(row: Row, entries: Entries) -> Row:
@@ -106,10 +109,10 @@ def _ranks(rows: Sequence[Row]) -> dict[int, int]:
     return {row.boat: row.rank for row in rows}
 
 
-def _line(row: Row, below: Row | None, entries: Entries) -> Line:
+def _line(row: Row, below: Row | None, entries: Entries, ranked: bool) -> Line:
     name, boat = entries.competitors[row.boat]
-    tie = _tie(row, below, entries) if below and below.net == row.net else None
-    return Line(name, boat, row.boat, row.rank, row.net, row.total, row.scores, tie)
+    tie = _tie(row, below, entries) if ranked and below and below.net == row.net else None
+    return Line(name, boat, row.boat, row.rank, ranked, row.net, row.total, row.scores, tie)
 
 
 def _tie(row: Row, below: Row, entries: Entries) -> Tie:

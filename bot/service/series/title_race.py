@@ -9,11 +9,11 @@ import numpy as np
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries
 from bot.service.series.standings import Standings
-from model.forecaster import Forecaster
+from model.forecaster import Forecaster, qualifies
 
 MAX_DAYS = 16
-SCORES_DRAWN = 8_000_000  # for a whole chart
-FEWEST_DRAWS = 400
+SCORES_DRAWN = 6_000_000  # for a whole chart
+FEWEST_DRAWS = 250
 MOST_DRAWS = 12_000
 
 
@@ -57,7 +57,9 @@ def earlier_days(
 
 
 def _had_chances(day: Standings) -> bool:
-    return day.has_chances and bool(day.races_left) and any(map(day.qualifies, day.lines))
+    if not day.has_chances or not day.races_left:
+        return False
+    return any(qualifies(day.forecast.finishes[boat]) for race in day.races for boat in race.places)
 
 
 def scores_in_a_draw(standings: Standings) -> int:

@@ -65,7 +65,7 @@ class Simulation:
 def certain(table: Table) -> Certainties:
     """Nothing that was assumed may make a title certain."""
     rules = table.rules
-    if rules.races_from != "stated" or not table.nets_follow:
+    if rules.races_from != "stated" or not table.follows_from_scores:
         return Certainties()
     if rules.steps_from == "stated":
         return certainties(table.scoring)
