@@ -124,5 +124,5 @@ def _series(section: _Section, live: bool, skipped: list[Skipped]) -> SourceSeri
     join(series, [[race] for race in sailed], skipped)
     series.race_days = [race.date for race in to_come if race.date]
     if live or to_come:  # an archived page lists only the races that were sailed
-        series.rules = SeriesRules(races=len(section.races))
+        series.rules = SeriesRules(races=len(sailed) + len(to_come))
     return series

@@ -153,8 +153,18 @@ class SeriesImport:
             boat_class=incoming.boat_class or self._only_class(),
             timed=incoming.timed,
             high_points=published.high_points,
-            listed=series.listed if published.rules == SeriesRules() else published.rules,
+            listed=self._listed(series.listed, sailed),
             race_days=incoming.race_days,
+        )
+
+    def _listed(self, before: SeriesRules, sailed: int) -> SeriesRules:
+        """A last edition lists no races to come, and leaves the length as it was last listed."""
+        rules = self._incoming.series.rules
+        to_come = len(self._incoming.race_days)
+        races = max(rules.races or 0, sailed + to_come) if to_come else rules.races
+        steps = before.discards_from if rules.discards_from is None else rules.discards_from
+        return SeriesRules(
+            races or before.races, steps, rules.non_finishers or before.non_finishers
         )
 
     def _only_class(self) -> str:

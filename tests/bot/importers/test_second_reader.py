@@ -160,4 +160,4 @@ def test_what_the_pages_say_of_their_series(data):
     assert series("uploads/halsail-times.html").discards == 2
     live = series("uploads/halsail-live.html")
     assert (live.fleet, live.title) == ("Glen-Mermaid PY", "Tuesday Overall")
-    assert (live.rules.races, live.race_days[0]) == (17, "30 Jun 2026")
+    assert (live.rules.races, live.race_days[0]) == (2 + 9, "30 Jun 2026")  # Races 10 to 18
