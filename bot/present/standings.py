@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.present.card import Card, clip, length
 from bot.present.standings_rules import assumptions, progress
 from bot.present.voice import Markup, Voice
+from bot.race_labels import race_number
 from bot.service.series.choosing import Asked
 from bot.service.series.standings import Standings
 from bot.service.series.table import Line
@@ -15,7 +16,6 @@ from model.series import Score
 MAX_LINES = 20  # in one message
 MAX_NAME = 48
 ROOM_FOR_LINES = 3000  # characters, which leaves room for what stands above and below them
-SHORT_LABEL = 5
 NO_BREAK = "\N{NO-BREAK SPACE}"
 INDENT = "\N{EM SPACE}"  # Discord drops ordinary spaces at the start of a line
 
@@ -158,11 +158,11 @@ def _counted(line: Line, high_points: bool) -> list[float]:
 
 
 def _race_labels(say: Voice, standings: Standings) -> list[str]:
-    """The club's own if they are short and differ, or else the races' numbers."""
-    labels = [standings.series.label(race) for race in standings.races]
-    if len(set(labels)) == len(labels) and all(0 < len(each) <= SHORT_LABEL for each in labels):
-        return [f"R{label}" if label.isdecimal() else label for label in labels]
-    return [say.plain("standings.race", number=number + 1) for number in range(len(labels))]
+    """By the club's own numbers if each race has one to itself, or else as they were sailed."""
+    numbers = [race_number(standings.series.label(race)) for race in standings.races]
+    if None in numbers or len(set(numbers)) < len(numbers):
+        numbers = list(range(1, len(numbers) + 1))
+    return [say.plain("standings.race", number=number) for number in numbers]
 
 
 def _scores_line(say: Voice, line: Line, labels: Sequence[str]) -> str:

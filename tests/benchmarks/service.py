@@ -72,7 +72,7 @@ async def drawing(club):
         "heat map": fleet_card(ENGLISH, fleet_view(forecast)),
         "trend": trend_card(ENGLISH, *odds.trend(context, odds.reference(matchup))),
         "boat": profile_card(ENGLISH, *profile.profiles(context, "Casper", When(), Asker(), {})),
-        "calibration": accuracy_card(ENGLISH, *accuracy.both_models(context, None)),
+        "calibration": accuracy_card(ENGLISH, *accuracy.both_models(context, None), None),
     }
     with timed("load matplotlib, once per process"):
         charts.counts(charts.Titles("", ""), (("", 1),), 3)

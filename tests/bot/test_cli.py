@@ -271,3 +271,20 @@ def test_every_terminal_command_and_option_is_in_the_manual():
             check(child, f"{path} {name}")
 
     check(typer.main.get_command(cli.app_for()), "fleetodds")
+
+
+def test_standings_and_series(run):
+    run("import", "sim.csv", "--yes")
+    assert "`fleetodds series set`" in run("standings")
+    assert "Long Course" in run("series", "set", "--races", "12", fails=True)
+    run("series", "set", "--course", "Long", "--races", "12", "--discards", "6,9,12")
+    run("series", "rename", "Long Course", "The Jug")
+    lines = run("standings", "--model", "form", "--json", "--chart", "race.png")
+    assert list(lines[0])[:4] == ["course", "season", "series", "rank"]
+    assert {(line["series"], line["title"] is None) for line in lines} == {
+        ("The Jug", False),
+        ("Short Course", True),
+    }
+    assert is_png("race.png")
+    assert "R10" in run("standings", "--series", "jug", "--scores")
+    assert "No series" in run("series", "merge", "jug", "Short Course", fails=True)

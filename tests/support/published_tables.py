@@ -57,9 +57,7 @@ def is_the_same(published, standings):
     if Counter(line[:2] for line in published) != Counter(map(_placing, ours)):
         return False
     return all(
-        any(
-            line[:2] == _placing(own) and line.names & _names(standings, own) for own in ours
-        )
+        any(line[:2] == _placing(own) and line.names & _names(standings, own) for own in ours)
         for line in published
     )
 
@@ -85,4 +83,6 @@ def verdicts(path, tables):
         if not same:
             yield "missing"
         else:
-            yield "scored" if any(each.table.follows_from_scores for each in same) else "as published"
+            yield (
+                "scored" if any(each.table.follows_from_scores for each in same) else "as published"
+            )

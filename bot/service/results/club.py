@@ -93,6 +93,11 @@ class ClubResults:
         self.courses = {name: course for name, course in self.stored.items() if course.races}
         self.seasons = sorted({race.season for race in records.races.values() if not race.void})
         self._indexes = Kept(16)
+        self._worked_out = Kept(len(self.stored) + 16)
+
+    def worked_out(self, work: Callable[..., T], *given: Hashable) -> T:
+        """`work(self, *given)`, done once and kept until anything in the club changes."""
+        return self._worked_out.answer((work, *given), partial(work, self, *given))
 
     def index_of(self, boats: frozenset[Boat]) -> BoatIndex:
         return self._indexes.answer(boats, partial(BoatIndex, boats))

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import partial
 from typing import TypeVar
 
 from bot.names import MAX_NAME_LENGTH, name_key, short_id
 from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.sheet import RaceSheet
-from model.records import Series, SeriesRace
+from bot.workers.once import Kept, once
+from model.records import Series, SeriesRace, SeriesRules
 
 T = TypeVar("T")
+SEASONS_KEPT = 200
 
 
 @dataclass(eq=False)
@@ -27,12 +29,11 @@ class CourseSeries:
     classes: list["CourseSeries"] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._kept = lru_cache(maxsize=64)(lambda work, *given: work(self, *given))
+        self._kept = Kept(64)
 
     def kept(self, work: Callable[..., T], *given: Hashable) -> T:
         """`work(self, *given)`, which is kept for as long as the results stand."""
-        answer: T = self._kept(work, *given)
-        return answer
+        return self._kept.answer((work, *given), partial(work, self, *given))
 
     @property
     def course(self) -> CourseResults:
@@ -73,7 +74,7 @@ def own_series_id(course_id: str, season: int) -> str:
 class Catalogue:
     """A course's series. A season's are put together when they are first asked for."""
 
-    def __init__(self, course: CourseResults, club: ClubResults) -> None:
+    def __init__(self, club: ClubResults, course: CourseResults) -> None:
         self.course = course
         self.club = club
         self.records = club.records
@@ -84,21 +85,19 @@ class Catalogue:
             if member.series_id in self._members:
                 self._members[member.series_id][member.race_id] = member
                 self.memberships[member.race_id].append(member)
-        self._seasons: dict[int, list[CourseSeries]] = {}
+        self._seasons = Kept(SEASONS_KEPT)
 
-    @cached_property
+    @once
     def position(self) -> dict[str, int]:
         """By race: how many of the course's races had been sailed once it was."""
         return {race.id: sailed for sailed, race in enumerate(self.course.races, start=1)}
 
-    @cached_property
+    @once
     def seasons(self) -> list[int]:
         return sorted({race.season for race in self.course.races})
 
     def starting_in(self, season: int) -> list[CourseSeries]:
-        if season not in self._seasons:
-            self._seasons.setdefault(season, self._put_together(season))
-        return self._seasons[season]
+        return self._seasons.answer(season, partial(self._put_together, season))
 
     def sailed_in(self, season: int) -> list[CourseSeries]:
         """With any that began the season before."""
@@ -152,7 +151,7 @@ class Catalogue:
 
 
 def catalogue_of(club: ClubResults, course: CourseResults) -> Catalogue:
-    return course.worked_out(Catalogue, club)
+    return club.worked_out(Catalogue, course)
 
 
 def _has_every_finisher(series: CourseSeries) -> bool:
@@ -196,4 +195,6 @@ def _class_record(whole: CourseSeries, boat_class: str) -> Series:
         titles=(),
         boat_class=boat_class,
         table={},
+        listed=SeriesRules(),
+        chosen=SeriesRules(),
     )

@@ -19,7 +19,7 @@ class Asked(NamedTuple):
 
     standings: Standings
     moment: Moment
-    others: Sequence[Standings]  # of the same course and season, the latest first
+    others: tuple[Standings, ...]  # of the same course and season, the latest first
 
     @property
     def series(self) -> CourseSeries:
@@ -52,7 +52,8 @@ def _at(context: Context, asked: Sequence[Moment]) -> list[Asked]:
     found = []
     for moment in asked:
         every = every_series(context, moment)
-        found += [Asked(each, moment, [o for o in every if o is not each]) for each in every]
+        for each in every:
+            found.append(Asked(each, moment, tuple(other for other in every if other is not each)))
     return found
 
 

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import cached_property
 from math import isclose
 from typing import NamedTuple
 
 from bot.names import name_key
 from bot.service.results.sheet import RaceSheet, how_telling
 from bot.service.series.catalogue import CourseSeries
+from bot.workers.once import once
 from model.finishing import finishing_order
 from model.records import Placing, Result, Score
 from model.series import SeriesRace
@@ -43,7 +43,7 @@ class Entries:
             number for number, placing in self.placings.items() if self._adds_up(number, placing)
         }
 
-    @cached_property
+    @once
     def in_every_race(self) -> set[int]:
         return set.intersection(*(race.boats for race in self._races))
 

@@ -54,33 +54,38 @@ def _stated(series: CourseSeries, part: Callable[[SeriesRules], T | None]) -> T 
 
 
 def stated_length(series: CourseSeries) -> int | None:
-    kin = _kin(series)
-    chosen = [each.record.chosen.races for each in kin if each.record.chosen.races]
-    if chosen:
-        return series.record.chosen.races or max(chosen)
-    sources = [series, *series.classes]
-    lengths = [len(series.races) + left for each in sources for left in _listed_as_left(each)]
-    return max(lengths, default=None)
+    """By an admin or else by the source, for the series itself or else for its classes."""
+    for length in (_chosen_length, _listed_length):
+        if races := length(series) or max(map(length, series.classes), default=0):
+            return races
+    return None
 
 
-def _listed_as_left(series: CourseSeries) -> Iterator[int]:
-    record = series.record
-    unlisted = sum(race.id not in series.members for race in series.races) if series.members else 0
-    if record.race_days:
-        yield max(0, len(record.race_days) - unlisted)
-    elif record.listed.races:
-        yield max(0, record.listed.races - len(series.members) - unlisted)
+def _chosen_length(series: CourseSeries) -> int:
+    return series.record.chosen.races or 0
+
+
+def _listed_length(series: CourseSeries) -> int:
+    """Less any races that have been voided. A series that has outrun its list has no length."""
+    listed = series.record.listed.races or 0
+    void = sum(race not in series.catalogue.position for race in series.members)
+    return listed - void if listed >= len(series.members) > 0 else 0
 
 
 def _length(series: CourseSeries, sailed: int) -> tuple[int | None, LengthFrom]:
-    if stated := stated_length(series):
+    whole = series.whole
+    stated = stated_length(series)
+    if whole and not _chosen_length(series) and (_chosen_length(whole) or not stated):
+        # A race that the class did not sail still used up a place in the programme.
+        sailed_in_all = whole.races.index(series.races[sailed - 1]) + 1
+        races, races_from = _length(whole, sailed_in_all)
+        return races and races - (sailed_in_all - sailed), races_from
+    if stated:
         return stated, "stated"
     if last := same_series_last_season(series):
         races = max(len(last.races), stated_length(last) or 0)
         if races >= sailed:
             return races, "last_season"
-    if series.whole and series.whole.is_own:
-        return _length(series.whole, sailed)
     return None, "unknown"
 
 

@@ -13,7 +13,6 @@ Chances are worked out when they are first asked for, so ask off the event loop.
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -26,6 +25,7 @@ from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.rules import Rules, rules_after, stated_length
 from bot.service.series.table import Line, Table, table_after
 from bot.service.series.titles import Simulation, certain
+from bot.workers.once import once
 from model.forecaster import Forecaster, qualifies
 from model.series import Certainties, NextRace, TitleChance
 from model.series.chances import MIN_DRAWS
@@ -56,7 +56,7 @@ class Standings:
     def name(self) -> str:
         return self.series.name
 
-    @cached_property
+    @once
     def table(self) -> Table:
         return table_after(self.series, len(self.races))
 
@@ -64,7 +64,7 @@ class Standings:
     def lines(self) -> list[Line]:
         return self.table.lines
 
-    @cached_property
+    @once
     def rules(self) -> Rules:
         return rules_after(self.series, len(self.races))
 
@@ -107,7 +107,7 @@ class Standings:
     def cannot_win(self, line: Line) -> bool:
         return line.number in self._certain.cannot_win
 
-    @cached_property
+    @once
     def _certain(self) -> Certainties:
         if self.ended:
             first = frozenset(line.number for line in self.lines if line.rank == self.lines[0].rank)
@@ -120,7 +120,7 @@ class Standings:
         can_be_scored = not (self.series.record.high_points and self.races_left)
         return self.rules.races is not None and can_be_scored
 
-    @cached_property
+    @once
     def forecast(self) -> Forecast:
         course = self.series.course
         season = course.races[self.reached - 1].season
@@ -133,14 +133,14 @@ class Standings:
         """None under the three-finish rule, or unless the series `has_chances`."""
         return self._chances[line.number] if self.has_chances and self.qualifies(line) else None
 
-    @cached_property
+    @once
     def _chances(self) -> Mapping[int, TitleChance]:
         if self.races_left:
             return self.simulation.chances()
         certain_of = np.eye(max(len(self.lines), self.lines[-1].rank))
         return {line.number: TitleChance(certain_of[line.rank - 1]) for line in self.lines}
 
-    @cached_property
+    @once
     def simulation(self) -> Simulation:
         return Simulation(self.series, self.table, self.reached, self.forecaster)
 
@@ -170,6 +170,8 @@ def standings_at(context: Context, series: CourseSeries, moment: Moment) -> Stan
         reached = max(reached, series.catalogue.position[series.races[-1].id])
     latest = races[reached - 1] if moment.day else races[-1]
     left_behind = _is_left_behind(series, latest)
+    if series.whole and not stated_length(series):  # a class may have missed the last race
+        left_behind = standings_at(context, series.whole, moment).ended
     return series.kept(Standings, reached, context.settings.forecaster, left_behind)
 
 

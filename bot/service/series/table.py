@@ -56,7 +56,9 @@ class Table:
         self.follows_from_scores = _nets_agree(ours, rows) and _ranks(ours) == _ranks(rows)
         ranked = {boat for boat, placing in entries.placings.items() if placing.rank}
         self.lines = [
-            _line(row, below, entries, ranked=not (is_as_published and ranked) or row.boat in ranked)
+            _line(
+                row, below, entries, ranked=not (is_as_published and ranked) or row.boat in ranked
+            )
             for row, below in zip_longest(rows, rows[1:])
         ]
 

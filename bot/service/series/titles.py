@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 
 from bot.service.forecasts.forecast import numbered
 from bot.service.series.catalogue import CourseSeries
 from bot.service.series.table import Table
+from bot.workers.once import once
 from model.belief import Belief
 from model.forecaster import Forecaster
 from model.orders import Order, finishers
@@ -30,14 +30,14 @@ class Simulation:
         """By the lines' numbers. The three-finish rule is not yet applied."""
         return title_chances(self._table.scoring, self._belief, self._turnout, given, draws)
 
-    @cached_property
+    @once
     def _sailed_by(self) -> Mapping[str, int]:
         """Each boat's line. Of one that has two, the line under which it last finished."""
         boats = {line.number: line.boat for line in self._table.lines}
         finishes = (n for race in self._table.scoring.races for n in finishers(race.order))
         return {boats[number]: number for number in (*reversed(boats), *finishes)}
 
-    @cached_property
+    @once
     def _belief(self) -> Belief:
         """Under the lines' numbers. Any other number stands for a boat that has never finished."""
         season = self._history[-1].season
@@ -49,7 +49,7 @@ class Simulation:
         boats = [known[number] if number in known else next(unseen) for number in numbers]
         return self._forecaster.fit(orders, max(len(index), max(boats) + 1), season).of(boats)
 
-    @cached_property
+    @once
     def _turnout(self) -> list[Order]:
         """The season before the series began, then its own races: not another weekday's."""
         first = self._table.races[0]
@@ -69,15 +69,19 @@ def certain(table: Table) -> Certainties:
         return Certainties()
     if rules.steps_from == "stated":
         return certainties(table.scoring)
-    sailed = sum(race.is_scored for race in table.scoring.races)
     has_won = cannot_win = frozenset(table.scoring.entries)
-    for more in range(table.scoring.races_left, -1, -1):
-        steps = (*[sailed] * table.discards, *range(sailed + 1, sailed + more + 1))
-        found = certainties(
-            replace(table.scoring, rules=replace(table.scoring.rules, discards_from=steps))
-        )
+    for discards in _possible_discards(table):
+        steps = replace(table.scoring.rules, discards_from=(0,) * discards)
+        found = certainties(replace(table.scoring, rules=steps))
         has_won &= found.has_won
         cannot_win &= found.cannot_win
         if not has_won and not cannot_win:
             break
     return Certainties(has_won, cannot_win)
+
+
+def _possible_discards(table: Table) -> range:
+    """From half of the races, or one more than is assumed, down to what has been published."""
+    left = table.scoring.races_left
+    most = max((len(table.races) + left) // 2, table.scoring.discards_after(left) + 1)
+    return range(most, (table.rules.published_discards or 0) - 1, -1)

@@ -1,13 +1,14 @@
 """Every series table that three clubs published in their seasons, and those on the other pages."""
 
-from collections import Counter
-
 import pytest
 
+from bot.service.forecasts.when import When
+from bot.service.series.choosing import fitting
 from tests.bot.service.test_real_seasons import COURSES, upload
 from tests.support.club import Club
 from tests.support.published_tables import every_table, pages, verdicts
 
+EARLIER_EDITIONS = {"2024_june_tns-overall.htm": When(date="2024-06-20")}
 ANSWERS = {
     "course": "Bay",
     "season": "2024",
@@ -35,16 +36,23 @@ async def test_each_page_in_a_club_of_its_own(service, data):
         await upload_alone(club, page)
         tables = every_table(await club.context())
         found += [(page.name, verdict) for verdict in verdicts(page, tables)]
-    print(Counter(verdict for _, verdict in found)); print([e for e in found if e[1]!="scored"])
     assert [each for each in found if each[1] != "scored"] == []
+    assert len(found) == 80
 
 
-@pytest.mark.parametrize("name", COURSES)
-async def test_all_of_a_clubs_pages_together(club, data, name):
+@pytest.mark.parametrize(
+    ("name", "count"), [("killaloe", 17), ("dublin-ilca", 8), ("lunenburg", 32)]
+)
+async def test_all_of_a_clubs_pages_together(club, data, name, count):
     own = [page for page in pages(data) if page.parent.name == name]
     for page in own:
         await upload(club, page)
-    tables = every_table(await club.context())
-    found = [(page.name, verdict) for page in own for verdict in verdicts(page, tables)]
-    print(Counter(verdict for _, verdict in found)); print([e for e in found if e[1]!="scored"])
+    context = await club.context()
+    found = []
+    for page in own:
+        tables = every_table(context)
+        if page.name in EARLIER_EDITIONS:
+            tables = [each.standings for each in fitting(context, EARLIER_EDITIONS[page.name])]
+        found += [(page.name, verdict) for verdict in verdicts(page, tables)]
+    assert len(found) == count
     assert [each for each in found if each[1] != "scored"] == []

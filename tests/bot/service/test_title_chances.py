@@ -1,0 +1,248 @@
+"""A series' length and discards, what is assumed, and the chances that follow."""
+
+import datetime as dt
+import json
+
+import pytest
+
+from bot.service.admin import series as admin
+from bot.service.demo_club import COURSES, simulated_results
+from bot.service.forecasts.when import When
+from bot.service.series.accuracy import title_accuracy
+from bot.service.series.discards import in_force, inferred_steps
+from bot.service.series.title_race import title_race
+from tests.support.club import refused, weeks
+from tests.support.samples import class_payload
+from tests.support.series import as_json, names, reply, series_page, set_series, standings, table
+
+LONG = {"Long Course": COURSES["Long Course"]}
+
+
+def titled(title, *orders, start="2026-05-06"):
+    head, *rows = weeks(*orders, start=start).splitlines()
+    return "\n".join([f"{head},series", *(f"{row},{title}" for row in rows)])
+
+
+async def titles(club, **when):
+    return {line["boat"]: line["title"] for line in await as_json(club, **when)}
+
+
+async def test_with_no_length_there_is_the_table_and_the_command_that_gives_it(club):
+    await club.load(weeks(*["A B C"] * 4))
+    assert await titles(club) == dict.fromkeys("ABC")
+    assert "`fleetodds series set`" in await reply(club)
+    await set_series(club, races=8, discards="4,8")
+    assert sum((await titles(club)).values()) == pytest.approx(1)
+    assert "series set" not in await reply(club)
+    await club.undo()
+    assert await titles(club) == dict.fromkeys("ABC")
+
+
+@pytest.mark.parametrize("model", ["season", "form"])
+async def test_a_later_race_never_changes_an_earlier_days_chances(club, model):
+    early = ["A B C D", "B A D C", "A C B", "C A B D", "B D A"]
+    await club.set(model=model)
+    await club.load(weeks(*early))
+    await set_series(club, races=9, discards="4,8")
+    then = await as_json(club)
+    assert 0.1 < then[0]["title"] < 0.9
+    await club.load(weeks(*early, "Aa D C", "D Aa B", "D C A", "Aa D"))
+    await club.load(weeks("D A", start="2026-11-25").replace("R1", "R10"))
+    assert await as_json(club, date="2026-06-03") == then
+
+
+async def test_nor_does_a_later_edition_with_more_discards(club):
+    days = [str(dt.date(2026, 5, 6) + dt.timedelta(weeks=n)) for n in range(4)]
+    rows = ["1,Auk,1,1.0,2.0,1.0,4,4", "2,Brant,2,2.0,1.0,2.0,5,5"]
+    await club.load(series_page("Spring", days[:3], rows))
+    await set_series(club, races=8)
+    then = await as_json(club)
+    rows = ["1,Auk,1,1.0,(2.0),1.0,1.0,5,3", "2,Brant,2,(2.0),1.0,2.0,2.0,7,5"]
+    await club.load(series_page("Spring", days, rows, discards=1))
+    assert (await standings(club)).rules.steps == (4, 8)
+    assert await as_json(club, date=days[2]) == then
+
+
+async def test_a_source_that_lists_its_races_gives_the_length_to_the_end(club):
+    def edition(sailed):
+        races = {f"2026-05-0{n + 1}": {"A": 1, "B": 2} if n < sailed else {} for n in range(4)}
+        return json.dumps(class_payload("Big", races, timed=False)).replace('"1.0"', '""')
+
+    await club.load(edition(3))
+    then = await as_json(club)
+    assert then[0]["races_left"] == 1
+    await club.load(edition(4))
+    assert "A won the series" in await reply(club)
+    assert await as_json(club, date="2026-05-03") == then
+
+
+async def test_a_boat_short_of_three_finishes_takes_part_but_shows_no_chance(club):
+    await club.load(weeks("A B C", "C B A", "A B", "B A"))
+    await set_series(club, races=20)
+    chances = await titles(club)
+    assert chances["C"] is None
+    assert chances["A"] + chances["B"] < 0.999
+    found = await standings(club)
+    assert found.stakes(found.line_of("C")) is None
+    assert all("C" not in day.titles for day in title_race(found))
+
+
+async def test_what_the_next_race_is_worth(club):
+    await club.load(weeks("A B C", "B A C", "A B C", "B A C"))
+    await set_series(club, races=5, discards="none")
+    found = await standings(club)
+    if_wins, if_ashore = found.stakes(found.line_of("A"))
+    assert (if_wins, if_ashore) == (1, 0)  # level on points, and B has the last race
+
+
+async def test_last_seasons_rules_are_assumed_and_make_nothing_certain(club):
+    await club.load(titled("2025 June Series / Lough", *["B A"] * 7, start="2025-06-04"))
+    await club.load(titled("2025 July Series / Lough", *["A B"] * 2, start="2025-07-30"))
+    await set_series(club, "June", discards="4")
+    await club.load(titled("June Series 2026 / Lough", *["A B"] * 6, start="2026-06-03"))
+    text = await reply(club)
+    assert "Assumed: 7 races, as last season." in text
+    assert "Assumed: one discard from race 4, as last season." in text
+    assert "won" not in text
+    assert "cannot win" not in text
+    await set_series(club, races=7, discards="4")
+    assert "A has won the series" in await reply(club)
+    assert "cannot win" in await reply(club)
+    await club.undo()
+
+    await club.load(titled("June Series 2026 / Lough", *["A B"] * 8, start="2026-06-03"))
+    assert await titles(club) == {"A": None, "B": None}
+    as_long_as_last_season = await standings(club, date="2026-07-15")
+    assert (as_long_as_last_season.races_left, as_long_as_last_season.ended) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("last_season", "found"),
+    [
+        ("Summer Series 2024/25", True),
+        ("Acme Summer Series", True),
+        ("Summer Series B", False),
+        ("Winter Series", False),
+    ],
+)
+async def test_which_series_is_the_same_last_season(club, last_season, found):
+    await club.load(titled(last_season, *["B A"] * 5, start="2025-06-04"))
+    await club.load(titled("2026 Summer Series", "A B"))
+    assert (await standings(club)).rules.races == (5 if found else None)
+
+
+async def test_discards_that_nobody_has_stated_could_still_turn_a_title(club):
+    await club.load(weeks(*["B A C D E F"] * 2, "A C D E F", "A D E F C", "A E F D C"))
+    await set_series(club, races=6)
+    assert "has won" not in await reply(club)
+    await set_series(club, discards="none")
+    assert "A has won" in await reply(club)
+
+
+@pytest.mark.parametrize(
+    ("published", "length", "steps"),
+    [
+        ({6: 1}, 12, (4, 8, 12)),
+        ({17: 5}, 18, (3, 6, 9, 12, 15, 18)),
+        ({3: 0}, 12, ()),
+        ({4: 0, 5: 1}, 12, (5, 10)),
+        ({5: 0, 6: 1, 8: 1, 9: 2}, 11, (6, 9)),
+        ({47: 6}, 47, (7, 14, 21, 28, 35, 42)),
+    ],
+)
+def test_discards_are_spaced_to_fit_what_was_published(published, length, steps):
+    assert inferred_steps(published, length) == steps
+    assert all(in_force(steps, races) == count for races, count in published.items())
+
+
+async def test_a_series_that_its_course_has_left_behind_is_over(club):
+    await club.load(weeks(*["A B"] * 4, start="2025-05-07"))
+    await set_series(club, races=6)
+    assert not (await standings(club)).ended
+    await club.load(weeks("B A"))
+    assert "A won the series" in await reply(club, season=2025)
+    assert await titles(club, season=2025) == {"A": 1, "B": 0}
+
+
+async def test_the_title_race_is_each_days_own_chances(club):
+    await club.load(simulated_results(courses=LONG))
+    await set_series(club, races=16, discards="4,8,12")
+    days = title_race(await standings(club))
+    assert [day.race.label for day in days] == [f"R{n}" for n in range(3, 11)]
+    for day in (days[2], days[-1]):
+        then = await titles(club, date=str(day.race.date))
+        assert day.titles == pytest.approx(
+            {b: c for b, c in then.items() if c is not None}, abs=0.03
+        )
+
+
+async def test_title_forecasts_are_scored_once_the_series_has_ended(club):
+    await club.load(weeks("A B C", "B A C", "A B C", "B A C", "B C A"))
+    await set_series(club, races=6, discards="none")
+    assert title_accuracy(await club.context(), [2026]) is None
+    await set_series(club, races=5)
+    series, scores = title_accuracy(await club.context(), [2026])
+    said = [await titles(club, date=day) for day in ("2026-05-20", "2026-05-27")]
+    brier = sum((chance - (boat == "B")) ** 2 for day in said for boat, chance in day.items()) / 2
+    assert (series, scores.forecasts, scores.leader_brier) == (1, 2, 1)
+    assert scores.brier == pytest.approx(brier, abs=0.03)
+
+
+@pytest.mark.parametrize("discards", ["9,6", "6,6", "1", "six", "6,-9", "4.5", "9999", " "])
+async def test_discards_that_cannot_be_read_are_refused(club, discards):
+    await club.load(weeks("A B"))
+    with refused("6,9,12"):
+        await set_series(club, races=9, discards=discards)
+    assert (await standings(club)).rules.races is None
+
+
+async def test_a_series_is_never_guessed_nor_made_shorter_than_it_is(club):
+    await club.load(
+        titled("June Series", "A B", "B A"), titled("July Series", "A B", start="2026-07-01")
+    )
+    for name in (None, "series"):
+        with refused("June Series", "July Series"):
+            await set_series(club, name, races=9)
+    for races in (0, 1, 501):
+        with refused("from 2 to 500"):
+            await set_series(club, "june", races=races)
+
+
+async def test_a_renamed_series_keeps_its_uploads_and_its_next_season(club):
+    await club.load(titled("Spring 2025", "A B", start="2025-05-07"))
+    await admin.rename(await club.context(), "spring", "The Jug", When())
+    await club.load(titled("Spring 2025", "A B", "A B", start="2025-05-07"))
+    assert (await names(club), await table(club, "Spring 2025")) == (["The Jug"], "1 A 2, 2 B 4")
+    await club.load(titled("Spring 2026", "A B"))
+    assert (await standings(club)).rules.races == 2
+
+
+async def test_the_courses_own_series_takes_new_races_after_it_is_named(club):
+    await club.load(weeks("Auk Brant"))
+    await set_series(club, races=9)
+    await admin.rename(await club.context(), "Bay", "Wednesdays", When())
+    await club.load(weeks("Auk Brant", "Auk Brant"))
+    await club.load(typed="Brant\nAuk", date="2026-05-20")
+    assert (await names(club), await table(club)) == (["Wednesdays"], "1 Auk 4, 2 Brant 5")
+    assert (await standings(club)).races_left == 6
+
+
+async def test_merging_and_undoing_it(club):
+    await club.load(titled("June", "Auk Brant"), titled("Juno", "Brant Coot", start="2026-05-13"))
+    await club.load(typed="Coot\nAuk", date="2026-05-20")
+    before = await as_json(club)
+    with refused("already has", "series merge"):
+        await admin.rename(await club.context(), "Juno", "june", When())
+    with refused("two different"):
+        await admin.merge(await club.context(), "June", "June", When())
+    await admin.merge(await club.context(), "Juno", "June", When())
+    await admin.merge(await club.context(), "Bay", "June", When())
+    assert (await names(club), await table(club)) == (["June"], "1 Coot 7, 2 Auk 7, 3 Brant 7")
+    for _ in range(2):
+        await club.undo()
+    assert await as_json(club) == before
+    await club.redo()
+    await club.load(
+        titled("Juno", "Brant Coot", "Auk Coot", start="2026-05-13").replace("-20", "-27")
+    )
+    assert (await names(club), len((await standings(club)).races)) == (["June", "Bay"], 3)

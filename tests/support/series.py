@@ -1,0 +1,50 @@
+"""Asking for series tables, and simulated pages that publish them."""
+
+from bot.present.standings import standings_json, table_page
+from bot.service.admin import series
+from bot.service.forecasts.when import When
+from bot.service.series import choosing
+from tests.support.club import ENGLISH
+from tests.support.samples import page_of, sailwave_table
+
+
+async def asked(club, name=None, **when):
+    (found,) = choosing.to_show(await club.context(), When(**when), name)
+    return found
+
+
+async def standings(club, name=None, **when):
+    return (await asked(club, name, **when)).standings
+
+
+async def table(club, name=None, **when):
+    """As in `1 A 3, 2 B 5.5`."""
+    lines = (await standings(club, name, **when)).lines
+    return ", ".join(f"{line.rank} {line.name} {line.net:g}" for line in lines)
+
+
+async def reply(club, name=None, **when):
+    return table_page(ENGLISH, await asked(club, name, **when)).card.as_text()
+
+
+async def as_json(club, name=None, **when):
+    return standings_json(choosing.fitting(await club.context(), When(**when), name))
+
+
+async def names(club, **when):
+    return [each.series.name for each in choosing.fitting(await club.context(), When(**when))]
+
+
+async def set_series(club, name=None, course=None, season=None, **rules):
+    return await series.change(await club.context(), name, When(course, season), **rules)
+
+
+def series_page(title, days, rows, discards=0):
+    """A Sailwave summary, from rows of `rank,boat,sail,a score for each day,total,net`."""
+    races = ",".join(f"R{number} {day}" for number, day in enumerate(days, start=1))
+    columns = f"rank boat sailno {'race ' * len(days)} total nett"
+    rows = [f"Rank,Boat,SailNo,{races},Total,Nett", *rows]
+    caption = f"Sailed: {len(days)}, Discards: {discards}"
+    return page_of(
+        sailwave_table("summary", "Bay", columns, rows, caption), head=f"<h1>{title}</h1>"
+    )
