@@ -100,6 +100,7 @@ def _add_next_race(say: Voice, card: Card, report: Report, fleet: FleetView) -> 
     )
     forecast = fleet.forecast
     away = [boat for boat in fleet.away if boat in forecast.qualified]
+    away.sort(key=lambda boat: -forecast.finishes[boat])
     waiting = [boat for boat in fleet.waiting if forecast.finishes[boat]]
     card.add(
         say("fleet.heading"),
@@ -125,7 +126,7 @@ def _duel(say: Voice, duel: Duel) -> list[str]:
     pair = {"boat": shortened(matchup.boat), "opponent": shortened(matchup.opponent)}
     apart = say("post.apart", points=duel.points_apart) if duel.points_apart else say("post.level")
     return [
-        say("post.duel", rank=duel.rank),
+        say("post.duel_for_lead") if duel.rank == 1 else say("post.duel", rank=duel.rank),
         say("post.duel_story", **pair, apart=apart, record=record(say, matchup)),
         say("post.duel_odds", boat=pair["boat"], chance=matchup.chance.probability),
         why_against_the_record(say, matchup),

@@ -48,7 +48,7 @@ def _gaps(say: Voice, race: RaceSheet) -> Chart | None:
     if None in seconds.values() or not any(seconds.values()):
         return None
     bands = [_bar(boat, (s or 0) / 60, gap(say, race, boat)) for boat, s in seconds.items()]
-    title = say("post.gap_chart", race=say.race(race))
+    title = say("post.gap_chart", label=race.label or race.date)
     return _bars(say, title, say("post.gap_axis"), bands, _whole_ticks(bands))
 
 

@@ -93,7 +93,10 @@ def _champion(say: Voice, standings: Standings) -> Markup:
         count=len(first),
         series=series_name(say, standings),
     )
-    return champion if standings.ended else say("post.if_last", champion=champion)
+    if standings.ended:
+        return champion
+    key = "post.if_last" if standings.races_left == 0 else "post.unless_more"
+    return say(key, champion=champion)
 
 
 def _final_table(say: Voice, news: SeriesNews) -> list[str]:

@@ -40,7 +40,7 @@ class Adviser:
         if not model_advice.is_open(context) or self._races_scored.get(guild.id) == races:
             return
         async with self._one_at_a_time:
-            advice = await asyncio.to_thread(model_advice.form_advice, context)
+            advice = await context.compute(model_advice.form_advice, context)
         if advice:
             say = Voice(language_for(context.settings.language), discord=True)
             card = Card(say.show(guild.name), [[say("advice.form", **advice._asdict())]])

@@ -4,11 +4,11 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
+from bot.workers.once import Kept, once
 from model.belief import Belief
 from model.fleet import fleet_chances
 from model.forecaster import Forecaster, qualifies
@@ -120,7 +120,7 @@ class Forecast:
         self.lately = last_race_days(recent, AWAY_AFTER_DAYS)
         gone = self.entered.difference(*(race.places for race in self.lately))
         self.away = sorted(boat for boat in gone if self.finishes[boat] and not in_review)
-        self._outlooks: dict[tuple[str, ...], list[Outlook]] = {}
+        self._outlooks = Kept(LINEUPS_KEPT)
 
     @property
     def last_day(self) -> dt.date | None:
@@ -135,7 +135,7 @@ class Forecast:
         """Fleet odds mislead until half of the boats that have finished a race qualify."""
         return len(self.qualified) < max(2, self.finishers / 2)
 
-    @cached_property
+    @once
     def _fit(self) -> tuple[dict[str, int], Belief, Records]:
         index, orders = numbered(self._history)
         records = Records(len(index))
@@ -144,7 +144,7 @@ class Forecast:
                 records.add(order)
         return index, self.forecaster.fit(orders, len(index), self.season), records
 
-    @cached_property
+    @once
     def is_lottery(self) -> bool:
         """Whether the model has narrowed its prior by itself, as results here are mostly luck."""
         return self.forecaster.has_narrowed(numbered(self._history)[1], self.season)
@@ -192,8 +192,9 @@ class Forecast:
         starters = tuple(sorted(boats))
         if len(starters) < 2:
             return []
-        if known := self._outlooks.get(starters):
-            return known
+        return self._outlooks.answer(starters, lambda: self._work_out(starters))
+
+    def _work_out(self, starters: Sequence[str]) -> list[Outlook]:
         fleet = fleet_chances(self._belief_about(starters))
         wins = zip(fleet.win.tolist(), fleet.low.tolist(), fleet.high.tolist(), strict=True)
         top_three = fleet.top(3)
@@ -201,10 +202,7 @@ class Forecast:
             Outlook(boat, Chance(*win), float(top_three[at]), fleet.likely_places(at))
             for at, (boat, win) in enumerate(zip(starters, wins, strict=True))
         ]
-        outlooks.sort(key=lambda outlook: -outlook.win.probability)
-        if len(self._outlooks) < LINEUPS_KEPT:
-            self._outlooks[starters] = outlooks
-        return outlooks
+        return sorted(outlooks, key=lambda outlook: -outlook.win.probability)
 
 
 def forecast_after(

@@ -4,7 +4,6 @@ A post is recorded before it is sent and completed after. A record without a mes
 that the process stopped in between, so the channel is searched before anything is sent again.
 """
 
-import asyncio
 import datetime as dt
 import secrets
 from collections.abc import Collection
@@ -57,8 +56,8 @@ class Poster:
         for due, course, day in schedule.unposted(context, list(self._posts.values())):
             if due <= context.now:
                 await self._start(course, day)
-        for outdated in await asyncio.to_thread(self._outdated):
-            post, report = await asyncio.to_thread(self._write, outdated)
+        for outdated in await context.compute(self._outdated):
+            post, report = await context.compute(self._write, outdated)
             await self._board.correct(post, report)
             await self._record(post)
 
@@ -118,7 +117,7 @@ class Poster:
             channel_id=settings.channel_id or 0,
         )
         # A restored backup may have forgotten a post that was made.
-        if not await self._adopt(await asyncio.to_thread(self._with_digests, post)):
+        if not await self._adopt(await self._context.compute(self._with_digests, post)):
             post.after_message_id = await self._board.newest_message(post.channel_id)
             await self._send(post)
         return self._posts[post.id]
@@ -134,7 +133,7 @@ class Poster:
         return bool(found)
 
     async def _send(self, unwritten: Post) -> None:
-        post, report = await asyncio.to_thread(self._write, unwritten)
+        post, report = await self._context.compute(self._write, unwritten)
         await self._record(post)
         message_id = await self._board.send(post, report)
         await self._record(post.model_copy(update={"message_id": message_id}))

@@ -84,6 +84,10 @@ def report_on(
     is_over = series and series[0].look_back
     outlooks = [] if is_over else fleet.outlooks[:FAVOURITES]
     was = by_boat(course, before.wins)
+    upset = real_upset(context, course, races)
+    duel = real_duel(fleet, series[0].standings) if series and outlooks else None
+    if upset and duel and duel.rank > 1:
+        duel = None  # one talking point is enough, unless the lead is at stake
     return Report(
         course,
         first_day,
@@ -93,8 +97,8 @@ def report_on(
         _is_tonight(context, races[-1]),
         series,
         [Favourite(each.boat, each.win.probability, was.get(each.boat)) for each in outlooks],
-        real_upset(context, course, races),
-        real_duel(fleet, series[0].standings) if series and outlooks else None,
+        upset,
+        duel,
         last.day if last else None,
     )
 

@@ -48,17 +48,22 @@ def by_boat(course: CourseResults, figures: Mapping[str, float]) -> dict[str, fl
 def series_news(
     context: Context, moment: Moment, races: Sequence[RaceSheet], before: Figures
 ) -> list[SeriesNews]:
-    """The main series of these races, and then any other that they have ended."""
-    sailed = [each for each in every_series(context, moment) if set(races) & set(each.races)]
-    if not sailed or not sailed[0].lines:
+    """The main series of these races, and then any other that they have ended or followed."""
+    begun = [each for each in every_series(context, moment) if each.lines]
+    sailed = [each for each in begun if set(races) & set(each.races)]
+    if not sailed:
         return []
     main, *others = sailed
-    ended = [
-        SeriesNews(each, [Leader(line) for line in each.champions])
-        for each in others
-        if each.ended and each.lines
-    ]
-    return [_main_news(main, before), *ended][:MOST_SERIES]
+    ended = [each for each in others if each.ended]
+    if main.races[0] in races:
+        last_shown = (each for each in begun if each.series.id == before.series_id)
+        ended += [each for each in last_shown if each not in sailed and _may_be_over(each)]
+    return [_main_news(main, before), *(SeriesNews(each, []) for each in ended)][:MOST_SERIES]
+
+
+def _may_be_over(standings: Standings) -> bool:
+    """Without a stated length, the only sign of a series' end is that another begins."""
+    return standings.races_left != 0 and standings.rules.races_from != "stated"
 
 
 def _main_news(standings: Standings, before: Figures) -> SeriesNews:

@@ -74,4 +74,5 @@ def _is_even(matchup: Matchup) -> bool:
         matchup.lopsidedness <= DUEL_CHANCE - 0.5
         and matchup.wins + matchup.losses >= DUEL_MEETINGS
         and abs(matchup.wins - matchup.losses) <= DUEL_RECORD
+        and not matchup.goes_against_the_record
     )

@@ -80,7 +80,7 @@ async def test_every_arrow_of_a_real_season_is_the_difference_of_two_posts(chat,
     assert ["%" in text for text in texts] == [False] * 3 + [True] * 13 + [False]
     assert max(len(text.splitlines()) for text in texts) <= 36
     assert 0 < sum("Upset" in text for text in texts) < 6
-    assert "Duel for no. 1 in the series\nTove SPOVE and Søren SØKONGE are level" in texts[-2]
+    assert "Duel for the lead\nTove SPOVE and Søren SØKONGE are level" in texts[-2]
     assert "Tove SPOVE wins the series, if it ends here as it did last season" in texts[-1]
 
 
@@ -170,6 +170,29 @@ async def test_setting_the_length_after_the_last_race_brings_the_champion(server
     assert "next race" in await post_on("2026-05-27 22:00", weeks(*FOUR))
     await server.run("series set", races=4)
     assert "A wins the series" in await post_on("2026-05-27 22:30")
+
+
+async def test_undated_series_get_posts_and_a_new_one_closes_the_last(server, post_on):
+    def series(name, *orders):
+        rows = (
+            f"{name},R{n},{boat},{place}"
+            for n, order in enumerate(orders, 1)
+            for place, boat in enumerate(order.split(), 1)
+        )
+        return "\n".join(["series,race,boat,place", *rows])
+
+    spring = series("Spring", "A B C", "A C B")
+    text = await post_on("2026-05-06 22:00", spring, course="Bay", date="2026-05-06")
+    assert "Tonight, R1\n1. A\n2. B\n3. C\n\nTonight, R2\n1. A\n2. C" in text
+    text = await post_on(
+        "2026-05-13 22:00", series("June", "C B A"), course="Bay", date="2026-05-13"
+    )
+    assert "June\nAfter 1 race" in text
+    assert "A wins Spring, unless it has races to come" in text
+    summer = series("June", "C B A", "B C A")
+    assert "Spring" not in await post_on(
+        "2026-05-20 22:00", summer, course="Bay", date="2026-05-20"
+    )
 
 
 async def test_a_season_through_new_year_keeps_its_arrows(server, club, clock, post_on):

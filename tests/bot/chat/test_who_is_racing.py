@@ -94,7 +94,7 @@ async def test_a_members_word_holds_for_the_next_race_day(chat, summer, clock):
     await chat.restart()
     reply = await summer.ask("fleet")
     assert with_odds(reply) == {"Al", "Bo", "Di Ng"}
-    assert "Sailing, they say: Al\nNot this week, and left out: Cy" in reply
+    assert "Have said they are sailing: Al\nNot this week, and left out: Cy" in reply
     assert "Away" not in reply
     assert "Win: " in await summer.ask("boat")
     assert with_odds(await summer.ask("fleet", date="2026-06-17")) == {"Bo", "Cy", "Di Ng"}
