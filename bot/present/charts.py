@@ -56,7 +56,7 @@ def _literal(text: str, width: int) -> str:
     return text.replace("$", r"\$")
 
 
-def _short_name(name: str, width: int) -> str:
+def short_name(name: str, width: int) -> str:
     """Given names become initials, the last of them first, until the name fits."""
     parts = name.split()
     for at in reversed(range(len(parts) - 1)):
@@ -65,7 +65,7 @@ def _short_name(name: str, width: int) -> str:
     return _literal(" ".join(parts), width)
 
 
-def _axes(titles: Titles, height: float, left: float, right: float = 0.15) -> "Axes":
+def new_axes(titles: Titles, height: float, left: float, right: float = 0.15) -> "Axes":
     """Margins are in inches. Automatic layout would double the time to draw."""
     from matplotlib.figure import Figure  # slow to import, and most commands draw nothing
 
@@ -87,7 +87,7 @@ def _axes(titles: Titles, height: float, left: float, right: float = 0.15) -> "A
     return axes
 
 
-def _png(axes: "Axes") -> bytes:
+def png(axes: "Axes") -> bytes:
     buffer = io.BytesIO()
     figure = axes.get_figure(root=True)
     assert figure
@@ -117,11 +117,11 @@ def bars(titles: Titles, bands: tuple[Band, ...], ticks: tuple[tuple[float, str]
 
     A thin line spans a band's interval, if it has one.
     """
-    axes = _axes(titles, 0.22 * len(bands), left=1.45, right=0.68)
+    axes = new_axes(titles, 0.22 * len(bands), left=1.45, right=0.68)
     rows = range(len(bands))
     axes.barh(rows, [band.value for band in bands], 0.66, color=BLUE)
     axes.hlines(rows, [band.low for band in bands], [band.high for band in bands], INK, linewidth=1)
-    _name_rows(axes, [_short_name(band.label, 18) for band in bands])
+    _name_rows(axes, [short_name(band.label, 18) for band in bands])
     for row, band in enumerate(bands):
         axes.text(
             1.35,
@@ -137,22 +137,22 @@ def bars(titles: Titles, bands: tuple[Band, ...], ticks: tuple[tuple[float, str]
     axes.set_xticks([tick for tick, _ in ticks], [label for _, label in ticks])
     axes.set_xlim(0, ticks[-1][0] * 1.005)
     axes.grid(axis="x", color=GREY)
-    return _png(axes)
+    return png(axes)
 
 
 @lru_cache(maxsize=CACHED)
 def counts(titles: Titles, rows: tuple[tuple[str, int], ...], needed: int) -> bytes:
     """Finishes so far, against the number needed."""
-    axes = _axes(titles, 0.23 * len(rows), left=1.62)
+    axes = new_axes(titles, 0.23 * len(rows), left=1.62)
     values = [count for _, count in rows]
     axes.barh(
         range(len(rows)), values, 0.6, color=[BLUE if count >= needed else PALE for count in values]
     )
     axes.axvline(needed, color=INK, linestyle="--", linewidth=1)
-    _name_rows(axes, [_short_name(name, 20) for name, _ in rows])
+    _name_rows(axes, [short_name(name, 20) for name, _ in rows])
     top = max(needed, *values)
     axes.set(xlim=(0, top + 0.3), xticks=range(0, top + 1, 1 + top // 8))
-    return _png(axes)
+    return png(axes)
 
 
 @lru_cache(maxsize=256)
@@ -193,7 +193,7 @@ def matrix(
     size = len(names)
     left = 1.5 if size < 10 else 1.25
     side = WIDTH - left - 0.05
-    axes = _axes(titles, min(max(side, 0.19 * size), 0.4 * size), left, right=0.05)
+    axes = new_axes(titles, min(max(side, 0.19 * size), 0.4 * size), left, right=0.05)
     axes.imshow(shares, cmap="RdBu", vmin=-0.15, vmax=1.15, aspect="auto", interpolation="nearest")
     points = min(10.0, side / size * 45)
     cells = [
@@ -213,17 +213,14 @@ def matrix(
     )
     _name_rows(
         axes,
-        [
-            f"{_short_name(name, 17 if size < 10 else 14)} {row}"
-            for row, name in enumerate(names, 1)
-        ],
+        [f"{short_name(name, 17 if size < 10 else 14)} {row}" for row, name in enumerate(names, 1)],
         8,
     )
     axes.set_xticks([])
-    return _png(axes)
+    return png(axes)
 
 
-def _label_races(axes: "Axes", labels: Sequence[str]) -> None:
+def label_races(axes: "Axes", labels: Sequence[str]) -> None:
     shown = range(len(labels) - 1, -1, -(1 + (len(labels) - 1) // 4))
     axes.set_xticks(shown, [_literal(labels[at], 10) for at in shown])
     axes.set_xlim(-0.5, len(labels) - 0.5)
@@ -232,21 +229,21 @@ def _label_races(axes: "Axes", labels: Sequence[str]) -> None:
 
 @lru_cache(maxsize=CACHED)
 def trend(titles: Titles, bands: tuple[Band, ...]) -> bytes:
-    axes = _axes(titles, 2.1, left=0.52, right=0.3)
+    axes = new_axes(titles, 2.1, left=0.52, right=0.3)
     races = range(len(bands))
     low = [band.low for band in bands]
     high = [band.high for band in bands]
     axes.fill_between(races, low, high, color=PALE, linewidth=6 if len(bands) == 1 else 0)
     axes.plot(races, [band.value for band in bands], "o-", color=BLUE, markersize=4, clip_on=False)
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
-    _label_races(axes, [band.label for band in bands])
-    return _png(axes)
+    label_races(axes, [band.label for band in bands])
+    return png(axes)
 
 
 @lru_cache(maxsize=CACHED)
 def season(titles: Titles, races: tuple[tuple[str, int | None, int], ...]) -> bytes:
     """Per race: its label, the boat's place or None, and the number of finishers."""
-    axes = _axes(titles, 2.1, left=0.4, right=0.3)
+    axes = new_axes(titles, 2.1, left=0.4, right=0.3)
     last = max(2, *(finishers for _, _, finishers in races))
     axes.bar(
         range(len(races)), [finishers for _, _, finishers in races], 0.7, 0.5, color=PALE, alpha=0.5
@@ -258,14 +255,14 @@ def season(titles: Titles, races: tuple[tuple[str, int | None, int], ...]) -> by
     missed = [at for at, (_, place, _) in enumerate(races) if not place]
     axes.plot(missed, [last + 1] * len(missed), "x", color=ORANGE, markeredgewidth=2)
     axes.set(ylim=(last + 1.6, 0.4), yticks=range(1, last + 1, 1 + last // 8))
-    _label_races(axes, [label for label, _, _ in races])
-    return _png(axes)
+    label_races(axes, [label for label, _, _ in races])
+    return png(axes)
 
 
 @lru_cache(maxsize=CACHED)
 def calibration(titles: Titles, points: tuple[tuple[float, float, int], ...]) -> bytes:
     """Per band: the chance stated, the share that came true, and the number of pairs."""
-    axes = _axes(titles, 2.5, left=0.52, right=0.25)
+    axes = new_axes(titles, 2.5, left=0.52, right=0.25)
     stated, observed, _ = zip(*points, strict=True)
     axes.plot([0.5, 1], [0.5, 1], "--", color=INK, linewidth=1)
     axes.plot(stated, observed, "o", color=BLUE, markersize=7, clip_on=False)
@@ -286,4 +283,4 @@ def calibration(titles: Titles, points: tuple[tuple[float, float, int], ...]) ->
     )
     axes.set_yticks([tenth / 10 for tenth in tenths], [f"{tenth * 10}%" for tenth in tenths])
     axes.grid(color=GREY)
-    return _png(axes)
+    return png(axes)

@@ -70,7 +70,7 @@ def draw(
 ) -> bytes:
     """The key is above the lines, with each boat's chance today."""
     key = KEY_ROW * len(contenders) + 0.1
-    axes = charts._axes(titles, PLOT + key, left=0.52, right=0.3)
+    axes = charts.new_axes(titles, PLOT + key, left=0.52, right=0.3)
     top = 1 + key / PLOT
     across = axes.get_yaxis_transform()
     for row, (contender, (colour, marker)) in enumerate(zip(contenders, STYLES, strict=False)):
@@ -80,9 +80,9 @@ def draw(
         write = partial(
             axes.text, y=height, transform=across, va="center", size=9, color=charts.INK
         )
-        write(x=0, s=charts._short_name(contender.name, 26))
+        write(x=0, s=charts.short_name(contender.name, 26))
         write(x=1.04, s=contender.now, ha="right", weight="bold")
     axes.set_ylim(-0.03, top)
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
-    charts._label_races(axes, labels)
-    return charts._png(axes)
+    charts.label_races(axes, labels)
+    return charts.png(axes)
