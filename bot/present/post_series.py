@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.present.card import Card, clip
 from bot.present.common import joined, shortened
 from bot.present.voice import LEAST_CHANCE, Markup, Voice, percent_shown
-from bot.service.posting.series_news import Leader, LookBack, SeriesNews
+from bot.service.posting.series_news import LEAD_TRACED, Leader, LookBack, SeriesNews
 from bot.service.series.standings import Standings
 
 MAX_NAMED = 3
@@ -115,7 +115,9 @@ def _look_back(say: Voice, standings: Standings, past: LookBack) -> list[str]:
     races = len(standings.races)
     if races < 2 or not past.finishes:
         return []
-    if past.led_from == 1:
+    if past.led_from is None:
+        lead = say("post.led_long", count=LEAD_TRACED)
+    elif past.led_from == 1:
         lead = say("post.led_throughout")
     elif past.led_from == races:
         lead = say("post.led_at_the_last")

@@ -16,6 +16,7 @@ from storage.posts import Figures
 PODIUM = 3
 MOST_LEADERS = 5
 MOST_SERIES = 4
+LEAD_TRACED = 20  # races back, as each costs a table
 CONTENDER = 0.05  # a boat with this chance of the title is shown, wherever it lies
 
 
@@ -26,7 +27,7 @@ class Leader(NamedTuple):
 
 
 class LookBack(NamedTuple):
-    led_from: int  # the race since which the first in the table has been first
+    led_from: int | None  # the race since which the champion has led. None is long ago
     wins: Counter[str]
     podiums: Counter[str]
     finishes: Counter[str]
@@ -88,10 +89,6 @@ def _title_chance(standings: Standings, line: Line) -> float | None:
 
 
 def _look_back(standings: Standings) -> LookBack:
-    first = standings.lines[0]
-    led_from = len(standings.races)
-    while led_from > 1 and _leads(first, table_after(standings.series, led_from - 1).lines):
-        led_from -= 1
     entered = {line.boat for line in standings.lines}
     places = [
         (boat, place)
@@ -100,12 +97,20 @@ def _look_back(standings: Standings) -> LookBack:
         if boat in entered
     ]
     return LookBack(
-        led_from,
+        _led_from(standings),
         wins=Counter(boat for boat, place in places if place == 1),
         podiums=Counter(boat for boat, place in places if place <= PODIUM),
         finishes=Counter(boat for boat, _ in places),
     )
 
 
-def _leads(line: Line, table: Sequence[Line]) -> bool:
-    return any(each.number == line.number and each.rank == 1 for each in table[:PODIUM])
+def _led_from(standings: Standings) -> int | None:
+    champion = standings.lines[0].number
+    sailed = len(standings.races)
+    for races in range(sailed - 1, 0, -1):
+        if sailed - races == LEAD_TRACED:
+            return None
+        table = table_after(standings.series, races).lines
+        if not any(line.number == champion and line.rank == 1 for line in table):
+            return races + 1
+    return 1

@@ -166,6 +166,14 @@ async def test_the_last_race_names_the_champion_and_promises_no_more(server, clu
     assert "Sailing" not in labels_of(last)
 
 
+@pytest.mark.parametrize(("races", "lead"), [(20, "from start to finish"), (21, "for at least")])
+async def test_a_long_lead(server, club, post_on, races, lead):
+    first = dt.date(2026, 9, 23) - dt.timedelta(weeks=races - 1)
+    await club.load(weeks(*["A B"] * races, start=str(first)))
+    await server.run("series set", races=races)
+    assert f"A won {races} races and led {lead}" in await post_on("2026-09-23 22:00")
+
+
 async def test_setting_the_length_after_the_last_race_brings_the_champion(server, post_on):
     assert "next race" in await post_on("2026-05-27 22:00", weeks(*FOUR))
     await server.run("series set", races=4)
