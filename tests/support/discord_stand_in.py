@@ -228,10 +228,11 @@ class Discord:
             await self.on_post("after")
         return reply(message)
 
-    async def _interact(self, server_id, kind, data, **more):
+    async def _interact(self, server_id, kind, data, member, **more):
         token = str(next(self._ids))
         exchange = self.exchanges[token] = Exchange(server_id)
-        member = {"user": ADMIN, "roles": [], "joined_at": NOW, "flags": 0, "permissions": "32"}
+        user = ADMIN | {"id": str(int(ADMIN["id"]) + member)}
+        asking = {"user": user, "roles": [], "joined_at": NOW, "flags": 0, "permissions": "32"}
         where = {
             "guild_id": str(server_id),
             "channel": {"id": str(channel_of(server_id)), "type": 0},
@@ -244,7 +245,7 @@ class Discord:
                 "application_id": BOT["id"],
                 "type": kind,
                 "version": 1,
-                "member": member,
+                "member": asking,
                 "locale": "en-US",
                 "data": data,
                 "attachment_size_limit": 10**7,
@@ -254,7 +255,7 @@ class Discord:
         )
         return exchange
 
-    async def slash(self, server_id, command, focused=None, **values):
+    async def slash(self, server_id, command, focused=None, member=0, **values):
         """Bytes are an upload. With `focused`, this is autocomplete for that option."""
         options = []
         files = {}
@@ -281,18 +282,17 @@ class Discord:
             "options": options,
             "resolved": {"attachments": files},
         }
-        return await self._interact(server_id, 4 if focused else 2, data)
+        return await self._interact(server_id, 4 if focused else 2, data, member)
 
-    async def press(self, server_id, message, label):
+    async def press(self, server_id, message, label, member=0):
         (button,) = [
             item
             for row in message["components"]
             for item in row["components"]
             if item.get("label") == label
         ]
-        return await self._interact(
-            server_id, 3, {"custom_id": button["custom_id"], "component_type": 2}, message=message
-        )
+        data = {"custom_id": button["custom_id"], "component_type": 2}
+        return await self._interact(server_id, 3, data, member, message=message)
 
     async def upload(self, server_id, file):
         """Preview and save; the text of the last reply."""
@@ -305,10 +305,12 @@ class Discord:
         return [message["embeds"][0]["title"] for message in self.messages[channel_of(server_id)]]
 
     @asynccontextmanager
-    async def bot(self, database, wait=True, log=asyncio.subprocess.PIPE, **environment):
+    async def bot(
+        self, database, wait=True, log=asyncio.subprocess.PIPE, python=sys.executable, **environment
+    ):
         """The `fleetodds serve` process; with `wait`, once it has printed its invite link."""
         process = await asyncio.create_subprocess_exec(
-            sys.executable,
+            python,
             "-P",
             Path(__file__).with_name("launch.py"),
             str(self.port),

@@ -1,0 +1,69 @@
+"""A small club's whole answers, while a large club asks the same four times at once, or uploads.
+
+Four members ask about four courses, in a new process each time, so nothing is shared or warm.
+"""
+
+import asyncio
+import random
+import time
+
+from tests.benchmarks import large_club, load
+from tests.benchmarks.bench import answered, bench, spread
+from tests.benchmarks.inputs import COSTLY
+
+SMALL = 2
+UPLOADING = 3
+COMMANDS_A_SECOND = 25
+
+
+async def meanwhile(bench, name, burden):
+    """The small club's times, while `burden(discord)` lasts."""
+    dice = random.Random(name)
+    exchanges = []
+    async with bench.serving([large_club.SERVER, SMALL, UPLOADING]) as (discord, bot):
+        bench.forget_loaded_results(large_club.SERVER)
+        began = time.perf_counter()
+        busy = asyncio.ensure_future(burden(discord))
+        while not busy.done() and bot.returncode is None:
+            exchanges.append(await load.command(discord, SMALL, dice))
+            await asyncio.sleep(1 / COMMANDS_A_SECOND)
+        if bot.returncode is not None:
+            busy.cancel()
+            print(f"{name}: the bot died")
+            return []
+        await busy
+        lasted = time.perf_counter() - began
+        replies = await asyncio.gather(*map(answered, exchanges))
+    assert all(reply["embeds"] or reply["choices"] for reply in replies)
+    seconds = [each.last - each.sent for each in exchanges]
+    print(f"{name}, for {lasted:.1f} s: {spread(seconds)}")
+    return seconds
+
+
+def four_times(answer):
+    return lambda discord: asyncio.gather(*(large_club.ask(discord, answer, n) for n in range(4)))
+
+
+def uploading(path):
+    return lambda discord: discord.upload(UPLOADING, path.read_bytes())
+
+
+async def main(bench):
+    answers = large_club.prepare(bench)
+    load.add_club(bench, SMALL)
+    seconds = []
+    for model in large_club.MODELS:
+        bench.must("setup", "--model", model, "--server", large_club.SERVER)
+        saved = bench.saved_as(f"{model}.db")
+        for answer in answers:
+            seconds += await meanwhile(bench, f"{model}, {answer}", four_times(answer))
+            bench.start_afresh(saved)
+    for name in (*COSTLY, "large-club.csv"):
+        seconds += await meanwhile(bench, f"uploading {name}", uploading(bench.file(name)))
+        bench.start_afresh(saved)
+    print(f"in all: {spread(seconds)}")
+
+
+if __name__ == "__main__":
+    with bench(__doc__) as ready:
+        asyncio.run(main(ready))
