@@ -109,7 +109,7 @@ def _heat_map(say: Voice, fleet: FleetView) -> Chart:
     titles = charts.Titles(
         forecast.course,
         say("fleet.heat_map"),
-        f"{say('fleet.heat_map_axis')} {_shown(say, len(forecast.outlooks))}",
+        f"{say('fleet.heat_map_axis')} {_shown(say, len(fleet.outlooks))}",
     )
     alt = say("fleet.heat_map_alt", boat=boats[0], opponent=boats[1], chance=chances[0][1])
     return Chart(partial(charts.matrix, titles, boats, shares, texts), alt)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -107,11 +108,12 @@ class BoatFinder:
 
     def each_in(self, text: str) -> Iterator[tuple[str, list[Boat]]]:
         """The names in a list, with the boats that each fits. The longest reading comes first."""
+        is_one_name = cache(self._is_one_name)
         words = list_words(text)
         while words:
             runs = (" ".join(words[:n]).rstrip(",") for n in range(1, MAX_WORDS + 1))
             names = list(islice(runs, len(words)))
-            name = next((name for name in reversed(names) if self._is_one_name(name)), None)
+            name = next((name for name in reversed(names) if is_one_name(name)), None)
             if name is None and names[0].casefold() not in {"", *versus_words()}:
                 name = " ".join(words).partition(",")[0]
             if name is not None:

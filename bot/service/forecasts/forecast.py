@@ -177,16 +177,6 @@ class Forecast:
         index, belief, _ = self._fit
         return belief.of([index[boat] for boat in boats])
 
-    @property
-    def regulars(self) -> list[str]:
-        """The boats with three finishes that are not away."""
-        return [boat for boat in self.qualified if boat not in self.away]
-
-    @property
-    def outlooks(self) -> list[Outlook]:
-        """The regulars, favourite first; none while it is too early."""
-        return [] if self.too_early else self.outlooks_among(self.regulars)
-
     def outlooks_among(self, boats: Sequence[str]) -> list[Outlook]:
         """Favourite first, if just these boats race and finish. None unless there are two."""
         starters = tuple(sorted(boats))

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from bot.service.forecasts import accuracy
+from bot.service.forecasts.fleet import fleet_view
 from model import forecaster_for
 from model.evaluation import brier, log_loss
 from tests.support import real_data
@@ -27,7 +28,7 @@ async def assert_expected_fleet(club, seasons, renamed=0):
         (s.season, s.course.casefold(), o.boat.casefold()): (o.win.probability, s.finishes[o.boat])
         for season in seasons
         for s in await club.forecasts(season=season)
-        for o in s.outlooks
+        for o in fleet_view(s).outlooks
     }
     ours, theirs = (
         sorted(found.keys() - expected.keys(), key=found.get),
@@ -61,8 +62,8 @@ async def test_row_order_and_names_change_nothing(real_club, service, data):
         "\n".join([header, *lines]).replace("Christian", "Zeno").replace("Viggo", "Aage")
     )
     for ours, theirs in zip(await real_club.forecasts(), await other.forecasts(), strict=True):
-        assert [o.win for o in theirs.outlooks] == [
-            pytest.approx(o.win, abs=1e-9) for o in ours.outlooks
+        assert [o.win for o in fleet_view(theirs).outlooks] == [
+            pytest.approx(o.win, abs=1e-9) for o in fleet_view(ours).outlooks
         ]
 
 
@@ -79,8 +80,8 @@ async def test_manage2sail_gives_the_same_odds(real_club, service, data):
     other = Club(service, 2)
     await load_classes(other, data)
     for ours, theirs in zip(await real_club.forecasts(), await other.forecasts(), strict=True):
-        assert [o.win for o in theirs.outlooks] == [
-            pytest.approx(o.win, abs=1e-9) for o in ours.outlooks
+        assert [o.win for o in fleet_view(theirs).outlooks] == [
+            pytest.approx(o.win, abs=1e-9) for o in fleet_view(ours).outlooks
         ]
 
 

@@ -78,7 +78,7 @@ async def test_the_three_finish_rule_holds_everywhere(club):
     await club.load(weeks("A B C New:DNF", "A B C New", "B A C", "New A B C"))
     context, (forecast,) = await club.context(), await club.forecasts()
     assert [m.chance for m in await club.odds("New")] == [None] * 3
-    assert [o.boat for o in forecast.outlooks] == ["A", "B", "C"]
+    assert [o.boat for o in fleet_view(forecast).outlooks] == ["A", "B", "C"]
     report = as_if_posted_weekly(context, context.results.course("Bay"), dt.date(2026, 5, 27))
     for card in (
         fleet_card(ENGLISH, fleet_view(forecast)),
@@ -118,7 +118,7 @@ async def test_past_odds_equal_those_from_a_database_that_stops_there(club, serv
     for looking_back, at_the_time in zip(
         await club.forecasts(date="5 June 2026"), await then.forecasts(), strict=True
     ):
-        assert looking_back.outlooks == at_the_time.outlooks != []
+        assert fleet_view(looking_back).outlooks == fleet_view(at_the_time).outlooks != []
     assert [(m.chance, m.wins) for m in await club.odds("Casper", date="2026-06-03")] == [
         (m.chance, m.wins) for m in await then.odds("Casper")
     ]
