@@ -170,7 +170,7 @@ def test_clubs(run):
     assert "--server" in run("fleet", fails=True)
     assert "no club for 8" in run("fleet", "--server", 8, fails=True)
     run("clubs", "attach", 7)
-    assert run("clubs").startswith("7: races: 20")
+    assert run("clubs").startswith("7: 20 races")
     assert "Weekly post in 70" in run("setup")
     Path("other.csv").write_text(weeks("A B"))
     run("import", "other.csv", "--yes", "--server", "local")
