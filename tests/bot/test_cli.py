@@ -176,7 +176,7 @@ def test_clubs(run):
     run("import", "other.csv", "--yes", "--server", "local")
     assert "already has results" in run("clubs", "attach", 7, fails=True)
     run("clubs", "delete", 7, "--yes")
-    assert run("clubs").startswith("local: races: 1")
+    assert run("clubs").startswith("local: 1 race ·")
 
 
 async def test_follow(run, monkeypatch, clock):
