@@ -57,7 +57,8 @@ def final_ranks(sheet: Sheet, to_come: Floats, discards: Ints) -> Ints:
     ranks, tied = _ranks(net)
     ending, boat = np.nonzero(tied)
     if len(ending):
-        scores = np.hstack([so_far[ending, boat], to_come[ending, boat]])
+        in_each = np.broadcast_to(so_far, (len(to_come), *sheet.points.shape))
+        scores = np.hstack([in_each[ending, boat], to_come[ending, boat]])
         merit = _tie_break_scores(scores, sheet.rows(boat), discards[ending])
         tie = ending * net.shape[1] + ranks[ending, boat]
         ranks[ending, boat] += _better_in_tie(tie, merit)
@@ -65,11 +66,13 @@ def final_ranks(sheet: Sheet, to_come: Floats, discards: Ints) -> Ints:
 
 
 def net_points(so_far: Floats, undiscardable: Flags, to_come: Floats, discards: Ints) -> Floats:
-    """Totals (endings, boats) less the discards. `so_far` is (endings, boats, races)."""
+    """Totals (endings, boats) less the discards. `so_far` is (endings or 1, boats, races)."""
     net = so_far.sum(axis=2) + to_come.sum(axis=2)
     most = int(discards.max())
     if most:
-        worst = np.concatenate([np.where(undiscardable, 0, so_far), to_come], axis=2)
+        worst = np.sort(np.where(undiscardable, 0, so_far), axis=2)[:, :, -most:]
+        worst = np.broadcast_to(worst, (len(to_come), *worst.shape[1:]))
+        worst = np.concatenate([worst, to_come], axis=2)
         worst.sort(axis=2)
         worst = worst[:, :, ::-1][:, :, :most]
         is_discarded = np.arange(worst.shape[2]) < discards[:, None]
@@ -78,8 +81,8 @@ def net_points(so_far: Floats, undiscardable: Flags, to_come: Floats, discards: 
 
 
 def _with_averages(sheet: Sheet, to_come: Floats) -> Floats:
-    """The points so far (endings, boats, races), with A9's averages taken over the whole series."""
-    so_far = np.broadcast_to(sheet.points, (len(to_come), *sheet.points.shape))
+    """The points so far (endings or 1, boats, races), with A9's averages over the whole series."""
+    so_far = sheet.points[None]
     if not sheet.averaged.any():
         return so_far
     others = ~sheet.averaged & ~sheet.blank
