@@ -11,7 +11,7 @@ from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server
 from bot.cli.terminal import run_async
 from bot.present.card import Card
 from bot.present.standings import scores_page, standings_json, table_page
-from bot.present.title_race import title_race_chart
+from bot.present.title_race import title_race_card
 from bot.service.series import choosing
 from bot.service.series.choosing import Asked
 
@@ -43,7 +43,7 @@ async def standings(
     else:
         terminal.show([_card(each, scores, name_others=not series) for each in shown])
     if chart:
-        charts = [Card(chart=title_race_chart(say, each.standings)) for each in shown]
+        charts = [title_race_card(say, each.standings) for each in shown]
         if not any(each.chart for each in charts):
             print(say("standings.no_chart"), file=sys.stderr)
         terminal.save_charts(charts, chart)

@@ -76,6 +76,7 @@ def _cautions(say: Voice, own: Evaluation, *others: Evaluation) -> list[str]:
     return [
         say("accuracy.even", courses=own.even_courses) if own.even_courses else "",
         say("accuracy.tuned", seasons=tuned) if tuned else "",
+        say("accuracy.shortened") if any(each.shortened for each in (own, *others)) else "",
         say("accuracy.defaults") if any(each.overlaps_defaults for each in (own, *others)) else "",
     ]
 

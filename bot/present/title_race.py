@@ -6,7 +6,8 @@ from math import nan
 from typing import NamedTuple
 
 from bot.present import charts
-from bot.present.card import Chart, clip
+from bot.present.card import Card, Chart, clip
+from bot.present.standings_rules import progress
 from bot.present.voice import Voice
 from bot.service.series.standings import Standings
 from bot.service.series.title_race import Day, title_race
@@ -22,6 +23,12 @@ class Contender(NamedTuple):
     name: str
     chances: tuple[float, ...]  # NaN before its third finish
     now: str
+
+
+def title_race_card(say: Voice, standings: Standings) -> Card:
+    card = Card(say.show(standings.name), chart=title_race_chart(say.plain, standings))
+    card.add(progress(say, standings) if card.chart else say("standings.no_chart"))
+    return card
 
 
 def title_race_chart(say: Voice, standings: Standings) -> Chart | None:

@@ -8,19 +8,21 @@ from bot.chat.request import Request
 from bot.chat.responding import Reply
 from bot.present.card import clip
 from bot.present.standings import scores_page, table_page
-from bot.present.title_race import title_race_chart
+from bot.present.title_race import title_race_card, title_race_chart
 from bot.service.series import choosing
 from bot.service.series.choosing import Asked
+from bot.service.series.title_race import scores_in_a_draw
 
-View = Literal["table", "scores"]
+View = Literal["table", "scores", "chart"]
 MAX_OTHER_SERIES = 4  # the rest are asked for by name
 MAX_LABEL = 36
+MAX_SCORES_WITH_CHART = 1000  # boats times races. A larger series' chart would hold up its table
 SERIES = r"[0-9a-f]{12}:[0-9a-f]{12}:\d{4}:(?:\d{4}-\d\d-\d\d)?"
 
 
 class StandingsButton(
     LastingButton,
-    template=rf"standings:(?P<view>table|scores):(?P<first>\d{{1,4}}):(?P<series>{SERIES})",
+    template=rf"standings:(?P<view>table|scores|chart):(?P<first>\d{{1,4}}):(?P<series>{SERIES})",
 ):
     @classmethod
     def of(cls, asked: Asked, label: str, view: View = "table", first: int = 0) -> Self:
@@ -31,6 +33,8 @@ class StandingsButton(
         first = int(self.parts["first"])
         if self.parts["view"] == "scores":
             return await scores_message(request, asked, first)
+        if self.parts["view"] == "chart":
+            return await request.compute(title_race_card, request.say, asked.standings)
         return await table_message(request, asked, first)
 
 
@@ -39,9 +43,12 @@ async def table_message(request: Request, asked: Asked, first: int = 0) -> Messa
     asker = await request.asker()
     own = [boat.name for boat in asker.boats if boat.course.id == asked.series.course.id]
     page = await request.compute(table_page, request.say, asked, first, own)
-    if not first:
-        page.card.chart = await request.compute(title_race_chart, say, asked.standings)
     buttons = [StandingsButton.of(asked, say("standings.scores_button"), "scores", first)]
+    if not first and asked.standings.has_chances:
+        if scores_in_a_draw(asked.standings) > MAX_SCORES_WITH_CHART:
+            buttons.append(StandingsButton.of(asked, say("standings.chart_button"), "chart"))
+        else:
+            page.card.chart = await request.compute(title_race_chart, say, asked.standings)
     if page.next_line:
         buttons.append(StandingsButton.of(asked, say("standings.next"), "table", page.next_line))
     for other in asked.others[:MAX_OTHER_SERIES] if not first else ():

@@ -8,6 +8,7 @@ import numpy as np
 from bot.service.context import Context
 from bot.service.forecasts.forecast import numbered
 from bot.service.forecasts.when import courses_of, latest_season
+from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
 from bot.workers.once import once
@@ -17,6 +18,7 @@ from model.forecaster import MODEL_NAMES, Forecaster
 from model.orders import Floats
 
 MIN_DAYS_FOR_PROOF = 5  # a bootstrap over fewer race days is too narrow to trust
+ENOUGH_EARLIER_RESULTS = 3600  # on one course: more than most clubs have in all
 EVEN_LOG_LOSS = 0.68  # a coin scores 0.693
 LAST_SEASON_BEHIND_DEFAULTS = {"season": 2025, "form": 2026}
 
@@ -27,6 +29,7 @@ class Evaluation:
     seasons: Sequence[int]
     races: Sequence[tuple[RaceSheet, ScoredRace]]
     tuned_seasons: Sequence[int]  # of `seasons`, those in view when prior_sd was chosen
+    shortened: bool  # the model would have learnt from older seasons than it was given
 
     def mean(self, score: Callable[[Floats], float], baseline: bool = False) -> float:
         """Every race weighs the same."""
@@ -82,8 +85,23 @@ class Evaluation:
         return min(self.seasons) <= LAST_SEASON_BEHIND_DEFAULTS[self.forecaster.name]
 
 
+def first_season_needed(course: CourseResults, season: int) -> int:
+    """For a quick score, a long history is cut to the seasons that hold enough results."""
+    results = 0
+    for race in reversed(course.races):
+        if race.season < season:
+            results += len(race.race.results)
+            if results >= ENOUGH_EARLIER_RESULTS:
+                return race.season
+    return 0
+
+
 def evaluate(
-    context: Context, seasons: Sequence[int], course: str | None, forecaster: Forecaster
+    context: Context,
+    seasons: Sequence[int],
+    course: str | None,
+    forecaster: Forecaster,
+    whole_history: bool = True,
 ) -> Evaluation:
     courses = courses_of(context, course)
     seasons = sorted(set(seasons)) or [latest_season(courses)]
@@ -91,7 +109,11 @@ def evaluate(
     for season in set(seasons).difference(stored):
         raise UserError("results.none_in", season=season, seasons=stored)
     scored = []
-    for races in (each.races for each in courses):
+    shortened = False
+    for each in courses:
+        first = 0 if whole_history else first_season_needed(each, seasons[0])
+        races = [race for race in each.races if race.season >= first]
+        shortened |= first > max(each.races[0].season, forecaster.learns_from(seasons[0]))
         index, orders = numbered(races)
         scored += [
             (races[s.index], s)
@@ -100,7 +122,8 @@ def evaluate(
     if not scored:
         raise UserError("accuracy.too_early", seasons=seasons)
     tuned = [s for s in seasons if forecaster.tunable and s in context.settings.tuned_on]
-    return Evaluation(forecaster, seasons, sorted(scored, key=lambda item: item[0].season), tuned)
+    scored.sort(key=lambda item: item[0].season)
+    return Evaluation(forecaster, seasons, scored, tuned, shortened)
 
 
 def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evaluation]:
@@ -112,6 +135,7 @@ def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evalu
             [season] if season else [],
             None,
             forecaster_for(name, context.settings.prior_sd),
+            whole_history=False,
         )
         for name in names
     )

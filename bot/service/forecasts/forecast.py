@@ -12,7 +12,7 @@ from bot.workers.once import Kept, once
 from model.belief import Belief
 from model.fleet import fleet_chances
 from model.forecaster import Forecaster, qualifies
-from model.orders import SeasonOrder
+from model.orders import Order, SeasonOrder
 from model.pairs import Records
 
 AWAY_AFTER_DAYS = 4
@@ -62,11 +62,14 @@ def numbered(races: Sequence[RaceSheet]) -> tuple[dict[str, int], list[SeasonOrd
     """An index for every boat that finished, and the races in terms of it."""
     boats = sorted({boat for race in races for tie in race.order for boat in tie})
     index = {boat: number for number, boat in enumerate(boats)}
-    orders = [
-        SeasonOrder(race.season, [tuple(index[boat] for boat in tie) for tie in race.order])
-        for race in races
+    return index, [SeasonOrder(race.season, _in_numbers(race, index)) for race in races]
+
+
+def _in_numbers(race: RaceSheet, index: dict[str, int]) -> Order:
+    """Only a tie is a tuple, since the models read plain orders much faster."""
+    return [
+        index[tie[0]] if len(tie) == 1 else tuple(map(index.__getitem__, tie)) for tie in race.order
     ]
-    return index, orders
 
 
 def last_race_days(races: Sequence[RaceSheet], count: int) -> list[RaceSheet]:

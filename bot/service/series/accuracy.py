@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.service.context import Context
+from bot.service.forecasts.accuracy import first_season_needed
 from bot.service.forecasts.when import Moment
 from bot.service.series.catalogue import catalogue_of
 from bot.service.series.standings import LONGEST_BREAK, Standings, standings_at
 from bot.service.series.title_race import draws_within, earlier_days, scores_in_a_draw
+from bot.service.series.titles import Simulation
 from model.series import PastForecast, TitleScores, score_title_forecasts
 
-SCORES_AT_ALL_DAYS = 75_000  # in the tables of the days that are scored
-SCORES_DRAWN = 18_000_000
+SCORES_AT_ALL_DAYS = 50_000  # in the tables of the days that are scored
+SCORES_DRAWN = 12_000_000
 FEWEST_DAYS = 2  # of each series
 QUIET_DAYS = 21  # after last season's number of races, before a series is taken to have ended
 
@@ -33,11 +35,13 @@ def title_accuracy(context: Context, seasons: Sequence[int]) -> TitleAccuracy | 
     if not work:
         return None
     draws = draws_within(SCORES_DRAWN // work)
-    past = [
-        PastForecast(day.simulation.chances(draws=draws), day.table.rows, final.table.rows)
-        for final, of_series in zip(ended, days, strict=True)
-        for day in of_series
-    ]
+    past = []
+    for final, of_series in zip(ended, days, strict=True):
+        since = first_season_needed(final.series.course, final.races[0].season)
+        for day in of_series:
+            simulation = Simulation(day.series, day.table, day.reached, day.forecaster, since)
+            chances = simulation.chances(draws=draws)
+            past.append(PastForecast(chances, day.table.rows, final.table.rows))
     return TitleAccuracy(sum(map(bool, days)), score_title_forecasts(past))
 
 

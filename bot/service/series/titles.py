@@ -14,15 +14,24 @@ from model.series import Certainties, NextRace, TitleChance, certainties, title_
 
 
 class Simulation:
-    """The rest of a series, once the course has sailed `reached` races in all."""
+    """The rest of a series, once the course has sailed `reached` races in all.
+
+    The model learns nothing from seasons before `since`.
+    """
 
     def __init__(
-        self, series: CourseSeries, table: Table, reached: int, forecaster: Forecaster
+        self,
+        series: CourseSeries,
+        table: Table,
+        reached: int,
+        forecaster: Forecaster,
+        since: int = 0,
     ) -> None:
         self._series = series
         self._table = table
         self._history = series.course.races[:reached]
         self._forecaster = forecaster
+        self._since = since
 
     def chances(
         self, given: NextRace | None = None, draws: int | None = None
@@ -41,8 +50,7 @@ class Simulation:
     def _belief(self) -> Belief:
         """Under the lines' numbers. Any other number stands for a boat that has never finished."""
         season = self._history[-1].season
-        first = self._forecaster.learns_from(season)
-        index, orders = numbered([race for race in self._history if race.season >= first])
+        index, orders = numbered([race for race in self._history if race.season >= self._since])
         known = {number: index[boat] for boat, number in self._sailed_by.items() if boat in index}
         numbers = range(max(line.number for line in self._table.lines) + 1)
         unseen = iter(range(len(index), len(index) + len(numbers)))

@@ -88,10 +88,12 @@ async def test_a_fleet_of_200_with_long_hostile_names_can_be_read_to_the_end(cha
     boats = [f"@everyone $x_{n}$ <#1> 帆⛵".ljust(80, "*") for n in range(200)]
     file = simulated_results(dt.date(2026, 11, 25), weeks=4, courses={"_" * 99 + "x": boats})
     await server.club.load(file)
-    await server.run("series set", races=5)
+    await server.run("series set", races=6)
     table = await server.run("standings")
     scores = await server.press(table, "Each race")
     await chat.restart()
+    chart = await server.press(table, "Title race")
+    assert (await chart.attachments[0].read()).startswith(b"\x89PNG")
     for page in (table, scores):
         shown = text_of(page)
         while "Next boats" in labels_of(page):

@@ -5,13 +5,15 @@ import json
 
 import pytest
 
+from bot.present.accuracy import accuracy_card
 from bot.service.admin import series as admin
 from bot.service.demo_club import COURSES, simulated_results
+from bot.service.forecasts import accuracy
 from bot.service.forecasts.when import When
 from bot.service.series.accuracy import title_accuracy
 from bot.service.series.discards import in_force, inferred_steps
 from bot.service.series.title_race import title_race
-from tests.support.club import refused, weeks
+from tests.support.club import ENGLISH, refused, weeks
 from tests.support.samples import class_payload
 from tests.support.series import as_json, names, reply, series_page, set_series, standings, table
 
@@ -246,3 +248,16 @@ async def test_merging_and_undoing_it(club):
         titled("Juno", "Brant Coot", "Auk Coot", start="2026-05-13").replace("-20", "-27")
     )
     assert (await names(club), len((await standings(club)).races)) == (["June", "Bay"], 3)
+
+
+async def test_accuracy_says_when_it_leaves_out_the_oldest_seasons(club, monkeypatch):
+    for year in (2023, 2024, 2025, 2026):
+        await club.load(weeks(*["A B C", "B A C"] * 3, start=f"{year}-05-06"))
+    context = await club.context()
+    whole = accuracy.both_models(context, None)
+    assert "oldest" not in accuracy_card(ENGLISH, *whole, None).as_text()
+    monkeypatch.setattr(accuracy, "ENOUGH_EARLIER_RESULTS", 2 * 18)
+    assert accuracy.first_season_needed(context.results.course("Bay"), 2026) == 2024
+    cut = accuracy.both_models(context, None)
+    assert "oldest" in accuracy_card(ENGLISH, *cut, None).as_text()
+    assert [len(each.races) for each in cut] == [len(each.races) for each in whole]
