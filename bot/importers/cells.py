@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from functools import lru_cache
 from typing import NamedTuple, Self
+from unicodedata import numeric
 
 from bot.importers.source import Season
 from model.finishing import PENALTY_CODES
@@ -45,6 +46,9 @@ _DISCARD_SIGN = re.compile(r"[(\[].*[)\]]|[-−]\d.*|.*\*|\*.*|\([\d.,]+\).*|\D+
 _PLACE_BESIDE = re.compile(r"\(?\b(\d{1,4})(?:st|nd|rd|th)\b\)?", re.IGNORECASE)
 _SIGN_FOR_CODE = re.compile(r"(?<=\d) [-–—?+#]+(?=[)\]]?$)")
 _PERCENT_PENALTY = re.compile(r"(?<=\d) \d\d?%")
+_FOOTNOTE = re.compile(r"(?<=[\d)]) ?[†‡⁰¹²³⁴⁵⁶⁷⁸⁹]+$")
+_PER_CENT = re.compile(r"^([(\[-]?[\d.,]+) ?%")
+_QUARTERS = re.compile(r"(\d*) ?([¼½¾])")
 _EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[eE][+-]0?\d")
 _SEASON = re.compile(r"([12])[ ,.]?([09]\d\d)(?:[.,]0+| ?[/–-] ?(\d\d|\d{4}))?")
 _WORD = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
@@ -131,6 +135,8 @@ def read_mark(text: str) -> tuple[float | None, str]:
         return None, ""
     if _EXPONENT.fullmatch(text):
         return abs(_decimal(text)), ""
+    text = _PER_CENT.sub(r"\1", _FOOTNOTE.sub("", text))
+    text = _QUARTERS.sub(lambda found: str(int(found[1] or 0) + numeric(found[2])), text)
     text = _ORDINAL.sub("", _TIE_WORD.sub("", _DISCARD_WORD.sub("", text)))
     text = _PERCENT_PENALTY.sub(" SCP", _SIGN_FOR_CODE.sub(f" {NOT_COUNTED}", text))
     code = read_code(text) if _WORD.search(text) else ""

@@ -46,8 +46,11 @@ def entrant_of(name: str, helm: str = "", sail: str = "", kind: str = "") -> Ent
 
 def read_entrants(header: Header, rows: Sequence[Row], verbatim: bool = False) -> list[Entrant]:
     """One for each row. `verbatim`: no spreadsheet has been at the numbers."""
-    columns = [column(header, rows, role) for role in NAME_ROLES]
-    written = list(zip(*columns, _kinds(header, rows), strict=True))
+    boats, helms, sails = (column(header, rows, role) for role in NAME_ROLES)
+    if "first_name" in header.columns:
+        full_names = zip(column(header, rows, "first_name"), helms, strict=True)
+        helms = [" ".join(parts).strip() for parts in full_names]
+    written = list(zip(boats, helms, sails, _kinds(header, rows), strict=True))
     entrants = {}
     for cells in set(written):
         names = cells[:3] if verbatim else map(without_number_format, cells[:3])

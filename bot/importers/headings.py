@@ -27,16 +27,22 @@ _HEADINGS = {
     "helm": "helm name, helm, helmsman, skipper, skipper name, rorsmand, rorgænger,"
     " owner name, owner, ejer, sailor, sejler, deltager, competitor, name, navn, steuermann,"
     " stuurman, rorsman, barreur, sternik, helms name, skippers name, sailor name, sailors,"
-    " competitor name, owner skipper, skipper owner, helm owner, owner helm, helm crew",
+    " competitor name, owner skipper, skipper owner, helm owner, owner helm, helm crew,"
+    " last name, surname, family name, efternavn",
+    "first_name": "first name, given name, forename, fornavn",
     "sail": "sail no, sail number, sail, sail nr, sejlnr, sejlnummer, sejl, segelnummer,"
     " sail num, segelnr, seilnr, zeilnummer, nr żagl",
     "rating": "rating, hcap, handicap, py, mål",
     "type": "type, boat type, bådtype, boat class, design, model",
     "observed": "observed, finished, fuldført",
     "status": "status, code, kode, status code, race status, scoring code, penalty code",
-    "place": "place, pl, pos, position, placing, plac, placering, plads, finish place,"
+    "place": "corrected place, corrected pos, corrected position, corr place, corr pos,"
+    " handicap place, handicap pos, handicap position, hcap place, hcap pos, beregnet placering,"
+    " place, pl, pos, position, placing, plac, placering, plads, finish place,"
     " finish position, result, resultat, platz, plaats, plass, miejsce, mce",
-    "rank": "rank, series place, series rank, overall place, overall rank, rang",
+    "rank": "rank, series place, series rank, overall place, overall rank, rang,"
+    " standing, stilling, series pos, series position, overall pos, overall position,"
+    " samlet placering",
     "time": "corrected seconds, beregnet seconds, corrected, corrected time, corr, corr time,"
     " beregnet tid, beregnet, beregnet sekunder, beregnede sekunder, præm tid, præmietid,"
     " korrigeret tid, korrigeret, korr tid, corrected s",
@@ -76,6 +82,7 @@ def heading_key(heading: str) -> str:
 _KEYS = {
     role: [heading_key(name) for name in names.split(",")] for role, names in _HEADINGS.items()
 }
+_SURNAMES = ("lastname", "surname", "familyname", "efternavn")
 NAME_KEYS = frozenset(key for role in NAME_ROLES for key in _KEYS[role])
 
 
@@ -166,6 +173,10 @@ def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
     header = Header(cells, columns, {}, chosen)
     if header.key("elapsed") in ("time", "tid") and not header.usable and "rating" not in columns:
         columns["time"] = columns.pop("elapsed")  # the only result, and no handicap to apply
+    if header.key("helm") not in _SURNAMES:
+        columns.pop("first_name", None)
+    if header.key("total") == "score" and header.is_long and not header.usable:
+        columns["points"] = columns.pop("total")
     header.races = _race_columns(
         {index: cells[index] for index in sorted(i for found in free.values() for i in found)}
     )

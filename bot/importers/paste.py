@@ -1,7 +1,7 @@
 """A finishing order typed by hand: a name per line, with a time or a code if there is one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +24,15 @@ from model.records import Entrant
 _PLACE = re.compile(
     r"[#=]?(\d{1,3})(?:(\.(?!\d)|[):=,]|-(?!\d)|st\b|nd\b|rd\b|th\b)=?\s*|\s+)(?:- )?(?=\S)"
 )
+_PLACE_SET_APART = re.compile(r"\((\d{1,3})\) |T-?(\d{1,3})[.):] ")
+_MEDALS = {"🥇": 1, "🥈": 2, "🥉": 3}
+_KEYCAP = re.compile("([1-9])\ufe0f?\u20e3")
+_TITLE = re.compile(
+    r".*:|(?:(?:tonight.s|today.s|race|provisional|final|dagens|aftenens) )*"
+    r"(?:results|resultat(?:er)?)(?: tonight| today| i aften| i dag)?",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(r"\b([A-Z]{3}) (?:\(.*\)|[-–] \D.*)$")
 _TIME = re.compile(r"\d+[:.]\d\d[\d:.,]*|(?:\d+[ht])?\d+m\d+s?")
 # "Retired" is also a word in boats' names, so it is a code only where it stands apart from one.
 _RETIRED_AS_A_CODE = re.compile(
@@ -40,6 +49,7 @@ class _Line(NamedTuple):
 def read_paste(text: str, label: str = "") -> Source:
     lines = _lines(text)
     start, numbered = _start_of_the_list(lines)
+    after_medals = any(medal in text for medal in _MEDALS)  # the rest then go unnumbered
     skipped = [Skipped("rows", str(line.number)) for line in lines[:start]]
     results: dict[int, SourceResult] = {}  # by index into the lines
     place = 0
@@ -56,7 +66,7 @@ def read_paste(text: str, label: str = "") -> Source:
             results[at] = SourceResult(Entrant(name), code, None, seconds)
             continue
         tied = line.startswith("=") and place > 0
-        if numbered and not stated and not tied and not code:
+        if numbered and not stated and not tied and not code and not after_medals:
             raise UserError("row.no_result", row=number, boat=name)
         if 0 < stated < place:
             raise UserError("row.out_of_order", row=number)
@@ -73,16 +83,50 @@ def read_paste(text: str, label: str = "") -> Source:
 
 
 def _lines(text: str) -> list[_Line]:
-    lines = [
-        _Line(number, part)
-        for number, line in enumerate(text.splitlines(), 1)
-        for part in _boats_on(tidy(line))
-    ]
-    if len(lines) == 1:  # the whole order on one line
-        parts = (part.strip() for part in lines[0].text.split(", "))
-        lines = [_Line(1, _with_short_codes(part)) for part in parts if part]
+    """One for each boat. A code on a line of its own, as in `DNF:`, heads a list of boats."""
+    written = [_Line(n, _plain(line)) for n, line in enumerate(text.splitlines(), 1)]
+    written = [line for line in written if line.text]
+    check_rows(len(written))
+    lines = []
+    heading = ""
+    for number, line in written:
+        if line.endswith(":") and _is_no_finish(code := _with_short_codes(line)[:-1].strip()):
+            heading = code
+        elif heading and not any(map(_is_a_code, line.split())):
+            lines += [_Line(number, part) for part in _boats_on(f"{heading}: {line}")]
+        else:
+            lines += [_Line(number, part) for part in _boats_on(line)]
+    if len(lines) == 1:
+        lines = [_Line(1, _with_short_codes(part)) for part in _whole_order(lines[0].text)]
     check_rows(len(lines))
     return lines
+
+
+def _plain(line: str) -> str:
+    """Without a chat's formatting, and with its place first, as a number."""
+    line = tidy(re.sub(r"\*\*|__|`", "", _KEYCAP.sub(r"\1. ", line))).lstrip("•*-–> ")
+    if line[:1] in _MEDALS:
+        rest = line[1:].strip()
+        return rest if _PLACE.match(rest) else f"{_MEDALS[line[0]]}. {rest}"
+    if found := _PLACE_SET_APART.match(line):
+        return f"{found[1] or found[2]}. {line[found.end() :]}"
+    return line
+
+
+def _whole_order(line: str) -> list[str]:
+    """A race on one line: `Auk, Brant`, `Auk > Brant` or `1. Auk 2. Brant`."""
+    parts = re.split(r", |; | > ", line)
+    counted = re.split(r" (?=\d{1,3}(?:[.)]|st|nd|rd|th)? )", line)
+    places = [int(found[1]) for part in counted if (found := _PLACE.match(part))]
+    if len(parts) == 1 and places == list(range(1, len(counted) + 1)):
+        parts = counted
+    boats: list[str] = []
+    for part in filter(None, map(str.strip, parts)):
+        if boats and (_TIME.fullmatch(part) or part.upper() in cells.KNOWN_CODES):
+            boats[-1] += f" {part}"
+        else:
+            boats.append(part)
+    return boats
 
 
 def _start_of_the_list(lines: Sequence[_Line]) -> tuple[int, bool]:
@@ -93,20 +137,26 @@ def _start_of_the_list(lines: Sequence[_Line]) -> tuple[int, bool]:
     stated = [_PLACE.match(line.text) for line in lines]
     for at, found in enumerate(stated[:3]):
         first = found and found[1] == "1" and not race_in_title(lines[at].text)
+        if found and found[2] and not first and not race_in_title(lines[at].text):
+            break  # a boat with its place is no title
         if first and (at == 0 or any(stated[at + 1 :])):
             return at, True
-    has_title = lines and (lines[0].text.endswith(":") or race_in_title(lines[0].text))
+    has_title = lines and (_TITLE.fullmatch(lines[0].text) or race_in_title(lines[0].text))
     return int(bool(has_title)), False
 
 
-def _boats_on(line: str) -> Iterator[str]:
-    """One as a rule, but `DNF: Anna, Bo` is two."""
-    line = _with_short_codes(line.lstrip("•*-– "))
-    code, colon, names = line.partition(":")
-    if colon and code.strip().upper() in cells.NO_FINISH_CODES:
-        yield from (f"{name} {code.upper()}" for name in names.split(",") if name.strip())
-    elif line:
-        yield line
+def _boats_on(line: str) -> list[str]:
+    """One as a rule, but `DNF: Anna, Bo` is two, and so is the tie `Anna = Bo`."""
+    line = _with_short_codes(line)
+    found = re.fullmatch(r"(\w+)(:| [-–] | )(.+)", line)
+    if found and _is_no_finish(found[1]) and (found[2] == ":" or found[1].isupper()):
+        return [f"{name} {found[1].upper()}" for name in found[3].split(",") if name.strip()]
+    first, *tied = re.split(r"(?<=[^\d.]) = ", line) if ", " not in line else [line]
+    return [first, *(f"= {name}" for name in tied)]
+
+
+def _is_no_finish(word: str) -> bool:
+    return word.upper() in cells.NO_FINISH_CODES
 
 
 def _with_short_codes(line: str) -> str:
@@ -118,6 +168,9 @@ def _with_short_codes(line: str) -> str:
 
 def _split(line: str, number: int) -> tuple[str, str, float | None]:
     """Take a time and a code off either end; what is left is the name."""
+    remark = _REMARK.search(line)
+    if remark and remark.start() and _is_no_finish(remark[1]):  # as in `Viggo DSQ (rule 10)`
+        line = line[: remark.end(1)]
     parts = line.replace(";", " ").split()
     code = ""
     seconds = None

@@ -12,6 +12,7 @@ from bot.importers.source import Skipped, Source, SourceRace, SourceResult, Sour
 from model.records import Entrant
 
 _BEATEN = re.compile(r"DN[CSF]|RET|DSQ|OCS")
+_HIGH_POINT = re.compile(r"\b(?:high|høj)[ -]?point|cox.sprague", re.IGNORECASE)
 _COMPARED_BOATS = 60  # enough to see which way a table runs
 
 
@@ -167,27 +168,53 @@ def _by_discards(series: SourceSeries) -> bool | None:
 
 
 def _by_appearance(series: SourceSeries, is_grid: bool) -> bool | None:
-    """With no evidence, numbers that run from 1 are places, unless the rows' order casts doubt."""
+    """With no evidence, numbers that run from 1 are places, unless something casts doubt."""
     columns = [_plain_points(race.results) for race in series.races if race.on_points]
     columns = [points for points in columns if len(set(points)) > 1]
     if not columns:
         return False
-    from_one = sum(min(filter(None, points)) <= 1.5 for points in columns) * 2 >= len(columns)
-    if not is_grid:
+    if _HIGH_POINT.search(f"{series.title} {series.fleet}"):
+        return None  # its cells may still be places
+    from_one = sum(map(_run_from_one, columns)) * 2 >= len(columns)
+    if not is_grid or not series.table:
         listed = [vote for points in columns[:20] for vote in _falling(list(enumerate(points)))]
         return False if from_one and _verdict(listed, 0.9) is False else None
     scores = _scores(series)
+    has_totals = any(placing.net for placing in series.table.values())
     totals = [
         placing.net or sum(result.points or 0 for result in scores[who])
         for who, placing in series.table.items()
     ]
-    votes = _falling(list(enumerate(totals)))
-    falling = _verdict(votes, 1) if len(votes) > 2 else None
-    if from_one:
-        has_totals = any(placing.net for placing in series.table.values())
-        every_race = all(len(results) == len(series.races) for results in scores.values())
-        return None if falling and (has_totals or every_race) else False
-    return falling if any(placing.net for placing in series.table.values()) else None
+    falling = _all_falling(totals)
+    if not from_one:
+        return falling if has_totals else None
+    means = [fmean(points) for who in series.table if (points := _plain_points(scores[who]))]
+    if falling and (has_totals or _all_falling(means)):
+        return None
+    if has_totals and falling is None and _absence_scores_nothing(series):
+        return None
+    return False
+
+
+def _run_from_one(points: Sequence[float]) -> bool:
+    """Shares of the winner's score, such as 0.25 to 1, do not."""
+    return min(filter(None, points)) <= 1.5 and max(points) >= 2
+
+
+def _all_falling(numbers: Sequence[float]) -> bool | None:
+    votes = _falling(list(enumerate(numbers)))
+    return _verdict(votes, 1) if len(votes) > 2 else None
+
+
+def _absence_scores_nothing(series: SourceSeries) -> bool:
+    """If the lowest total led such a table, it would pay to stay ashore."""
+    scores = _scores(series)
+    costs = [
+        abs(placing.net - sum(_plain_points(scores[who]))) > 0.06
+        for who, placing in series.table.items()
+        if placing.net and sum(map(bool, _plain_points(scores[who]))) < len(series.races)
+    ]
+    return bool(costs) and not any(costs)
 
 
 def _scores(series: SourceSeries) -> dict[Entrant, list[SourceResult]]:

@@ -14,6 +14,8 @@ Page = LexborHTMLParser
 Element = LexborNode
 
 _MAX_SPAN = 100
+_IN_A_CELL = ":is(td, th)"
+_FOOTNOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z])[)\]]?")
 
 
 def parse_page(text: str) -> Page:
@@ -23,12 +25,39 @@ def parse_page(text: str) -> Page:
     if "<html" in lower and "<table" in lower and not re.search("</(table|body|html)", last_table):
         raise UserError("file.damaged")  # cut off, so its last race would lack boats
     page = LexborHTMLParser(text)
+    _as_displayed(page)
+    return page
+
+
+def _as_displayed(page: Page) -> None:
+    """Make each cell's text what a reader sees. A hidden table is kept: it is another tab."""
     for line_break in page.css("br"):
         line_break.replace_with(" ")
-    for struck in page.css("td s, td strike, td del"):  # a discard
+    for block in page.css(f"{_IN_A_CELL} :is(div, p, li)"):
+        block.insert_before(" ")
+        block.insert_after(" ")
+    for struck in page.css("td :is(s, strike, del, span[style*=line-through])"):  # a discard
         struck.insert_before("(")
         struck.insert_after(")")
-    return page
+    unseen = page.css(f"{_IN_A_CELL} :is(span, div, a):is([hidden], [style*=none])")
+    unseen = [element for element in unseen if _is_hidden(element) and not holds_a_table(element)]
+    unseen += [mark for mark in page.css(f"{_IN_A_CELL} sup") if _FOOTNOTE.fullmatch(text_of(mark))]
+    for element in unseen + page.css(f"{_IN_A_CELL} :is(script, style)"):
+        if not _is_in_a_frame(element):
+            element.remove(recursive=False)
+
+
+def _is_hidden(element: Element) -> bool:
+    style = attribute(element, "style").replace(" ", "")
+    return "hidden" in element.attributes or "display:none" in style
+
+
+def _is_in_a_frame(element: Element) -> bool:
+    """Old sites lay out the whole page in one cell, scripts and all."""
+    cell = element.parent
+    while cell is not None and cell.tag not in ("td", "th"):
+        cell = cell.parent
+    return cell is None or holds_a_table(cell)
 
 
 def text_of(element: Element) -> str:

@@ -31,6 +31,24 @@ def judge_columns(header: Header, rows: Sequence[Row]) -> None:
         # Danish clubs use "løb" both for a race and for a division.
         role = "class" if "course" in header.columns else "course"
         header.columns[role] = header.columns.pop("race")
+    elif _holds_prize_groups(header, rows):
+        del header.columns["course"]
+
+
+def _holds_prize_groups(header: Header, rows: Sequence[Row]) -> bool:
+    """Gold and Silver share a start if, race after race, they have one winner between them."""
+    if header.key("course") in ("", "course", "bane") or "course" in header.named:
+        return False
+    races = zip(*(column(header, rows, role) for role in ("season", "date", "race")), strict=True)
+    groups = column(header, rows, "course")
+    places = column(header, rows, "place" if "place" in header.columns else "rank")
+    placed = defaultdict(set)
+    for race, group, place in zip(races, groups, places, strict=True):
+        if place.isdecimal():
+            placed[race].add((group, place))
+    mixed = [found for found in placed.values() if len({group for group, _ in found}) > 1]
+    winners = [sum(place == "1" for _, place in found) for found in mixed]
+    return winners.count(1) * 2 > len(mixed)
 
 
 def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:

@@ -25,6 +25,7 @@ _COUNT_OF_BOATS = re.compile(
     r"(?:starters|entries|finishers|boats|både|startende|startede|deltagere|tilmeldte|fuldførte):?",
     re.IGNORECASE,
 )
+_THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d?)[ .,](\d{3})(?!\d)")
 _ABOUT_THE_RACE = re.compile(r"(?:date|dato|wind|vind|total|sum|i alt|start)?:?", re.IGNORECASE)
 
 
@@ -32,6 +33,7 @@ def read_grid(
     header: Header, rows: Sequence[Row], given: Titled, skipped: list[Skipped]
 ) -> list[SourceSeries]:
     header, boats = _dates_and_boats(header, rows, skipped)
+    boats = _without_thousands_signs(header, boats)
     found = []
     for title, in_series in _grouped(header, boats, "series"):
         for fleet, members in _fleets(header, in_series):
@@ -40,6 +42,22 @@ def read_grid(
             _fill(series, header, members, skipped)
             found.append(series)
     return found
+
+
+def _without_thousands_signs(header: Header, rows: list[Row]) -> list[Row]:
+    """Among scores in the hundreds, `1,000` is a thousand and not one."""
+    if not any(_THOUSANDS.search(row.cells[at]) for row in rows for at in header.races):
+        return rows
+    scores = [points for _, _, points in _with_points(header, [("", rows)])]
+    if sum(points >= 100 for points in scores) * 4 < len(scores):
+        return rows
+    totals = [header.columns.get(role) for role in ("total", "gross", "points")]
+    scored = {*header.races, *totals}
+
+    def plain(row: Row) -> list[str]:
+        return [_THOUSANDS.sub(r"\1\2", c) if at in scored else c for at, c in enumerate(row.cells)]
+
+    return [row._replace(cells=plain(row)) for row in rows]
 
 
 def _fill(

@@ -13,22 +13,32 @@ from bot.importers.rows import Row
 from bot.race_labels import race_number
 
 _NO_RACE = re.compile(
-    r"bonus|penal|carr|straf|hcap|handicap|adjust|disc|drop|total|sailed|races|starts|\bage\b",
+    r"bonus|penal|carr|straf|hcap|handicap|adjust|disc|drop|total|sailed|races|starts|\bage\b|"
+    r"^[bc][/.]?f(?:wd)?\b|forward|overført",
     re.IGNORECASE,
 )
+# What a race's several columns hold, the most telling first.
+_PARTS = (
+    r"place|pl|pos|position|finish|rank|plac|placering",
+    r"points?|pts|score",
+)
+_PART = re.compile(rf"\b(?:{'|'.join(_PARTS)})\b\.?", re.IGNORECASE)
 
 
 def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str]) -> None:
     """Complete `header.races`. `above` is the row over the header, which may name the races."""
     if header.is_long:
         return
-    header.races = _repeated_results(header, above) or header.races
+    header.races = _repeated_results(header, above) or _named_parts(header) or header.races
     names = min(header.columns[role] for role in NAME_ROLES if role in header.columns)
     for at, (label, _) in list(header.races.items()):
         if label and race_number(label) is None and not _holds_a_race(rows, at):
             del header.races[at]  # such as "Handicap 1/5"
     found = [
-        at for at in header.unused if at > names and _holds_a_race(rows, at) and _fits(header, at)
+        at
+        for at in header.unused
+        if at > names and _holds_a_race(rows, at) and _fits(header, at)
+        if not _is_a_subtotal(rows, at, names) and not _is_part_of_a_race(header, at)
     ]
     found += _needed_for_the_totals(header, rows, [*header.races, *found], names)
     if header.races or len(found) > 1:
@@ -38,6 +48,8 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
     for at, (label, date) in header.races.items():
         if not date and at < len(above) and looks_like_date(above[at]):
             header.races[at] = label, above[at]
+    if header.is_grid and not {"rank", "place"} & header.columns.keys():
+        _find_rank(header, rows)
     if header.is_grid and header.key("race") == "lob":  # in a grid, "løb" is a division
         header.columns.setdefault("course", header.columns.pop("race"))
 
@@ -68,6 +80,61 @@ def _repeated_results(header: Header, above: Sequence[str]) -> dict[int, tuple[s
             ]
             return races
     return {}
+
+
+def _without_part(heading: str) -> tuple[str, str]:
+    return _label(" ".join(_PART.sub("", heading).split()).strip(" -:"))
+
+
+def _named_parts(header: Header) -> dict[int, tuple[str, str]]:
+    """`R1 Pos, R1 Pts, R2 Pos, R2 Pts` are two races."""
+    races: dict[tuple[str, str], int] = {}
+    for part in _PARTS:
+        for at, heading in enumerate(header.cells):
+            race = _without_part(heading)
+            found = _PART.search(heading)
+            if not found or not re.fullmatch(part, found[0].rstrip("."), re.IGNORECASE):
+                continue
+            if race[1] or race_number(race[0]) is not None:
+                races.setdefault(race, at)
+    if not races:
+        return {}
+    for at, race in header.races.items():
+        if not _PART.search(header.cells[at]):
+            races.setdefault(race, at)
+    return dict(sorted((at, race) for race, at in races.items()))
+
+
+def _is_part_of_a_race(header: Header, at: int) -> bool:
+    heading = header.cells[at]
+    return bool(_PART.search(heading)) and _without_part(heading) in header.races.values()
+
+
+def _is_a_subtotal(rows: Sequence[Row], at: int, names: int) -> bool:
+    """Such as `Day 1`, which on every row is the sum of the few columns before it."""
+
+    def adds_up(first: int) -> bool:
+        try:
+            lines = [
+                [cells.read_score(cell).points or 0 for cell in row.cells[first : at + 1]]
+                for row in rows[:50]
+            ]
+        except ValueError:
+            return False
+        return all(abs(sum(line[:-1]) - line[-1]) < 0.06 for line in lines)
+
+    return any(map(adds_up, range(max(at - 8, names + 1), at - 1)))
+
+
+def _find_rank(header: Header, rows: Sequence[Row]) -> None:
+    """`Overall` may be the rank or the total, but only ranks have a first and no gaps."""
+    for at in header.unused:
+        if heading_key(header.cells[at]) not in ("overall", "final", "oa"):
+            continue
+        with suppress(ValueError):
+            ranks = sorted(filter(None, (cells.read_mark(row.cells[at])[0] for row in rows)))
+            if ranks and all(rank <= place for place, rank in enumerate(ranks, 1)):
+                header.columns["rank"] = at
 
 
 def _fits(header: Header, at: int) -> bool:
@@ -110,6 +177,7 @@ def _needed_for_the_totals(
         and at not in races
         and header.cells[at]
         and not _NO_RACE.search(header.cells[at])
+        and not _is_part_of_a_race(header, at)
         and _holds_a_race(rows, at, best=len(rows))
     ][:20]
     runs = [others[start:end] for start, end in combinations(range(len(others) + 1), 2)]

@@ -1,7 +1,8 @@
 import pytest
 
 from bot.importers.paste import read_paste
-from tests.bot.importers.reading import listed, races
+from tests.bot.importers.reading import listed, order, races
+from tests.support.club import refused
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,38 @@ from tests.bot.importers.reading import listed, races
 def test_names_codes_and_places(typed, expected):
     (race,) = races(read_paste(typed))
     assert [(r.entrant.name, r.code, r.place) for r in race.results] == expected
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Auk\nBrant\nCoot\nDNF:\nDunlin\nEider",
+        "Auk\nBrant\nCoot\nDid not finish:\nDunlin, Eider",
+        "Results tonight\nAuk\nBrant\nCoot\nDNF - Dunlin, Eider",
+        "🥇 Auk\n🥈 Brant\nCoot\nDNF Dunlin, Eider",
+        "1️⃣ Auk\n2️⃣ Brant\n3️⃣ Coot\nDunlin DNF (broken mast)\nEider DNF - capsized",
+        "```\n> **1. Auk**\n> (2) Brant\n> T3. Coot\nDNF: Dunlin, Eider\n```",
+        "1 Auk 2 Brant 3 Coot 4 Dunlin DNF 5 Eider DNF",
+        "Auk > Brant > Coot; Dunlin; DNF; Eider DNF",
+    ],
+)
+def test_one_race_as_people_type_it(typed):
+    (race,) = races(read_paste(typed))
+    assert order(race) == "Auk Brant Coot"
+    assert [(r.entrant.name, r.code) for r in race.results[3:]] == [
+        ("Dunlin", "DNF"),
+        ("Eider", "DNF"),
+    ]
+
+
+def test_a_tie_on_one_line():
+    (race,) = races(read_paste("Results May Vary\nAuk = Brant\nCoot"))
+    assert order(race) == "Results May Vary Auk=Brant Coot"
+
+
+def test_a_boat_above_the_winner_is_not_taken_for_a_title():
+    with refused("Row 2"):
+        read_paste("2. Brant\n1. Auk\n3. Coot")
 
 
 def test_a_name_that_may_hold_a_code_is_pointed_out():
