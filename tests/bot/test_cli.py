@@ -1,6 +1,4 @@
 import asyncio
-import io
-import json
 import logging
 import re
 import subprocess
@@ -14,37 +12,12 @@ import typer
 from bot import cli
 from bot.chat import serve
 from bot.chat.commands import COMMANDS
-from bot.service.demo_club import simulated_results
 from bot.service.following.web import Web
 from tests.support.club import weeks
 from tests.support.manage2sail import LINK, manage2sail
 from tests.support.samples import class_payload
 
 DOCS = Path(__file__).parents[2] / "docs"
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    """Standard output; with `fails`, standard error."""
-    monkeypatch.chdir(tmp_path)
-    Path("sim.csv").write_bytes(simulated_results())
-
-    def run(*arguments, fails=False, typed=""):
-        monkeypatch.setattr(sys, "argv", ["fleetodds", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        printed = capsys.readouterr()
-        assert bool(stop.value.code) == fails, printed.err
-        return (
-            printed.err
-            if fails
-            else json.loads(printed.out)
-            if "--json" in arguments
-            else printed.out
-        )
-
-    return run
 
 
 def is_png(name):
