@@ -4,16 +4,18 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
+from bot.importers import decode
+
 _RACE_HEADING = re.compile(r"R\d+$|\d+/\d+/\d+")
 
 
 def edition(page, sailed):
     """Its later races are cut from the summaries, and their tables removed. None if it has none."""
-    tree = LexborHTMLParser(page.read_text("cp1252", errors="replace"))
+    tree = LexborHTMLParser(decode(page.read_bytes()))
     later = set()
     for table in tree.css("table:not([id]):not(.racetable)"):
         rows = [row.css("th, td") for row in table.css("tr")]
-        headings = [cell.text(separator=" ", strip=True) for cell in rows[0]] if rows else []
+        headings = [cell.text(separator=" ").strip() for cell in rows[0]] if rows else []
         races = [at for at, heading in enumerate(headings) if _RACE_HEADING.match(heading)]
         later.update(headings[at].split()[0] for at in races[sailed:])
         for cells in (*rows, table.css("col")):
@@ -22,7 +24,7 @@ def edition(page, sailed):
     for title in tree.css("h3.racetitle, table[id] caption"):
         if title.text(strip=True).replace("Race ", "R", 1).split()[0] in later:
             _remove_race(title)
-    return tree.html.encode() if later else None
+    return tree.html.encode("utf-8-sig") if later else None
 
 
 def _remove_race(title):
