@@ -7,12 +7,15 @@ from bot.importers.source import Skipped
 from bot.service.importing.questions import Question
 from bot.service.importing.race_pairs import Pair
 
+Origin = tuple[str, str, int]  # of a race in a file: its fleet, its series' title, its index there
+
 
 @dataclass
 class Findings:
     """Races and series are given by id, and boats by the id of an entry."""
 
     races: dict[str, None] = field(default_factory=dict)  # in the upload's order
+    origins: dict[str, list[Origin]] = field(default_factory=dict)
     series: dict[str, None] = field(default_factory=dict)
     entries: set[str] = field(default_factory=set)
     questions: list[Question] = field(default_factory=list)

@@ -39,7 +39,7 @@ class SeriesImport:
         all_stored = len(matches) == len(self._incoming.races)
         last_if_all_stored = self._incoming.races[-1] if all_stored else None
         updates = {}
-        laid = []
+        laid: list[Race] = []
         for ours in self._incoming.races:
             stored = matches.get(ours.id)
             race = ours
@@ -50,6 +50,8 @@ class SeriesImport:
             race = labels.told_apart(replace(race, date=day, published=None) if day else race)
             records.put(race)
             self._findings.races[race.id] = None
+            origin = self._incoming.series.fleet, self._incoming.series.title, len(laid)
+            self._findings.origins.setdefault(race.id, []).append(origin)
             laid.append(race)
         if self._is_a_series(series):
             series = self._store_series(series, laid, matches)

@@ -12,7 +12,7 @@ from bot.names import name_key
 from bot.service.importing import boat_questions
 from bot.service.importing.draft import Draft
 from bot.service.importing.file_import import MAX_BOATS, FileImport, too_many_boats
-from bot.service.importing.findings import Findings
+from bot.service.importing.findings import Findings, Origin
 from bot.service.importing.questions import (
     NEW,
     SAME,
@@ -49,6 +49,8 @@ class Plan:
     relisted: list[Boat] = field(default_factory=list)  # now with another helm or sail number too
     unknown_codes: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    origins: dict[str, list[Origin]] = field(default_factory=dict)  # by race id
+    in_doubt: set[str] = field(default_factory=set)  # ids of new races that may be stored ones
 
     @property
     def blocked(self) -> bool:
@@ -126,6 +128,8 @@ class _Planner:
             relisted=self._relisted(),
             unknown_codes=sorted(codes - KNOWN_CODES - {""}),
             skipped=list(dict.fromkeys(findings.skipped)),
+            origins=findings.origins,
+            in_doubt={pair.ours.id for pair in findings.races_in_doubt},
         )
         for change in [] if plan.blocked else plan.races:
             check_comparable(change.after)
