@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 from storage.database import Connection
 
@@ -18,7 +18,26 @@ class Permission(StrEnum):
     READ_MESSAGE_HISTORY = auto()
 
 
-Detail = str | list[Permission]
+class Wording(BaseModel):
+    """A key in the language files, with the values that fill it."""
+
+    key: str
+    values: dict[str, "Value"]
+
+
+Item = int | float | str | Wording
+Value = Item | list[Item]
+
+
+class Particulars(BaseModel):
+    """Of a problem with followed links."""
+
+    scope: str  # the course or the site
+    items: list[str]  # the races or the links
+    cause: Wording | None
+
+
+Detail = str | list[Permission] | Particulars
 _DETAIL: TypeAdapter[Detail] = TypeAdapter(Detail)
 
 

@@ -1,6 +1,6 @@
 """`results follow`: having the bot fetch results by itself."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,6 +11,7 @@ from bot.cli.previewing import (
     AcceptMatches,
     BoatIs,
     Classes,
+    DateIs,
     Edits,
     FleetIs,
     Given,
@@ -18,24 +19,42 @@ from bot.cli.previewing import (
     Scoring,
     SeasonStart,
     StrayDates,
+    answer,
 )
 from bot.cli.terminal import run_async
+from bot.languages import DateOrder
+from bot.present.offer import offer_card
 from bot.present.status import follow_lines
-from bot.service.following import control
+from bot.service.following import control, courses, offers
 from bot.service.following.web import Web
+from bot.text import UserError
 
 
 @run_async
 async def follow(
-    link: Annotated[str | None, typer.Argument(help="The event's Manage2Sail link.")] = None,
+    link: Annotated[
+        str | None,
+        typer.Argument(help="A Manage2Sail event, a Sailwave page or a HalSail series."),
+    ] = None,
+    course: Annotated[
+        str | None, typer.Option(help="The link's course. With no link, which to load or stop.")
+    ] = None,
     classes: Classes = None,
     load: Annotated[
         bool, typer.Option("--load", help="Preview the season so far, then save it.")
     ] = False,
-    stop: Annotated[bool, typer.Option("--stop", help="Stop following.")] = False,
+    stop: Annotated[
+        bool, typer.Option("--stop", help="Stop following the link, the course, or else all.")
+    ] = False,
+    season: Annotated[str | None, answer("YEAR", "For a page that does not state it.")] = None,
+    date_order: Annotated[DateOrder | None, answer("dmy|mdy|ymd", "How to read 06/05/26.")] = None,
+    points: Annotated[
+        Literal["low", "high"] | None, answer("low|high", "Which points win.")
+    ] = None,
     stray_dates: StrayDates = None,
     scoring: Scoring = None,
     fleet_is: FleetIs = None,
+    date_is: DateIs = None,
     race_is: RaceIs = None,
     boat_is: BoatIs = None,
     edits: Edits = None,
@@ -44,30 +63,49 @@ async def follow(
     yes: Yes = False,
     server: Server = None,
 ) -> None:
-    """Have the running bot fetch results from Manage2Sail."""
+    """Have the running bot fetch results from Manage2Sail, Sailwave or HalSail."""
     say = terminal.voice()
-    site = Web()
+    web = Web()
     given: Given = {
+        "season": season,
+        "date-order": date_order,
+        "points": points,
         "stray-dates": stray_dates,
         "scoring": scoring,
         "fleet-is": fleet_is,
+        "date-is": date_is,
         "race-is": race_is,
         "boat-is": boat_is,
         "edits": edits,
         "season-start": season_start,
     }
     async with open_service() as service:
-        context = await pick_club(service, server, create=bool(link))
-        if stop:
-            await control.stop(context)
-        elif link:
-            event = await control.look_up(context, site, link)
-            print(say("follow.classes"), *(classes or event.lines), sep="\n")
+        context = await pick_club(service, server, create=bool(link) and not stop)
+        if link and not stop:
+            offer = await offers.look_up(context, web, link, course)
+            lines = classes or offer.lines
+            terminal.show([offer_card(say, offer, lines)])
             terminal.confirm(say("confirm.follow"), yes)
-            await control.start(context, event, classes or event.lines)
+            meant = await control.start(context, offer, lines)
+        elif load and not stop:
+            meant = await control.to_load(context, web, course)
+        else:
+            meant = await control.matching(context, web, link, course)
+        if stop:
+            await control.stop(context, meant)
         context = await pick_club(service, server)
-        print(*follow_lines(say, await control.current(context), context.settings.zone), sep="\n")
-        if load:
-            draft = await control.season_so_far(context, site)
+        print(*follow_lines(say, await courses.links(context), context.settings.zone), sep="\n")
+        for each in meant if load else ():
+            context = await pick_club(service, server)
+            try:
+                draft, left_out = await control.season_so_far(context, web, each)
+            except UserError as error:
+                if len(meant) == 1:
+                    raise
+                print(say("file.named", name=each.title, problem=error.text))
+                continue
+            for reason in left_out:
+                print(say.say(reason))
+            draft.answers.course = draft.answers.course or course
             previewing.give(draft, given)
             await previewing.preview_and_save(context, draft, yes, accept_matches)

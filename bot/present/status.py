@@ -1,16 +1,17 @@
 """A club's settings and the bot's health, as `/setup` shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from zoneinfo import ZoneInfo
 
 from bot.languages import language_for
 from bot.present.card import Card
 from bot.present.voice import Markup, Voice
 from bot.service.admin.settings import Status
+from bot.service.following.courses import FollowedLink
+from bot.service.notices import text_of
 from bot.text import Text
 from model.season import DEFAULT_PRIOR_SD
-from storage.follows import Follow
-from storage.notices import Notice
+from storage.notices import Notice, Particulars
 
 
 def status_card(say: Voice, status: Status) -> Card:
@@ -33,7 +34,7 @@ def status_card(say: Voice, status: Status) -> Card:
         say("setup.role", role=role) if settings.role_id else say("setup.no_role"),
         say("setup.model", model=settings.model, prior_sd=settings.prior_sd or DEFAULT_PRIOR_SD),
     )
-    card.add(*follow_lines(say, status.follow, settings.zone))
+    card.add(*follow_lines(say, status.links, settings.zone))
     if status.notices:
         card.add(say("setup.problems"), *(say.say(notice_text(each)) for each in status.notices))
     else:
@@ -41,18 +42,33 @@ def status_card(say: Voice, status: Status) -> Card:
     return card
 
 
-def follow_lines(say: Voice, follow: Follow | None, zone: ZoneInfo) -> Iterator[str]:
-    yield say(f"follow.{follow.state if follow else 'off'}")
-    if follow and follow.state != "off":
-        yield from (
-            say.show(f"{each.name} → {each.course}") for each in follow.classes if each.course
-        )
+def follow_lines(say: Voice, links: Sequence[FollowedLink], zone: ZoneInfo) -> Iterator[str]:
+    if not links:
+        yield say("follow.off")
+    for link in links:
+        follow = link.follow
+        if follow.state == "ended":
+            yield say("follow.ended", site=follow.site, title=follow.title)
+            continue
+        yield say("follow.on", site=follow.site)
+        for feed, course in zip(follow.feeds, link.courses, strict=True):
+            yield say.show(f"{feed.name} → {course}" if course else feed.name)
+        if any(p.read_at for p in follow.progress.values()) and not link.has_results:
+            yield say("follow.no_results_yet")
         if follow.last_check_at:
-            key = "follow.last_check_failed" if follow.failures else "follow.last_check"
-            yield say(key, when=follow.last_check_at.astimezone(zone))
+            when = follow.last_check_at.astimezone(zone)
+            failure = next((feed.failure for feed in follow.feeds if feed.failure), None)
+            if failure:
+                yield say("follow.last_check_failed", when=when, cause=text_of(failure))
+            else:
+                yield say("follow.last_check", when=when)
 
 
 def notice_text(notice: Notice) -> Text:
-    if isinstance(notice.detail, str):
-        return Text(notice.message, detail=notice.detail)
-    return Text(notice.message, detail=[Text(f"permission.{each}") for each in notice.detail])
+    detail = notice.detail
+    if isinstance(detail, str):
+        return Text(notice.message, detail=detail)
+    if isinstance(detail, Particulars):
+        cause = text_of(detail.cause) if detail.cause else ""
+        return Text(notice.message, scope=detail.scope, items=detail.items, cause=cause)
+    return Text(notice.message, detail=[Text(f"permission.{each}") for each in detail])

@@ -4,10 +4,21 @@ ALTER TABLE results RENAME TO old_results;
 ALTER TABLE facts RENAME TO old_facts;
 ALTER TABLE changes RENAME TO old_changes;
 ALTER TABLE members RENAME TO old_members;
+ALTER TABLE follows RENAME TO old_follows;
 DROP INDEX changes_by_club;
 DELETE FROM drafts;
 
 ALTER TABLE clubs ADD COLUMN left_at TEXT;
+
+-- The first check of each followed link finds its problems afresh.
+DELETE FROM notices WHERE topic LIKE 'follow/%';
+
+CREATE TABLE follows (
+    club_id INTEGER NOT NULL REFERENCES clubs ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    body TEXT NOT NULL, -- JSON, as storage/follows.py describes
+    PRIMARY KEY (club_id, id)
+);
 
 -- A notice's detail becomes JSON: a list of permissions, or else text.
 UPDATE notices SET detail = CASE message

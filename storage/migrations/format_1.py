@@ -20,7 +20,7 @@ from storage import changes, tables
 from storage.changes import Change, Effect
 from storage.records import Records
 
-OLD_TABLES = ("old_results", "old_races", "old_facts", "old_changes", "old_members")
+OLD_TABLES = ("old_results", "old_races", "old_facts", "old_changes", "old_members", "old_follows")
 _RACE_FIELDS = "id course season date label sources position void saved_by saved_at"
 
 
@@ -153,10 +153,7 @@ def _move_club(sql: Connection, club_id: int) -> None:
     for statement, values in tables.statements(club_id, Records().edit_to(after)):
         sql.execute(statement, values)
     _move_posts(sql, club_id)
-    sql.execute(
-        "UPDATE follows SET body = json_set(body, '$.undone', json(?)) WHERE club_id = ?",
-        (json.dumps(sorted(club.facts["undone"])), club_id),
-    )
+    _move_follow(sql, club_id, undone_ids=sorted(club.facts["undone"]))
     members = _members(sql, club_id, after)
     history = sql.execute(
         "SELECT * FROM old_changes WHERE club_id = ? ORDER BY id DESC", (club_id,)
@@ -206,3 +203,31 @@ def _move_posts(sql: Connection, club_id: int) -> None:
             "UPDATE posts SET body = ? WHERE club_id = ? AND id = ?",
             (json.dumps(post), club_id, post_id),
         )
+
+
+def _move_follow(sql: Connection, club_id: int, undone_ids: list[str]) -> None:
+    """Format 1 followed one Manage2Sail event."""
+    for (body,) in sql.execute("SELECT body FROM old_follows WHERE club_id = ?", (club_id,)):
+        old = json.loads(body)
+        link = f"https://www.manage2sail.com/en-US/event/{old['event_id']}"
+        feeds = [
+            {"address": c["id"], "name": c["name"], "course": name, "course_id": _id(name)}
+            for c in old["classes"]
+            if (name := c["course"])
+        ]
+        follow = {
+            "id": _id(link),
+            "link": link,
+            "site": "Manage2Sail",
+            "title": ", ".join(dict.fromkeys(feed["course"] for feed in feeds))[:100],
+            "feeds": feeds,
+            "state": old["state"],
+            "token": "",
+            "started_at": old["started_at"],
+            "last_check_at": old["last_check_at"],
+            "look_again": True,
+            "raced": bool(old["source_ids"]),
+            "undone_ids": undone_ids,
+        }
+        row = club_id, _id(link), json.dumps(follow)
+        sql.execute("INSERT INTO follows VALUES (?, ?, ?)", row)

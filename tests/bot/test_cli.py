@@ -14,8 +14,9 @@ from bot.chat import serve
 from bot.chat.commands import COMMANDS
 from bot.service.following.web import Web
 from tests.support.club import weeks
-from tests.support.manage2sail import LINK, manage2sail
+from tests.support.pages import series_page
 from tests.support.samples import class_payload
+from tests.support.sites import EVENT, PAGE, stand_in
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -153,16 +154,25 @@ def test_clubs(run):
 
 
 async def test_follow(run, monkeypatch, clock):
-    async with manage2sail(clock) as site:
+    async def follow(*arguments, **options):
+        return await asyncio.to_thread(run, "results", "follow", *arguments, **options)
+
+    async with stand_in(clock) as site:
+        monkeypatch.setattr("bot.cli.follow.Web", partial(Web, site.origin))
         site.classes = {
-            name: class_payload(name, {"2026-05-06": {name: n}})
-            for n, name in enumerate(["Bay 1", "Bay 2"], 1)
+            name: class_payload(name, {"2026-05-06": {f"Boat {n}": n}})
+            for n, name in enumerate(["Bay 1", "Bay 2", "SW>=90"], 1)
         }
-        monkeypatch.setattr("bot.cli.follow.Web", partial(Web, site.origins))
-        assert "1. Bay 1\n2. Bay 2" in await asyncio.to_thread(
-            run, "results", "follow", LINK, "--load", "--yes"
-        )
-        assert "Not following" in await asyncio.to_thread(run, "results", "follow", "--stop")
+        site.pages[PAGE] = series_page("June 2026", {"R1 - 03/06/2026": {"Auk": 30, "Tern": 31}})
+        assert "1. Boat 1\n2. Boat 2" in await follow(EVENT, "--load", "--yes")
+        assert "SW>=90 → Fast" in await follow(EVENT, "--class", "SW>=90=Fast", "--yes")
+        assert "June 2026 → Pond" in await follow(PAGE, "--course", "Pond", "--yes")
+        assert "--date-order" in await follow("--course", "Pond", "--load", "--yes", fails=True)
+        assert "1. Auk" in await follow("--course", "Pond", "--load", "--date-order", "dmy", "-y")
+        left = await follow(EVENT, "--stop")
+        assert "Sailwave" in left
+        assert "Manage2Sail" not in left
+        assert "Not following" in await follow("--stop")
 
 
 def test_serve_and_health_without_a_bot(run):

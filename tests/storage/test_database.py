@@ -78,6 +78,7 @@ async def test_a_file_that_cannot_be_used_is_left_alone(tmp_path, clock, fault):
 async def test_a_full_disk_saves_nothing_and_harms_nothing(club, service):
     await club.load(weeks("A B"))
     before = await club.export()
+    execute(service.database.path, "VACUUM")  # or the pages of migrated tables would be room
     async with service.database.write() as sql:
         await sql.execute("PRAGMA max_page_count = 1")  # SQLite stops at the present size
     with pytest.raises(StorageError, match="full"):

@@ -11,7 +11,10 @@ from bot.service.context import Service
 from bot.service.following.web import Web
 from tests.support.club import Club, as_bytes
 
-NOWHERE = ("http://127.0.0.1:9",)
+
+class NoWeb(Web):
+    async def get(self, url, hosts):
+        raise AssertionError(f"This test has no stand-in for {url}")
 
 
 def text_of(message):
@@ -76,14 +79,14 @@ class Server:
 
 
 class Chat:
-    def __init__(self, service, origins):
-        self._service, self._origins = service, origins
+    def __init__(self, service, origin):
+        self._service, self._origin = service, origin
         self.bot = self._new_bot()
         self.env = None
 
     def _new_bot(self):
         service = Service(self._service.database, self._service.clock)
-        return Bot(service, Web(self._origins, timeout_seconds=2), scheduled=False)
+        return Bot(service, Web(self._origin) if self._origin else NoWeb(), scheduled=False)
 
     async def server(self, name="club"):
         server = Server(self, name)
@@ -133,8 +136,8 @@ class Chat:
 
 
 @asynccontextmanager
-async def running_chat(service, origins=NOWHERE):
-    chat = Chat(service, origins)
+async def running_chat(service, origin=None):
+    chat = Chat(service, origin)
     chat.env = simcord.Env(chat.bot, settle_timeout=60)
     await chat.env.start()
     try:

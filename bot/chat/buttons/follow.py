@@ -1,80 +1,191 @@
-"""Under `/results follow`: follow an event's classes, group them, and load the season so far."""
+"""Under `/results follow`: choose what to follow, load a link's season so far, and stop one."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any, Self
 
 import discord
+from discord.ui import DynamicItem, Select
 
 from bot.chat.buttons.lasting import FormButton, LastingButton
 from bot.chat.buttons.preview import preview_message
 from bot.chat.forms import Form
-from bot.chat.messages import Message
+from bot.chat.messages import MAX_CHOICE, MAX_CHOICES, Message
 from bot.chat.request import Request
-from bot.chat.responding import Reply
-from bot.present.card import Card
+from bot.chat.responding import Reply, respond
+from bot.present.card import Card, clip
+from bot.present.offer import offer_card
 from bot.present.status import follow_lines
 from bot.present.voice import Voice
-from bot.service.following import control
+from bot.service.following import control, courses, offers
+from bot.service.following.offers import Offer
 
-FOLLOW = r"follow:(?P<event>[0-9a-f]{16})"
+OFFER = r"follow:(?P<offer>[0-9a-f]{16})"
+MAX_FLEET_MENUS = 3  # a message has five rows, and the series and the buttons need one each
 
 
-async def classes_message(request: Request, link: str) -> Message:
-    say = request.say
-    event = await control.look_up(request.context, request.resources.web, link)
-    card = Card()
-    card.add(say("follow.classes"), *(say.show(line) for line in event.lines))
-    card.add(say("follow.how"))
-    buttons = [
-        FollowButton(f"follow:{event.reference}:follow", say.plain("button.follow")),
-        GroupButton(f"follow:{event.reference}:group", say.plain("button.group")),
+def offer_message(request: Request, offer: Offer) -> Message:
+    say = request.say.plain
+    items: list[discord.ui.Item[Any]] = []
+    if offer.fleets and len(offer.options) > 1:
+        items += [*_fleet_menus(say, offer), _series_menu(say, offer)]
+    items.append(FollowButton(f"follow:{offer.reference}:follow", say("button.follow")))
+    items.append(GroupButton(f"follow:{offer.reference}:group", say("button.group")))
+    return Message(offer_card(request.say, offer, offer.lines), items)
+
+
+def _fleet_menus(say: Voice, offer: Offer) -> list["Menu"]:
+    numbered = [(str(number), fleet) for number, fleet in enumerate(offer.fleets)]
+    pages = [numbered[at : at + MAX_CHOICES] for at in range(0, len(numbered), MAX_CHOICES)]
+    return [
+        FleetMenu.of(f"follow:{offer.reference}:fleet:{at}", say("follow.pick_fleet"), dict(page))
+        for at, page in enumerate(pages[:MAX_FLEET_MENUS])
+        if len(numbered) > 1
     ]
-    return Message(card, buttons)
+
+
+def _series_menu(say: Voice, offer: Offer) -> "Menu":
+    names = {option.feed.address: option.feed.name for option in offer.shown}
+    ticked = [option.feed.address for option in offer.shown if option.suggested]
+    prompt = say("follow.pick_series", fleet=offer.fleet_shown)
+    return SeriesMenu.of(f"follow:{offer.reference}:series", prompt, names, ticked)
 
 
 async def following_message(request: Request) -> Message:
-    current = await control.current(request.context)
+    say = request.say.plain
+    links = await courses.links(request.context)
     card = Card()
-    card.add(*follow_lines(request.say, current, request.context.settings.zone))
-    if not current or current.state == "off":
-        return Message(card)
-    return Message(card, [LoadButton("load:", request.say.plain("button.load"))])
+    card.add(*follow_lines(request.say, links, request.context.settings.zone))
+    titles = {link.follow.id: link.follow.title for link in links[:MAX_CHOICES]}
+    if len(links) > 1:
+        load = LoadMenu.of("following:load", say("button.load"), titles)
+        return Message(card, [load, StopMenu.of("following:stop", say("follow.pick_stop"), titles)])
+    return Message(card, [LoadButton(f"load:{each}", say("button.load")) for each in titles])
 
 
-class FollowButton(LastingButton, template=rf"{FOLLOW}:follow"):
+async def _started(request: Request, offer: Offer, lines: list[str]) -> Message:
+    await control.start(request.context, offer, lines, request.user_id)
+    return await following_message(await request.refreshed())
+
+
+async def _loaded(request: Request, follow_id: str) -> Message:
+    follow = await control.by_id(request.context, follow_id)
+    draft, left_out = await control.season_so_far(request.context, request.resources.web, follow)
+    draft.answers.typed_order = request.say.language.date_order
+    message = await preview_message(await request.refreshed(), draft)
+    message.card.add(*map(request.say.say, left_out))
+    return message
+
+
+class FollowButton(LastingButton, template=rf"{OFFER}:follow"):
     look = discord.ButtonStyle.success
     admin = True
     in_place = True
 
     async def press(self, request: Request) -> Reply:
-        event = await control.looked_up(request.context, self.parts["event"])
-        await control.start(request.context, event, event.lines, request.user_id)
-        return await following_message(await request.refreshed())
+        offer = await offers.kept(request.context, self.parts["offer"])
+        return await _started(request, offer, offer.lines)
 
 
-class GroupButton(FormButton, template=rf"{FOLLOW}:group"):
+class GroupButton(FormButton, template=rf"{OFFER}:group"):
     async def form(self, request: Request) -> Form:
-        event = await control.looked_up(request.context, self.parts["event"])
-        return GroupForm(request.say.plain, self.parts["event"], "\n".join(event.lines))
+        offer = await offers.kept(request.context, self.parts["offer"])
+        return GroupForm(request.say.plain, offer)
 
 
 class GroupForm(Form):
     in_place = True
 
-    def __init__(self, say: Voice, reference: str, classes: str) -> None:
-        super().__init__(say("button.group"), say("follow.form_label"), text=classes)
-        self._reference = reference
+    def __init__(self, say: Voice, offer: Offer) -> None:
+        super().__init__(say("button.group"), say("follow.form_label"), text="\n".join(offer.lines))
+        self._reference = offer.reference
 
     async def submit(self, request: Request) -> Reply:
-        event = await control.looked_up(request.context, self._reference)
-        await control.start(request.context, event, self.typed.splitlines(), request.user_id)
-        return await following_message(await request.refreshed())
+        offer = await offers.kept(request.context, self._reference)
+        return await _started(request, offer, self.typed.splitlines())
 
 
-class LoadButton(LastingButton, template=r"load:"):
+class LoadButton(LastingButton, template=r"load:(?P<follow>[0-9a-f]*)"):
     look = discord.ButtonStyle.primary
     admin = True
 
     async def press(self, request: Request) -> Reply:
-        draft = await control.season_so_far(request.context, request.resources.web)
-        return await preview_message(await request.refreshed(), draft)
+        return await _loaded(request, self.parts["follow"])
 
 
-BUTTONS = (FollowButton, GroupButton, LoadButton)
+class Menu(DynamicItem[Select[Any]], template=r"(?!)"):
+    """For admins. A subclass gives a template for its ids, and `choose`."""
+
+    in_place = True
+
+    @classmethod
+    def of(
+        cls,
+        custom_id: str,
+        prompt: str,
+        labels: Mapping[str, str],
+        ticked: Collection[str] | None = None,
+    ) -> Self:
+        """`labels` are by value. With `ticked`, any number can be chosen."""
+        options = [
+            discord.SelectOption(
+                label=clip(label, MAX_CHOICE), value=value, default=value in (ticked or ())
+            )
+            for value, label in labels.items()
+        ]
+        select: Select[Any] = Select(
+            custom_id=custom_id, placeholder=clip(prompt, MAX_CHOICE), options=options
+        )
+        if ticked is not None:
+            select.min_values = 0
+            select.max_values = len(options)
+        return cls(select)
+
+    @classmethod
+    async def from_custom_id(
+        cls,
+        interaction: discord.Interaction[Any],
+        item: discord.ui.Item[Any],
+        match: re.Match[str],
+        /,
+    ) -> Self:
+        return cls(Select(custom_id=match[0]))
+
+    async def choose(self, request: Request) -> Reply:
+        raise NotImplementedError
+
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+        await respond(interaction, self.choose, admin=True, in_place=self.in_place)
+
+
+class FleetMenu(Menu, template=rf"{OFFER}:fleet:\d"):
+    async def choose(self, request: Request) -> Reply:
+        offer = await offers.kept(request.context, self.custom_id.split(":")[1])
+        offer.fleet_shown = offer.fleets[int(self.item.values[0])]
+        await offers.keep(request.context, offer)
+        return offer_message(request, offer)
+
+
+class SeriesMenu(Menu, template=rf"{OFFER}:series"):
+    async def choose(self, request: Request) -> Reply:
+        offer = await offers.kept(request.context, self.custom_id.split(":")[1])
+        offers.choose_in_fleet(offer, self.item.values)
+        await offers.keep(request.context, offer)
+        return offer_message(request, offer)
+
+
+class LoadMenu(Menu, template=r"following:load"):
+    in_place = False
+
+    async def choose(self, request: Request) -> Reply:
+        return await _loaded(request, self.item.values[0])
+
+
+class StopMenu(Menu, template=r"following:stop"):
+    async def choose(self, request: Request) -> Reply:
+        follow = await control.by_id(request.context, self.item.values[0])
+        await control.stop(request.context, [follow])
+        return await following_message(request)
+
+
+BUTTONS = (FollowButton, GroupButton, LoadButton, FleetMenu, SeriesMenu, LoadMenu, StopMenu)

@@ -2,18 +2,26 @@
 
 from discord import app_commands
 
-from bot.chat.buttons.follow import classes_message, following_message
+from bot.chat import completion
+from bot.chat.buttons.follow import following_message, offer_message
+from bot.chat.commands.options import Name
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
-from bot.service.following import control
+from bot.service.following import control, offers
 
 
+@app_commands.autocomplete(course=completion.course)
 @responds(admin=True)
 async def follow(
-    request: Request, link: app_commands.Range[str, 1, 1000] | None = None, stop: bool = False
+    request: Request,
+    link: app_commands.Range[str, 1, 1000] | None = None,
+    course: Name | None = None,
+    stop: bool = False,
 ) -> Reply:
+    context = request.context
+    web = request.resources.web
     if stop:
-        await control.stop(request.context)
+        await control.stop(context, await control.matching(context, web, link, course))
     elif link:
-        return await classes_message(request, link)
+        return offer_message(request, await offers.look_up(context, web, link, course))
     return await following_message(request)

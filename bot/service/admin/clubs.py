@@ -41,7 +41,7 @@ async def attach_club(context: Context, name: str = LOCAL) -> None:
         chosen = free.settings.model_dump(exclude_unset=True) | server.settings.model_dump(
             exclude_unset=True
         )
-        if follow := await follows.get(sql, server.id):
+        for follow in await follows.of_club(sql, server.id):
             await follows.put(sql, free.id, follow)
         await clubs.delete(sql, server.id)
         await clubs.give_to_server(sql, free.id, server_id)

@@ -8,11 +8,11 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from bot.service.context import Context
+from bot.service.following.courses import FollowedLink, links
 from bot.service.posting.schedule import next_post
 from bot.text import UserError
-from storage import clubs, follows, notices, posts
+from storage import clubs, notices, posts
 from storage.clubs import Settings
-from storage.follows import Follow
 from storage.notices import Notice
 
 PRIOR_SD_RANGE = (0.1, 10.0)
@@ -22,16 +22,16 @@ PRIOR_SD_RANGE = (0.1, 10.0)
 class Status:
     settings: Settings
     next_post: dt.datetime
-    follow: Follow | None
+    links: list[FollowedLink]
     notices: list[Notice]
 
 
 async def status(context: Context) -> Status:
     async with context.database.read() as sql:
         club_id = context.club.id
-        follow, current = await follows.get(sql, club_id), await notices.of_club(sql, club_id)
+        current = await notices.of_club(sql, club_id)
         made = await posts.of_club(sql, club_id)
-    return Status(context.settings, next_post(context, made), follow, current)
+    return Status(context.settings, next_post(context, made), await links(context), current)
 
 
 @cache

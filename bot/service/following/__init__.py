@@ -1,1 +1,1 @@
-"""Following a Manage2Sail event, so that results arrive by themselves."""
+"""Following links to results sites, so that results arrive by themselves."""

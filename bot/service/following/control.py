@@ -1,131 +1,184 @@
-"""What an admin does: start following an event, load it, and stop."""
+"""What an admin does: start following a link, load it, and stop."""
 
-import re
-import secrets
-from collections import Counter
 from collections.abc import Sequence
 
-from pydantic import BaseModel
-
-from bot.names import MAX_NAME_LENGTH, name_key, tidy
+from bot.names import MAX_NAME_LENGTH, name_key, short_id
 from bot.service import notices
-from bot.service.admin import settings
 from bot.service.context import Context
-from bot.service.following.reading import draft_of, read_event
-from bot.service.following.web import Web, event_alias
-from bot.service.importing import draft
+from bot.service.following import dating, offers, reading, waiting
+from bot.service.following.courses import FollowedLink, course_of, links, progress_of
+from bot.service.following.offers import Offer
+from bot.service.following.sifting import Sieve
+from bot.service.following.sites import site_of
+from bot.service.following.sites.site import Option
+from bot.service.following.web import Web, as_url
+from bot.service.importing import followed
 from bot.service.importing.draft import Draft
-from bot.text import UserError
+from bot.service.results.club import course_titled
+from bot.text import Text, UserError
 from storage import clubs, follows
-from storage.follows import Follow, FollowedClass
+from storage.follows import Follow
+from storage.notices import Particulars
 
-
-class Event(BaseModel):
-    id: str
-    classes: list[FollowedClass]
-    lines: list[str]  # the suggested grouping
-    reference: str
-
-
-async def current(context: Context) -> Follow | None:
-    async with context.database.read() as sql:
-        return await follows.get(sql, context.club.id)
-
-
-def _suggested_grouping(context: Context, classes: Sequence[FollowedClass]) -> list[str]:
-    """`class = course` lines to edit: as the club had it, else with numbered classes together."""
-    known = {key: each.name for each in context.records.courses.values() for key in each.classes}
-    courses = {name_key(name): name for name in context.results.stored}
-    stems = {each.name: re.sub(r"\s+\d$", "", each.name) for each in classes}
-    sharing = Counter(stems.values())
-    guesses = {name: stem if sharing[stem] > 1 else name for name, stem in stems.items()}
-    return [
-        f"{name} = {known.get(name_key(name)) or courses.get(name_key(guess), guess)}"
-        for name, guess in guesses.items()
-    ]
-
-
-def _grouped(
-    context: Context, classes: Sequence[FollowedClass], lines: Sequence[str]
-) -> list[FollowedClass]:
-    courses = {name_key(name): name for name in context.results.stored}
-    chosen: dict[str, str] = {}
-    for line in filter(None, map(tidy, lines)):
-        name, equals, course = (part.strip() for part in line.rpartition("="))
-        if (
-            not equals
-            or len(course) > MAX_NAME_LENGTH
-            or all(name_key(each.name) != name_key(name) for each in classes)
-        ):
-            raise UserError(
-                "follow.bad_line", value=line[:100], classes=[each.name for each in classes]
-            )
-        chosen[name_key(name)] = course and courses.setdefault(name_key(course), course)
-    if not any(chosen.values()):
-        raise UserError("follow.nothing_chosen")
-    return [
-        each.model_copy(update={"course": chosen.get(name_key(each.name), "")}) for each in classes
-    ]
-
-
-async def look_up(context: Context, site: Web, link: str) -> Event:
-    """Read an event's classes, and keep them while the admin decides."""
-    event_id, classes = await site.event(event_alias(link))
-    event = Event(
-        id=event_id,
-        classes=classes,
-        lines=_suggested_grouping(context, classes),
-        reference=secrets.token_hex(8),
-    )
-    await draft.store_text(context, event.reference, event.model_dump_json())
-    return event
-
-
-async def looked_up(context: Context, reference: str) -> Event:
-    return Event.model_validate_json(await draft.load_text(context, reference))
+MAX_LINKS = 25
 
 
 async def start(
-    context: Context, event: Event, lines: Sequence[str], admin_id: int | None = None
-) -> None:
-    """Follow the classes that the `class = course` lines name."""
-    classes = _grouped(context, event.classes, lines)
-    follow = Follow(
-        event_id=event.id,
-        classes=classes,
-        started_at=context.now,
-        last_news_at=context.now,
-        last_check_at=context.now,
-    )
+    context: Context, offer: Offer, lines: Sequence[str], admin_id: int | None = None
+) -> list[Follow]:
+    """Follow what the `name = course` lines name. Links that have ended make way."""
+    by_link: dict[str, list[Option]] = {}
+    for option in offers.chosen(context, offer, lines):
+        by_link.setdefault(option.link, []).append(option)
     async with context.database.write() as sql:
         club = await clubs.find_or_create(sql, context.club.server_id)
-        await follows.put(sql, club.id, follow)
-    await notices.clear(context, "follow")
-    if admin_id:
-        await settings.change(context, {"contact_id": admin_id})
+        known = {follow.link: follow for follow in await follows.of_club(sql, club.id)}
+        staying = {link for link, follow in known.items() if follow.state == "on"} | by_link.keys()
+        if len(staying) > MAX_LINKS:
+            raise UserError("follow.too_many_links", limit=MAX_LINKS)
+        for link in known.keys() - staying:
+            await follows.delete(sql, club.id, known[link].id)
+        started = [
+            _started(context, offer, each, known.get(link)) for link, each in by_link.items()
+        ]
+        for follow in started:
+            await follows.put(sql, club.id, follow)
+        if admin_id:
+            told = club.settings.model_copy(update={"contact_id": admin_id})
+            await clubs.save_settings(sql, club.id, told)
+    await notices.report_follows(context)
+    await notices.clear(context, "season")
+    await notices.clear(context, "stopped")
+    return started
 
 
-async def stop(context: Context) -> None:
-    async with context.database.write() as sql:
-        if follow := await follows.get(sql, context.club.id):
-            await follows.put(sql, context.club.id, follow.model_copy(update={"state": "off"}))
-    await notices.clear(context, "follow")
+def _started(context: Context, offer: Offer, options: list[Option], old: Follow | None) -> Follow:
+    """A link that is given again keeps what was settled about it."""
+    link = options[0].link
+    feeds = [option.feed for option in options]
+    for feed in feeds:
+        course = course_of(context.records, feed)
+        feed.course_id = course.id if course else ""
+    courses = ", ".join(dict.fromkeys(feed.course for feed in feeds))
+    follow = Follow(
+        id=old.id if old else short_id(link.encode().hex()),
+        link=link,
+        pasted=offer.pasted if link == offer.options[0].link else "",
+        site=offer.site,
+        title=options[0].title or courses[:MAX_NAME_LENGTH],
+        feeds=feeds,
+        started_at=context.now,
+        last_check_at=context.now,
+        look_again=True,
+    )
+    if old:
+        follow.settled = old.settled
+        follow.undone_ids = old.undone_ids
+    if old and [(f.address, f.course) for f in old.feeds] == [(f.address, f.course) for f in feeds]:
+        follow.progress = old.progress
+        follow.problems = old.problems if old.state == "on" else []
+    return follow
 
 
-async def season_so_far(context: Context, site: Web) -> Draft:
-    """Every fully scored race, for an admin to preview. Looking counts as having been asked."""
-    follow = await current(context)
-    if not follow:
+async def matching(
+    context: Context, web: Web, link: str | None = None, course: str | None = None
+) -> list[Follow]:
+    """The followed links that fit: all of them, if neither is given."""
+    found = await links(context)
+    if link:
+        found = [each for each in found if _is_link(context, web, each.follow, link)]
+    if course:
+        found = [each for each in found if _has_course(context, each, course)]
+    if not found and (link or course):
+        raise UserError("follow.not_that", value=(link or course or "")[:100])
+    return [each.follow for each in found]
+
+
+async def to_load(context: Context, web: Web, course: str | None) -> list[Follow]:
+    """A link that has no course yet may be waiting for this one as its answer."""
+    every = await links(context)
+    if not every:
         raise UserError("follow.not_following")
-    read = await read_event(site, follow, context.records)
-    days = [day for day in read if day.complete and (day.date or context.today) <= context.today]
-    if not days:
-        raise UserError("follow.no_races")
+    unplaced = [link.follow for link in every if not any(link.courses)]
+    if course and len(unplaced) == 1 and not any(_has_course(context, e, course) for e in every):
+        return unplaced
+    return await matching(context, web, course=course)
+
+
+def _is_link(context: Context, web: Web, follow: Follow, given: str) -> bool:
+    if given == follow.link or name_key(given) == name_key(follow.title):
+        return True
+    try:
+        url = as_url(given)
+        return site_of(context, web, url).link(url) in (follow.link, follow.pasted)
+    except UserError:
+        return False
+
+
+def _has_course(context: Context, link: FollowedLink, typed: str) -> bool:
+    stored = course_titled(context.records, typed)
+    return name_key(stored.name if stored else typed) in map(name_key, link.courses)
+
+
+async def by_id(context: Context, follow_id: str) -> Follow:
+    for link in await links(context):
+        if link.follow.id == follow_id:
+            return link.follow
+    raise UserError("follow.not_following")
+
+
+async def stop(context: Context, stopping: Sequence[Follow]) -> None:
     async with context.database.write() as sql:
-        if stored := await follows.get(sql, context.club.id):
-            present = {source_id for day in read for source_id in day.source_ids}
-            stored.source_ids = sorted(present.intersection(stored.source_ids))
-            await follows.put(sql, context.club.id, stored)
-    for topic in ("follow/asked", "follow/now/vanished"):
-        await notices.clear(context, topic)
-    return draft_of(days, context.today)
+        for follow in stopping:
+            stopped = {"state": "off", "problems": [], "token": follows.new_token()}
+            await follows.put(sql, context.club.id, follow.model_copy(update=stopped))
+    contact_id = context.settings.contact_id
+    titles = [follow.title for follow in stopping if follow.state == "on"]
+    if titles and contact_id and contact_id != context.actor.user_id:
+        particulars = Particulars(scope=stopping[0].site, items=titles, cause=None)
+        await notices.report(context, "stopped", "notice.follow_stopped", particulars)
+    await notices.report_follows(context)
+    await notices.clear(context, "season")
+
+
+async def season_so_far(context: Context, web: Web, follow: Follow) -> tuple[Draft, list[Text]]:
+    """Every race that can be saved, for an admin to preview; and what was left out, and why."""
+    editions = await reading.read_link(context, web, follow)
+    failed = [feed for feed in follow.feeds if feed.failure]
+    left_out = [
+        Text("follow.left_out", items=[feed.name], cause=notices.text_of(feed.failure))
+        for feed in failed
+        if feed.failure
+    ]
+    drafts = []
+    marks: list[str] = []
+    for edition in editions:
+        progress = progress_of(follow, edition.feeds)
+        dating.settle_reading(context, follow, edition)
+        sieve = Sieve(context, follow, edition, progress)
+        entered = waiting.fully_entered(edition)
+        if half := [race.title for race in edition.races if race not in entered]:
+            left_out.append(Text("follow.left_out", items=half, cause=Text("follow.half_entered")))
+        if draft := await sieve.for_an_admin(entered):
+            drafts.append(draft)
+        for problem in sieve.problems:
+            cause = notices.text_of(problem.cause) if problem.cause else ""
+            left_out.append(Text("follow.left_out", items=problem.items, cause=cause))
+        marks += [mark for each in progress.waiting + progress.held for mark in each.marks or ()]
+    whole = _joined(drafts) if drafts else reading.empty_draft(context, follow)
+    whole.follow_id = follow.id
+    whole.follow_marks = marks
+    if not drafts:
+        if not failed:
+            await followed.remember(context, whole)  # races that have vanished have been seen to
+        raise UserError("follow.no_races", reasons=left_out)
+    return whole, left_out
+
+
+def _joined(drafts: Sequence[Draft]) -> Draft:
+    """Only classes give one link several courses, and each class's course is an answer."""
+    whole = drafts[0]
+    for draft in drafts[1:]:
+        whole.sources += draft.sources
+        whole.answers.classes |= draft.answers.classes
+    return whole

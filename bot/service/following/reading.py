@@ -1,110 +1,198 @@
-"""One read of an event, sorted into each course's race days."""
+"""One read of a followed link, as an edition for each of its courses."""
 
 import asyncio
 import datetime as dt
 import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.importers.dates import readings
-from bot.importers.manage2sail import read_manage2sail
-from bot.importers.source import Source, SourceRace, SourceSeries
+from yarl import URL
+
+from bot.importers.dates import split_time
+from bot.importers.source import Season, Source, SourceRace, SourceSeries
+from bot.names import name_key
+from bot.race_labels import race_number
+from bot.service.context import Context
+from bot.service.following.courses import feeds_by_course
+from bot.service.following.sites import site_of
 from bot.service.following.web import Web
 from bot.service.importing.draft import Draft
 from bot.service.importing.questions import Answers
-from bot.workers.reading import read_safely
+from bot.service.notices import wording_of
+from bot.text import Text, UserError
 from model.records import Actor
-from storage.follows import Follow
-from storage.records import Records
+from storage.follows import Feed, Follow
 
-JUST_SAILED_DAYS = 14
-SITE = Actor("Manage2Sail", "site")
+LINK_SECONDS = 240
+log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class RaceDay:
-    course: str
-    date: dt.date | None
-    scored: list[tuple[SourceSeries, SourceRace]]
-    complete: bool  # every class of the course has scored all of the day's races
+def digest(*content: object) -> str:
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
+
+
+@dataclass(eq=False)
+class Listed:
+    """A race as the site lists it in one series."""
+
+    series: SourceSeries
+    race: SourceRace
+    start: str  # the same for the classes and scorings that share it
+    key: str  # the same from one read to the next
 
     @property
-    def key(self) -> str:
-        return f"{self.course}|{self.date or self.scored[0][1].label}"
+    def title(self) -> str:
+        return self.race.title or self.series.title
 
     @cached_property
     def digest(self) -> str:
-        content = sorted(
-            (race.publisher_id, race.label, sorted(map(repr, race.results)))
-            for _, race in self.scored
-        )
-        return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
+        """Of its racing. It stays the same when points move or a newcomer is given a DNC."""
+        rows = (row for row in self.race.results if row.code != "DNC")
+        lines = sorted(repr((r.entrant.shown, r.code, r.place, r.seconds)) for r in rows)
+        return digest(self.race.label, self.race.date, lines)
 
-    @property
-    def source_ids(self) -> set[str]:
-        return {race.publisher_id for _, race in self.scored if race.publisher_id}
+    @cached_property
+    def whole_digest(self) -> str:
+        return digest(self.key, self.series.title, self.race)
 
 
-async def read_event(site: Web, follow: Follow, records: Records) -> list[RaceDay]:
-    stored = {i: race.date for race in records.races.values() for i in race.publisher_ids}
-    followed = [each for each in follow.classes if each.course]
-    days = defaultdict(list)
-    for each in followed:
-        text = await site.class_results(follow.event_id, each.id)
-        source = await asyncio.to_thread(read_safely, read_manage2sail, text, each.name)
-        for series, race in ((s, race) for s in source.series for race in s.races):
-            day = readings(race.date).get("dmy")
-            date = dt.date(day.year, day.month, day.day) if day and day.year else None
-            kept = stored.get(race.publisher_id)
-            if date and kept and (kept.month, kept.day) == (date.month, date.day):
-                date, race.date = kept, kept.isoformat()  # an admin has settled its year
-            days[each.course, date, "" if date else race.label].append((each, series, race))
-    found = []
-    for (course, date, _), scored in days.items():
-        # A class may have several scorings, each with all of its races.
-        per_scoring = Counter((each.id, series.boat_class) for each, series, _ in scored)
-        everyone = {class_id for class_id, _ in per_scoring} == {
-            each.id for each in followed if each.course == course
-        }
-        found.append(
-            RaceDay(
-                course,
-                date,
-                [each[1:] for each in scored],
-                everyone and len(set(per_scoring.values())) == 1,
+class Edition:
+    """What a link holds for one course just now."""
+
+    def __init__(self, course: str, feeds: list[Feed], source: Source, title: str) -> None:
+        """`course` is empty where the page names its own. Messages then use `title`."""
+        self.course = course
+        self.scope = course or title
+        self.feeds = feeds
+        self.source = source
+        self.races = [race for series in source.series for race in _listed(series)]
+
+    def digests(self, races: Collection[Listed]) -> set[str]:
+        """Of all that saving these races would store."""
+        whole = (series for series in self.source.series if self._is_whole(series, races))
+        tables = {digest(replace(series, races=[])) for series in whole}
+        return tables | {race.whole_digest for race in races}
+
+    def _is_whole(self, series: SourceSeries, races: Collection[Listed]) -> bool:
+        return sum(race.series is series for race in races) == len(series.races)
+
+    def part(
+        self, races: Mapping[Listed, SourceRace], stored: Collection[str]
+    ) -> tuple[Source, dict[tuple[str, str, int], list[Listed]]]:
+        """A source with just these races, and which of them is at each place in it."""
+        parts = []
+        origins: dict[tuple[str, str, int], list[Listed]] = {}
+        for series in self.source.series:
+            own = [race for race in self.races if race.series is series]
+            kept = [race for race in own if race in races]
+            part = replace(series, races=[races[race] for race in kept])
+            if len(kept) < len(own):  # the published totals count the others too
+                part.table = {}
+            if any(race not in races and race.key not in stored for race in own):
+                part.discards = None
+            for index, race in enumerate(kept):
+                origins.setdefault((series.fleet, series.title, index), []).append(race)
+            parts += [part] if kept else []
+        return replace(self.source, series=parts), origins
+
+
+def _listed(series: SourceSeries) -> list[Listed]:
+    listed = []
+    starts: dict[str, list[object]] = {}  # by day. Gold and silver fleets count as one
+    keys: set[str] = set()
+    for race in series.races:
+        number = race_number(race.label.rpartition(" ")[0]) or race.label
+        day, _ = split_time(race.date)
+        that_day = starts.setdefault(day, [])
+        if number not in that_day:
+            that_day.append(number)
+        start = f"{day}|{that_day.index(number)}" if race.date else race.label
+        key = "\n".join((series.fleet, series.title, race.publisher_id or race.label or race.date))
+        while key in keys:
+            key += "+"
+        keys.add(key)
+        listed.append(Listed(series, race, start, key))
+    return listed
+
+
+def title_in(key: str) -> str:
+    return key.split("\n")[1]
+
+
+def name_in(key: str) -> str:
+    """The race's id where it has one, or else its label."""
+    return key.split("\n")[2]
+
+
+async def read_link(context: Context, web: Web, follow: Follow) -> list[Edition]:
+    """Notes each feed's failure in it. A course has an edition only if none of its feeds failed."""
+    sources: dict[str, Source] = {}
+    failures: dict[str, Text] = {}
+    cut_short = Text("follow.timeout", host=follow.site, seconds=LINK_SECONDS)
+    try:
+        async with asyncio.timeout(LINK_SECONDS):
+            read = await site_of(context, web, URL(follow.link)).reader(follow.link)
+            for feed in follow.feeds:
+                try:
+                    sources[feed.address] = await read(feed)
+                except UserError as error:
+                    failures[feed.address] = error.text
+    except UserError as error:
+        cut_short = error.text
+    except TimeoutError:
+        pass
+    for feed in follow.feeds:
+        failure = None if feed.address in sources else failures.get(feed.address, cut_short)
+        note_failure(feed, failure)
+        if failure:
+            log.warning(
+                "Fetching from %s failed for club %s: %s", follow.site, context.club.id, failure
             )
-        )
-    return sorted(found, key=lambda day: (day.course, day.date or dt.date.min))
-
-
-def oddly_dated(days: Sequence[RaceDay], records: Records, today: dt.date) -> list[RaceDay]:
-    """Days in the future, and new ones that are neither in the event's year nor just sailed."""
-    years = Counter(day.date.year for day in days if day.date)
-    season = max(years, key=lambda year: (years[year], year == today.year), default=None)
-    stored = {race.date for race in records.races.values() if race.publisher_ids}
     return [
-        day
-        for day in days
-        if day.date
-        and (
-            day.date > today
-            or (
-                day.date.year != season
-                and day.date not in stored
-                and (today - day.date).days > JUST_SAILED_DAYS
-            )
-        )
+        Edition(course, feeds, _joined([sources[feed.address] for feed in feeds]), follow.title)
+        for course, feeds in feeds_by_course(context.records, follow).items()
+        if all(feed.address in sources for feed in feeds)
     ]
 
 
-def draft_of(days: Iterable[RaceDay], today: dt.date) -> Draft:
-    draft = Draft([], Answers(today), site=SITE)
-    chosen: dict[str, SourceSeries] = {}
-    for day in days:
-        for series, race in day.scored:
-            chosen.setdefault(series.fleet, replace(series, races=[], table={})).races.append(race)
-            draft.answers.give("class", day.course, series.fleet)
-    draft.sources = [Source(list(chosen.values()), is_page=True)]
+def note_failure(feed: Feed, failure: Text | None) -> None:
+    feed.failures = feed.failures + 1 if failure else 0
+    feed.failure = wording_of(failure) if failure else None
+
+
+def _joined(sources: Sequence[Source]) -> Source:
+    published: list[dt.date] = [source.published for source in sources if source.published]
+    return replace(
+        sources[0],
+        series=[series for source in sources for series in source.series],
+        skipped=[skipped for source in sources for skipped in source.skipped],
+        published=max(published, default=None),
+    )
+
+
+def empty_draft(context: Context, follow: Follow) -> Draft:
+    """With the answers that hold for every read of the link."""
+    settled = follow.settled
+    answers = Answers(
+        context.today,
+        season=Season(*settled.season) if settled.season else None,
+        date_order=settled.date_order,
+        high_points=settled.high_points,
+        scorings=list(settled.scorings),
+        fleets=dict(settled.fleets),
+    )
+    return Draft([], answers, site=Actor(follow.site, "site"))
+
+
+def draft_of(context: Context, follow: Follow, edition: Edition, source: Source) -> Draft:
+    """`source` is the edition's, or a part of it."""
+    draft = empty_draft(context, follow)
+    draft.sources = [source]
+    fleets = {series.fleet for series in edition.source.series}
+    if any(series.boat_class for series in source.series) and edition.course:
+        draft.answers.classes = {name_key(fleet): edition.course for fleet in fleets}
+    elif fleets == {series.fleet for series in source.series}:  # or one would seem the only one
+        draft.answers.course = edition.course or None
     return draft

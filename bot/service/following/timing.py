@@ -1,42 +1,65 @@
-"""When to look at Manage2Sail, and when to stop."""
+"""When to look at a followed link, and when to stop."""
 
 import datetime as dt
 
 from bot.service.context import Context
+from bot.service.following import watching
+from bot.service.following.dating import ONE_DAY, noon_after, race_weekdays
 from storage.follows import Follow
 
 MIN_GAP = dt.timedelta(minutes=25)
 MAX_DOUBLINGS = 5  # of the gap after failures: about 13 hours
 RACE_EVENING_HOURS = range(19, 23)
 DAILY_HOUR = 9
-QUIET_LIMIT = dt.timedelta(days=60)
-REMINDER_AFTER = dt.timedelta(days=365 - 14)
+QUIET_DAYS = 60
+QUIET_DAYS_WHILE_COURSE_RACES = 180
+QUIET_DAYS_BEFORE_FIRST_RACE = 365
 
 
 def check_is_due(context: Context, follow: Follow) -> bool:
-    last, now = follow.last_check_at, context.local_now
+    last = follow.last_check_at
     if not last:
         return True
     # abs: a clock that was set back must not stop the checks until it has caught up.
     if abs(context.now - last) < MIN_GAP * 2 ** min(follow.failures, MAX_DOUBLINGS):
         return False
-    weekdays = {context.settings.weekday, *(day.weekday() for day in follow.race_days[-6:])}
-    race_evening = now.weekday() in weekdays and now.hour in RACE_EVENING_HOURS
-    mornings = [
-        (moment - dt.timedelta(hours=DAILY_HOUR)).date()
-        for moment in (now, last.astimezone(now.tzinfo))
-    ]
-    return race_evening or mornings[0] != mornings[1] or follow.unconfirmed or follow.failures > 0
+    retrying = any(0 < feed.failures < watching.FAILURES_BEFORE_TELLING for feed in follow.feeds)
+    if follow.look_again or follow.failures or retrying or is_new_day(context, last):
+        return True
+    if context.local_now.hour in RACE_EVENING_HOURS and _is_race_day(context, follow):
+        return True
+    # A last look, before an admin is told that results are late.
+    yesterday = context.today - ONE_DAY
+    return last < noon_after(context, yesterday) <= context.now and watching.awaits(
+        context, follow, yesterday
+    )
+
+
+def is_new_day(context: Context, last: dt.datetime) -> bool:
+    """A day of checks begins in the morning."""
+    early = dt.timedelta(hours=DAILY_HOUR)
+    then = last.astimezone(context.settings.zone)
+    return (context.local_now - early).date() != (then - early).date()
+
+
+def _is_race_day(context: Context, follow: Follow) -> bool:
+    parts = watching.parts_of(context, follow)
+    days = {day for part in parts for day in part.race_days}
+    scheduled = any(context.today in part.progress.scheduled for part in parts)
+    resting = follow.raced and follow.quiet_days >= QUIET_DAYS
+    return scheduled or (not resting and context.today.weekday() in race_weekdays(context, days))
 
 
 def has_gone_quiet(context: Context, follow: Follow) -> bool:
-    """Only after a check past the limit, so that a bot that was down looks once more."""
-    return (follow.last_check_at or context.now) - follow.last_news_at > QUIET_LIMIT
-
-
-def reminder_is_due(context: Context, follow: Follow) -> bool:
-    return (
-        not follow.reminded
-        and bool(follow.race_days)
-        and context.today >= follow.race_days[0] + REMINDER_AFTER
-    )
+    """By the days on which the link was read, so that no jump of the clock can end it."""
+    scheduled = (day for progress in follow.progress.values() for day in progress.scheduled)
+    if any(day >= context.today for day in scheduled):
+        return False
+    if not follow.raced:
+        return follow.quiet_days >= QUIET_DAYS_BEFORE_FIRST_RACE
+    if follow.quiet_days < QUIET_DAYS:
+        return False
+    # Saturdays may rest for the summer while Tuesdays go on.
+    days = (day for part in watching.parts_of(context, follow) for day in part.course_days)
+    racing = (context.today - max(days, default=dt.date.min)).days < QUIET_DAYS
+    return not racing or follow.quiet_days >= QUIET_DAYS_WHILE_COURSE_RACES

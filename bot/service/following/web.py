@@ -1,91 +1,89 @@
-"""The only code that talks to Manage2Sail."""
+"""The only code that talks to results sites: HTTPS alone, to the hosts that it is given."""
 
-import json
+import asyncio
+import os
 import re
+from collections.abc import Collection
+from functools import cache
 from importlib.metadata import version
 
 import aiohttp
 from yarl import URL
 
-from bot.importers.source import MAX_FILE_BYTES
-from bot.names import tidy
+from bot.importers.source import check_size
 from bot.text import UserError
-from storage.follows import FollowedClass
 
-ORIGINS = ("https://www.manage2sail.com", "https://manage2sail.com")
+FURTHER_HOSTS = "FLEETODDS_FOLLOW_HOSTS"
 MAX_REDIRECTS = 3
-MAX_CLASSES = 40
-_GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
-_LINK = re.compile(
-    r"<?(?:https?://)?(?:www\.)?manage2sail\.com/(?:[a-z]{2}(?:-[a-z]{2})?/)?event/([\w-]{1,100})(?:[/?#>].*)?",
-    re.IGNORECASE,
-)
+_REDIRECTS = (301, 302, 303, 307, 308)
 
 
-def event_alias(link: str) -> str:
-    """The event's id or alias. Nothing else in the link is used."""
-    match = _LINK.fullmatch(link.strip())
-    if not match:
+def further_hosts() -> list[str]:
+    """Those that the operator allows. Nothing in Discord or in the database can add one."""
+    return os.environ.get(FURTHER_HOSTS, "").lower().replace(",", " ").split()
+
+
+def as_url(link: str) -> URL:
+    """A pasted link. One with no scheme, or with `http`, stands for its HTTPS form."""
+    bare = re.sub(r"^https?://", "", link.strip().strip("<>"), flags=re.IGNORECASE)
+    try:
+        url = URL(f"https://{bare}")
+    except ValueError:
+        raise UserError("follow.bad_link") from None
+    if "." not in (url.raw_host or "") or not may_fetch(url, [url.raw_host or ""]):
         raise UserError("follow.bad_link")
-    return match[1]
+    return url
+
+
+def may_fetch(url: URL, hosts: Collection[str]) -> bool:
+    plain = url.scheme == "https" and url.port == 443 and "@" not in url.raw_authority
+    return plain and url.raw_host in hosts
 
 
 class Web:
-    """`origins` and `timeout_seconds` are for tests; no setting or option reaches them."""
+    def __init__(self, stand_in: str | None = None, timeout_seconds: float = 30) -> None:
+        """Both are for tests, whose `stand_in` gets every request that passes the checks."""
+        self._stand_in = stand_in
+        self._timeout_seconds = timeout_seconds
 
-    def __init__(self, origins: tuple[str, ...] = ORIGINS, timeout_seconds: float = 30) -> None:
-        self._origins = [URL(origin) for origin in origins]
-        self._timeout = aiohttp.ClientTimeout(total=timeout_seconds)
-
-    async def event(self, alias: str) -> tuple[str, list[FollowedClass]]:
-        """The event's id and its classes."""
-        page = await self._get(f"/en-US/event/{alias}")
-        event_id = re.search(rf"SailingInfo\.eventId\s*=\s*['\"]({_GUID})", page)
-        data = re.search(r"boostrapedResourceData\s*=\s*(?=\{)", page)
-        if not event_id or not data:
-            raise UserError("follow.no_classes")
+    async def get(self, url: URL, hosts: Collection[str]) -> bytes:
+        host = url.raw_host or ""
         try:
-            regattas = json.JSONDecoder().raw_decode(page, data.end())[0]["Regatta"]
-            classes = [
-                FollowedClass(id=each["Id"], name=tidy(each["Name"])[:100]) for each in regattas
-            ]
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise UserError("follow.no_classes") from None
-        if not classes or not all(re.fullmatch(_GUID, each.id) for each in classes):
-            raise UserError("follow.no_classes")
-        if len(classes) > MAX_CLASSES:
-            raise UserError("follow.too_many_classes", limit=MAX_CLASSES)
-        return event_id[1], classes
+            async with asyncio.timeout(self._timeout_seconds), aiohttp.ClientSession() as session:
+                return await self._after_redirects(session, url, hosts)
+        except TimeoutError:
+            raise UserError("follow.timeout", host=host, seconds=self._timeout_seconds) from None
+        except (aiohttp.ClientError, ValueError) as error:
+            raise UserError("follow.unreachable", host=host, reason=type(error).__name__) from error
 
-    async def class_results(self, event_id: str, class_id: str) -> str:
-        return await self._get(f"/api/event/{event_id}/regattaresult/{class_id}")
-
-    async def _get(self, path: str) -> str:
-        url = self._origins[0].with_path(path)
-        agent = f"fleetodds/{version('fleetodds')} (a sailing club's Discord bot)"
-        try:
-            async with aiohttp.ClientSession(
-                timeout=self._timeout, headers={"User-Agent": agent}
-            ) as session:
-                for _ in range(MAX_REDIRECTS + 1):
-                    async with session.get(url, allow_redirects=False) as response:
-                        if response.status == 200:
-                            return await _limited_text(response)
-                        url = url.join(URL(response.headers.get("Location", "")))
-                        if (
-                            response.status not in (301, 302, 303, 307, 308)
-                            or url.origin() not in self._origins
-                        ):
-                            break
-        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-            raise UserError("follow.unreachable", reason=type(error).__name__) from error
-        raise UserError("follow.unreachable", reason=f"HTTP {response.status}")
+    async def _after_redirects(
+        self, session: aiohttp.ClientSession, url: URL, hosts: Collection[str]
+    ) -> bytes:
+        host = url.raw_host or ""
+        for _ in range(MAX_REDIRECTS + 1):
+            if not may_fetch(url, hosts):
+                raise UserError("follow.sent_elsewhere", host=host, value=str(url)[:100])
+            target = URL(self._stand_in + url.raw_path_qs, encoded=True) if self._stand_in else url
+            headers = {"Host": url.raw_host or "", "User-Agent": _user_agent()}
+            async with session.get(target, headers=headers, allow_redirects=False) as answer:
+                if answer.status == 200:
+                    return await _limited_body(answer)
+                if answer.status in (404, 410):
+                    raise UserError("follow.not_found", host=host)
+                if answer.status not in _REDIRECTS:
+                    raise UserError("follow.unreachable", host=host, reason=f"HTTP {answer.status}")
+                url = url.join(URL(answer.headers.get("Location", "")))
+        raise UserError("follow.redirects", host=host)
 
 
-async def _limited_text(response: aiohttp.ClientResponse) -> str:
+@cache
+def _user_agent() -> str:
+    return f"fleetodds/{version('fleetodds')} (a sailing club's Discord bot)"
+
+
+async def _limited_body(answer: aiohttp.ClientResponse) -> bytes:
     body = bytearray()
-    async for chunk in response.content.iter_chunked(65536):
+    async for chunk in answer.content.iter_chunked(65536):
         body += chunk
-        if len(body) > MAX_FILE_BYTES:
-            raise UserError("file.too_big", megabytes=MAX_FILE_BYTES // 10**6)
-    return body.decode("utf-8-sig")
+        check_size(len(body))
+    return bytes(body)

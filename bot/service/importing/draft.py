@@ -25,6 +25,8 @@ class Draft:
     encoding: str | None = None
     paste_days: list[dt.date] = field(default_factory=list)  # that an undated paste could mean
     site: Actor | None = None  # from which the bot fetched it
+    follow_id: str = ""  # of the followed link that an admin is loading
+    follow_marks: list[str] = field(default_factory=list)  # of the problems that this settles
     revision: int = 0  # of the results that the preview was made against
 
 

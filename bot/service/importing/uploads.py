@@ -10,6 +10,7 @@ from bot.importers.paste import read_paste
 from bot.importers.source import MAX_EXPORT_ROWS, MAX_ROWS, check_rows
 from bot.names import tidy
 from bot.service.context import Context
+from bot.service.importing import followed
 from bot.service.importing.draft import Draft
 from bot.service.importing.plan import Plan, plan_import
 from bot.service.importing.questions import Answers, Bulk
@@ -64,7 +65,10 @@ def _is_race_day(context: Context, day: dt.date) -> bool:
 async def preview(context: Context, draft: Draft) -> Plan:
     draft.revision = context.results.revision
     with step("progress.comparing"):
-        return await context.compute(plan_import, context.records, draft)
+        plan = await context.compute(plan_import, context.records, draft)
+    if not plan.edit and not plan.blocked:  # there will be no Save to press
+        await followed.remember(context, draft)
+    return plan
 
 
 def accept_all(draft: Draft, plan: Plan, bulk: Bulk) -> None:
@@ -76,9 +80,11 @@ async def save(context: Context, draft: Draft, plan: Plan) -> None:
     """Save a plan made from this context. Saving the same results again changes nothing."""
     if plan.blocked:
         raise UserError("import.open_questions")
-    context = replace(context, actor=draft.site or context.actor)
+    saver = replace(context, actor=draft.site or context.actor)
     for race in filter(None, list(plan.edit.races.values())):
-        plan.edit.races[race.id] = replace(race, saved=context.stamp)
+        plan.edit.races[race.id] = replace(race, saved=saver.stamp)
     courses = dict.fromkeys(change.after.course.name for change in plan.races)
     names = [source.name for source in draft.sources if source.name]
-    await context.commit(plan.edit, "import", ", ".join(names or courses))
+    maker = context if draft.follow_id else saver  # plain undo takes back an admin's own load
+    await maker.commit(plan.edit, "import", ", ".join(names or courses))
+    await followed.remember(context, draft)

@@ -28,7 +28,6 @@ BUILT = {
     "storage": get_args(Fault),
     "choice": (*ORDERS, "keep", "replace"),
     "boats": ("boats", "helms"),
-    "follow": ("on", "off", "ended"),
     "rank": ("default", "plain", "exchange"),
     "button": ("save", "type", "accept", "cancel", "follow", "group"),
 }

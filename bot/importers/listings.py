@@ -1,0 +1,81 @@
+"""What a followed site lists: a Manage2Sail event's classes, and a HalSail club's series."""
+
+import json
+import re
+from typing import NamedTuple
+
+from bot.importers import decode
+from bot.importers.source import Source
+from bot.names import MAX_NAME_LENGTH, tidy
+from bot.text import UserError
+
+MAX_LISTED = 2000
+MAX_CLASSES = 40
+_GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+
+
+class EventClass(NamedTuple):
+    id: str
+    name: str
+    cancelled: bool
+    has_results: bool
+
+
+class Event(NamedTuple):
+    id: str
+    classes: list[EventClass]
+
+
+class ListedSeries(NamedTuple):
+    id: str
+    fleet: str
+    name: str
+
+
+def read_class(data: bytes, name: str) -> Source:
+    from bot.importers.manage2sail import read_manage2sail
+
+    return read_manage2sail(decode(data), name)
+
+
+def read_event(data: bytes) -> Event:
+    page = decode(data)
+    event_id = re.search(rf"SailingInfo\.eventId\s*=\s*['\"]({_GUID})", page)
+    resources = re.search(r"boostrapedResourceData\s*=\s*(?=\{)", page)
+    if not event_id or not resources:
+        raise UserError("follow.no_classes")
+    try:
+        regattas = json.JSONDecoder().raw_decode(page, resources.end())[0]["Regatta"]
+        classes = [
+            EventClass(
+                each["Id"],
+                tidy(each["Name"])[:MAX_NAME_LENGTH],
+                cancelled=bool(each.get("IsCancelled")),
+                has_results=bool(each.get("HasResults")) and not each.get("IsCancelled"),
+            )
+            for each in regattas
+            if re.fullmatch(_GUID, each["Id"])
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise UserError("follow.no_classes") from None
+    if not classes:
+        raise UserError("follow.no_classes")
+    if len(classes) > MAX_CLASSES:
+        raise UserError("follow.too_many_classes", limit=MAX_CLASSES)
+    return Event(event_id[1], classes)
+
+
+def read_shell(data: bytes) -> list[ListedSeries]:
+    """One menu holds the fleets. Each fleet has a menu of its series, with the id `dd{fleet}`."""
+    from bot.importers.pages.elements import attribute, parse_page, text_of
+
+    page = parse_page(decode(data))
+    fleets = {attribute(o, "value"): text_of(o) for o in page.css("#ddRacingClasses option")}
+    listed = {}
+    for menu in page.css("select.ddsery"):
+        fleet = fleets.get(attribute(menu, "id").removeprefix("dd"), "")
+        for option in menu.css("option"):
+            series_id = attribute(option, "value")
+            if re.fullmatch(r"[0-9]{1,12}", series_id):
+                listed[series_id] = ListedSeries(series_id, fleet, text_of(option))
+    return list(listed.values())[:MAX_LISTED]

@@ -1,0 +1,34 @@
+"""All that the rest of following knows about a results site."""
+
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from pydantic import BaseModel
+from yarl import URL
+
+from bot.importers.source import Source
+from storage.follows import Feed
+
+Reader = Callable[[Feed], Awaitable[Source]]
+
+
+class Option(BaseModel):
+    """Something that could be followed. Options with one link are followed and stopped together."""
+
+    link: str
+    title: str  # of the link
+    feed: Feed  # with the course that is suggested
+    suggested: bool = True
+    fleet: str = ""  # under which the site lists it
+
+
+class Site(Protocol):
+    name: str
+
+    def link(self, url: URL) -> str:
+        """The link in its plainest form. One that leads to no results is refused."""
+
+    async def options(self, link: str) -> list[Option]: ...
+
+    async def reader(self, link: str) -> Reader:
+        """For one check. A feed with no results yet gives a source with no series."""

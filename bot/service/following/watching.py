@@ -1,0 +1,98 @@
+"""What an admin should know about a followed link by now."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from bot.service.context import Context
+from bot.service.following import courses
+from bot.service.following.dating import noon_after
+from storage.follows import Feed, Follow, Problem, Progress
+
+FAILURES_BEFORE_TELLING = 5
+WEEK = dt.timedelta(days=7)
+GIVEN_UP = dt.timedelta(days=14)  # by when a race day with no results was evidently none
+REMINDER_DAYS = range(365 - 14, 365 + 45)  # after the first race of the latest season
+
+
+class Part(NamedTuple):
+    """One course's part of a link."""
+
+    scope: str
+    feeds: list[Feed]
+    progress: Progress
+    course_days: set[dt.date]  # with a stored race, wherever that came from
+    race_days: set[dt.date]  # the link's own or, until it has any, the course's
+
+    @property
+    def missing_days(self) -> list[dt.date]:
+        """Race days by the site's calendar, or else the same weekday again, with nothing yet."""
+        progress = self.progress
+        weekly = [] if progress.has_calendar else [day + WEEK for day in self.race_days]
+        latest = max(self.course_days, default=dt.date.min)
+        appeared = max((s.by.date() for s in progress.sightings.values()), default=dt.date.min)
+        return sorted(
+            day
+            for day in {*progress.scheduled, *weekly}
+            if day > max(latest, appeared) and day not in progress.listed_days
+        )
+
+
+def parts_of(context: Context, follow: Follow) -> list[Part]:
+    records = context.records
+    parts = []
+    for name, feeds in courses.feeds_by_course(records, follow).items():
+        progress = courses.progress_of(follow, feeds)
+        reached = courses.courses_reached(records, progress)
+        reached.update(filter(None, [courses.course_of(records, feeds[0])]))
+        course_days = {day for each in reached for day in courses.days_on_course(context, each)}
+        stored = filter(None, map(records.races.get, progress.stored.values()))
+        own_days = {race.date for race in stored if race.date}
+        parts.append(
+            Part(name or follow.title, feeds, progress, course_days, own_days or course_days)
+        )
+    return parts
+
+
+def awaits(context: Context, follow: Follow, day: dt.date) -> bool:
+    """Whether that race day's results are missing or incomplete."""
+    return any(
+        day in part.missing_days or any(problem.day == day for problem in part.progress.waiting)
+        for part in parts_of(context, follow)
+    )
+
+
+def problems_of(context: Context, follow: Follow) -> list[Problem]:
+    problems = []
+    for part in parts_of(context, follow):
+        late = [day for day in part.missing_days if _is_late(context, follow, day)]
+        # The site is known to lack them only if it has been read since that day.
+        read_at = part.progress.read_at
+        read_on = read_at.astimezone(context.settings.zone).date() if read_at else dt.date.min
+        lacking = [day.isoformat() for day in late if day < read_on]
+        if lacking:
+            missing = Problem(message="notice.results_missing", scope=part.scope, items=lacking)
+            problems.append(missing)
+        enough = 1 if len(lacking) < len(late) else FAILURES_BEFORE_TELLING
+        problems += [_failing(follow, feed) for feed in part.feeds if feed.failures >= enough]
+        for waiting in part.progress.waiting:
+            if waiting.day and noon_after(context, waiting.day) <= context.now:
+                problems.append(waiting)
+        problems += part.progress.held
+    return problems
+
+
+def _failing(follow: Follow, feed: Feed) -> Problem:
+    message = "notice.follow_failing"
+    return Problem(message=message, scope=follow.site, items=[feed.name], cause=feed.failure)
+
+
+def _is_late(context: Context, follow: Follow, day: dt.date) -> bool:
+    due = noon_after(context, day)
+    return follow.started_at < due <= context.now < due + GIVEN_UP
+
+
+def new_season_is_near(context: Context) -> bool:
+    latest = context.results.seasons[-1:]
+    races = context.records.races.values()
+    first = min((race.date for race in races if race.date and race.season in latest), default=None)
+    return first is not None and (context.today - first).days in REMINDER_DAYS
