@@ -46,6 +46,7 @@ def is_placeholder(name: str) -> bool:
     return bool(plain and _PLACEHOLDER.fullmatch(plain))
 
 
+@lru_cache(maxsize=8192)
 def sail_key(sail: str) -> str:
     """`DEN 204` and `204` are one number, but `08` is not `8`."""
     plain = re.sub(r"[\W_]", "", sail.casefold())
@@ -64,17 +65,24 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[a-z0-9]+", re.sub(r"(?<=[aou])e|(?<=a)a", "", plain)))
 
 
+@lru_cache(maxsize=8192)
 def folded(name: str) -> str:
     return " ".join(words(name))
 
 
+@lru_cache(maxsize=8192)
+def numbers_in(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+", name))
+
+
 def likely_misspelling(name: str, known: Iterable[str]) -> list[str]:
     """Known names that differ by a slip, closest first. Different numbers are never a slip."""
-    digits = re.findall(r"\d+", name)
-    choices = {other: folded(other) for other in known if other != name}
+    digits = numbers_in(name)
+    choices = {other: folded(other) for other in known if numbers_in(other) == digits}
+    choices.pop(name, None)
     close = (
         other
         for scorer in (fuzz.ratio, fuzz.token_sort_ratio)  # the second finds "Lund, Casper"
         for _, _, other in process.extract(folded(name), choices, scorer=scorer, score_cutoff=82)
     )
-    return [other for other in dict.fromkeys(close) if re.findall(r"\d+", other) == digits]
+    return list(dict.fromkeys(close))

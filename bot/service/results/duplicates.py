@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from bot.names import likely_misspelling, name_key, sail_key, words
+from bot.names import likely_misspelling, name_key, numbers_in, sail_key, words
 from bot.service.results.boats import Boat
 from bot.service.results.club import CourseResults
 
@@ -51,13 +51,16 @@ class _Lookalikes:
         self._rates_helms = course.course.rates == "helms"
         self._by_name = {boat.name: boat for boat in boats}
         self._by_sail: dict[str, list[Boat]] = defaultdict(list)
+        self._by_numbers: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for boat in boats:
+            self._by_numbers[numbers_in(boat.name)].append(boat.name)
             for sail in boat.sails:
                 self._by_sail[sail_key(sail)].append(boat)
 
     def of(self, boat: Boat) -> Iterator[Boat]:
         """A slip in the name, a part of the name, or the same hull under another name."""
-        yield from map(self._by_name.__getitem__, likely_misspelling(boat.name, self._by_name))
+        same_numbers = self._by_numbers[numbers_in(boat.name)]
+        yield from map(self._by_name.__getitem__, likely_misspelling(boat.name, same_numbers))
         longer = [
             other
             for other in self._course.index.containing(boat.name)
