@@ -16,7 +16,7 @@ from bot.names import name_key
 from bot.present.card import clip
 from bot.present.results import change_line
 from bot.service.admin import results, settings, undoing
-from bot.service.forecasts.finder import BoatFinder
+from bot.service.forecasts.finder import Asker, BoatFinder
 from bot.service.results.boats import Boat, BoatIndex
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
@@ -26,35 +26,49 @@ Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 log = logging.getLogger(__name__)
 
 
-def completer(offers: Callable[[Request, str], Awaitable[Offers]]) -> Completer:
+def completer(offers: Callable[[Request, str], Offers]) -> Completer:
+    """For offers that need nothing from the database."""
+    return _completer(lambda request, typed: request.glance(_choices, offers, request, typed))
+
+
+def boat_completer(offers: Callable[[Request, str, Asker], Offers]) -> Completer:
+    async def choices(request: Request, typed: str) -> list[Choice[str]]:
+        return await request.glance(_choices, offers, request, typed, await request.asker())
+
+    return _completer(choices)
+
+
+def _completer(choices: Callable[[Request, str], Awaitable[list[Choice[str]]]]) -> Completer:
     async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
         try:
-            request = await request_for(interaction, at_once=True)
-            found = list(await offers(request, typed[:200]))
+            return await choices(await request_for(interaction, at_once=True), typed[:200])
         except UserError:
             return []
         except Exception:  # exceptions here never reach the error handler
             log.exception("Autocomplete failed")
             return []
-        fitting = [
-            Choice(name=clip(shown, MAX_CHOICE), value=sent)
-            for shown, sent in found
-            if len(sent) <= MAX_CHOICE
-        ]
-        return fitting[:MAX_CHOICES]
 
     return complete
+
+
+def _choices(offers: Callable[..., Offers], *given: object) -> list[Choice[str]]:
+    fitting = (
+        Choice(name=clip(shown, MAX_CHOICE), value=sent)
+        for shown, sent in offers(*given)
+        if len(sent) <= MAX_CHOICE
+    )
+    return list(islice(fitting, MAX_CHOICES))
 
 
 def _as_typed(names: Iterable[str]) -> Offers:
     return ((name, name) for name in names)
 
 
-async def _boats(request: Request, typed: str) -> tuple[BoatFinder, list[Boat]]:
+def _boats(request: Request, typed: str, asker: Asker) -> tuple[BoatFinder, list[Boat]]:
     """The boats that fit the text and the options filled in so far, the member's own first."""
     filled = request.interaction.namespace
     when = request.when(filled.course, filled.season)
-    finder = BoatFinder(request.context, when, await request.asker())
+    finder = BoatFinder(request.context, when, asker)
     boats = finder.index.complete(typed)
     means_me = any(word.startswith(name_key(typed)) for word in me_words())
     own = [boat for boat in finder.own_boats if means_me or boat in boats]
@@ -68,43 +82,43 @@ def _boat_offers(index: BoatIndex, boats: Iterable[Boat], typed: str) -> Offers:
         yield index.described(boat, typed), label if len(label) <= MAX_CHOICE else boat.name
 
 
-@completer
-async def boat(request: Request, typed: str) -> Offers:
-    finder, boats = await _boats(request, typed)
+@boat_completer
+def boat(request: Request, typed: str, asker: Asker) -> Offers:
+    finder, boats = _boats(request, typed, asker)
     return _boat_offers(finder.index, boats, typed)
 
 
-@completer
-async def boat_or_nobody(request: Request, typed: str) -> Offers:
+@boat_completer
+def boat_or_nobody(request: Request, typed: str, asker: Asker) -> Offers:
     forget = request.say.plain("iam.forget"), request.say.language.nobody[0]
-    finder, boats = await _boats(request, typed)
+    finder, boats = _boats(request, typed, asker)
     return [*_boat_offers(finder.index, boats[: MAX_CHOICES - 1], typed), forget]
 
 
-@completer
-async def boat_or_pair(request: Request, typed: str) -> Offers:
+@boat_completer
+def boat_or_pair(request: Request, typed: str, asker: Asker) -> Offers:
     """Once the text runs past one name, suggesting one boat would throw the other away."""
-    finder, boats = await _boats(request, typed)
+    finder, boats = _boats(request, typed, asker)
     versus = request.say.language.versus[0]
     label = finder.index.label
     pairs = [f"{label(a)} {versus} {label(b)}" for a, b in finder.half_typed_pairs(typed)]
     return _as_typed(pairs) if pairs else _boat_offers(finder.index, boats, typed)
 
 
-@completer
-async def several_boats(request: Request, typed: str) -> Offers:
+@boat_completer
+def several_boats(request: Request, typed: str, asker: Asker) -> Offers:
     """Completes the name after the last comma, and keeps those before it."""
     *listed, last = [name.strip() for name in typed.split(",")]
-    finder, boats = await _boats(request, last)
+    finder, boats = _boats(request, last, asker)
     named = [boat for name in listed for boat in finder.match(name)[:MAX_CHOICES]]
     courses = {boat.course.id for boat in named}
     others = (b for b in boats if b not in named and (not named or b.course.id in courses))
     return _as_typed(", ".join([*listed, boat.name]) for boat in islice(others, MAX_CHOICES))
 
 
-@completer
-async def opponent(request: Request, typed: str) -> Offers:
-    finder, boats = await _boats(request, typed)
+@boat_completer
+def opponent(request: Request, typed: str, asker: Asker) -> Offers:
+    finder, boats = _boats(request, typed, asker)
     first = finder.match(request.interaction.namespace.boat or "")
     courses = {each.course.id for each in first}
     rivals = (b for b in boats if not first or (b.course.id in courses and [b] != first))
@@ -112,7 +126,7 @@ async def opponent(request: Request, typed: str) -> Offers:
 
 
 @completer
-async def any_boat(request: Request, typed: str) -> Offers:
+def any_boat(request: Request, typed: str) -> Offers:
     results = request.context.results
     chosen = request.interaction.namespace.course
     index = results.course(chosen).index if chosen else results.every_boat
@@ -120,7 +134,7 @@ async def any_boat(request: Request, typed: str) -> Offers:
 
 
 @completer
-async def name_of_boat(request: Request, typed: str) -> Offers:
+def name_of_boat(request: Request, typed: str) -> Offers:
     filled = request.interaction.namespace
     chosen = request.context.results.boat(filled.boat or "", filled.course)
     return _as_typed(
@@ -128,18 +142,21 @@ async def name_of_boat(request: Request, typed: str) -> Offers:
     )
 
 
-@completer
-async def change(request: Request, typed: str) -> Offers:
+@_completer
+async def change(request: Request, typed: str) -> list[Choice[str]]:
     """Those that the command can act on: standing ones for undo, and the others for redo."""
     redo = getattr(request.interaction.command, "name", "") == "redo"
     zone = request.context.settings.zone
     changes = [each for each in await undoing.history(request.context) if bool(each.undone) == redo]
     lines = ((change_line(request.say.plain, each, zone), str(each.id)) for each in changes[:100])
-    return [(" ".join(line.split()), n) for line, n in lines if typed.casefold() in line.casefold()]
+    found = (
+        (" ".join(line.split()), n) for line, n in lines if typed.casefold() in line.casefold()
+    )
+    return _choices(lambda: found)
 
 
 @completer
-async def course(request: Request, typed: str) -> Offers:
+def course(request: Request, typed: str) -> Offers:
     return _as_typed(each.name for each in request.context.results.course_index.complete(typed))
 
 
@@ -149,7 +166,7 @@ def _days(request: Request, days: Iterable[dt.date], typed: str) -> Offers:
 
 
 @completer
-async def race_day(request: Request, typed: str) -> Offers:
+def race_day(request: Request, typed: str) -> Offers:
     filled = request.interaction.namespace
     races = results.stored_races(request.context, filled.course, filled.season)
     days = sorted({race.date for race in races if race.date}, reverse=True)
@@ -157,7 +174,7 @@ async def race_day(request: Request, typed: str) -> Offers:
 
 
 @completer
-async def recent_day(request: Request, typed: str) -> Offers:
+def recent_day(request: Request, typed: str) -> Offers:
     days = [request.context.today - dt.timedelta(days=back) for back in range(8)]
     return _days(request, days, typed)
 
@@ -167,7 +184,7 @@ def _race_label(request: Request, race: RaceSheet) -> str:
 
 
 @completer
-async def race(request: Request, typed: str) -> Offers:
+def race(request: Request, typed: str) -> Offers:
     filled = request.interaction.namespace
     races = results.stored_races(request.context, filled.course, filled.season)
     newest = sorted(
@@ -191,7 +208,7 @@ def race_meant(request: Request, submitted: str) -> str:
 
 
 @completer
-async def timezone(request: Request, typed: str) -> Offers:
+def timezone(request: Request, typed: str) -> Offers:
     return _as_typed(
         zone
         for zone in settings.timezones()

@@ -3,14 +3,15 @@
 import asyncio
 import io
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any
 
 import discord
 
-from bot.present.card import Card, clip
+from bot.present.card import Card, Chart, clip
 from bot.present.voice import Voice
+from bot.service.context import Context
 
 COLOUR = 0x0072B2
 MAX_TITLE = 256
@@ -21,8 +22,7 @@ MAX_CHOICES = 25
 MAX_CHOICE = 100
 MAX_BUTTON_LABEL = 80
 
-# One thread: matplotlib is not thread-safe, and drawing should not hold up other work.
-_easel = ThreadPoolExecutor(1, thread_name_prefix="charts")
+_easel = Lock()  # matplotlib is not thread-safe, and an equal chart is then found ready drawn
 
 
 @dataclass
@@ -55,7 +55,13 @@ class Rendered:
         }
 
 
-async def render(say: Voice, message: Message) -> Rendered:
+def _drawn(chart: Chart) -> bytes:
+    with _easel:
+        return chart.draw()
+
+
+async def render(say: Voice, message: Message, context: Context | None = None) -> Rendered:
+    """With a `context`, a chart is drawn in that club's share of the threads."""
     card = message.card
     embed = discord.Embed(
         title=clip(card.title, MAX_TITLE) or None,
@@ -66,7 +72,8 @@ async def render(say: Voice, message: Message) -> Rendered:
         embed.set_footer(text=clip(card.footer, MAX_FOOTER))
     files = [discord.File(io.BytesIO(data), name) for name, data in message.files.items()]
     if card.chart:
-        image = await asyncio.get_running_loop().run_in_executor(_easel, card.chart.draw)
+        off_the_loop = context.compute if context else asyncio.to_thread
+        image = await off_the_loop(_drawn, card.chart)
         files.append(
             discord.File(io.BytesIO(image), "chart.png", description=clip(card.chart.alt, MAX_ALT))
         )

@@ -1,7 +1,8 @@
 """What a command, a button or a form is handed: who asks, their club, and the bot's resources."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import ParamSpec, Protocol, TypeVar
 
 import discord
@@ -15,6 +16,7 @@ from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import When
 from bot.service.members import profile
 from bot.text import UserError
+from bot.workers.shares import Shares
 from model.records import Actor
 from storage.posts import Post
 
@@ -37,6 +39,7 @@ class Resources:
     web: Web
     posting: Posting
     commands: Sequence[AnyCommand]
+    glances: Shares = field(default_factory=lambda: Shares(threads=4, for_one_club=2))
 
 
 class Client(discord.Client):
@@ -71,6 +74,10 @@ class Request:
     async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Do slow work, such as anything that may fit a model, off the event loop."""
         return await self.context.compute(work, *args, **kwargs)
+
+    async def glance(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """The same for a look-up that fits no model, so that it waits behind no fit."""
+        return await self.resources.glances.run(self.context.owner, partial(work, *args, **kwargs))
 
     async def refreshed(self) -> "Request":
         """The same request, seeing what has been saved since it began."""

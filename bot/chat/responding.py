@@ -115,7 +115,7 @@ async def _rendered(
     reply = await handler(request)
     parts = [reply] if isinstance(reply, Card | Message) else reply
     messages = [Message(part) if isinstance(part, Card) else part for part in parts]
-    return [await render(request.say, message) for message in messages]
+    return [await render(request.say, message, request.context) for message in messages]
 
 
 async def show_error(interaction: Interaction, error: Exception) -> None:

@@ -20,10 +20,10 @@ group = app_commands.Group(name="series", description="…", extras={"admin": Tr
 
 
 @completion.completer
-async def complete_series(request: Request, typed: str) -> completion.Offers:
+def complete_series(request: Request, typed: str) -> completion.Offers:
     filled = request.interaction.namespace
     when = request.when(filled.course, filled.season)
-    found = await request.compute(choosing.fitting, request.context, when)
+    found = choosing.fitting(request.context, when)
     fitting = choosing.index_of(found).complete(typed) if typed else found
     return [(name, name) for name in choosing.names_of(fitting)]
 
