@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from bot.cli import previewing
-from bot.cli.files import read_limited
+from bot.cli.files import read_results
 from bot.cli.opening import open_club, read_club
 from bot.cli.options import Course, Server, Yes
 from bot.cli.previewing import (
@@ -93,7 +93,7 @@ async def import_files(
         "edits": edits,
         "season-start": season_start,
     }
-    contents = ((path.name, read_limited(path)) for path in files)
+    contents = ((path.name, read_results(path)) for path in files)
     async with open_club(server, create=True) as context:
         draft = uploads.read_files(context, contents, columns or [], encoding)
         previewing.give(draft, given)

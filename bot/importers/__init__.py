@@ -71,6 +71,22 @@ def read_file(
     return read_sheets([read_delimited(text, named_columns)], named_columns)
 
 
+def begins_as_export(data: bytes) -> bool:
+    from bot.importers.tables.export import is_export
+
+    headings = data[:1000].decode("utf-8-sig", "replace").partition("\n")[0]
+    return is_export(headings.strip().split(","))
+
+
+def read_whole_export(data: bytes, code_page: str) -> Source:
+    """With no limit, as a club that has grown by many uploads is exported in one piece."""
+    from bot.importers.files.delimited import split_rows
+    from bot.importers.tables.export import read_export
+
+    top, *rows = split_rows(decode(data, code_page), ",", limit=len(data))
+    return read_export(top, rows)
+
+
 def read_table(data: bytes) -> Iterator[Sequence[Row]]:
     """Each way to see a plain table in the file: a workbook's sheets, or text per separator."""
     from bot.importers.files.delimited import SEPARATORS, split_rows

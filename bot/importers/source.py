@@ -13,7 +13,7 @@ from model.records import Entrant, Placing, SeriesRules
 MAX_FILE_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_ROWS = 200_000
-MAX_EXPORT_ROWS = 1_000_000
+MAX_EXPORT_ROWS = 500_000
 MAX_CELLS = 6_000_000
 
 FaultReason = Literal[

@@ -30,9 +30,18 @@ def read_safely(
     **options: P.kwargs,
 ) -> T:
     """`reader(content, ...)` in a worker process. It waits, so keep it off the event loop."""
-    caps = caps_for(content)
+    caps = Caps._make(map(min, caps_for(content), MOST))
+    return _read(caps, partial(reader, content, *args, **options))
+
+
+def read_safely_at_any_size(reader: Callable[..., T], content: bytes, *given: object) -> T:
+    """For the operator's own file, whose caps go on growing with its size."""
+    return _read(caps_for(content), partial(reader, content, *given))
+
+
+def _read(caps: Caps, reading: Callable[[], T]) -> T:
     try:
-        return readers.call(caps, partial(reader, content, *args, **options))
+        return readers.call(caps, reading)
     except WorkerEndedError as error:
         if error.ending == "memory":
             raise UserError("file.too_much_memory", megabytes=caps.memory // MEGABYTE) from None
@@ -46,8 +55,8 @@ def caps_for(content: bytes | str) -> Caps:
     """In proportion to its size, so that a small file cannot cost what a large one must."""
     megabytes = _likely_unpacked_size(content) // MEGABYTE
     return Caps(
-        min(LEAST.seconds + megabytes * FOR_EACH_MEGABYTE.seconds, MOST.seconds),
-        min(LEAST.memory + megabytes * FOR_EACH_MEGABYTE.memory, MOST.memory),
+        LEAST.seconds + megabytes * FOR_EACH_MEGABYTE.seconds,
+        LEAST.memory + megabytes * FOR_EACH_MEGABYTE.memory,
     )
 
 

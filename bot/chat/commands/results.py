@@ -1,7 +1,5 @@
 """`/results`: getting results in, looking at them and correcting them."""
 
-import gzip
-
 import discord
 from discord import app_commands
 
@@ -14,12 +12,12 @@ from bot.chat.forms import Form, opens_form
 from bot.chat.messages import Message
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
-from bot.importers.source import MAX_FILE_BYTES, check_size
+from bot.importers.source import check_size
 from bot.present.card import Card, note
 from bot.present.results import change_line, edited_card, races_card, season_card
 from bot.present.voice import Markup, Voice
 from bot.service.admin import editing, results, undoing
-from bot.service.admin.export import export_csv
+from bot.service.admin.export import export_files
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
 
@@ -160,12 +158,12 @@ async def export(
     request: Request, course: Name | None = None, season: Season | None = None
 ) -> Reply:
     request.context.results.require_results()
-    text = await request.compute(export_csv, request.context, course, season)
-    data = text.encode("utf-8-sig")  # Excel needs the byte order mark
-    card = note(request.say("results.exported"))
-    if len(data) <= MAX_FILE_BYTES:
-        return Message(card, files={"results.csv": data})
-    return Message(card, files={"results.csv.gz": await request.compute(gzip.compress, data)})
+    files = await request.compute(export_files, request.context, course, season)
+    said = "results.exported" if len(files) == 1 else "results.exported_part"
+    return [
+        Message(note(request.say(said, number=number, count=len(files))), files={name: data})
+        for number, (name, data) in enumerate(files.items(), start=1)
+    ]
 
 
 group.command()(follow)

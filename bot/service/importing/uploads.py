@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from bot.importers import DEFAULT_CODE_PAGE, read_file
+from bot.importers import DEFAULT_CODE_PAGE, begins_as_export, read_file, read_whole_export
 from bot.importers.headings import read_named_columns
 from bot.importers.paste import read_paste
 from bot.importers.source import MAX_EXPORT_ROWS, MAX_ROWS, check_rows
@@ -16,7 +16,7 @@ from bot.service.importing.plan import Plan, plan_import
 from bot.service.importing.questions import Answers, Bulk
 from bot.text import UserError
 from bot.workers.progress import step
-from bot.workers.reading import read_safely
+from bot.workers.reading import read_safely, read_safely_at_any_size
 
 MORNING_ENDS = dt.time(12)
 RECENT_RACE_DAYS = dt.timedelta(days=22)
@@ -34,15 +34,21 @@ def read_files(
     code_page = encoding or habits.encoding or DEFAULT_CODE_PAGE
     named_columns = {**habits.columns, **draft.columns}
     rows = 0
-    for name, data in files:
+    for written, data in files:
+        name = tidy(written)[:100]
+        operators_export = context.actor.via == "terminal" and begins_as_export(data)
         try:
-            with step("progress.reading", name=tidy(name)[:100]):
-                source = read_safely(read_file, data, named_columns, code_page)
+            with step("progress.reading", name=name):
+                if operators_export:
+                    source = read_safely_at_any_size(read_whole_export, data, code_page)
+                else:
+                    source = read_safely(read_file, data, named_columns, code_page)
         except UserError as error:
-            raise UserError("file.named", name=tidy(name)[:100], problem=error.text) from error
-        draft.sources.append(replace(source, name=tidy(name)[:100]))
-        rows += sum(len(race.results) for series in source.series for race in series.races)
-        check_rows(rows, MAX_EXPORT_ROWS if source.exported else MAX_ROWS)
+            raise UserError("file.named", name=name, problem=error.text) from error
+        draft.sources.append(replace(source, name=name))
+        if not operators_export:
+            rows += sum(len(race.results) for series in source.series for race in series.races)
+            check_rows(rows, MAX_EXPORT_ROWS if source.exported else MAX_ROWS)
     return draft
 
 
