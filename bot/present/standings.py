@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bot.present.card import Card, clip, length
-from bot.present.standings_rules import assumptions, progress
-from bot.present.voice import Markup, Voice
+from bot.present.standings_rules import assumptions, progress, title
+from bot.present.voice import LEAST_CHANCE, Markup, Voice
 from bot.race_labels import race_number
 from bot.service.series.choosing import Asked
 from bot.service.series.standings import Standings
@@ -15,7 +15,9 @@ from model.series import Score
 
 MAX_LINES = 20  # in one message
 MAX_NAME = 48
-ROOM_FOR_LINES = 3000  # characters, which leaves room for what stands above and below them
+# In characters, leaving room for what stands above and below the lines.
+ROOM_FOR_TABLE = 3000
+ROOM_FOR_SCORES = 3800
 NO_BREAK = "\N{NO-BREAK SPACE}"
 INDENT = "\N{EM SPACE}"  # Discord drops ordinary spaces at the start of a line
 
@@ -28,10 +30,12 @@ class Page(NamedTuple):
 def table_page(say: Voice, asked: Asked, first: int = 0, own_boats: Collection[str] = ()) -> Page:
     """The terminal gets every line. A member's own boat is shown wherever it lies."""
     standings = asked.standings
-    card = Card(_title(say, standings), footer=_footer(say, standings))
+    card = Card(title(say, standings), footer=_footer(say, standings))
     card.add(progress(say, standings), _verdict(say, standings))
     candidates = standings.lines[first : first + MAX_LINES if say.discord else None]
-    shown = _that_fit(say, [_table_line(say, standings, line) for line in candidates])
+    shown = _that_fit(
+        say, [_table_line(say, standings, line) for line in candidates], ROOM_FOR_TABLE
+    )
     rest = standings.lines[first + len(shown) :]
     card.add(*shown, say("more", count=len(rest)) if rest else "")
     if not first:
@@ -42,11 +46,13 @@ def table_page(say: Voice, asked: Asked, first: int = 0, own_boats: Collection[s
 
 def scores_page(say: Voice, asked: Asked, first: int = 0) -> Page:
     standings = asked.standings
-    card = Card(_title(say, standings), footer=say("standings.scores_footer"))
+    card = Card(title(say, standings), footer=say("standings.scores_footer"))
     card.add(progress(say, standings))
     labels = _race_labels(say, standings)
     candidates = standings.lines[first : first + MAX_LINES if say.discord else None]
-    shown = _that_fit(say, [_scores_line(say, line, labels) for line in candidates])
+    shown = _that_fit(
+        say, [_scores_line(say, line, labels) for line in candidates], ROOM_FOR_SCORES
+    )
     for line in shown:
         card.add(line)
     rest = len(standings.lines) - first - len(shown)
@@ -54,23 +60,11 @@ def scores_page(say: Voice, asked: Asked, first: int = 0) -> Page:
     return Page(card, first + len(shown) if rest > 0 else None)
 
 
-def _that_fit(say: Voice, lines: Sequence[str]) -> list[str]:
+def _that_fit(say: Voice, lines: Sequence[str], room: int) -> list[str]:
     kept = list(lines)
-    while say.discord and len(kept) > 1 and length("\n\n".join(kept)) > ROOM_FOR_LINES:
+    while say.discord and len(kept) > 1 and length("\n\n".join(kept)) > room:
         kept.pop()
     return kept
-
-
-def _title(say: Voice, standings: Standings) -> str:
-    series = standings.series
-    course = series.course
-    season = course.course.season_name(series.season)
-    parts = [series.name]
-    if course.name.casefold() not in series.name.casefold():
-        parts.append(course.name)
-    if season not in series.name:
-        parts.append(season)
-    return " · ".join(map(say.show, parts))
 
 
 def _footer(say: Voice, standings: Standings) -> str:
@@ -117,11 +111,11 @@ def _prospects(say: Voice, standings: Standings, line: Line) -> str:
         finishes = standings.forecast.finishes[line.boat]
         return say("standings.short", finishes=finishes, needed=MIN_FINISHES)
     best, worst = chance.likely_places
-    parts = [
-        say("standings.cannot_win")
-        if standings.cannot_win(line)
-        else say("standings.title", chance=chance.title)
-    ]
+    parts = []
+    if standings.cannot_win(line):
+        parts.append(say("standings.cannot_win"))
+    elif chance.top_three >= LEAST_CHANCE:  # or the line would say "<0.1%" twice
+        parts.append(say("standings.title", chance=chance.title))
     if len(standings.lines) > 3:
         parts.append(say("standings.top_three", chance=chance.top_three))
     parts.append(say("standings.places", places=f"{best}–{worst}" if worst > best else best))
@@ -167,7 +161,7 @@ def _race_labels(say: Voice, standings: Standings) -> list[str]:
 
 def _scores_line(say: Voice, line: Line, labels: Sequence[str]) -> str:
     head = say(
-        "standings.scores_line",
+        "standings.line" if line.net == line.total else "standings.scores_line",
         rank=_rank(line),
         boat=_name(say, line),
         net=float(line.net),

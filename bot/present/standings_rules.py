@@ -9,6 +9,18 @@ from model.forecaster import MIN_FINISHES
 MAX_STEPS_NAMED = 8
 
 
+def title(say: Voice, standings: Standings) -> Markup:
+    series = standings.series
+    course = series.course
+    season = course.course.season_name(series.season)
+    parts = [series.name]
+    if course.name.casefold() not in series.name.casefold():
+        parts.append(course.name)
+    if season not in series.name:
+        parts.append(season)
+    return Markup(" · ".join(map(say.show, parts)))
+
+
 def progress(say: Voice, standings: Standings) -> str:
     sailed = len(standings.races)
     if standings.ended:
@@ -68,20 +80,13 @@ def _steps(say: Voice, standings: Standings, every: bool = False) -> Markup:
 def rules_card(say: Voice, standings: Standings) -> Card:
     """For an admin who has set a series, or asks how it is set."""
     rules = standings.rules
-    series = standings.series
     sailed = len(standings.races)
     length = say("series.length_unknown", sailed=sailed)
     if rules.races:
         length = say("series.length", races=rules.races, sailed=sailed)
     starters = rules.non_finishers == "starters"
-    card = Card()
+    card = Card(title(say, standings))
     card.add(
-        say(
-            "series.heading",
-            series=series.name,
-            course=series.course.name,
-            season=series.course.course.season_name(series.season),
-        ),
         say("series.assumed", rule=length) if rules.races_from == "last_season" else length,
         say(
             "series.discards" if rules.steps_from == "stated" else "series.discards_assumed",

@@ -43,7 +43,7 @@ async def change(
     if chosen != before:
         records.put(replace(series.record, chosen=chosen))
     await context.change_to(records, "series", series.name)
-    return _as_it_now_stands(context, records, series)
+    return await context.compute(_as_it_now_stands, context, records, series)
 
 
 def read_discards(typed: str) -> tuple[int, ...]:
@@ -59,7 +59,7 @@ def read_discards(typed: str) -> tuple[int, ...]:
 
 
 def _as_it_now_stands(context: Context, records: Records, series: CourseSeries) -> Standings:
-    results = ClubResults(records)
+    results = ClubResults(records, earlier=context.results)
     course = results.courses[series.course.name]
     season = series.races[0].season
     now = next(s for s in catalogue_of(results, course).sailed_in(season) if s.id == series.id)

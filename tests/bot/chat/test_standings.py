@@ -20,7 +20,8 @@ async def sailing(chat, server):
 async def test_the_table_has_chances_a_chart_and_each_race_one_press_away(chat, sailing):
     reply = await sailing.run("standings", sailing.member, course="Long", date="2025-06-25")
     assert "Wednesday Series · Long Course · 2025\nAfter 9 of 16 races" in text_of(reply)
-    assert len(re.findall(r"title\s<?[\d.]+% · top\s3:", text_of(reply))) == 10
+    assert len(re.findall(r"top\s3:\s[<>]?[\d.]+% · ends", text_of(reply))) == 10
+    assert re.search(r"\n1 .*\n\stitle\s\d+%", text_of(reply))
     assert (await reply.attachments[0].read()).startswith(b"\x89PNG")
     await chat.restart()
     assert await sailing.ask("standings", course="Long", date="2025-06-25") == text_of(reply)
@@ -77,7 +78,7 @@ async def test_accuracy_scores_a_series_that_has_ended(sailing):
 
 async def test_in_danish(sailing, in_danish):
     reply = await sailing.run("standings", course="Long")
-    assert "Efter 10 af 16 sejladser · 2. jul. 2025 · 2 fratrækkere" in text_of(reply)
+    assert "Efter 10 af 16 sejladser · 2. jul. 2025 · 2\xa0fratrækkere" in text_of(reply)
     assert "Point i parentes" in text_of(await sailing.press(reply, "Hver sejlads"))
     assert "ingen fratrækkere" in text_of(
         await sailing.run("series set", course="Long", discards="ingen")

@@ -261,3 +261,13 @@ async def test_accuracy_says_when_it_leaves_out_the_oldest_seasons(club, monkeyp
     cut = accuracy.both_models(context, None)
     assert "oldest" in accuracy_card(ENGLISH, *cut, None).as_text()
     assert [len(each.races) for each in cut] == [len(each.races) for each in whole]
+
+
+async def test_an_upload_can_be_undone_after_its_series_was_set(club):
+    await club.load(weeks("A B"))
+    await set_series(club, races=9)
+    await club.undo(1)
+    with refused("no results"):
+        await table(club)
+    await club.load(weeks("B A"))
+    assert (await standings(club)).races_left == 8
