@@ -1,6 +1,6 @@
 """Who has won and who cannot, by arithmetic on each boat's best and worst ending."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,11 +21,12 @@ class Certainties(NamedTuple):
     cannot_win: frozenset[int] = frozenset()
 
 
-def certainties(series: Series) -> Certainties:
+def certainties(series: Series, discards: Sequence[int] = ()) -> Certainties:
     """What no result of the races left can change. When in doubt it claims nothing.
 
     It holds however many of those races are sailed, and if late entries raise the score for
     DNC. It assumes that the results so far stand, and that nobody is given a DNE or DGM.
+    If the discards are in doubt, give the numbers that they may come to, and it holds for each.
     Raises ValueError if the series' length is unknown.
     """
     entries = series.entries
@@ -37,18 +38,22 @@ def certainties(series: Series) -> Certainties:
 
     has_won = np.ones(len(entries), dtype=bool)
     cannot_win = has_won.copy()
-    for best, worst, newcomer in _extremes(series):
-        surely_ahead = worst[:, None] < best
-        has_won &= (surely_ahead.sum(axis=1) == len(entries) - 1) & (worst < newcomer)
-        cannot_win &= surely_ahead.any(axis=0)
+    for best, worst, newcomer in _extremes(series, discards):
+        surely_ahead = worst[:, :, None] < best[:, None, :]
+        beats_all = (surely_ahead.sum(axis=2) == len(entries) - 1) & (worst < newcomer[:, None])
+        has_won &= beats_all.all(axis=0)
+        cannot_win &= surely_ahead.any(axis=1).all(axis=0)
         if not has_won.any() and not cannot_win.any():
             break
     boats = np.array(entries)
     return Certainties(frozenset(boats[has_won].tolist()), frozenset(boats[cannot_win].tolist()))
 
 
-def _extremes(series: Series) -> Iterator[tuple[Floats, Floats, float]]:
-    """For each way that the series may go on: the best and worst nets, and a late entry's best."""
+def _extremes(series: Series, in_doubt: Sequence[int]) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """For each way that the series may go on: the best and worst nets, and a late entry's best.
+
+    Each has a row for each number of discards.
+    """
     sheet = Sheet.of(series)
     boats, sailed = sheet.points.shape
     # A club's own points may reach beyond Appendix A's at either end.
@@ -59,16 +64,17 @@ def _extremes(series: Series) -> Iterator[tuple[Floats, Floats, float]]:
     absent = np.where(sheet.blank.any(axis=0), 0, sheet.points.max(axis=0))
 
     for more in range(series.races_left, -1, -1):
-        discards = np.array([series.discards_after(more)])
+        discards = np.array(in_doubt or [series.discards_after(more)])
+        best_first = np.sort([*absent, *[win] * more])
+        newcomer = np.array([best_first[: max(0, sailed + more - n)].sum() for n in discards])
         for late in range(max(MIN_LATE_ENTRIES, boats // 2) + 1):
             low = np.where(averaged, win, sheet.points + late * follows_entries)
             high = np.where(averaged, did_not_come + late, sheet.points + late * may_follow_entries)
             all_wins = np.full((1, boats, more), win)
             all_ashore = np.full((1, boats, more), did_not_come + late)
-            best = net_points(low[None], sheet.undiscardable, all_wins, discards)[0]
-            worst = net_points(high[None], sheet.undiscardable, all_ashore, discards)[0]
-            newcomer = np.sort([*absent, *[win] * more])[: max(0, sailed + more - discards[0])]
-            yield best, worst, float(newcomer.sum()) if late else np.inf
+            best = net_points(low[None], sheet.undiscardable, all_wins, discards)
+            worst = net_points(high[None], sheet.undiscardable, all_ashore, discards)
+            yield best, worst, newcomer if late else newcomer + np.inf
 
 
 def _moving_scores(series: Series, sheet: Sheet) -> tuple[Flags, Flags, Flags]:

@@ -1,7 +1,6 @@
 """A table's title chances, from the model's belief after some race."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from bot.service.forecasts.forecast import numbered
 from bot.service.series.catalogue import CourseSeries
@@ -77,19 +76,11 @@ def certain(table: Table) -> Certainties:
         return Certainties()
     if rules.steps_from == "stated":
         return certainties(table.scoring)
-    has_won = cannot_win = frozenset(table.scoring.entries)
-    for discards in _possible_discards(table):
-        steps = replace(table.scoring.rules, discards_from=(0,) * discards)
-        found = certainties(replace(table.scoring, rules=steps))
-        has_won &= found.has_won
-        cannot_win &= found.cannot_win
-        if not has_won and not cannot_win:
-            break
-    return Certainties(has_won, cannot_win)
+    return certainties(table.scoring, _possible_discards(table))
 
 
 def _possible_discards(table: Table) -> range:
-    """From half of the races, or one more than is assumed, down to what has been published."""
+    """From those that are published up to half of the races, or one more than is assumed."""
     left = table.scoring.races_left
     most = max((len(table.races) + left) // 2, table.scoring.discards_after(left) + 1)
-    return range(most, (table.rules.published_discards or 0) - 1, -1)
+    return range(table.rules.published_discards or 0, most + 1)

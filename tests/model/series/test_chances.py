@@ -180,6 +180,18 @@ def test_no_ending_contradicts_a_certainty(series):
         assert not cannot_win & champions
 
 
+@given(awkward_series(boats=3, left=1))
+def test_with_discards_in_doubt_only_what_holds_for_each_number_is_certain(series):
+    each = [
+        certainties(
+            replace(series, discards=None, rules=replace(series.rules, discards_from=steps))
+        )
+        for steps in ((), (0,), (0, 0))
+    ]
+    common = [frozenset.intersection(*claims) for claims in zip(*each, strict=True)]
+    assert list(certainties(series, range(3))) == common
+
+
 def test_a_title_is_certain_only_once_the_leader_can_stay_ashore():
     def after(races):
         return certainties(Series([SeriesRace([0, 1, 2])] * races, SeriesRules(8, (4, 8))))
