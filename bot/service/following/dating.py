@@ -55,7 +55,7 @@ def _date_order(context: Context, edition: Edition) -> DateOrder | None:
 
 
 def _settle_year(context: Context, follow: Follow, edition: Edition) -> None:
-    """For a page that names no year: that of its own date or, if it is live, of today."""
+    """For a page that names no year: this year, if the page is evidently this year's."""
     settled = follow.settled
     source = edition.source
     if not edition.races:
@@ -69,7 +69,9 @@ def _settle_year(context: Context, follow: Follow, edition: Edition) -> None:
     settled.season_as_of = as_of
     if not as_of and follow.started_at.month > LATE_MONTHS:
         settled.year = settled.year or follow.started_at.year
-    if as_of and (as_of.month > LATE_MONTHS or (is_new and not progress.listed)):
+    # An old page may have been published again in a later year than it was sailed.
+    is_current = as_of and as_of.year == context.today.year
+    if as_of and is_current and (as_of.month > LATE_MONTHS or (is_new and not progress.listed)):
         settled.year = settled.year or as_of.year
     if settled.year and not source.heading_season:
         edition.source = replace(source, heading_season=Season(settled.year))

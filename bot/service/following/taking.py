@@ -64,7 +64,8 @@ async def take_in(
         progress.taken = digests | (progress.taken & edition.digests(edition.races))
         problems += _undated(context, edition, progress, trial)
         _note_stored(context, progress, trial)
-    problems += _vanished(context, edition, progress)
+    seasons = {change.after.season for change in trial.plan.races} if trial else set()
+    problems += _vanished(context, edition, progress, seasons)
     in_dispute = {mark for problem in problems for mark in problem.marks or ()}
     progress.seen |= {race.digest for race in sieve.passed} - in_dispute
     progress.held = problems
@@ -116,8 +117,10 @@ def _undated(context: Context, edition: Edition, progress: Progress, trial: Tria
     return [Problem(message="notice.no_day", scope=edition.scope, items=titles)] if titles else []
 
 
-def _vanished(context: Context, edition: Edition, progress: Progress) -> list[Problem]:
-    """Stored races that the site no longer lists, unless another series has taken their page."""
+def _vanished(
+    context: Context, edition: Edition, progress: Progress, seasons: set[int]
+) -> list[Problem]:
+    """Stored races that the site no longer lists, unless a later series has taken their page."""
     titles = {race.series.title for race in edition.races}
     has_classes = len(edition.feeds) > 1
     still_there = {race_id for key, race_id in progress.stored.items() if key in progress.listed}
@@ -128,7 +131,8 @@ def _vanished(context: Context, edition: Edition, progress: Progress) -> list[Pr
         replaced = titles and title_in(key) not in titles and not has_classes
         renamed = race_id in still_there and not has_classes
         race = context.records.races.get(race_id)
-        if replaced or renamed or not race or digest(key, race_id) in progress.seen:
+        last_seasons = race and race.season < min(seasons, default=0)
+        if replaced or renamed or last_seasons or not race or digest(key, race_id) in progress.seen:
             del progress.stored[key]
         elif not race.void and not _faults(edition):
             gone[digest(key, race_id)] = f"{race.label} {race.date or ''}".strip()

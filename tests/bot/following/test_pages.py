@@ -5,6 +5,7 @@ import pytest
 from bot.service.admin import undoing
 from tests.support.club import table
 from tests.support.pages import series_page
+from tests.support.samples import grid_page
 from tests.support.sites import PAGE
 
 R1 = {"Auk": 30, "Brant": 31, "Coot": 32, "Dunlin": 33}
@@ -243,3 +244,31 @@ async def test_a_series_that_runs_into_january_is_not_doubled(club, site, clock)
     assert await club.orders() == ORDERS
     assert await club.days() == ["2026-12-30", "2027-01-06", "2027-01-13"]
     assert await club.series() == [("Summer Series", 3)]
+
+
+async def test_an_entry_list_is_a_page_with_no_races_yet(club, site):
+    site.pages[PAGE] = grid_page("Entry list", ["Boat,Helm,SailNo", "Auk,Ann,1", "Coot,Bo,2"])
+    await club.follow(PAGE, "Bay")
+    await race_night(club, WEDNESDAYS[0], R1)
+    assert (await club.days(), club.told) == (WEDNESDAYS[:1], [])
+
+
+async def test_last_years_page_is_asked_about_and_then_overwritten(club, site, clock):
+    def stamp(day):
+        stamped = f"</h1><h3 class='seriestitle'>Results as of 21:00 on {day}</h3>"
+        site.pages[PAGE] = site.pages[PAGE].replace("</h1>", stamped)
+
+    clock.set("2026-03-10 12:00")
+    show(site, R2, R3)
+    stamp("June 4, 2025")
+    await club.follow(PAGE, "Bay")
+    await club.ticks(2, hours=1)
+    (told,) = club.told
+    assert "Which season" in told
+    await club.load_season(season=2025)
+    await club.at("2026-05-06 19:00")
+    show(site, R1)
+    stamp("May 6, 2026")
+    await club.at("2026-05-06 21:00")
+    assert [race.season for race in await club.races()] == [2025, 2025, 2026]
+    assert (await club.days(), club.told) == ([None, None, WEDNESDAYS[0]], [told])
