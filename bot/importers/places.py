@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_low
 
+from bot.importers.cells import NOT_COUNTED
 from bot.importers.source import SourceResult
 
 IMPLAUSIBLE_RATIO = 10  # between the slowest and the fastest time of one race
+NINES = (99, 999, 9999)
 
 
 def absurd_times(results: Sequence[SourceResult]) -> list[int]:
@@ -20,6 +22,16 @@ def absurd_times(results: Sequence[SourceResult]) -> list[int]:
     usual = median_low(times.values())
     return [
         at for at, time in times.items() if max(time / usual, usual / time) ** 2 > IMPLAUSIBLE_RATIO
+    ]
+
+
+def without_nines(results: Sequence[SourceResult]) -> list[SourceResult]:
+    """Home-made sheets give 99 or 999 to a boat with no finish, so that she sorts last."""
+    last = max((r.place for r in results if r.place and r.place not in NINES), default=0)
+    nines = {place for place in NINES if place > 2 * max(last, len(results))}
+    return [
+        r._replace(place=None, code=r.code or NOT_COUNTED) if r.place in nines else r
+        for r in results
     ]
 
 

@@ -9,6 +9,7 @@ from bot.importers.dates import readings
 from bot.importers.headings import NAME_ROLES, Header
 from bot.importers.rows import Row, column
 from bot.importers.source import Season
+from bot.importers.tables.export import is_old_export
 from bot.text import UserError
 
 _CATEGORY = re.compile(
@@ -18,6 +19,7 @@ _CATEGORY = re.compile(
     re.IGNORECASE,
 )
 _MISHAP = re.compile(r"capsiz|kæntr|havari|damage|protest|absent|missed|(?:did )?not? ", re.I)
+_ROUTE = re.compile(r"[A-Z]{0,2} ?\d\d?[A-Z]?|[A-Z]", re.IGNORECASE)
 _SURE_CODES = frozenset({"DNF", "DSQ", "DNS", "DNC", "OCS", "RET"})
 
 
@@ -31,7 +33,7 @@ def judge_columns(header: Header, rows: Sequence[Row]) -> None:
         # Danish clubs use "løb" both for a race and for a division.
         role = "class" if "course" in header.columns else "course"
         header.columns[role] = header.columns.pop("race")
-    elif _holds_prize_groups(header, rows):
+    elif _holds_prize_groups(header, rows) or _holds_routes(header, rows):
         del header.columns["course"]
 
 
@@ -49,6 +51,21 @@ def _holds_prize_groups(header: Header, rows: Sequence[Row]) -> bool:
     mixed = [found for found in placed.values() if len({group for group, _ in found}) > 1]
     winners = [sum(place == "1" for _, place in found) for found in mixed]
     return winners.count(1) * 2 > len(mixed)
+
+
+def _holds_routes(header: Header, rows: Sequence[Row]) -> bool:
+    """One fleet is sent round W2, T3 and so on, and its races are numbered straight through."""
+    courses = column(header, rows, "course")
+    like_routes = len(set(courses)) > 2 or all(map(_ROUTE.fullmatch, courses))
+    stated = "course" in header.named or is_old_export(header.cells)
+    if stated or not like_routes or not all(courses):
+        return False
+    races = set(zip(column(header, rows, "race"), courses, strict=True))
+    if len({race for race, _ in races}) < len(races):
+        return False
+    boats = zip(*(column(header, rows, name) for name in NAME_ROLES), strict=True)
+    routes_sailed = Counter(boat for boat, _ in set(zip(boats, courses, strict=True)))
+    return sum(count > 1 for count in routes_sailed.values()) * 2 > len(routes_sailed)
 
 
 def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from bot.importers import cells
 from bot.importers.entrants import repeats, unusable
 from bot.importers.headings import Header
-from bot.importers.places import absurd_times, as_sailed, has_several_winners
+from bot.importers.places import absurd_times, as_sailed, has_several_winners, without_nines
 from bot.importers.rows import Row, column
 from bot.importers.source import Fault, Skipped, SourceRace, SourceResult, note
 from model.finishing import allows_finish
@@ -70,7 +70,7 @@ class RaceReader:
             boat = entrants[first].shown
             race.fault = Fault("boat_twice", rows[second].number, boat, other=rows[first].number)
             return
-        results = self._results(lines)
+        results = without_nines(self._results(lines))
         race.on_points = not any(r.finished for r in results) and any(
             r.points is not None and not r.code for r in results
         )

@@ -78,3 +78,30 @@ def test_a_cell_is_read_as_it_is_displayed(name, place):
         "<tr><td>B<td>2<td>1<tr><td>C<td>3<td>3</table>"
     )
     assert orders(read(page)) == TWO_RACES
+
+
+@pytest.mark.parametrize(
+    ("routes", "races", "fleets"),
+    [
+        (["W2", "T3"], "12", [""]),
+        (["Triangle", "Sausage", "Islands"], "123", [""]),
+        (["A", "B"], "11", ["A", "B"]),
+        (["Bay", "Sound"], "12", ["Bay", "Sound"]),
+    ],
+)
+def test_a_course_may_be_the_route_that_was_sailed(routes, races, fleets):
+    rows = [
+        f"2026-05-1{day},{race},{route},{boat},{place}"
+        for day, (race, route) in enumerate(zip(races, routes, strict=True))
+        for place, boat in enumerate(["Auk", "Brant", "Coot"], 1)
+    ]
+    source = read(" / ".join(["Date,Race,Course,Boat,Place", *rows]))
+    assert [series.fleet for series in source.series] == fleets
+
+
+@pytest.mark.parametrize(
+    ("places", "order"), [("1 2 999", "A B"), ("1 99 99", "A"), ("40 70 99", "A B C")]
+)
+def test_a_place_of_nines_far_behind_the_fleet_is_no_finish(places, order):
+    rows = [f"{boat},{place}" for boat, place in zip("ABC", places.split(), strict=True)]
+    assert orders(read(" / ".join(["Boat,Place", *rows]))) == [order]
