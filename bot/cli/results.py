@@ -79,7 +79,7 @@ async def edit(
     wanted = editing.Wanted(boat, code, place, time, points, remove, new, date, label)
     async with open_club(server) as context:
         change = await editing.edit_race(context, race, when(course, season), wanted)
-    terminal.show([edited_card(terminal.voice(), change)])
+    terminal.show([edited_card(terminal.voice(), change, wanted)])
 
 
 @app.command()

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from bot.present.card import Card
 from bot.present.common import duration
 from bot.present.voice import Markup, Voice
+from bot.service.admin.editing import Wanted
 from bot.service.results.changes import RaceChange
 from bot.service.results.sheet import RaceSheet
 from model.finishing import all_timed
@@ -50,11 +51,12 @@ def _result(say: Voice, sheet: RaceSheet, boat: str) -> Markup:
     return outcome(say, sheet.results[boat], sheet.places.get(boat))
 
 
-def edited_card(say: Voice, change: RaceChange) -> Card:
+def edited_card(say: Voice, change: RaceChange, wanted: Wanted) -> Card:
     card = Card()
     card.add(
         say("edit.done", race=change.after),
         *differences(say, change.before or change.after, change.after),
+        "" if wanted.points is None else say("edit.points", boat=wanted.boat, points=wanted.points),
     )
     card.add(say("edit.kept"))
     return card

@@ -131,7 +131,7 @@ async def edit(
     race = completion.race_meant(request, race)
     wanted = editing.Wanted(boat, code, place, time, points, remove, new, date, label)
     change = await editing.edit_race(request.context, race, request.when(course, season), wanted)
-    return edited_card(request.say, change)
+    return edited_card(request.say, change, wanted)
 
 
 @group.command()

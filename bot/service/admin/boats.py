@@ -150,6 +150,7 @@ def _listed_as(records: Records, boat: Boat, name: str, or_the_later: bool) -> l
 def _give_back_name(records: Records, entries: Sequence[Entry], name: str) -> None:
     """A name that an admin had chosen before the merge."""
     for entry in entries:
+        only_name = len(entry.earlier_names) == 1 and not any(each.shown_as for each in entries)
         for earlier in entry.earlier_names:
-            if name_key(earlier) == name_key(name):
+            if only_name or name_key(earlier) == name_key(name):
                 rulings.show_as(records, entry.id, earlier)

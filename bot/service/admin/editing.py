@@ -58,8 +58,11 @@ async def edit_race(context: Context, typed: str, when: When, wanted: Wanted) ->
         keep_boats(records, course.id)
     after = CourseResults(records, course.course)
     check_comparable(after.sheet(race))
+    change = RaceChange(after.sheet(sheet.race), after.sheet(race))
+    if change.is_same and wanted.points is None:
+        raise UserError("edit.same")
     await context.change_to(records, "edit", f"{sheet.title} {tidy(wanted.boat or '')}".strip())
-    return RaceChange(after.sheet(sheet.race), after.sheet(race))
+    return change
 
 
 def _check(wanted: Wanted) -> None:

@@ -51,8 +51,7 @@ async def plan_undo(context: Context, number: int | None = None) -> Step:
     standing = [change for change in await history(context) if not change.undone]
     change = _chosen([c for c in standing if number or c.by_a_person], number)
     if not change:
-        fetched = standing and not number
-        raise UserError("change.only_fetches" if fetched else "change.nothing_to_undo")
+        raise UserError("change.only_fetches" if standing else "change.nothing_to_undo")
     effect = await _effect(context, change)
     later = standing[: standing.index(change)]
     return Step(change, await _replayed(context, effect.after, effect.before, later))
@@ -84,7 +83,10 @@ async def take(context: Context, step: Step) -> Change:
 
 
 def _chosen(among: Sequence[Change], number: int | None) -> Change | None:
-    return next((change for change in among if number in (None, change.id)), None)
+    change = next((change for change in among if number in (None, change.id)), None)
+    if number and not change:
+        raise UserError("change.no_such", number=number)
+    return change
 
 
 async def _effect(context: Context, change: Change) -> Effect:
