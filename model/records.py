@@ -122,6 +122,7 @@ class Heading(NamedTuple):
 class Corrections:
     boats: tuple[Correction, ...] = ()
     published_as: Heading | None = None  # set once an admin has changed the date or the label
+    kept_against: str = ""  # a digest of the published results that an admin has overruled
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from bot.names import short_id
 from bot.race_labels import label_key
 from bot.service.importing.findings import Findings
 from bot.service.importing.incoming import Incoming, is_timed
@@ -60,9 +61,17 @@ class RaceUpdate:
         records = self._context.records
         has_points = any(s.points is not None for s in self._context.scores[self._ours.id].values())
         if series and has_points and self._corrections:
-            rescore(records, self._as_published, self.race, self._corrections, only=series.id)
+            rescore(records, self._as_scored(), self.race, self._corrections, only=series.id)
         elif not has_points and not self._incoming.title and self.race != self._stored:
             rescore(records, self._stored, self.race, self._corrections)
+
+    def _as_scored(self) -> Race:
+        """As published, without the boats that only an admin has added."""
+        boat_of = self._context.boat_of
+        listed = {boat_of[line.entry_id] for line in self._ours.results}
+        added = {boat_of.get(each.entry_id) for each in self._corrections} - listed
+        lines = (line for line in self._as_published.results if boat_of[line.entry_id] not in added)
+        return replace(self._as_published, results=tuple(lines))
 
     def _merged(self) -> Race:
         ours = self._ours
@@ -199,8 +208,11 @@ class RaceUpdate:
         if keep is False:
             self._corrections = ()
             return replace(published, corrections=Corrections())
-        noted = self._findings.edits_kept if keep else self._findings.edits_in_dispute
-        noted.append(published.id)
+        version = _digest(self._ours)
+        if keep or version == corrections.kept_against:
+            self._findings.edits_kept.append(published.id)
+            return replace(edited, corrections=replace(edited.corrections, kept_against=version))
+        self._findings.edits_in_dispute.append(published.id)
         return edited
 
     def _as_seen(self, race: Race) -> object:
@@ -215,6 +227,12 @@ class RaceUpdate:
             and points.get(boat_of[each.entry_id]) not in (None, each.points)
             for each in self._stored.corrections.boats
         )
+
+
+def _digest(race: Race) -> str:
+    """A later edition lists the series' new entries as DNC, which is no news."""
+    sailed = sorted(line for line in race.results if line.code != "DNC")
+    return short_id(repr((race.date, race.label, sailed)))
 
 
 def _under(entry_ids: Mapping[str, str], line: Result) -> Result:

@@ -23,7 +23,7 @@ def with_more(corrections: Corrections, more: Sequence[Correction]) -> Correctio
                 points=new.points if moved or new.points is not None else old.points,
             )
         by_entry[new.entry_id] = new
-    return replace(corrections, boats=tuple(by_entry.values()))
+    return Corrections(tuple(by_entry.values()), corrections.published_as)
 
 
 def as_they_stand(corrections: Corrections, race: Race) -> Corrections:
@@ -116,8 +116,14 @@ def _insert_by_time(
     if boat in places and not all_timed(lines.values()):  # one time among places moves nobody
         _insert_at(order, boat, places[boat], {})
         return
-    times = [lines[tie[0]].seconds for tie in order]
-    at = next((n for n, time in enumerate(times) if time and time >= seconds), len(order))
+    times = [lines[tie[0]].seconds or 0 for tie in order]
+
+    def out_of_order(at: int) -> int:
+        """A boat that was given its place may be far from where its time would put it."""
+        slower_ahead = sum(time >= seconds for time in times[:at])
+        return slower_ahead + sum(0 < time < seconds for time in times[at:])
+
+    at = min(reversed(range(len(order) + 1)), key=out_of_order)
     if at < len(order) and times[at] == seconds:
         order[at].append(boat)
     else:

@@ -256,3 +256,38 @@ async def test_an_edit_never_makes_two_boats_one(club):
     await club.edit("R1", "Frida (2)", code="DSQ")
     await club.load(listed("", "Coot,Cy,3 / Frida,Ann,2"))
     assert await club.orders() == ["Frida (1) Coot", "Coot Frida (2)"]
+
+
+async def test_edits_that_are_kept_stay_as_they_were_and_are_asked_about_once(club):
+    def page(**race):
+        minutes = {"Auk": 40, "Brant": 42, "Coot": 44, "Eider": 45, "Tern": 46}
+        return series_page("May", {"R1": minutes | race})
+
+    await club.load(page(), **BAY)
+    await club.edit("R1", "Tern", place=1)
+    await club.edit("R1", "Coot", time="0:41:00")
+    await club.edit("R1", "Gannet", place=6, new=True)
+    edited = {"Tern": 1, "Auk": 2, "Coot": 3, "Brant": 4, "Eider": 5, "Gannet": 6}
+    assert await points(club) == edited
+    assert await club.asks(page(), **BAY) == ["edits"]
+    await club.load(page(), edits="keep", **BAY)
+    assert await club.orders() == [" ".join(edited)]
+    assert await points(club) == edited
+    assert await club.asks(page(), **BAY) == []
+    assert await club.asks(page(Auk=39), **BAY) == ["edits"]
+
+
+async def test_what_would_change_nothing_is_refused(club):
+    await club.load(weeks("Auk Brant"))
+    with refused("stored already"):
+        await club.edit("R1", "Auk", code="FIN")
+    with refused("#99 does not exist"):
+        await club.undo(99)
+
+
+async def test_a_split_gives_back_a_chosen_name(club):
+    await club.load(weeks("Auk Coot", "Tern Coot"))
+    await boats.rename(await club.context(), "Tern", "Sea Swallow")
+    await boats.merge(await club.context(), "Tern", "Auk")
+    await boats.split(await club.context(), "Auk", "Tern")
+    assert await club.boats() == ["Auk", "Coot", "Sea Swallow"]
