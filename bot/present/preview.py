@@ -94,6 +94,8 @@ def _notes(say: Voice, plan: Plan) -> Iterator[str]:
         yield say("preview.new_boats", count=len(plan.new_boats), boats=plan.new_boats)
     for boat in plan.relisted:
         yield say("preview.relisted", boat=boat.name, details=[*boat.helms, *boat.sails])
+    if races := [say.race(race) for race in plan.races_unlisted]:
+        yield say("preview.races_unlisted", count=len(races), races=races)
     if plan.edits_kept:
         yield say("preview.edits_kept", races=[say.race(race) for race in plan.edits_kept])
     if plan.unknown_codes:

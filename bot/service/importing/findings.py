@@ -23,6 +23,7 @@ class Findings:
     read_as: dict[str, str] = field(default_factory=dict)  # by the name as written
     removed: list[tuple[str, str]] = field(default_factory=list)  # race and boat
     unlisted: list[tuple[str, str]] = field(default_factory=list)  # finishers that stay even so
+    races_unlisted: set[str] = field(default_factory=set)  # of a series whose page lacks them
     races_in_doubt: list[Pair] = field(default_factory=list)
     edits_in_dispute: list[str] = field(default_factory=list)
     edits_kept: list[str] = field(default_factory=list)

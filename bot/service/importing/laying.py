@@ -106,6 +106,8 @@ class SeriesImport:
         members = {member.race_id: member for member in records.races_in(series.id)}
         ids = {race.id for race in laid}
         earlier_edition = incoming.source.is_page and ids < members.keys()
+        if incoming.source.is_page and incoming.title:
+            self._findings.races_unlisted |= members.keys() - ids
         for ours, scores, race in zip(incoming.races, incoming.scores, laid, strict=True):
             old = members.get(race.id)
             if old and earlier_edition and matches[ours.id].results == race.results:

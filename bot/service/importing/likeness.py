@@ -27,6 +27,7 @@ class Likeness:
         timed = fewest > 0 and all_timed(ours.values()) and all_timed(theirs.values())
         agreement = _share_in_same_order(both, our_places, their_places)
 
+        self.agreement = agreement
         self.shared = len(both)
         self.no_finishers = not fewest
         self.same_finishers = our_places.keys() == their_places.keys()
@@ -45,6 +46,10 @@ class Likeness:
             return PROOF
         unbroken = self.identical and self.one_within_other
         return math.lgamma(self.shared + 1) / math.log(10) if unbroken else 0.0
+
+    @property
+    def is_a_copy(self) -> bool:
+        return self.same_finishers and self.evidence >= LIKELY
 
 
 def _share_in_same_order(

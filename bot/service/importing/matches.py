@@ -29,7 +29,10 @@ class Matches:
         self._doubts.setdefault(pair.ours.id, pair)
 
     def doubts(self) -> list[Pair]:
-        return list(filter(self.is_open, self._doubts.values()))
+        """Those that are still open. Of several about one stored race, the closest."""
+        open_pairs = list(filter(self.is_open, self._doubts.values()))
+        closest = {pair.stored.id: pair for pair in sorted(open_pairs, key=Pair.closeness)}
+        return [pair for pair in open_pairs if closest[pair.stored.id] is pair]
 
     def is_open(self, pair: Pair) -> bool:
         return pair.ours.id not in self.found and pair.stored.id not in self.taken

@@ -42,6 +42,7 @@ class Plan:
     questions: list[Question] = field(default_factory=list)
     removed: list[BoatInRace] = field(default_factory=list)
     unlisted: list[BoatInRace] = field(default_factory=list)  # finishers that stay even so
+    races_unlisted: list[RaceSheet] = field(default_factory=list)
     edits_kept: list[RaceSheet] = field(default_factory=list)
     new_series: list[Series] = field(default_factory=list)
     new_boats: list[str] = field(default_factory=list)
@@ -119,6 +120,7 @@ class _Planner:
             sorted(questions, key=lambda question: not question.blocking),
             removed=[self._boat_in_race(*each) for each in findings.removed],
             unlisted=[self._boat_in_race(*each) for each in findings.unlisted],
+            races_unlisted=self._races_unlisted(),
             edits_kept=[self._sheet(race_id) for race_id in findings.edits_kept],
             new_series=[
                 each for each in series if each.name and each.id not in self._before.series
@@ -150,6 +152,11 @@ class _Planner:
 
     def _boat_in_race(self, race_id: str, entry_id: str) -> BoatInRace:
         return BoatInRace(self._boat(entry_id).name, self._sheet(race_id))
+
+    def _races_unlisted(self) -> list[RaceSheet]:
+        ids = self._findings.races_unlisted - self._races.keys()
+        courses = self._courses.values() if ids else ()
+        return [sheet for course in courses for sheet in course.races if sheet.id in ids]
 
     def _new_boats(self, course: CourseResults) -> list[Boat]:
         return [

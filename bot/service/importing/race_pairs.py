@@ -15,6 +15,8 @@ from storage.records import Records
 
 RACES_A_DAY = 5
 
+StoredSeries = Sequence[tuple[str, Race]]  # its races in order, each with its label there
+
 
 def rows_of_class(race: Race, boat_class: str) -> list[Result]:
     """The results that an upload of this class speaks for: its own, and those of no class."""
@@ -33,6 +35,7 @@ class Pair:
         self.same_title = same_title  # or one of them names no series
         self.same_label = label_key(ours.label) == label_key(stored.label)
         self.unlabelled = not (ours.label and stored.label)
+        self.follows_a_paste = stored.typed and not ours.typed
         self.undated = not (ours.date and stored.date)
         self.days_apart = abs((ours.date - stored.date).days) if ours.date and stored.date else 0
         self.other_start = bool(ours.start and stored.start and ours.start != stored.start)
@@ -41,8 +44,14 @@ class Pair:
 
     @once
     def likeness(self) -> Likeness:
-        theirs = rows_of_class(self.stored, self._boat_class)
-        return Likeness(by_boat(self.ours.results, self._boats), by_boat(theirs, self._boats))
+        """What an admin has corrected is left out, since the publisher may not know of it."""
+        ours = by_boat(self.ours.results, self._boats)
+        theirs = by_boat(rows_of_class(self.stored, self._boat_class), self._boats)
+        corrected = {self._boats.get(each.entry_id) for each in self.stored.corrections.boats}
+        if not self.ours.typed and len(theirs.keys() - corrected) > 2:
+            ours = {boat: line for boat, line in ours.items() if boat not in corrected}
+            theirs = {boat: line for boat, line in theirs.items() if boat not in corrected}
+        return Likeness(ours, theirs)
 
     @property
     def is_only_codes(self) -> bool:
@@ -62,7 +71,8 @@ class Pair:
         likeness = self.likeness
         exact_label = self.ours.label == self.stored.label
         results = likeness.identical, likeness.similar, likeness.same_finishers
-        return *results, self.same_label, exact_label, self.same_title, -self.days_apart
+        heading = self.same_label, exact_label, self.same_title, -self.days_apart
+        return *results, *heading, likeness.agreement
 
 
 class StoredRaces:
@@ -125,15 +135,14 @@ class StoredRaces:
         candidates = self._by_day[None] if race.date else self._races.values()
         return [stored for stored in candidates if stored.season == race.season]
 
-    def every_series(self) -> Iterator[list[tuple[str, Race]]]:
-        """Each one's races this season, in order, with their labels in it."""
+    def every_series(self) -> Iterator[StoredSeries]:
         return filter(None, map(self._this_season, list(self._places)))
 
-    def under_same_title(self) -> Iterator[list[tuple[str, Race]]]:
+    def under_same_title(self) -> Iterator[StoredSeries]:
         ids = [each.id for each in self._series.values() if self._has_our_title(each)]
         return filter(None, map(self._this_season, ids + ([] if self._incoming.title else [""])))
 
-    def _this_season(self, series_id: str) -> list[tuple[str, Race]]:
+    def _this_season(self, series_id: str) -> StoredSeries:
         places = (place for place in self._places[series_id] if place[1].season in self._seasons)
         return sorted(places, key=lambda place: place[1].position)
 
@@ -143,7 +152,7 @@ class StoredRaces:
     def _our_fleet(self, series: Series) -> bool:
         return not (series.fleet and self._incoming.fleet) or series.fleet == self._incoming.fleet
 
-    def in_same_places(self, series: Sequence[tuple[str, Race]]) -> list[Pair]:
+    def in_same_places(self, series: StoredSeries) -> list[Pair]:
         """Our races beside the series' races with the same labels, where those are unique."""
         ours = Counter(label_key(race.label) for race in self._incoming.races)
         places = defaultdict(list)

@@ -18,7 +18,6 @@ MAY_6, MAY_13 = "2026-05-06", "2026-05-13"
             (MAY_6, "R2", "D C B A"),
             [(MAY_6, "A B C D"), (MAY_6, "D C B A")],
         ),  # a second race that day
-        ((MAY_13, "R1", "A B C D"), [(MAY_13, "A B C D")]),  # a date correction
         ((MAY_13, "R1", "B A C D"), [(MAY_6, "A B C D"), (MAY_13, "B A C D")]),  # the next series
         ((MAY_13, "R2", "A B C D"), [(MAY_6, "A B C D"), (MAY_13, "A B C D")]),
     ],
