@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.service.results.sheet import by_boat
-from model.finishing import FinishingOrder, all_timed, allows_finish, finishing_order, places_in
+from model.finishing import FinishingOrder, allows_finish, finishing_order, places_in
 from model.records import Correction, Corrections, Race, Result
 
 
@@ -113,10 +113,10 @@ def _insert_by_time(
     order: list[list[str]], boat: str, lines: Mapping[str, Result], places: Mapping[str, int]
 ) -> None:
     seconds = lines[boat].seconds or 0
-    if boat in places and not all_timed(lines.values()):  # one time among places moves nobody
+    times = [lines[tie[0]].seconds or 0 for tie in order]
+    if boat in places and times.count(0) * 2 > len(times):  # one time among places moves nobody
         _insert_at(order, boat, places[boat], {})
         return
-    times = [lines[tie[0]].seconds or 0 for tie in order]
 
     def out_of_order(at: int) -> int:
         """A boat that was given its place may be far from where its time would put it."""
