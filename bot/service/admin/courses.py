@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.names import MAX_NAME_LENGTH, name_key, tidy
 from bot.service.context import Context
-from bot.service.importing.labelling import Labels
-from bot.service.importing.likeness import Likeness
-from bot.service.importing.merging import Overlay, paired
+from bot.service.importing.laying.labelling import Labels
+from bot.service.importing.laying.merging import Overlay, paired
+from bot.service.importing.matching.likeness import Likeness
 from bot.service.importing.questions import read_month
 from bot.service.results import rulings
 from bot.service.results.club import CourseResults, course_titled

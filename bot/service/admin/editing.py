@@ -7,7 +7,7 @@ from bot.names import MAX_NAME_LENGTH, tidy
 from bot.service.admin.results import one_race
 from bot.service.context import Context
 from bot.service.forecasts.when import When, day_in_season
-from bot.service.importing.labelling import Labels
+from bot.service.importing.laying.labelling import Labels
 from bot.service.importing.which_boat import add_entry
 from bot.service.results.boats import BoatIndex
 from bot.service.results.changes import RaceChange

@@ -8,7 +8,7 @@ from typing import Literal
 from bot.race_labels import label_key
 from bot.service.context import Context
 from bot.service.following.reading import digest
-from bot.service.importing.likeness import Likeness
+from bot.service.importing.matching.likeness import Likeness
 from bot.service.importing.plan import Plan
 from bot.service.results.changes import RaceChange
 from bot.service.results.sheet import RaceSheet

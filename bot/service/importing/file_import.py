@@ -13,7 +13,7 @@ from bot.names import MAX_NAME_LENGTH, name_key
 from bot.service.importing.dating import FileDates
 from bot.service.importing.findings import Findings
 from bot.service.importing.incoming import Incoming, Scores
-from bot.service.importing.laying import SeriesImport
+from bot.service.importing.laying.series import SeriesImport
 from bot.service.importing.questions import Answers, Choice, OpenQuestionError, Question
 from bot.service.importing.scorings import choose_scorings
 from bot.service.importing.seasons import Dated, StrayDates, settle_season_start

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from bot.importers.source import Skipped
+from bot.service.importing.matching.race_pairs import Pair
 from bot.service.importing.questions import Question
-from bot.service.importing.race_pairs import Pair
 
 Origin = tuple[str, str, int]  # of a race in a file: its fleet, its series' title, its index there
 

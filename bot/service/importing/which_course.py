@@ -11,7 +11,7 @@ from bot.importers.dates import readings
 from bot.importers.source import Source, SourceRace, SourceSeries
 from bot.name_index import NameIndex
 from bot.names import MAX_NAME_LENGTH, name_key, short_id, words
-from bot.service.importing.likeness import Likeness
+from bot.service.importing.matching.likeness import Likeness
 from bot.service.importing.questions import (
     ALL,
     Answers,

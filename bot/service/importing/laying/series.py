@@ -7,11 +7,11 @@ from dataclasses import replace
 from bot.names import name_key
 from bot.service.importing.findings import Findings
 from bot.service.importing.incoming import Incoming, Scores
-from bot.service.importing.labelling import Labels
+from bot.service.importing.laying.labelling import Labels
+from bot.service.importing.laying.updating import RaceUpdate, SeriesContext
+from bot.service.importing.matching.race_pairs import StoredRaces
+from bot.service.importing.matching.which_race import match_races
 from bot.service.importing.questions import Answers
-from bot.service.importing.race_pairs import StoredRaces
-from bot.service.importing.updating import RaceUpdate, SeriesContext
-from bot.service.importing.which_race import match_races
 from bot.service.importing.which_series import free_name, new_series, which_series
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError

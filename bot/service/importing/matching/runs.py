@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.service.importing.likeness import LIKELY, SURE
-from bot.service.importing.matches import Matches
-from bot.service.importing.race_pairs import Pair
+from bot.service.importing.matching.likeness import LIKELY, SURE
+from bot.service.importing.matching.matches import Matches
+from bot.service.importing.matching.race_pairs import Pair
 from model.records import Race
 
 

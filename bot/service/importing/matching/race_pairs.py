@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from bot.names import name_key
 from bot.race_labels import label_key, race_number
 from bot.service.importing.incoming import Incoming
-from bot.service.importing.likeness import Likeness
+from bot.service.importing.matching.likeness import Likeness
 from bot.service.results.sheet import by_boat
 from bot.workers.once import once
 from model.records import Heading, Race, Result, Series

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from bot.service.importing.incoming import Incoming
-from bot.service.importing.race_pairs import Pair, StoredRaces
+from bot.service.importing.matching.race_pairs import Pair, StoredRaces
 from model.records import Race
 
 Candidates = Callable[[Race], Iterable[Race]]

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from bot.service.importing.matches import Matches
-from bot.service.importing.race_pairs import Pair
+from bot.service.importing.matching.matches import Matches
+from bot.service.importing.matching.race_pairs import Pair
 
 
 class SameDay:

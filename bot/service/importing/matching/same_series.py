@@ -1,7 +1,7 @@
 """Races told by their place in a series with the file's title: all that an undated race has."""
 
-from bot.service.importing.matches import Matches
-from bot.service.importing.race_pairs import Pair, StoredSeries
+from bot.service.importing.matching.matches import Matches
+from bot.service.importing.matching.race_pairs import Pair, StoredSeries
 
 
 def match_an_edition(matches: Matches, series: StoredSeries) -> None:

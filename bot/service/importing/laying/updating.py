@@ -8,10 +8,10 @@ from bot.names import short_id
 from bot.race_labels import label_key
 from bot.service.importing.findings import Findings
 from bot.service.importing.incoming import Incoming, is_timed
-from bot.service.importing.merging import Overlay, paired
+from bot.service.importing.laying.merging import Overlay, paired
+from bot.service.importing.laying.typed import as_corrections
+from bot.service.importing.matching.race_pairs import rows_of_class
 from bot.service.importing.questions import Answers
-from bot.service.importing.race_pairs import rows_of_class
-from bot.service.importing.typed import as_corrections
 from bot.service.results.corrections import as_they_stand, corrected, with_more
 from bot.service.results.rescoring import rescore
 from bot.service.results.sheet import RaceSheet

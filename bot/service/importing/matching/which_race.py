@@ -5,12 +5,12 @@ within a day or two are a question, and anything else is a new race.
 """
 
 from bot.service.importing.incoming import Incoming
-from bot.service.importing.likeness import LIKELY, PROOF, SURE
-from bot.service.importing.matches import Matches
-from bot.service.importing.race_pairs import Pair, StoredRaces
-from bot.service.importing.runs import match_runs
-from bot.service.importing.same_day import SameDay
-from bot.service.importing.same_series import match_an_edition
+from bot.service.importing.matching.likeness import LIKELY, PROOF, SURE
+from bot.service.importing.matching.matches import Matches
+from bot.service.importing.matching.race_pairs import Pair, StoredRaces
+from bot.service.importing.matching.runs import match_runs
+from bot.service.importing.matching.same_day import SameDay
+from bot.service.importing.matching.same_series import match_an_edition
 
 NEAR_DAYS = 2
 REDATED_DAYS = 31
