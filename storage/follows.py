@@ -47,9 +47,11 @@ class Progress(BaseModel):
     read_at: dt.datetime | None = None
     digest: str = ""
     listed: dict[str, str] = {}  # each race's digest
+    vanished: dict[str, str] = {}  # likewise, of those that only earlier reads had
     listed_days: list[dt.date] = []
     scheduled: list[dt.date] = []
     has_calendar: bool = False  # the site has listed a race ahead of its day
+    has_programme: bool = False  # and more than its next race day, so it knows a series' length
     sightings: dict[str, Sighting] = {}
     waiting: list[Problem] = []
 

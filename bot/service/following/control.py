@@ -155,6 +155,7 @@ async def season_so_far(context: Context, web: Web, follow: Follow) -> tuple[Dra
     for edition in editions:
         progress = progress_of(follow, edition.feeds)
         dating.settle_reading(context, follow, edition)
+        dating.note_calendar(context, follow, edition, progress)
         sieve = Sieve(context, follow, edition, progress)
         entered = waiting.fully_entered(edition)
         if half := [race.title for race in edition.races if race not in entered]:

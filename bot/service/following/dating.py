@@ -117,20 +117,32 @@ def days_written(context: Context, follow: Follow, texts: list[str]) -> list[dt.
     return sorted(days)
 
 
+def note_calendar(context: Context, follow: Follow, edition: Edition, progress: Progress) -> None:
+    """Many scorers add each race as its day comes, which says nothing of the series' length."""
+    to_come = [text for series in edition.source.series for text in series.race_days]
+    progress.scheduled = days_written(context, follow, to_come)
+    progress.has_calendar |= any(day > context.today for day in progress.scheduled)
+    progress.has_programme |= sum(day >= context.today for day in progress.scheduled) > 1
+
+
 def note_sightings(context: Context, edition: Edition, progress: Progress) -> None:
-    """Note the undated races that were not on the page at the previous read."""
-    keys = {race.key for race in edition.races}
-    progress.sightings = {key: each for key, each in progress.sightings.items() if key in keys}
+    """Note the undated races that are new. One that comes back, as after an outage, is not."""
     if not progress.read_at:
         return
-    known = set(progress.listed.values())
-    all_changed = known.isdisjoint(race.digest for race in edition.races)
-    begun_anew = all_changed and len(keys) < len(progress.listed)
-    retitled = keys.isdisjoint(progress.listed) and not all_changed
-    labels = {name_in(key) for key in progress.listed}
+    keys = {race.key for race in edition.races}
+    earlier = progress.vanished | progress.listed
+    previous = progress.listed or progress.vanished
+    known = set(earlier.values())
+    all_changed = bool(keys) and known.isdisjoint(race.digest for race in edition.races)
+    begun_anew = all_changed and len(keys) < len(previous)
+    retitled = keys.isdisjoint(previous) and not all_changed
+    labels = {name_in(key) for key in previous}
+    progress.vanished = {} if all_changed else {key: earlier[key] for key in earlier.keys() - keys}
+    for key in progress.sightings.keys() - keys - progress.vanished.keys():
+        del progress.sightings[key]
     sighting = Sighting(after=progress.read_at, by=context.now, published=edition.source.published)
     for race in edition.races:
-        was_there = race.key in progress.listed or (retitled and race.race.label in labels)
+        was_there = race.key in previous or (retitled and race.race.label in labels)
         if not race.race.date and race.digest not in known and (begun_anew or not was_there):
             progress.sightings[race.key] = sighting.model_copy()
 

@@ -23,7 +23,7 @@ from bot.service.importing.questions import Answers
 from bot.service.notices import wording_of
 from bot.text import Text, UserError
 from model.records import Actor
-from storage.follows import Feed, Follow
+from storage.follows import Feed, Follow, Progress
 
 LINK_SECONDS = 240
 log = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ class Edition:
         return sum(race.series is series for race in races) == len(series.races)
 
     def part(
-        self, races: Mapping[Listed, SourceRace], stored: Collection[str]
+        self, races: Mapping[Listed, SourceRace], progress: Progress
     ) -> tuple[Source, dict[tuple[str, str, int], list[Listed]]]:
         """A source with just these races, and which of them is at each place in it."""
         parts = []
@@ -90,8 +90,14 @@ class Edition:
             part = replace(series, races=[races[race] for race in kept])
             if len(kept) < len(own):  # the published totals count the others too
                 part.table = {}
-            if any(race not in races and race.key not in stored for race in own):
+            if any(race not in races and race.key not in progress.stored for race in own):
                 part.discards = None
+            if not progress.has_programme:
+                part.race_days = []
+                part.rules = replace(part.rules, races=None)
+            elif part.race_days:  # a race that is held back is one of the series too
+                planned = part.rules.races or len(own) + len(part.race_days)
+                part.rules = replace(part.rules, races=planned)
             for index, race in enumerate(kept):
                 origins.setdefault((series.fleet, series.title, index), []).append(race)
             parts += [part] if kept else []

@@ -118,7 +118,7 @@ class Sieve:
     async def _try(self, races: Collection[Listed]) -> Trial:
         self._trials += 1
         planned = {race: self._as_planned[race] for race in races}
-        source, origins = self._edition.part(planned, self._progress.stored)
+        source, origins = self._edition.part(planned, self._progress)
         draft = draft_of(self._context, self._follow, self._edition, source)
         draft.answers.keep_edits = None if self._attended else True
         try:

@@ -22,9 +22,9 @@ def note_read(
 ) -> tuple[list[Listed], bool]:
     """The races that need not wait, and whether the previous read had just the same."""
     dating.settle_reading(context, follow, edition)
+    dating.note_calendar(context, follow, edition, progress)
     dating.note_sightings(context, edition, progress)
     days = dating.days_written(context, follow, [race.race.date for race in edition.races])
-    to_come = [text for series in edition.source.series for text in series.race_days]
     listed = {race.key: race.digest for race in edition.races}
     if listed.keys() - progress.listed.keys():
         latest = max(days, default=edition.source.published) or dt.date.min
@@ -37,8 +37,6 @@ def note_read(
     progress.digest = read
     progress.listed = listed
     progress.listed_days = days
-    progress.scheduled = dating.days_written(context, follow, to_come)
-    progress.has_calendar |= any(day > context.today for day in progress.scheduled)
     return ready, confirmed
 
 

@@ -272,3 +272,24 @@ async def test_last_years_page_is_asked_about_and_then_overwritten(club, site, c
     await club.at("2026-05-06 21:00")
     assert [race.season for race in await club.races()] == [2025, 2025, 2026]
     assert (await club.days(), club.told) == ([None, None, WEDNESDAYS[0]], [told])
+
+
+async def test_races_that_come_back_after_an_outage_are_not_tonights(club, site):
+    show(site, R1, R2)
+    await club.follow(PAGE, "Bay")
+    await club.at("2026-05-06 19:00")
+    site.pages[PAGE] = "<html><body>Down for maintenance</body></html>"
+    await club.at("2026-05-13 19:00")
+    show(site, R1 | {"Auk": 29}, R2, R3)
+    await club.at("2026-05-13 21:00")
+    assert (await club.orders(), await club.days()) == (ORDERS, [None, None, WEDNESDAYS[1]])
+
+
+async def test_a_new_race_keeps_its_day_if_an_older_copy_of_the_page_comes_between(
+    club, site, following
+):
+    await club.at("2026-05-13 19:00")
+    for races in ([R1, R2], [R1], [R1, R2], [R1, R2]):
+        show(site, *races)
+        await club.ticks(1, minutes=25)
+    assert await club.days() == WEDNESDAYS[:2]
