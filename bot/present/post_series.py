@@ -94,8 +94,8 @@ def _champion(say: Voice, standings: Standings) -> Markup:
         series=series_name(say, standings),
     )
     if standings.ended:
-        return champion
-    key = "post.if_last" if standings.races_left == 0 else "post.unless_more"
+        return champion if standings.champions else say("post.if_discards", champion=champion)
+    key = "post.if_last" if standings.is_as_long_as_last_season else "post.unless_more"
     return say(key, champion=champion)
 
 

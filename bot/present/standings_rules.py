@@ -45,8 +45,7 @@ def assumptions(say: Voice, standings: Standings) -> list[str]:
     elif not standings.table.follows_from_scores:
         notes.append(say("standings.as_published"))
     if "races" in standings.assumed:
-        key = "standings.assumed_races" if standings.races_left else "standings.assumed_over"
-        notes.append(say(key, races=rules.races))
+        notes.append(_assumed_length(say, standings))
     if "discards" in standings.assumed:
         keys = {
             "last_season": "standings.discards_last_season",
@@ -54,6 +53,8 @@ def assumptions(say: Voice, standings: Standings) -> list[str]:
             "unknown": "standings.discards_unknown",
         }
         notes.append(say(keys[rules.steps_from], discards=_steps(say, standings)))
+    if standings.ended and not standings.champions:
+        notes.append(say("standings.hangs_on_discards"))
     if standings.series.record.high_points and not standings.ended:
         notes.append(say("standings.high_points"))
     elif standings.races_left is None:
@@ -64,6 +65,17 @@ def assumptions(say: Voice, standings: Standings) -> list[str]:
     if standings.has_chances and waiting:
         notes.append(say("standings.too_early", needed=MIN_FINISHES))
     return notes
+
+
+def _assumed_length(say: Voice, standings: Standings) -> Markup:
+    races = standings.rules.races
+    if standings.races_left:
+        return say("standings.assumed_races", races=races)
+    if standings.is_as_long_as_last_season:
+        return say("standings.assumed_over", races=races)
+    if standings.rules.races_from == "stated":
+        return say("standings.outrun", races=races)
+    return say("standings.left_behind")
 
 
 def _steps(say: Voice, standings: Standings, every: bool = False) -> Markup:

@@ -55,7 +55,7 @@ def forecasts(context, model):
     for final in named_series(context):
         for race in final.races[2:-1]:
             reached = final.series.catalogue.position[race.id]
-            day = Standings(final.series, reached, forecaster_for(model), left_behind=False)
+            day = Standings(final.series, reached, forecaster_for(model))
             yield PastForecast(day.simulation.chances(), day.table.rows, final.table.rows)
 
 

@@ -57,7 +57,8 @@ def _ended(context: Context, seasons: Sequence[int]) -> Iterator[Standings]:
 def _is_over(context: Context, final: Standings) -> bool:
     """Where nobody has stated the length, silence has to tell."""
     last_day = final.races[-1].sailed_by
-    if final.ended or final.rules.races_from == "stated" or not last_day:
+    has_races_to_come = final.rules.races_from == "stated" and final.races_left
+    if final.ended or has_races_to_come or not last_day:
         return final.ended
     quiet = (context.today - last_day).days
     return quiet > (QUIET_DAYS if final.races_left == 0 else LONGEST_BREAK)

@@ -24,13 +24,15 @@ from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.rules import Rules, rules_after, stated_length
 from bot.service.series.table import Line, Table, table_after
-from bot.service.series.titles import Simulation, certain
+from bot.service.series.titles import Simulation, certain, certain_at_the_end
 from bot.workers.once import once
 from model.forecaster import Forecaster, qualifies
 from model.series import Certainties, NextRace, TitleChance
 from model.series.chances import MIN_DRAWS
 
-LONGEST_BREAK = 120  # days. A series that its course has left behind for longer is over
+LONGEST_BREAK = 120  # days. A series that its course has left behind for longer seems over
+
+Over = Literal["no", "probably", "surely"]  # whatever the series' length
 
 
 class Stakes(NamedTuple):
@@ -42,14 +44,14 @@ class Stakes(NamedTuple):
 
 class Standings:
     def __init__(
-        self, series: CourseSeries, reached: int, forecaster: Forecaster, left_behind: bool
+        self, series: CourseSeries, reached: int, forecaster: Forecaster, over: Over = "no"
     ) -> None:
         """The series once its course has sailed `reached` races, in all seasons."""
         self.series = series
         self.reached = reached
         self.forecaster = forecaster
         self.races = series.races[: sailed_of(series, reached)]
-        self._left_behind = left_behind
+        self._over = over
         self._stakes: dict[int, Stakes] = {}
 
     @property
@@ -75,21 +77,26 @@ class Standings:
     @property
     def races_left(self) -> int | None:
         """None while the length is unknown. It may rest on last season's: see `rules`."""
-        if self._left_behind:
+        if self._over != "no":
             return 0
         return None if self.rules.races is None else max(0, self.rules.races - len(self.races))
 
     @property
     def ended(self) -> bool:
-        """For certain. Reaching last season's number of races is not enough."""
-        return self._left_behind or (self.races_left == 0 and self.rules.races_from == "stated")
+        """For certain. Last season's length is not enough, nor one that the series has outrun."""
+        as_planned = self.rules.races_from == "stated" and self.rules.races == len(self.races)
+        return as_planned or self._over == "surely"
+
+    @property
+    def is_as_long_as_last_season(self) -> bool:
+        return self.rules.races_from == "last_season" and self.rules.races == len(self.races)
 
     @property
     def assumed(self) -> list[Literal["races", "discards"]]:
         """What the table or the chances rest on that neither an admin nor the source has stated."""
         rules = self.rules
         assumed: list[Literal["races", "discards"]] = []
-        if rules.races_from == "last_season" and not self.ended:
+        if not self.ended and (rules.races_from == "last_season" or self.races_left == 0):
             assumed.append("races")
         in_force_is_known = rules.published_discards is not None or self.table.has_published_nets
         if rules.steps_from != "stated" and (self.races_left or not in_force_is_known):
@@ -110,8 +117,7 @@ class Standings:
     @once
     def _certain(self) -> Certainties:
         if self.ended:
-            first = frozenset(line.number for line in self.lines if line.rank == self.lines[0].rank)
-            return Certainties(first, frozenset(line.number for line in self.lines) - first)
+            return certain_at_the_end(self.table, "discards" in self.assumed)
         return certain(self.table) if self.races_left else Certainties()
 
     @property
@@ -169,20 +175,24 @@ def standings_at(context: Context, series: CourseSeries, moment: Moment) -> Stan
     if not moment.day:
         reached = max(reached, series.catalogue.position[series.races[-1].id])
     latest = races[reached - 1] if moment.day else races[-1]
-    left_behind = _is_left_behind(series, latest)
+    over = _left_behind(series, latest)
     if series.whole and not stated_length(series):  # a class may have missed the last race
-        left_behind = standings_at(context, series.whole, moment).ended
-    return series.kept(Standings, reached, context.settings.forecaster, left_behind)
+        whole = standings_at(context, series.whole, moment)
+        over = "surely" if whole.ended else _left_behind(series.whole, latest)
+    return series.kept(Standings, reached, context.settings.forecaster, over)
 
 
-def _is_left_behind(series: CourseSeries, latest: RaceSheet) -> bool:
-    """Whether the course has gone on for so long without the series that it must be over."""
+def _left_behind(series: CourseSeries, latest: RaceSheet) -> Over:
+    """Whether the course has long gone on without the series. It may only rest for the summer."""
     last = series.races[-1]
     new_season = latest.season > last.season
     if not (last.sailed_by and latest.sailed_by):
-        return new_season
-    long_ago = (latest.sailed_by - last.sailed_by).days > LONGEST_BREAK
-    return long_ago and (new_season or not stated_length(series))
+        return "surely" if new_season else "no"
+    if (latest.sailed_by - last.sailed_by).days <= LONGEST_BREAK:
+        return "no"
+    if new_season:
+        return "surely"
+    return "no" if stated_length(series) else "probably"
 
 
 def every_series(context: Context, moment: Moment) -> list[Standings]:

@@ -55,10 +55,9 @@ class Table:
         self.has_published_nets = is_as_published and any(net is not None for net in nets)
         self.follows_from_scores = _nets_agree(ours, rows) and _ranks(ours) == _ranks(rows)
         ranked = {boat for boat, placing in entries.placings.items() if placing.rank}
+        self.has_published_ranks = is_as_published and bool(ranked)
         self.lines = [
-            _line(
-                row, below, entries, ranked=not (is_as_published and ranked) or row.boat in ranked
-            )
+            _line(row, below, entries, ranked=not self.has_published_ranks or row.boat in ranked)
             for row, below in zip_longest(rows, rows[1:])
         ]
 

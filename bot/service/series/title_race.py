@@ -49,7 +49,7 @@ def earlier_days(
     """After each race day but the last on which there were chances; at most so many, evenly."""
     position = series.catalogue.position
     day_ends = (race for race, later in pairwise(races) if not race.date or race.date != later.date)
-    days = [Standings(series, position[race.id], forecaster, False) for race in day_ends]
+    days = [Standings(series, position[race.id], forecaster) for race in day_ends]
     first = next((at for at, day in enumerate(days) if _had_chances(day)), len(days))
     days = days[first:]
     chosen = np.linspace(0, len(days), min(most, len(days)), endpoint=False).astype(int)

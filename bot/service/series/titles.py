@@ -1,6 +1,7 @@
 """A table's title chances, from the model's belief after some race."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.service.forecasts.forecast import numbered
 from bot.service.series.catalogue import CourseSeries
@@ -9,7 +10,7 @@ from bot.workers.once import once
 from model.belief import Belief
 from model.forecaster import Forecaster
 from model.orders import Order, finishers
-from model.series import Certainties, NextRace, TitleChance, certainties, title_chances
+from model.series import Certainties, NextRace, TitleChance, certainties, standings, title_chances
 
 
 class Simulation:
@@ -77,6 +78,19 @@ def certain(table: Table) -> Certainties:
     if rules.steps_from == "stated":
         return certainties(table.scoring)
     return certainties(table.scoring, _possible_discards(table))
+
+
+def certain_at_the_end(table: Table, discards_assumed: bool) -> Certainties:
+    """Discards that nothing published bears out may be any number, up to half of the races."""
+    winners = [{line.number for line in table.lines if line.rank == table.lines[0].rank}]
+    borne_out = table.has_published_ranks or table.rules.steps_from == "published_so_far"
+    if discards_assumed and not borne_out:
+        for discards in range(len(table.races) // 2 + 1):
+            rows = standings(replace(table.scoring, discards=discards))
+            winners.append({row.boat for row in rows if row.rank == 1})
+    everyone = frozenset(line.number for line in table.lines)
+    agreed = all(each == winners[0] for each in winners)
+    return Certainties(frozenset(winners[0] if agreed else ()), everyone.difference(*winners))
 
 
 def _possible_discards(table: Table) -> range:

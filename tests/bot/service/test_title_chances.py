@@ -166,6 +166,35 @@ async def test_a_series_that_its_course_has_left_behind_is_over(club):
     assert await titles(club, season=2025) == {"A": 1, "B": 0}
 
 
+async def test_a_series_that_rests_for_the_summer_has_no_winner_yet(club):
+    rows = ["course,series,date,race,boat,place"]
+    for name, day in (("Saturdays", "05-02"), ("Tuesdays", "09-01")):
+        rows += [f"Bay,{name},2026-{day},R1,{boat},{n}" for n, boat in enumerate("AB", start=1)]
+    await club.load("\n".join(rows))
+    assert not any(row["has_won"] or row["cannot_win"] for row in await as_json(club))
+    assert "no race for months. If no more are sailed" in await reply(club, "Saturdays")
+
+
+async def test_a_series_that_has_outrun_its_length_has_no_winner_yet(club):
+    await club.load(weeks(*["A B"] * 3))
+    await set_series(club, races=3, discards="none")
+    then = await as_json(club)
+    await club.load(weeks(*["A B"] * 4))
+    assert not (await standings(club)).champions
+    assert "more than the 3 races planned" in await reply(club)
+    assert await as_json(club, date="2026-05-20") == then
+
+
+async def test_nobody_has_won_while_unknown_discards_would_change_the_winner(club):
+    await club.load(weeks("A B C D", "A B C D", "A B C D", "B C D A:DNF"))
+    await set_series(club, races=4)
+    claims = {row["boat"]: (row["has_won"], row["cannot_win"]) for row in await as_json(club)}
+    assert claims == dict.fromkeys("AB", (False, False)) | dict.fromkeys("CD", (False, True))
+    assert "Another number of discards would change who won" in await reply(club)
+    await set_series(club, discards="4")
+    assert "A won the series" in await reply(club)
+
+
 async def test_the_title_race_is_each_days_own_chances(club):
     await club.load(simulated_results(courses=LONG))
     await set_series(club, races=16, discards="4,8,12")
