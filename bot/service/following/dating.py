@@ -123,6 +123,8 @@ def note_calendar(context: Context, follow: Follow, edition: Edition, progress: 
     progress.scheduled = days_written(context, follow, to_come)
     progress.has_calendar |= any(day > context.today for day in progress.scheduled)
     progress.has_programme |= sum(day >= context.today for day in progress.scheduled) > 1
+    for series in edition.source.series:  # a grid may list its races with no days
+        progress.has_programme |= (series.rules.races or 0) - len(series.races) > 1
 
 
 def note_sightings(context: Context, edition: Edition, progress: Progress) -> None:
