@@ -9,8 +9,9 @@ from bot.names import MAX_NAME_LENGTH, name_key, tidy
 from bot.service.context import Context
 from bot.service.forecasts.when import Moment, When
 from bot.service.results.club import ClubResults
+from bot.service.results.rulings import own_series_id
 from bot.service.series import choosing
-from bot.service.series.catalogue import CourseSeries, catalogue_of, own_series_id
+from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.standings import Standings, standings_at
 from bot.text import Text, UserError
 from model.records import NonFinishers, Score, Series, SeriesRace, SeriesRules

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bot.names import short_id
 from bot.service.results.boats import Boat
 from bot.service.results.club import CourseResults
 from bot.service.results.grouping import regroup
 from bot.text import UserError
-from model.records import Entry, Rated
+from model.records import Entry, Rated, Series
 from storage.records import Records
 
 
@@ -69,13 +70,40 @@ def rate(records: Records, course_id: str, rated: Rated) -> None:
     regroup(records, course_id)
 
 
+def own_series_id(course_id: str, season: int) -> str:
+    """The same before and after it is stored or named, so that buttons keep working."""
+    return short_id(f"{course_id} {season}")
+
+
 def start_seasons_in(records: Records, course_id: str, month: int) -> None:
     """Undated races stay in the season that they were given."""
     course = replace(records.courses[course_id], start_month=month)
     records.put(course)
+    now_in: dict[int, int] = {}  # by season as it was: where its last race has gone
     for race in records.races_of(course_id):
-        if race.date and race.season != course.season_of(race.date):
-            records.put(replace(race, season=course.season_of(race.date)))
-    for series in records.series_of(course_id):
+        season = course.season_of(race.date) if race.date else race.season
+        now_in[race.season] = max(season, now_in.get(race.season, season))
+        if season != race.season:
+            records.put(replace(race, season=season))
+    own = {}
+    for series in sorted(records.series_of(course_id), key=lambda each: each.season):
         seasons = [records.races[each.race_id].season for each in records.races_in(series.id)]
-        records.put(replace(series, season=min(seasons, default=series.season)))
+        season = min(seasons, default=now_in.get(series.season, series.season))
+        records.put(replace(series, season=season))
+        if series.id == own_series_id(course_id, series.season):
+            own[series.id] = season
+    _renumber_own_series(records, course_id, own)
+
+
+def _renumber_own_series(records: Records, course_id: str, seasons: dict[str, int]) -> None:
+    """Their ids follow their seasons. Of two that come to share one, the later's settings stand."""
+    members = [member for series_id in seasons for member in records.races_in(series_id)]
+    new_ids = {old: own_series_id(course_id, season) for old, season in seasons.items()}
+    renumbered: dict[str, Series] = {}
+    for old_id, new_id in new_ids.items():
+        series = replace(records.series.pop(old_id), id=new_id)
+        renumbered[new_id] = replace(series, table={}) if new_id in renumbered else series
+    for member in members:
+        del records.series_races[member.id]
+    records.put(*renumbered.values())
+    records.put(*(replace(member, series_id=new_ids[member.series_id]) for member in members))

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from bot.names import MAX_NAME_LENGTH, name_key, short_id
 from bot.service.results.club import ClubResults, CourseResults
+from bot.service.results.rulings import own_series_id
 from bot.service.results.sheet import RaceSheet
 from bot.workers.once import Kept, once
 from model.records import Series, SeriesRace, SeriesRules
@@ -64,11 +65,6 @@ class CourseSeries:
         """A race may have another number in each series."""
         member = self.members.get(race.id)
         return (member.label if member else "") or race.label
-
-
-def own_series_id(course_id: str, season: int) -> str:
-    """The same before and after it is stored or named, so that buttons keep working."""
-    return short_id(f"{course_id} {season}")
 
 
 class Catalogue:

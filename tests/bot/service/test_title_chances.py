@@ -6,6 +6,7 @@ import json
 import pytest
 
 from bot.present.accuracy import accuracy_card
+from bot.service.admin import courses
 from bot.service.admin import series as admin
 from bot.service.demo_club import COURSES, simulated_results
 from bot.service.forecasts import accuracy
@@ -300,3 +301,16 @@ async def test_an_upload_can_be_undone_after_its_series_was_set(club):
         await table(club)
     await club.load(weeks("B A"))
     assert (await standings(club)).races_left == 8
+
+
+@pytest.mark.parametrize("name", ["Bay", "Frostbite"])
+async def test_the_courses_own_series_moves_with_the_start_of_its_season(club, name):
+    await club.load(weeks("A B", "B A", start="2026-01-04"))
+    await set_series(club, races=12, discards="4")
+    if name != "Bay":
+        await admin.rename(await club.context(), "Bay", name, When())
+    await courses.change(await club.context(), None, None, "October")
+    await club.load(weeks("A B", "B A", "A B", start="2026-01-04"))
+    found = await standings(club)
+    assert (found.name, found.series.season, found.races_left) == (name, 2025, 9)
+    assert found.rules.steps == (4,)
