@@ -162,6 +162,7 @@ async def test_the_dublin_ilca_season(club, service, site, replay, data):
     assert (len(races), len(tables)) == (47, 8)
     assert (races, tables) == await outcome(uploaded)
     assert await club.days() == [str(race.date) for race in await uploaded.races()]
+    assert [r.label for r in await club.races()] == [r.label for r in await uploaded.races()]
     for day in race_days:
         assert sum(post.first_day <= day <= post.day for post in replay.board.sent) == 1
     assert [post.day for post in replay.board.sent] == sorted(

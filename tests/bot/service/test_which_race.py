@@ -105,3 +105,12 @@ async def test_a_large_fleets_order_or_the_rest_of_the_file_shows_a_corrected_da
     for day in ("2026-05-27", "2026-05-20"):
         await club.load(table(("2026-05-13", "R1", "A B C D E F G H I"), (day, "R2", "D B C A")))
     assert [str(race.date) for race in await club.races()] == ["2026-05-13", "2026-05-20"]
+
+
+async def test_races_that_a_longer_series_renumbers_take_over_each_others_labels(club):
+    races = [{"Auk": 30 + n, "Brant": 40 + n, "Coot": 50 + n} for n in range(3)]
+    saturdays = {"R1 - 16/05/2026": races[1], "R2 - 16/05/2026": races[2]}
+    summer = {"R1 - 13/05/2026": races[0], "R2 - 16/05/2026": races[1], "R3 - 16/05/2026": races[2]}
+    await club.load(series_page("Saturdays", saturdays), **BAY)
+    await club.load(series_page("Summer", summer), **BAY)
+    assert [race.label for race in await club.races()] == ["R1", "R2", "R3"]

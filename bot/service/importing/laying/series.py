@@ -35,17 +35,18 @@ class SeriesImport:
         matches = self._matches(other_fleets, this_file)
         series = which_series(records, self._incoming, matches)
         context = SeriesContext(records, self._incoming, series)
-        labels = Labels(records.races_of(self._incoming.course_id))
+        updates = {
+            ours.id: RaceUpdate(context, ours, matches[ours.id], self._answers, self._findings)
+            for ours in self._incoming.races
+            if ours.id in matches
+        }
+        labels = self._labels_that_stay([update.race for update in updates.values()])
         all_stored = len(matches) == len(self._incoming.races)
         last_if_all_stored = self._incoming.races[-1] if all_stored else None
-        updates = {}
         laid: list[Race] = []
         for ours in self._incoming.races:
             stored = matches.get(ours.id)
-            race = ours
-            if stored:
-                updates[ours.id] = RaceUpdate(context, ours, stored, self._answers, self._findings)
-                race = updates[ours.id].race
+            race = updates[ours.id].race if stored else ours
             day = self._given_day(race) if not stored or ours is last_if_all_stored else None
             race = labels.told_apart(replace(race, date=day, published=None) if day else race)
             records.put(race)
@@ -80,6 +81,12 @@ class SeriesImport:
                 self._findings.races_in_doubt.append(pair)
             self._called_new |= not answer and not pair.ours.date and pair.same_label
         return matches.found
+
+    def _labels_that_stay(self, updated: Sequence[Race]) -> Labels:
+        """A race that is renumbered leaves its old label free for another."""
+        labels = {race.id: race.label for race in updated}
+        stored = self._records.races_of(self._incoming.course_id)
+        return Labels(race for race in stored if labels.get(race.id, race.label) == race.label)
 
     def _given_day(self, race: Race) -> dt.date | None:
         """The `date` option is for the undated races that are new or, if none is, the last."""
