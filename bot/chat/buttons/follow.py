@@ -1,19 +1,16 @@
 """Under `/results follow`: choose what to follow, load a link's season so far, and stop one."""
 
-import re
-from collections.abc import Collection, Mapping
-from typing import Any, Self
+from typing import Any
 
 import discord
-from discord.ui import DynamicItem, Select
 
-from bot.chat.buttons.lasting import FormButton, LastingButton
+from bot.chat.buttons.lasting import FormButton, LastingButton, LastingMenu
 from bot.chat.buttons.preview import preview_message
 from bot.chat.forms import Form
-from bot.chat.messages import MAX_CHOICE, MAX_CHOICES, Message
+from bot.chat.messages import MAX_CHOICES, Message
 from bot.chat.request import Request
-from bot.chat.responding import Reply, respond
-from bot.present.card import Card, clip
+from bot.chat.responding import Reply
+from bot.present.card import Card
 from bot.present.offer import offer_card
 from bot.present.status import follow_lines
 from bot.present.voice import Voice
@@ -34,7 +31,7 @@ def offer_message(request: Request, offer: Offer) -> Message:
     return Message(offer_card(request.say, offer, offer.lines), items)
 
 
-def _fleet_menus(say: Voice, offer: Offer) -> list["Menu"]:
+def _fleet_menus(say: Voice, offer: Offer) -> list[LastingMenu]:
     numbered = [(str(number), fleet) for number, fleet in enumerate(offer.fleets)]
     pages = [numbered[at : at + MAX_CHOICES] for at in range(0, len(numbered), MAX_CHOICES)]
     return [
@@ -44,7 +41,7 @@ def _fleet_menus(say: Voice, offer: Offer) -> list["Menu"]:
     ]
 
 
-def _series_menu(say: Voice, offer: Offer) -> "Menu":
+def _series_menu(say: Voice, offer: Offer) -> LastingMenu:
     names = {option.feed.address: option.feed.name for option in offer.shown}
     ticked = [option.feed.address for option in offer.shown if option.suggested]
     prompt = say("follow.pick_series", fleet=offer.fleet_shown)
@@ -113,52 +110,7 @@ class LoadButton(LastingButton, template=r"load:(?P<follow>[0-9a-f]*)"):
         return await _loaded(request, self.parts["follow"])
 
 
-class Menu(DynamicItem[Select[Any]], template=r"(?!)"):
-    """For admins. A subclass gives a template for its ids, and `choose`."""
-
-    in_place = True
-
-    @classmethod
-    def of(
-        cls,
-        custom_id: str,
-        prompt: str,
-        labels: Mapping[str, str],
-        ticked: Collection[str] | None = None,
-    ) -> Self:
-        """`labels` are by value. With `ticked`, any number can be chosen."""
-        options = [
-            discord.SelectOption(
-                label=clip(label, MAX_CHOICE), value=value, default=value in (ticked or ())
-            )
-            for value, label in labels.items()
-        ]
-        select: Select[Any] = Select(
-            custom_id=custom_id, placeholder=clip(prompt, MAX_CHOICE), options=options
-        )
-        if ticked is not None:
-            select.min_values = 0
-            select.max_values = len(options)
-        return cls(select)
-
-    @classmethod
-    async def from_custom_id(
-        cls,
-        interaction: discord.Interaction[Any],
-        item: discord.ui.Item[Any],
-        match: re.Match[str],
-        /,
-    ) -> Self:
-        return cls(Select(custom_id=match[0]))
-
-    async def choose(self, request: Request) -> Reply:
-        raise NotImplementedError
-
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        await respond(interaction, self.choose, admin=True, in_place=self.in_place)
-
-
-class FleetMenu(Menu, template=rf"{OFFER}:fleet:\d"):
+class FleetMenu(LastingMenu, template=rf"{OFFER}:fleet:\d"):
     async def choose(self, request: Request) -> Reply:
         offer = await offers.kept(request.context, self.custom_id.split(":")[1])
         offer.fleet_shown = offer.fleets[int(self.item.values[0])]
@@ -166,7 +118,7 @@ class FleetMenu(Menu, template=rf"{OFFER}:fleet:\d"):
         return offer_message(request, offer)
 
 
-class SeriesMenu(Menu, template=rf"{OFFER}:series"):
+class SeriesMenu(LastingMenu, template=rf"{OFFER}:series"):
     async def choose(self, request: Request) -> Reply:
         offer = await offers.kept(request.context, self.custom_id.split(":")[1])
         offers.choose_in_fleet(offer, self.item.values)
@@ -174,14 +126,14 @@ class SeriesMenu(Menu, template=rf"{OFFER}:series"):
         return offer_message(request, offer)
 
 
-class LoadMenu(Menu, template=r"following:load"):
+class LoadMenu(LastingMenu, template=r"following:load"):
     in_place = False
 
     async def choose(self, request: Request) -> Reply:
         return await _loaded(request, self.item.values[0])
 
 
-class StopMenu(Menu, template=r"following:stop"):
+class StopMenu(LastingMenu, template=r"following:stop"):
     async def choose(self, request: Request) -> Reply:
         follow = await control.by_id(request.context, self.item.values[0])
         await control.stop(request.context, [follow])

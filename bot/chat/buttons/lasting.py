@@ -1,13 +1,14 @@
-"""Buttons that carry all they need in their id, so that they outlive a restart."""
+"""Buttons and menus that carry all they need in their id, so that they outlive a restart."""
 
 import re
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import discord
-from discord.ui import Button, DynamicItem
+from discord.ui import Button, DynamicItem, Select
 
 from bot.chat.forms import Form, opens_form
-from bot.chat.messages import MAX_BUTTON_LABEL
+from bot.chat.messages import MAX_BUTTON_LABEL, MAX_CHOICE
 from bot.chat.request import Request
 from bot.chat.responding import Reply, respond
 from bot.present.card import clip
@@ -60,3 +61,48 @@ class FormButton(LastingButton, template=r"(?!)"):
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         await opens_form(self.form)(interaction)
+
+
+class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
+    """For admins. A subclass gives a template for its ids, and `choose`."""
+
+    in_place = True
+
+    @classmethod
+    def of(
+        cls,
+        custom_id: str,
+        prompt: str,
+        labels: Mapping[str, str],
+        ticked: Collection[str] | None = None,
+    ) -> Self:
+        """`labels` are by value. With `ticked`, any number can be chosen."""
+        options = [
+            discord.SelectOption(
+                label=clip(label, MAX_CHOICE), value=value, default=value in (ticked or ())
+            )
+            for value, label in labels.items()
+        ]
+        select: Select[Any] = Select(
+            custom_id=custom_id, placeholder=clip(prompt, MAX_CHOICE), options=options
+        )
+        if ticked is not None:
+            select.min_values = 0
+            select.max_values = len(options)
+        return cls(select)
+
+    @classmethod
+    async def from_custom_id(
+        cls,
+        interaction: discord.Interaction[Any],
+        item: discord.ui.Item[Any],
+        match: re.Match[str],
+        /,
+    ) -> Self:
+        return cls(Select(custom_id=match[0]))
+
+    async def choose(self, request: Request) -> Reply:
+        raise NotImplementedError
+
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+        await respond(interaction, self.choose, admin=True, in_place=self.in_place)

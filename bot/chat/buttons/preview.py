@@ -1,17 +1,15 @@
 """The preview of an upload, with its questions and its Save button."""
 
-import re
-from typing import Any, Self
+from typing import Any
 
 import discord
-from discord.ui import DynamicItem, Select
 
-from bot.chat.buttons.lasting import FormButton, LastingButton
+from bot.chat.buttons.lasting import FormButton, LastingButton, LastingMenu
 from bot.chat.forms import Form
-from bot.chat.messages import MAX_CHOICE, MAX_CHOICES, MAX_DESCRIPTION, Message
+from bot.chat.messages import MAX_CHOICES, MAX_DESCRIPTION, Message
 from bot.chat.request import Request
-from bot.chat.responding import Reply, respond
-from bot.present.card import Card, clip, length, note
+from bot.chat.responding import Reply
+from bot.present.card import Card, length, note
 from bot.present.preview import preview_card, saved_card
 from bot.present.voice import Voice
 from bot.service.context import OutOfDateError
@@ -51,7 +49,7 @@ def _cards(say: Voice, plan: Plan) -> tuple[Card, str]:
 
 def _controls(say: Voice, draft_id: str, plan: Plan) -> list[discord.ui.Item[Any]]:
     items: list[discord.ui.Item[Any]] = [
-        AnswerMenu.of(say, draft_id, number, question)
+        _answer_menu(say, draft_id, number, question)
         for number, question in enumerate(plan.questions[:MAX_MENUS])
         if question.choices and (question.blocking or not plan.blocked)
     ]
@@ -65,6 +63,14 @@ def _controls(say: Voice, draft_id: str, plan: Plan) -> list[discord.ui.Item[Any
         items.append(AcceptButton(f"draft:{draft_id}:duplicates", say("button.duplicates")))
     items.append(CancelButton(f"draft:{draft_id}:cancel", say("button.cancel")))
     return items
+
+
+def _answer_menu(say: Voice, draft_id: str, number: int, question: Question) -> LastingMenu:
+    choices = list(enumerate(question.choices))
+    shown = choices[:-1][: MAX_CHOICES - 1] + choices[-1:]
+    labels = {str(index): say.say(choice.label) for index, choice in shown}
+    prompt = question.subject or say.say(question.text)
+    return AnswerMenu.of(f"answer:{draft_id}:{number}", prompt, labels)
 
 
 async def _as_previewed(request: Request, draft_id: str) -> tuple[Draft, Plan | None]:
@@ -145,34 +151,10 @@ class AnswerForm(Form):
         return await _with_answer(request, self._draft_id, 0, self.typed)
 
 
-class AnswerMenu(DynamicItem[Select[Any]], template=r"answer:([0-9a-f]{16}):(\d)"):
-    @classmethod
-    def of(cls, say: Voice, draft_id: str, number: int, question: Question) -> Self:
-        choices = list(enumerate(question.choices))
-        options = [
-            discord.SelectOption(label=clip(say.say(choice.label), MAX_CHOICE), value=str(index))
-            for index, choice in choices[:-1][: MAX_CHOICES - 1] + choices[-1:]
-        ]
-        placeholder = clip(question.subject or say.say(question.text), MAX_CHOICE)
-        custom_id = f"answer:{draft_id}:{number}"
-        return cls(Select(custom_id=custom_id, placeholder=placeholder, options=options))
-
-    @classmethod
-    async def from_custom_id(
-        cls,
-        interaction: discord.Interaction[Any],
-        item: discord.ui.Item[Any],
-        match: re.Match[str],
-        /,
-    ) -> Self:
-        return cls(Select(custom_id=match[0]))
-
+class AnswerMenu(LastingMenu, template=r"answer:([0-9a-f]{16}):(\d)"):
     async def choose(self, request: Request) -> Reply:
         _, draft_id, number = self.custom_id.split(":")
         return await _with_answer(request, draft_id, int(number), int(self.item.values[0]))
-
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        await respond(interaction, self.choose, admin=True, in_place=True)
 
 
 BUTTONS = (SaveButton, AcceptButton, CancelButton, TypeButton, AnswerMenu)
