@@ -1,6 +1,6 @@
 """`results follow`: having the bot fetch results by itself."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -12,9 +12,10 @@ from bot.cli.previewing import (
     BoatIs,
     Classes,
     DateIs,
+    DatesRead,
     Edits,
     FleetIs,
-    Given,
+    Points,
     RaceIs,
     Scoring,
     SeasonStart,
@@ -22,7 +23,6 @@ from bot.cli.previewing import (
     answer,
 )
 from bot.cli.terminal import run_async
-from bot.languages import DateOrder
 from bot.present.offer import offer_card
 from bot.present.status import follow_lines
 from bot.service.following import control, courses, offers
@@ -32,6 +32,7 @@ from bot.text import UserError
 
 @run_async
 async def follow(
+    command: typer.Context,
     link: Annotated[
         str | None,
         typer.Argument(help="A Manage2Sail event, a Sailwave page or a HalSail series."),
@@ -47,10 +48,8 @@ async def follow(
         bool, typer.Option("--stop", help="Stop following the link, the course, or else all.")
     ] = False,
     season: Annotated[str | None, answer("YEAR", "For a page that does not state it.")] = None,
-    date_order: Annotated[DateOrder | None, answer("dmy|mdy|ymd", "How to read 06/05/26.")] = None,
-    points: Annotated[
-        Literal["low", "high"] | None, answer("low|high", "Which points win.")
-    ] = None,
+    date_order: DatesRead = None,
+    points: Points = None,
     stray_dates: StrayDates = None,
     scoring: Scoring = None,
     fleet_is: FleetIs = None,
@@ -66,19 +65,6 @@ async def follow(
     """Have the running bot fetch results from Manage2Sail, Sailwave or HalSail."""
     say = terminal.voice()
     web = Web()
-    given: Given = {
-        "season": season,
-        "date-order": date_order,
-        "points": points,
-        "stray-dates": stray_dates,
-        "scoring": scoring,
-        "fleet-is": fleet_is,
-        "date-is": date_is,
-        "race-is": race_is,
-        "boat-is": boat_is,
-        "edits": edits,
-        "season-start": season_start,
-    }
     async with open_service() as service:
         context = await pick_club(service, server, create=bool(link) and not stop)
         if link and not stop:
@@ -107,5 +93,5 @@ async def follow(
             for reason in left_out:
                 print(say.say(reason))
             draft.answers.course = draft.answers.course or course
-            previewing.give(draft, given)
+            previewing.give(draft, previewing.given_to(command, "course", "class"))
             await previewing.preview_and_save(context, draft, yes, accept_matches)

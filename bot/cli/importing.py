@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -15,10 +15,11 @@ from bot.cli.previewing import (
     BoatIs,
     Classes,
     DateIs,
+    DatesRead,
     Edits,
     FleetIs,
-    Given,
     MergeDuplicates,
+    Points,
     RaceDate,
     RaceIs,
     Rate,
@@ -26,12 +27,10 @@ from bot.cli.previewing import (
     SeasonStart,
     Several,
     StrayDates,
-    answer,
 )
 from bot.cli.terminal import run_async
 from bot.importers import decode
 from bot.importers.source import MAX_FILE_BYTES, check_size
-from bot.languages import DateOrder
 from bot.service.admin.export import export_csv
 from bot.service.importing import uploads
 
@@ -41,6 +40,7 @@ app = typer.Typer()
 @app.command("import")
 @run_async
 async def import_files(
+    command: typer.Context,
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     course: Annotated[
         str | None, typer.Option(help="Names a file's one fleet, and combines Manage2Sail classes.")
@@ -57,11 +57,9 @@ async def import_files(
         str | None, typer.Option(help="The code page, if not Western European: cp1257.")
     ] = None,
     classes: Classes = None,
-    date_order: Annotated[DateOrder | None, answer("dmy|mdy|ymd", "How to read 06/05/26.")] = None,
+    date_order: DatesRead = None,
     stray_dates: StrayDates = None,
-    points: Annotated[
-        Literal["low", "high"] | None, answer("low|high", "Which points win.")
-    ] = None,
+    points: Points = None,
     rate: Rate = None,
     scoring: Scoring = None,
     fleet_is: FleetIs = None,
@@ -76,32 +74,16 @@ async def import_files(
     server: Server = None,
 ) -> None:
     """Preview results files, then save them."""
-    given: Given = {
-        "course": course,
-        "season": season,
-        "date": date,
-        "class": classes,
-        "date-order": date_order,
-        "stray-dates": stray_dates,
-        "points": points,
-        "rate": rate,
-        "scoring": scoring,
-        "fleet-is": fleet_is,
-        "date-is": date_is,
-        "race-is": race_is,
-        "boat-is": boat_is,
-        "edits": edits,
-        "season-start": season_start,
-    }
     contents = ((path.name, read_results(path)) for path in files)
     async with open_club(server, create=True) as context:
         draft = uploads.read_files(context, contents, columns or [], encoding)
-        previewing.give(draft, given)
+        previewing.give(draft, previewing.given_to(command))
         await previewing.preview_and_save(context, draft, yes, accept_matches, merge_duplicates)
 
 
 @run_async
 async def paste(
+    command: typer.Context,
     course: Course = None,
     date: Annotated[str | None, typer.Option(help="By default today.")] = None,
     label: Annotated[str | None, typer.Option(help="The race's name, such as R7.")] = None,
@@ -118,18 +100,9 @@ async def paste(
     """Read names in finishing order from standard input, one per line."""
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     check_size(len(data))
-    given: Given = {
-        "course": course,
-        "date": date,
-        "fleet-is": fleet_is,
-        "race-is": race_is,
-        "boat-is": boat_is,
-        "edits": edits,
-        "season-start": season_start,
-    }
     async with open_club(server, create=True) as context:
         draft = uploads.read_typed(context, decode(data), label)
-        previewing.give(draft, given)
+        previewing.give(draft, previewing.given_to(command))
         await previewing.preview_and_save(context, draft, yes, accept_matches, merge_duplicates)
 
 

@@ -1,11 +1,12 @@
 """The preview of an upload, and the options that answer its questions."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import typer
 
 from bot.cli import terminal
+from bot.languages import DateOrder
 from bot.present.preview import open_questions, preview_card, saved_card
 from bot.present.voice import Markup
 from bot.service.context import Context
@@ -50,8 +51,22 @@ MergeDuplicates = Annotated[
 Edits = Annotated[
     Literal["keep", "replace"] | None, answer("keep|replace", "For races that an admin has edited.")
 ]
+DatesRead = Annotated[DateOrder | None, answer("dmy|mdy|ymd", "How to read 06/05/26.")]
+Points = Annotated[Literal["low", "high"] | None, answer("low|high", "Which points win.")]
 Rate = Annotated[Rated | None, answer("boats|helms", "What the course rates.")]
 SeasonStart = Annotated[str | None, answer("MONTH", "When the course's seasons start.")]
+
+
+def given_to(command: typer.Context, *others: Option) -> Given:
+    """The command's options that answer a question, but for `others`, which it uses itself."""
+    names = {option: option.replace("-", "_") for option in get_args(Option)}
+    names["class"] = "classes"
+    values = {option: command.params.get(name) for option, name in names.items()}
+    return {
+        option: list(value) if isinstance(value, tuple) else value
+        for option, value in values.items()
+        if option not in others
+    }
 
 
 def give(draft: Draft, given: Given) -> None:
