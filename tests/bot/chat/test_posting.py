@@ -78,7 +78,7 @@ async def test_a_clock_set_back_repeats_nothing(chat, ready):
 
 async def test_a_redated_race_keeps_its_post_and_frees_its_day(chat, ready):
     await chat.tick_at("2026-05-27 22:00")
-    await ready.club.load(table(("2026-05-26", "R4", FOUR[3])))
+    await ready.club.load(table(("2026-05-26", "R4", FOUR[3])), race_is="same")
     await chat.tick()
     assert titles(ready) == ["Bay · 26 May 2026 (corrected)"]
     await ready.club.load(table(("2026-05-27", "R5", FOUR[0])))

@@ -14,7 +14,7 @@ async def history(club):
     return {boat: [race.places.get(boat) for race in races] for boat in await club.boats()}
 
 
-@pytest.mark.parametrize("order", permutations("123"))
+@pytest.mark.parametrize("order", list(permutations("123")))
 async def test_two_fridas_in_any_order_together_or_not(club, service, data, order):
     files = [data / f"faults/namesakes-{number}.csv" for number in order]
     await (together := Club(service, 2)).load(*files)
