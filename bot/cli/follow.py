@@ -78,10 +78,10 @@ async def follow(
         else:
             meant = await control.matching(context, web, link, course)
         if stop:
-            await control.stop(context, meant)
+            await control.stop(context, meant, course)
         context = await pick_club(service, server)
         print(*follow_lines(say, await courses.links(context), context.settings.zone), sep="\n")
-        for each in meant if load else ():
+        for each in meant if load and not stop else ():
             context = await pick_club(service, server)
             try:
                 draft, left_out = await control.season_so_far(context, web, each)

@@ -21,7 +21,7 @@ async def follow(
     context = request.context
     web = request.resources.web
     if stop:
-        await control.stop(context, await control.matching(context, web, link, course))
+        await control.stop(context, await control.matching(context, web, link, course), course)
     elif link:
         return offer_message(request, await offers.look_up(context, web, link, course))
     return await following_message(request)

@@ -6,7 +6,7 @@ from bot.names import MAX_NAME_LENGTH, name_key, short_id
 from bot.service import notices
 from bot.service.context import Context
 from bot.service.following import dating, offers, reading, waiting
-from bot.service.following.courses import FollowedLink, course_of, links, progress_of
+from bot.service.following.courses import FollowedLink, course_name, course_of, links, progress_of
 from bot.service.following.offers import Offer
 from bot.service.following.sifting import Sieve
 from bot.service.following.sites import site_of
@@ -17,7 +17,7 @@ from bot.service.importing.draft import Draft
 from bot.service.results.club import course_titled
 from bot.text import Text, UserError
 from storage import clubs, follows
-from storage.follows import Follow
+from storage.follows import Feed, Follow
 from storage.notices import Particulars
 
 MAX_LINKS = 25
@@ -116,8 +116,17 @@ def _is_link(context: Context, web: Web, follow: Follow, given: str) -> bool:
 
 
 def _has_course(context: Context, link: FollowedLink, typed: str) -> bool:
+    return any(_is_course(context, name, typed) for name in link.courses)
+
+
+def _is_course(context: Context, name: str, typed: str) -> bool:
     stored = course_titled(context.records, typed)
-    return name_key(stored.name if stored else typed) in map(name_key, link.courses)
+    return name_key(name) == name_key(stored.name if stored else typed)
+
+
+def _feeds_elsewhere(context: Context, follow: Follow, typed: str) -> list[Feed]:
+    placed = (feed for feed in follow.feeds if feed.course)
+    return [f for f in placed if not _is_course(context, course_name(context.records, f), typed)]
 
 
 async def by_id(context: Context, follow_id: str) -> Follow:
@@ -127,13 +136,24 @@ async def by_id(context: Context, follow_id: str) -> Follow:
     raise UserError("follow.not_following")
 
 
-async def stop(context: Context, stopping: Sequence[Follow]) -> None:
+async def stop(context: Context, stopping: Sequence[Follow], course: str | None = None) -> None:
+    """With a course, an event's classes on other courses are still followed."""
+    titles = []
     async with context.database.write() as sql:
         for follow in stopping:
-            stopped = {"state": "off", "problems": [], "token": follows.new_token()}
-            await follows.put(sql, context.club.id, follow.model_copy(update=stopped))
+            left = follow.model_copy(update={"problems": [], "token": follows.new_token()})
+            if course and (others := _feeds_elsewhere(context, follow, course)):
+                left.feeds = others
+                left.problems = [
+                    p for p in follow.problems if not _is_course(context, p.scope, course)
+                ]
+                stopped = [feed.name for feed in follow.feeds if feed not in others]
+            else:
+                left.state = "off"
+                stopped = [follow.title]
+            titles += stopped if follow.state == "on" else []
+            await follows.put(sql, context.club.id, left)
     contact_id = context.settings.contact_id
-    titles = [follow.title for follow in stopping if follow.state == "on"]
     if titles and contact_id and contact_id != context.actor.user_id:
         particulars = Particulars(scope=stopping[0].site, items=titles, cause=None)
         await notices.report(context, "stopped", "notice.follow_stopped", particulars)

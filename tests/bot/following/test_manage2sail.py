@@ -4,6 +4,7 @@ import pytest
 from aiohttp import web
 
 from bot.service.admin import boats, courses
+from bot.service.following import control
 from tests.support.club import refused
 from tests.support.following import publish
 from tests.support.samples import class_payload
@@ -238,3 +239,16 @@ async def test_a_date_that_is_changed_and_changed_back(club, site, following):
         publish(site, Bay_1={day: BIG["2026-05-06"]}, Bay_2={day: SMALL["2026-05-06"]})
         await club.ticks(2, days=1)
         assert await club.days() == [day]
+
+
+async def test_stopping_one_course_leaves_the_events_others(club, site):
+    publish(site, Big=BIG, Small=SMALL)
+    await club.follow(EVENT)
+    await club.at("2026-05-06 21:00")
+    context = await club.context()
+    await control.stop(context, await control.matching(context, club.web, course="big"), "big")
+    publish(site, Big=BIG_2, Small=SMALL_2)
+    await club.at("2026-05-13 21:00")
+    await club.at("2026-05-14 13:00")
+    assert (len(await club.races("Big")), len(await club.races("Small"))) == (1, 2)
+    assert club.told == []
