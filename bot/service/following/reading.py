@@ -28,6 +28,8 @@ from storage.follows import Feed, Follow, Progress
 LINK_SECONDS = 240
 log = logging.getLogger(__name__)
 
+Starts = dict[str, list[object]]  # the numbers of a series' races, by day
+
 
 def digest(*content: object) -> str:
     return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
@@ -67,7 +69,8 @@ class Edition:
         self.scope = course or title
         self.feeds = feeds
         self.source = source
-        self.races = [race for series in source.series for race in _listed(series)]
+        starts = [_starts_by_day(series) for series in source.series]
+        self.races = [race for series in source.series for race in _listed(series, starts)]
 
     def digests(self, races: Collection[Listed]) -> set[str]:
         """Of all that saving these races would store."""
@@ -104,17 +107,34 @@ class Edition:
         return replace(self.source, series=parts), origins
 
 
-def _listed(series: SourceSeries) -> list[Listed]:
+def _number(race: SourceRace) -> object:
+    """Gold and silver fleets count as one."""
+    return race_number(race.label.rpartition(" ")[0]) or race.label
+
+
+def _starts_by_day(series: SourceSeries) -> Starts:
+    starts: Starts = {}
+    for race in series.races:
+        day, _ = split_time(race.date)
+        if _number(race) not in starts.setdefault(day, []):
+            starts[day].append(_number(race))
+    return starts
+
+
+def _listed(series: SourceSeries, every_series: Sequence[Starts]) -> list[Listed]:
+    """A start is the day's first, second and so on, as classes may number their races apart.
+
+    A class that has only some of another's numbers that day has missed the rest.
+    """
     listed = []
-    starts: dict[str, list[object]] = {}  # by day. Gold and silver fleets count as one
+    starts = _starts_by_day(series)
+    for day, own in starts.items():
+        alike = (other[day] for other in every_series if set(own) <= set(other.get(day, ())))
+        starts[day] = max(alike, key=len)
     keys: set[str] = set()
     for race in series.races:
-        number = race_number(race.label.rpartition(" ")[0]) or race.label
         day, _ = split_time(race.date)
-        that_day = starts.setdefault(day, [])
-        if number not in that_day:
-            that_day.append(number)
-        start = f"{day}|{that_day.index(number)}" if race.date else race.label
+        start = f"{day}|{starts[day].index(_number(race))}" if race.date else race.label
         key = "\n".join((series.fleet, series.title, race.publisher_id or race.label or race.date))
         while key in keys:
             key += "+"

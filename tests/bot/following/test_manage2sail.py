@@ -252,3 +252,18 @@ async def test_stopping_one_course_leaves_the_events_others(club, site):
     await club.at("2026-05-14 13:00")
     assert (len(await club.races("Big")), len(await club.races("Small"))) == (1, 2)
     assert club.told == []
+
+
+async def test_a_class_that_missed_the_nights_first_race_holds_back_only_that(club, site):
+    publish(site, Bay_1=BIG_2, Bay_2=SMALL_2)
+    for payload in site.classes.values():
+        for info in payload["RaceInfos"]:
+            info["StartDate"] = "2026-05-06T00:00:00"
+    for entry in site.classes["Bay 2"]["EntryResults"]:
+        entry["EntryRaceResults"][1] = {}
+    await club.follow(EVENT)
+    await club.at("2026-05-06 21:00")
+    await club.at("2026-05-07 13:00")
+    assert await club.orders() == [SECOND]
+    (told,) = club.told
+    assert "Bay 2 R1" in told
