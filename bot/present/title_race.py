@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.present import charts
 from bot.present.card import Card, Chart, clip
+from bot.present.plot import INK, QUARTERS, Plot, left_to_right, short_name
 from bot.present.standings_rules import progress
 from bot.present.voice import Voice
 from bot.service.series.standings import Standings
@@ -77,19 +78,16 @@ def draw(
 ) -> bytes:
     """The key is above the lines, with each boat's chance today."""
     key = KEY_ROW * len(contenders) + 0.1
-    axes = charts.new_axes(titles, PLOT + key, left=0.52, right=0.3)
-    top = 1 + key / PLOT
-    across = axes.get_yaxis_transform()
-    for row, (contender, (colour, marker)) in enumerate(zip(contenders, STYLES, strict=False)):
-        axes.plot(contender.chances, f"{marker}-", color=colour, markersize=4, zorder=10 - row)
-        height = top - (row + 0.3) * KEY_ROW / PLOT
-        axes.plot([-0.06], [height], marker, color=colour, transform=across, clip_on=False)
-        write = partial(
-            axes.text, y=height, transform=across, va="center", size=9, color=charts.INK
-        )
-        write(x=0, s=charts.short_name(contender.name, 26))
-        write(x=1.04, s=contender.now, ha="right", weight="bold")
-    axes.set_ylim(-0.03, top)
-    axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
-    charts.label_races(axes, labels)
-    return charts.png(axes)
+    plot = Plot(
+        titles, PLOT + key, (0.52, 0.3), left_to_right(len(labels)), (-0.03, 1 + key / PLOT)
+    )
+    plot.label_left(QUARTERS, grid=True)
+    plot.label_races(labels)
+    for row, contender in reversed(list(enumerate(contenders))):  # the favourite's is on top
+        colour, shape = STYLES[row]
+        plot.joined_marks(enumerate(contender.chances), colour, 4, shape)
+        level = plot.top - (row + 0.3) * KEY_ROW
+        plot.canvas.marks([(plot.left - 0.18, level)], colour, 6, shape)
+        plot.canvas.text((plot.left, level), short_name(contender.name, 26), INK)
+        plot.canvas.text((plot.right + 0.12, level), contender.now, INK, align="right", bold=True)
+    return plot.canvas.png()
