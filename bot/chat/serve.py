@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http import HTTPStatus
+from importlib import import_module
 
 import aiohttp
 import discord
@@ -43,6 +44,7 @@ def _keep_the_loop_responsive() -> None:
     """Threads that fit and draw share one interpreter with the event loop."""
     sys.setswitchinterval(0.0001)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
+    import_module("bot.present.canvas")  # now, rather than while someone waits for a chart
     gc.freeze()  # or each full collection would walk every imported module
 
 

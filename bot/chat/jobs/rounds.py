@@ -1,9 +1,11 @@
 """What the bot does unasked. Each round asks the database what is due, so none can be missed."""
 
 import asyncio
+import datetime as dt
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 import discord
 
@@ -22,16 +24,29 @@ from bot.service.following import checking
 from bot.service.following.web import Web
 from bot.service.posting.poster import Poster
 from bot.text import UserError
+from storage.clubs import Club
 from storage.notices import Notice
 from storage.posts import Post
 
 CLUBS_AT_ONCE = 3
 CLUB_SECONDS = 600  # a club that hangs gives way to the others
+LONGEST_LULL = dt.timedelta(hours=1)
 log = logging.getLogger(__name__)
 
 
 def _voice(context: Context) -> Voice:
     return Voice(language_for(context.settings.language), discord=True)
+
+
+class _Lull(NamedTuple):
+    """A time in which a club has nothing to post, unless its results or settings change."""
+
+    club: Club
+    since: dt.datetime
+    until: dt.datetime
+
+    def holds(self, context: Context) -> bool:
+        return context.club == self.club and self.since <= context.now < self.until
 
 
 class Rounds:
@@ -43,6 +58,7 @@ class Rounds:
         self._service = service
         self._web = web
         self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._lulls: dict[int, _Lull] = {}
         self._adviser = Adviser(service)
 
     async def post(self) -> None:
@@ -96,7 +112,7 @@ class Rounds:
         problem = channel_problem(guild, channel_id)
         if not problem:
             try:
-                await Poster(context, ChannelBoard(guild, _voice(context))).deliver()
+                await self._deliver_if_any(guild, context)
             except discord.HTTPException as error:
                 if error.status >= 500 or error.status == 429:
                     raise
@@ -108,8 +124,16 @@ class Rounds:
         else:
             await notices.clear(context, "channel")
 
+    async def _deliver_if_any(self, guild: discord.Guild, context: Context) -> None:
+        lull = self._lulls.pop(guild.id, None)
+        if not (lull and lull.holds(context)):
+            due = await Poster(context, ChannelBoard(guild, _voice(context))).deliver()
+            lull = _Lull(context.club, context.now, min([context.now + LONGEST_LULL, *due]))
+        self._lulls[guild.id] = lull
+
     async def post_now(self, server_id: int, course: str | None) -> list[tuple[Post, bool]]:
         async with self._posting[server_id]:
+            self._lulls.pop(server_id, None)  # it may leave a post unfinished
             context = await self._service.context(server_id)
             guild = self._client.get_guild(server_id)
             if not guild or not context.settings.channel_id:

@@ -12,6 +12,7 @@ from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
 from bot.workers.once import once
+from bot.workers.progress import step
 from model import evaluation, forecaster_for
 from model.evaluation import Band, ScoredRace, brier, log_loss
 from model.forecaster import MODEL_NAMES, Forecaster
@@ -61,7 +62,7 @@ class Evaluation:
     def _days(self) -> list[object]:
         return [race.date or race.id for race, _ in self.races]
 
-    @property
+    @once
     def bands(self) -> list[Band]:
         return evaluation.calibration(self.pairs())
 
@@ -110,20 +111,25 @@ def evaluate(
         raise UserError("results.none_in", season=season, seasons=stored)
     scored = []
     shortened = False
-    for each in courses:
+    for number, each in enumerate(courses, start=1):
         first = 0 if whole_history else first_season_needed(each, seasons[0])
-        races = [race for race in each.races if race.season >= first]
         shortened |= first > max(each.races[0].season, forecaster.learns_from(seasons[0]))
-        index, orders = numbered(races)
-        scored += [
-            (races[s.index], s)
-            for s in evaluation.walk_forward(orders, len(index), forecaster, seasons)
-        ]
+        with step("progress.scoring", course=each.name, number=number, count=len(courses)):
+            scored += each.worked_out(_scores, forecaster, first, tuple(seasons))
     if not scored:
         raise UserError("accuracy.too_early", seasons=seasons)
     tuned = [s for s in seasons if forecaster.tunable and s in context.settings.tuned_on]
     scored.sort(key=lambda item: item[0].season)
     return Evaluation(forecaster, seasons, scored, tuned, shortened)
+
+
+def _scores(
+    course: CourseResults, forecaster: Forecaster, first_season: int, seasons: Sequence[int]
+) -> list[tuple[RaceSheet, ScoredRace]]:
+    races = [race for race in course.races if race.season >= first_season]
+    index, orders = numbered(races)
+    walk = evaluation.walk_forward(orders, len(index), forecaster, seasons)
+    return [(races[scored.index], scored) for scored in walk]
 
 
 def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evaluation]:

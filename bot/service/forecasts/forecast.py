@@ -2,13 +2,14 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.workers.once import Kept, once
+from bot.workers.progress import step
 from model.belief import Belief
 from model.fleet import fleet_chances
 from model.forecaster import Forecaster, qualifies
@@ -145,7 +146,8 @@ class Forecast:
         for season, order in orders:
             if season == self.season:
                 records.add(order)
-        return index, self.forecaster.fit(orders, len(index), self.season), records
+        with step("progress.fitting", course=self.course):
+            return index, self.forecaster.fit(orders, len(index), self.season), records
 
     @once
     def is_lottery(self) -> bool:
@@ -162,6 +164,19 @@ class Forecast:
         chance = Chance(*map(float, belief.ahead(a, b))) if known else None
         record = int(records.wins[a, b]), int(records.wins[b, a]), int(records.ties[a, b])
         return Matchup(self, boat, opponent, chance, *record)
+
+    def chances_so_far(self, boat: str, opponent: str) -> Iterator[tuple[int, Chance]]:
+        """In one walk: after each number of this season's races at which the pair had odds."""
+        index, orders = numbered(self._history)
+        counted = self.forecaster.counts_finishes_from(self.season)
+        earlier = (race for race in self._history if counted <= race.season < self.season)
+        finishes = Counter(each for race in earlier for each in race.places)
+        beliefs = self.forecaster.walk(orders, len(index), self.season)
+        for sailed, belief in enumerate(beliefs):
+            if sailed:
+                finishes.update(self.races[sailed - 1].places.keys())
+            if qualifies(finishes[boat]) and qualifies(finishes[opponent]):
+                yield sailed, Chance(*map(float, belief.ahead(index[boat], index[opponent])))
 
     def matchups_of(self, boat: str) -> list[Matchup]:
         """Closest first."""

@@ -15,6 +15,7 @@ from bot.service.forecasts.when import When
 from bot.service.results.boats import Boat
 from bot.service.results.club import CourseResults
 from bot.text import UserError
+from bot.workers.progress import step
 
 
 class BoatOdds(NamedTuple):
@@ -107,12 +108,20 @@ def trend(context: Context, matchup_reference: str) -> tuple[Matchup, list[Trend
     races = course.races
     season = int(year)
     before = sum(race.season < season for race in races)
-    points = []
-    for sailed in range(min(int(count), sum(race.season == season for race in races)) + 1):
-        forecast = forecast_after(course, before + sailed, season, context.settings.forecaster)
-        matchup = forecast.matchup(boat, opponent)
-        if matchup.chance:
-            points.append(TrendPoint(sailed, forecast.last_day if sailed else None, matchup.chance))
+    sailed = min(int(count), sum(race.season == season for race in races))
+    forecast = forecast_after(course, before + sailed, season, context.settings.forecaster)
+    points = course.worked_out(_trend_points, forecast, boat, opponent)
     if not points or boat == opponent:
         raise UserError("button.gone")
-    return matchup, points
+    return forecast.matchup(boat, opponent), points
+
+
+def _trend_points(
+    course: CourseResults, forecast: Forecast, boat: str, opponent: str
+) -> list[TrendPoint]:
+    points = []
+    with step("progress.fitting", course=course.name):
+        for sailed, chance in forecast.chances_so_far(boat, opponent):
+            last = next((race for race in reversed(forecast.races[:sailed]) if race.order), None)
+            points.append(TrendPoint(sailed, last.date if last else None, chance))
+    return points

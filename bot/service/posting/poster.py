@@ -49,17 +49,19 @@ class Poster:
         self._board = board
         self._posts: dict[str, Post] = {}
 
-    async def deliver(self) -> None:
-        """Finish, send and correct whatever is outstanding."""
+    async def deliver(self) -> list[dt.datetime]:
+        """Finish, send and correct whatever is outstanding. Returns when more will be due."""
         context = self._context
         await self._recover()
-        for due, course, day in schedule.unposted(context, list(self._posts.values())):
+        unposted = await context.compute(schedule.unposted, context, list(self._posts.values()))
+        for due, course, day in unposted:
             if due <= context.now:
                 await self._start(course, day)
         for outdated in await context.compute(self._outdated):
             post, report = await context.compute(self._write, outdated)
             await self._board.correct(post, report)
             await self._record(post)
+        return [due for due, _, _ in unposted if due > context.now]
 
     async def post_now(self, course: str | None) -> list[tuple[Post, bool]]:
         """Post the latest race days. With each post: whether it is new."""

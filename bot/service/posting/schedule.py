@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from operator import itemgetter
 
 from bot.names import name_key
 from bot.service.context import Context
@@ -37,7 +38,9 @@ def first_day_covered(
 
 
 def latest_day(course: CourseResults) -> dt.date | None:
-    return max((race.date for race in course.races if race.date and race.order), default=None)
+    dated = ((race.date, race) for race in course.races if race.date)
+    newest_first = sorted(dated, key=itemgetter(0), reverse=True)
+    return next((day for day, race in newest_first if race.order), None)
 
 
 def course_of(context: Context, post: Post) -> CourseResults | None:
