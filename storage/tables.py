@@ -8,8 +8,8 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
-from functools import cache, lru_cache
-from itertools import chain, islice
+from functools import cache, lru_cache, partial
+from itertools import chain, groupby, islice
 from sys import intern
 from typing import Any, NamedTuple, TypeVar
 
@@ -28,6 +28,7 @@ REMEMBERED_EDITS = 50  # whoever is further behind loads everything
 _AMONG = "IN (SELECT value FROM json_each(?))"
 # JSON from SQLite would round a time to 15 digits.
 _SECONDS = "iif(corrected_seconds IS NULL, NULL, json(printf('%!.20e', corrected_seconds)))"
+_RESULT_COLUMNS = ("race_id", "entry_id", "code", "place", _SECONDS, "class")
 
 
 class _Table:
@@ -37,18 +38,24 @@ class _Table:
         self._nested = nested.split()
         self.columns = [each.name for each in fields(record) if each.name != "results"]
         self.column_list = ", ".join(f'"{column}"' for column in self.columns)
+        values = (
+            f'json("{each}")' if each in self._nested else f'"{each}"' for each in self.columns
+        )
+        self.as_json = f"json_array({', '.join(values)})"
 
     def row(self, record: object) -> list[object]:
         values = _adapter(self._record).dump_python(record, mode="json", exclude={"results"})
         values.update({column: json.dumps(values[column]) for column in self._nested})
         return [values[column] for column in self.columns]
 
-    def record(self, row: Iterable[object]) -> Any:
+    def record(self, row: Iterable[object], results: Mapping[str, Iterable[Result]]) -> Any:
         values: dict[str, Any] = dict(zip(self.columns, row, strict=True), results=())
-        values.update({column: json.loads(values[column]) for column in self._nested})
         if self._record is SeriesRace:
             return _series_race(values)
-        return _adapter(self._record).validate_python(values)
+        record = _adapter(self._record).validate_python(values)
+        if self._record is Race:
+            return replace(record, results=tuple(sorted(results.get(record.id, ()))))
+        return record
 
 
 @cache
@@ -80,26 +87,29 @@ class Fetched(NamedTuple):
 
     ids: Ids  # that were asked for. One without a row has been deleted
     rows: Mapping[str, Sequence[str]]  # by table
+    results: Sequence[Iterable[str]]  # each column of some races' results
 
     def laid_over(self, earlier: Records) -> Records:
         """Those that were not fetched stay the same objects, and all are in order of id."""
         records = earlier.copy()
+        results = self._results_by_race()
         for table in _TABLES:
             for key in self.ids[table.name]:
                 records.table(table.name).pop(key, None)
-            records.put(*map(table.record, self._decoded(table.name)))
-        for race_id, results in self._results().items():
-            records.put(replace(records.races[race_id], results=tuple(sorted(results))))
+            rows = chain.from_iterable(map(json.loads, self.rows[table.name]))
+            records.put(*(table.record(row, results) for row in rows))
         return Records(**{name: dict(sorted(records.table(name).items())) for name in TABLES})
 
-    def _decoded(self, table: str) -> Iterator[list[Any]]:
-        return chain.from_iterable(map(json.loads, self.rows.get(table, ())))
-
-    def _results(self) -> dict[str, list[Result]]:
-        results = defaultdict(list)
-        for race_id, entry_id, code, place, seconds, boat_class in self._decoded("results"):
-            line = intern(entry_id), intern(code), place, seconds, intern(boat_class)
-            results[race_id].append(tuple.__new__(Result, line))  # thrice as quick as Result()
+    def _results_by_race(self) -> dict[str, list[Result]]:
+        """Column by column, which keeps the loops out of Python."""
+        results: dict[str, list[Result]] = defaultdict(list)
+        as_result = partial(tuple.__new__, Result)
+        for columns in self.results:
+            races, entries, codes, places, seconds, classes = map(json.loads, columns)
+            parts = map(intern, entries), map(intern, codes), places, seconds, map(intern, classes)
+            lines = map(as_result, zip(*parts, strict=True))
+            for race_id, run in groupby(races):
+                results[race_id] += islice(lines, len(list(run)))
         return results
 
 
@@ -123,18 +133,20 @@ async def ids_edited(sql: Connection, club_id: int, since: int, revision: int) -
 
 
 async def fetch(sql: Connection, club_id: int, ids: Ids) -> Fetched:
-    wanted = [(table.name, table.column_list, "id", ids[table.name]) for table in _TABLES]
-    lines = f"race_id, entry_id, code, place, {_SECONDS}, class"
-    wanted.append(("results", lines, "race_id", ids["races"]))
-    rows = defaultdict(list)
-    for name, columns, key, keys in wanted:
+    rows: dict[str, list[str]] = {name: [] for name in TABLES}
+    for table in _TABLES:
         query = (
-            f"SELECT json_group_array(json_array({columns})) FROM {name}"
-            f" WHERE club_id = ? AND {key} {_AMONG}"
+            f"SELECT json_group_array({table.as_json}) FROM {table.name}"
+            f" WHERE club_id = ? AND id {_AMONG}"
         )
-        for some in _batches(keys):
-            rows[name].append(await _value(sql, query, club_id, json.dumps(some)))
-    return Fetched(ids, rows)
+        for some in _batches(ids[table.name]):
+            rows[table.name].append(await _value(sql, query, club_id, json.dumps(some)))
+    results: list[Iterable[str]] = []
+    columns = ", ".join(f"json_group_array({column})" for column in _RESULT_COLUMNS)
+    query = f"SELECT {columns} FROM results WHERE club_id = ? AND race_id {_AMONG}"
+    for some in _batches(ids["races"]):
+        results += await sql.execute_fetchall(query, (club_id, json.dumps(some)))
+    return Fetched(ids, rows, results)
 
 
 async def _value(sql: Connection, query: str, *parameters: object) -> str:
