@@ -3,7 +3,7 @@
 They are about as accurate as scrambled Sobol points, and spare the slow import of scipy.stats.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -21,11 +21,13 @@ class Lattice(NamedTuple):
     def levels(self, dimensions: int) -> Ints:
         """(points, dimensions). Each column takes every level from 0 to points - 1 once."""
         shift = np.random.default_rng(SEED).integers(self.points, size=dimensions)
-        steps = np.arange(self.points)[:, None] * _strides(self, dimensions)
-        level = np.arange(self.points)
+        level = np.arange(self.points, dtype=np.int32)  # which divides several times faster
+        steps = level[:, None] * _strides(self, dimensions).astype(np.int32)
+        steps += shift.astype(np.int32)
+        steps -= steps // self.points * self.points
         # Hickernell's (2002) fold, up and down again, suits functions that are not periodic.
         folded = np.minimum(2 * level, 2 * (self.points - level) - 1)
-        return np.asarray(folded[(steps + shift) % self.points])
+        return np.asarray(folded.astype(np.intp).take(steps))
 
     def uniforms(self) -> Floats:
         """The value of each level, between 0 and 1."""
@@ -33,11 +35,16 @@ class Lattice(NamedTuple):
 
     def normals(self) -> Floats:
         """The same as standard Normal values."""
-        return np.array(list(map(NormalDist().inv_cdf, self.uniforms().tolist())))
+        return _normals(self)
 
 
 FINE = Lattice(18_433, 5)
 COARSE = Lattice(4_001, 3)
+
+
+@cache
+def _normals(lattice: Lattice) -> Floats:
+    return np.array(list(map(NormalDist().inv_cdf, lattice.uniforms().tolist())))
 
 
 @lru_cache(maxsize=64)
