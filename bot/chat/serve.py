@@ -42,7 +42,7 @@ def start_logging(token: str) -> None:
 
 def _keep_the_loop_responsive() -> None:
     """Threads that fit and draw share one interpreter with the event loop."""
-    sys.setswitchinterval(0.0001)
+    sys.setswitchinterval(0.0003)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
     import_module("bot.present.canvas")  # now, rather than while someone waits for a chart
     gc.freeze()  # or each full collection would walk every imported module

@@ -9,6 +9,9 @@ from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
+# Threads share one interpreter, so quick work is over sooner if it does not all start at once.
+QUICK_AT_ONCE = 2
+QUICK_SECONDS = 0.2
 _threads = ThreadPoolExecutor(32, thread_name_prefix="work")  # more than all shares add up to
 
 
@@ -32,38 +35,46 @@ class Shares:
         self._threads = threads
         self._for_one_club = for_one_club
         self._running: list[Owner] = []
+        self._quick: dict[_Turn, asyncio.TimerHandle] = {}  # running, and not yet found slow
         self._waiting: dict[int | None, list[_Turn]] = {}  # the club that is next comes first
 
     async def run(self, owner: Owner, work: Callable[[], T]) -> T:
-        await self._wait_for_turn(owner)
         loop = asyncio.get_running_loop()
+        turn = _Turn(owner, loop.create_future())
+        await self._wait_for(turn)
         running = loop.run_in_executor(_threads, contextvars.copy_context().run, work)
-        running.add_done_callback(lambda _: self._end_turn(owner))
+        running.add_done_callback(lambda _: self._end(turn))
         return await asyncio.shield(running)  # a thread cannot be stopped, so it keeps its turn
 
-    async def _wait_for_turn(self, owner: Owner) -> None:
-        turn = _Turn(owner, asyncio.get_running_loop().create_future())
-        self._waiting.setdefault(owner.club, []).append(turn)
+    async def _wait_for(self, turn: _Turn) -> None:
+        self._waiting.setdefault(turn.owner.club, []).append(turn)
         self._give_turns()
         try:
             await asyncio.shield(turn.given)
         except asyncio.CancelledError:
             if turn.given.done():
-                self._end_turn(owner)
+                self._end(turn)
             else:
                 self._stop_waiting(turn)
             raise
 
-    def _end_turn(self, owner: Owner) -> None:
-        self._running.remove(owner)
-        self._to_the_back(owner.club)
+    def _end(self, turn: _Turn) -> None:
+        self._running.remove(turn.owner)
+        self._to_the_back(turn.owner.club)
+        self._let_others_start(turn)
+
+    def _let_others_start(self, turn: _Turn) -> None:
+        if timer := self._quick.pop(turn, None):
+            timer.cancel()
         self._give_turns()
 
     def _give_turns(self) -> None:
-        while turn := self._next_turn():
+        while len(self._quick) < QUICK_AT_ONCE and (turn := self._next_turn()):
             self._stop_waiting(turn)
             self._to_the_back(turn.owner.club)
             self._running.append(turn.owner)
+            loop = turn.given.get_loop()
+            self._quick[turn] = loop.call_later(QUICK_SECONDS, self._let_others_start, turn)
             turn.given.set_result(None)
 
     def _next_turn(self) -> _Turn | None:

@@ -57,6 +57,12 @@ async def test_a_member_has_one_thread_a_club_two_and_the_last_is_for_a_club_wit
     await yard.have_started("ann", "bo", "di", "flo")
 
 
+async def test_slow_work_lets_more_begin(yard):
+    for club in range(5):
+        yard.ask(club, club, 1)
+    await yard.have_started(0, 1, 2, 3)
+
+
 async def test_clubs_that_wait_take_turns():
     shares = Shares(threads=1, for_one_club=1)
     done = []
