@@ -135,7 +135,8 @@ def _is_title(row: Row, header: Header) -> bool:
     if len(row.cells) > 2 and all(row.cells[:3]) and row.cells[-1][:1].isdigit():
         return False  # the usual row, told quickly
     first, *others = (at for at, cell in enumerate(row.cells) if cell)
-    text, under_names = row.cells[first], first in (header.columns.get(role) for role in NAME_ROLES)
+    text = row.cells[first]
+    under_names = first in (header.columns.get(role) for role in NAME_ROLES)
     if others:
         total = text.casefold() in ("total", "i alt", "sum") and not under_names
         if is_a_label(text):
