@@ -51,9 +51,15 @@ class Listed:
     @cached_property
     def digest(self) -> str:
         """Of its racing. It stays the same when points move or a newcomer is given a DNC."""
+        return self.digest_as(self.race.label)
+
+    def digest_as(self, label: str) -> str:
+        return digest(label, self.race.date, self._lines)
+
+    @cached_property
+    def _lines(self) -> list[str]:
         rows = (row for row in self.race.results if row.code != "DNC")
-        lines = sorted(repr((r.entrant.shown, r.code, r.place, r.seconds)) for r in rows)
-        return digest(self.race.label, self.race.date, lines)
+        return sorted(repr((r.entrant.shown, r.code, r.place, r.seconds)) for r in rows)
 
     @cached_property
     def whole_digest(self) -> str:
@@ -77,6 +83,23 @@ class Edition:
         whole = (series for series in self.source.series if self._is_whole(series, races))
         tables = {digest(replace(series, races=[])) for series in whole}
         return tables | {race.whole_digest for race in races}
+
+    def renumbered(self, previous: Mapping[str, str]) -> dict[str, str]:
+        """By key, the key that a race had before the scorer deleted or put in an earlier one.
+
+        `previous` has each race's digest at the previous read.
+        """
+        changed = [race for race in self.races if previous.get(race.key) != race.digest]
+        unchanged = {race.key for race in self.races} - {race.key for race in changed}
+        vacated = [key for key in previous if key not in unchanged]
+        moves = {}
+        for race in (each for each in changed if not each.race.publisher_id):
+            in_series = (key for key in vacated if _series_in(key) == _series_in(race.key))
+            same = (key for key in in_series if race.digest_as(name_in(key)) == previous[key])
+            if was := next(same, None):
+                vacated.remove(was)
+                moves[race.key] = was
+        return moves
 
     def _is_whole(self, series: SourceSeries, races: Collection[Listed]) -> bool:
         return sum(race.series is series for race in races) == len(series.races)
@@ -141,6 +164,10 @@ def _listed(series: SourceSeries, every_series: Sequence[Starts]) -> list[Listed
         keys.add(key)
         listed.append(Listed(series, race, start, key))
     return listed
+
+
+def _series_in(key: str) -> list[str]:
+    return key.split("\n")[:2]
 
 
 def title_in(key: str) -> str:

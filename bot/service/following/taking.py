@@ -1,7 +1,7 @@
 """Taking in one course's edition: what is beyond doubt is saved once two reads agree."""
 
 import datetime as dt
-from typing import get_args
+from typing import TypeVar, get_args
 
 from bot.importers.source import FaultReason
 from bot.service.context import Context
@@ -14,6 +14,7 @@ from bot.service.notices import wording_of
 from bot.text import Text
 from storage.follows import Follow, Problem, Progress
 
+T = TypeVar("T")
 STILL_NEWS = dt.timedelta(days=14)
 
 
@@ -23,6 +24,7 @@ def note_read(
     """The races that need not wait, and whether the previous read had just the same."""
     dating.settle_reading(context, follow, edition)
     dating.note_calendar(context, follow, edition, progress)
+    _follow_renumbering(edition, progress)
     dating.note_sightings(context, edition, progress)
     days = dating.days_written(context, follow, [race.race.date for race in edition.races])
     listed = {race.key: race.digest for race in edition.races}
@@ -38,6 +40,23 @@ def note_read(
     progress.listed = listed
     progress.listed_days = days
     return ready, confirmed
+
+
+def _follow_renumbering(edition: Edition, progress: Progress) -> None:
+    """What is known of a race moves to its new key, and leaves its old one to a new race."""
+    moves = edition.renumbered(progress.listed)
+    for key in (moves.keys() & progress.stored.keys()) - set(moves.values()):
+        progress.stored[f"{key}\n{progress.stored[key]}"] = progress.stored[key]  # it has vanished
+    progress.listed = _moved(progress.listed, moves)
+    progress.listed |= {race.key: race.digest for race in edition.races if race.key in moves}
+    progress.stored = _moved(progress.stored, moves)
+    progress.sightings = _moved(progress.sightings, moves)
+
+
+def _moved(by_key: dict[str, T], moves: dict[str, str]) -> dict[str, T]:
+    touched = {*moves, *moves.values()}
+    staying = {key: each for key, each in by_key.items() if key not in touched}
+    return staying | {key: by_key[was] for key, was in moves.items() if was in by_key}
 
 
 async def take_in(

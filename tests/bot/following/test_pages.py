@@ -293,3 +293,20 @@ async def test_a_new_race_keeps_its_day_if_an_older_copy_of_the_page_comes_betwe
         show(site, *races)
         await club.ticks(1, minutes=25)
     assert await club.days() == WEDNESDAYS[:2]
+
+
+async def test_a_race_that_is_put_in_before_others_is_the_new_one(club, site, following):
+    await race_night(club, WEDNESDAYS[1], R1, R2)
+    await race_night(club, WEDNESDAYS[2], R1, R3, R2)
+    assert (await club.orders(), await club.days(), club.told) == (ORDERS, WEDNESDAYS, [])
+
+
+async def test_a_race_that_is_deleted_before_others_stays_and_is_told(club, site, following):
+    await race_night(club, WEDNESDAYS[1], R1, R2)
+    await race_night(club, WEDNESDAYS[2], R2, R3)
+    assert (await club.orders(), await club.days()) == (ORDERS, WEDNESDAYS)
+    (told,) = club.told
+    assert "vanished from the site: R1 2026-05-06." in told
+    await club.void("2026-05-06")
+    await club.at("2026-05-21 10:00")
+    assert await club.problems() == []
