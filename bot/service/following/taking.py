@@ -125,7 +125,7 @@ def _unreadable(edition: Edition, progress: Progress) -> list[Problem]:
 def _undated(context: Context, edition: Edition, progress: Progress, trial: Trial) -> list[Problem]:
     """New races whose day is not clear. They count, but get no post."""
     titles = [
-        change.after.title
+        race.title
         for change in trial.plan.races
         if not change.after.date and not change.after.race.void
         for race in trial.listed.get(change.after.id, ())[:1]
