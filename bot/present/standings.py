@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.present.card import Card, clip, length
 from bot.present.standings_rules import assumptions, progress, title
-from bot.present.voice import LEAST_CHANCE, Markup, Voice
+from bot.present.voice import Markup, Voice
 from bot.race_labels import race_number
 from bot.service.series.choosing import Asked
 from bot.service.series.standings import Standings
@@ -114,7 +114,7 @@ def _prospects(say: Voice, standings: Standings, line: Line) -> str:
     parts = []
     if standings.cannot_win(line):
         parts.append(say("standings.cannot_win"))
-    elif chance.top_three >= LEAST_CHANCE:  # or the line would say "<0.1%" twice
+    else:
         parts.append(say("standings.title", chance=chance.title))
     if len(standings.lines) > 3:
         parts.append(say("standings.top_three", chance=chance.top_three))

@@ -103,3 +103,13 @@ async def test_a_fleet_of_200_with_long_hostile_names_can_be_read_to_the_end(cha
         assert sorted(map(int, re.findall(r"x\\_(\d+)", shown))) == list(range(200))
         assert "@everyone" not in shown
     chat.check_limits()
+
+
+async def test_every_boat_that_can_win_has_a_title_chance(server):
+    await server.club.load(weeks(*["A B C D E F G H"] * 8))
+    await server.run("series set", races=20, discards="none")
+    lines = (await server.ask("standings")).replace("\N{NO-BREAK SPACE}", " ").splitlines()
+    prospects = [line.strip() for line in lines if "top 3:" in line]
+    assert len(prospects) == 8
+    assert all(line.startswith("title ") for line in prospects)
+    assert "top 3: <0.1%" in prospects[-1]
