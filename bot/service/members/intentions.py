@@ -13,11 +13,14 @@ from storage.members import Intention
 
 
 def _last_day(course: CourseResults) -> dt.date:
-    """An undated race was sailed by the time it was published or, failing that, saved."""
+    """The last on which a boat came to the start, even if none finished.
+
+    An undated race was sailed by the time it was published or, failing that, saved.
+    """
     days = (
         sheet.sailed_by or (sheet.race.saved.at.date() if sheet.race.saved else None)
         for sheet in reversed(course.races)
-        if sheet.order
+        if sheet.order or any(result.code != "DNC" for result in sheet.results.values())
     )
     return next(days, None) or dt.date.min
 
