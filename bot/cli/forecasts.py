@@ -22,6 +22,7 @@ from bot.service.forecasts.fleet import FleetView, Lineups, fleet_of, fleets
 from bot.service.members import intentions
 from bot.service.members.profile import profiles
 from bot.service.posting.report import as_if_posted_weekly
+from bot.service.posting.series_news import ends_a_series
 from model.forecaster import ModelName
 
 app = typer.Typer()
@@ -107,7 +108,10 @@ def _fleet_card(context: Context, fleet: FleetView, weekly: bool) -> Card:
     say = terminal.voice()
     forecast = fleet.forecast
     if weekly and forecast.last_day:
-        return weekly_card(say, as_if_posted_weekly(context, forecast.results, forecast.last_day))
+        course = forecast.results
+        ends = (race.date for race in forecast.races[-1:] if ends_a_series(context, course, race))
+        day = next(ends, None) or forecast.last_day
+        return weekly_card(say, as_if_posted_weekly(context, course, day))
     return fleet_card(say, fleet)
 
 

@@ -62,7 +62,7 @@ def _in_series(say: Voice, entry: InSeries) -> list[str]:
         say("boat.rank", rank=line.rank, boats=len(standings.lines), points=float(line.net)),
     ]
     if standings.has_won(line):
-        lines.append(say("boat.has_won"))
+        lines.append(say("boat.has_won" if len(standings.champions) == 1 else "boat.shares"))
     elif standings.cannot_win(line) and not standings.ended:
         lines.append(say("boat.cannot_win"))
     elif stakes:

@@ -41,12 +41,21 @@ def shortened(name: str) -> str:
     return name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 9].rstrip()}…{name[-8:]}"
 
 
+def race_name(say: Voice, race: RaceSheet, label: str) -> str:
+    """For use in a sentence, where a bare number would not read as a race."""
+    if label.isdecimal():
+        return say("standings.race", number=label)
+    return label or say.race(race)
+
+
 def podium(say: Voice, race: RaceSheet) -> list[str]:
-    return [
+    lines: list[str] = [
         joined(say("podium", place=place, boat=shortened(boat)), gap(say, race, boat))
-        for boat, place in list(race.places.items())[:MAX_ON_PODIUM]
+        for boat, place in race.places.items()
         if place <= 3
     ]
+    unshown = len(lines) - MAX_ON_PODIUM
+    return [*lines[:MAX_ON_PODIUM], say("more", count=unshown)] if unshown > 0 else lines
 
 
 def gap(say: Voice, race: RaceSheet, boat: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.present.card import Card
-from bot.present.common import basis, joined, podium, record, shortened
+from bot.present.common import basis, joined, podium, race_name, record, shortened
 from bot.present.fleet import among
 from bot.present.odds import why_against_the_record
 from bot.present.post_chart import post_chart
@@ -43,10 +43,14 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
 
 def _add_results(say: Voice, card: Card, report: Report) -> None:
     """The latest races get their top three, and any before them their winners."""
-    if earlier := report.races[:-MAX_PODIUMS]:
+    finished = [race for race in report.races if race.order]
+    if earlier := finished[:-MAX_PODIUMS]:
         card.add(say("post.earlier"), *_winners_by_day(say, earlier))
-    for race in report.races[-MAX_PODIUMS:]:
+    for race in finished[-MAX_PODIUMS:]:
         card.add(_race_heading(say, report, race), *podium(say, race))
+    if unfinished := [race for race in report.races if not race.order]:
+        labels = [_label(say, report, race) for race in unfinished]
+        card.add(say("post.unfinished", races=labels))
 
 
 def _winners_by_day(say: Voice, races: Sequence[RaceSheet]) -> list[str]:
@@ -63,11 +67,12 @@ def _race_heading(say: Voice, report: Report, race: RaceSheet) -> Markup:
     if sum(each.date == race.date for each in report.races) == 1:
         return say("post.tonight" if tonight else "post.top_three", date=race.date)
     key = "post.race_tonight" if tonight else "post.race"
-    return say(key, date=race.date, label=_label(report, race))
+    return say(key, date=race.date, label=_label(say, report, race))
 
 
-def _label(report: Report, race: RaceSheet) -> str:
-    return report.series[0].standings.series.label(race) if report.series else race.label
+def _label(say: Voice, report: Report, race: RaceSheet) -> str:
+    label = report.series[0].standings.series.label(race) if report.series else race.label
+    return race_name(say, race, label)
 
 
 def _upset(say: Voice, report: Report, upset: Upset) -> Markup:
@@ -75,7 +80,7 @@ def _upset(say: Voice, report: Report, upset: Upset) -> Markup:
     if len(report.races) == 1:
         heading = say("post.upset")
     elif all(each.date == race.date for each in report.races):
-        heading = say("post.upset_in", label=_label(report, race))
+        heading = say("post.upset_in", label=_label(say, report, race))
     else:
         heading = say("post.upset_on", date=race.date)
     story = say(
@@ -114,6 +119,8 @@ def _add_next_race(say: Voice, card: Card, report: Report, fleet: FleetView) -> 
 def _when_odds_begin(say: Voice, forecast: Forecast) -> Markup:
     if not forecast.too_early:
         return say("fleet.too_few")
+    if forecast.finishers <= 2:  # where half of the fleet is not enough
+        return say("post.two_needed")
     ready = len(forecast.qualified)
     if ready < 2:
         return say("post.too_early")

@@ -6,7 +6,7 @@ from math import ceil
 
 from bot.present import charts
 from bot.present.card import Chart
-from bot.present.common import gap
+from bot.present.common import gap, race_name
 from bot.present.voice import Voice
 from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.gaps import behind_winner
@@ -48,7 +48,7 @@ def _gaps(say: Voice, race: RaceSheet) -> Chart | None:
     if None in seconds.values() or not any(seconds.values()):
         return None
     bands = [_bar(boat, (s or 0) / 60, gap(say, race, boat)) for boat, s in seconds.items()]
-    title = say("post.gap_chart", label=race.label or race.date)
+    title = say("post.gap_chart", label=race_name(say, race, race.label))
     return _bars(say, title, say("post.gap_axis"), bands, _whole_ticks(bands))
 
 

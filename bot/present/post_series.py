@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.present.card import Card, clip
-from bot.present.common import joined, shortened
+from bot.present.common import joined, race_name, shortened
 from bot.present.voice import LEAST_CHANCE, Markup, Voice, percent_shown
 from bot.service.posting.series_news import LEAD_TRACED, Leader, LookBack, SeriesNews
 from bot.service.series.standings import Standings
@@ -111,31 +111,31 @@ def _final_table(say: Voice, news: SeriesNews) -> list[str]:
 
 
 def _look_back(say: Voice, standings: Standings, past: LookBack) -> list[str]:
-    first = standings.lines[0]
-    races = len(standings.races)
-    if races < 2 or not past.finishes:
+    if len(standings.races) < 2 or not past.finishes:
         return []
+    most = max(past.finishes.values())
+    keenest = sorted(boat for boat, count in past.finishes.items() if count == most)
+    return [
+        say("post.look_back"),
+        _how_it_was_won(say, standings, past),
+        say("post.race_winners", winners=len(past.wins), boats=len(past.finishes)),
+        say("post.keenest", boats=some_of(say, keenest), count=most),
+    ]
+
+
+def _how_it_was_won(say: Voice, standings: Standings, past: LookBack) -> str:
+    first, *others = standings.lines
+    if others and others[0].rank == first.rank:
+        return say("post.inseparable")
     if past.led_from is None:
         lead = say("post.led_long", count=LEAD_TRACED)
     elif past.led_from == 1:
         lead = say("post.led_throughout")
-    elif past.led_from == races:
+    elif past.led_from == len(standings.races):
         lead = say("post.led_at_the_last")
     else:
-        lead = say(
-            "post.led_from", label=standings.series.label(standings.races[past.led_from - 1])
-        )
-    most = max(past.finishes.values())
-    keenest = sorted(boat for boat, count in past.finishes.items() if count == most)
+        race = standings.races[past.led_from - 1]
+        lead = say("post.led_from", label=race_name(say, race, standings.series.label(race)))
     wins = past.wins[first.boat]
-    return [
-        say("post.look_back"),
-        say(
-            "post.champion_won" if wins else "post.champion_won_none",
-            boat=shortened(first.name),
-            wins=wins,
-            lead=lead,
-        ),
-        say("post.race_winners", winners=len(past.wins), boats=len(past.finishes)),
-        say("post.keenest", boats=some_of(say, keenest), count=most),
-    ]
+    key = "post.champion_won" if wins else "post.champion_won_none"
+    return say(key, boat=shortened(first.name), wins=wins, lead=lead)

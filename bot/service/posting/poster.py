@@ -67,7 +67,7 @@ class Poster:
         """Post the latest race days. With each post: whether it is new."""
         context = self._context
         courses = courses_of(context, course)
-        days = {each: schedule.latest_day(each) for each in courses}
+        days = {each: schedule.latest_day(context, each) for each in courses}
         current = {
             each: day
             for each, day in days.items()
@@ -97,7 +97,7 @@ class Poster:
             self._posts = {post.id: post for post in await posts.of_club(sql, context.club.id)}
         for post in [post for post in self._posts.values() if post.message_id is None]:
             wanted = (
-                post.day == schedule.latest_day(self._course_of(post))
+                post.day == schedule.latest_day(context, self._course_of(post))
                 and post.channel_id == context.settings.channel_id
             )
             if await self._adopt(post):
@@ -181,9 +181,11 @@ class Poster:
         course = self._course_of(unwritten)
         day = unwritten.day
         last = self._last_post(course, day)
+        first_day = unwritten.first_day or day
+        if last:  # which may be a post that was withdrawn when this one was first written
+            first_day = max(first_day, last.day + dt.timedelta(days=1))
         if last and course.course.season_of(last.day) != course.course.season_of(day):
             last = LastPost(last.day, Figures())
-        first_day = unwritten.first_day or day
         report = report_on(self._context, course, first_day, day, last)
         post = unwritten.model_copy(update={"first_day": first_day, "shown": report.shown})
         return self._with_digests(post), report

@@ -37,7 +37,7 @@ class Report:
     first_day: dt.date
     day: dt.date
     fleet: FleetView | None = None  # None once the day's results are withdrawn
-    races: list[RaceSheet] = field(default_factory=list)  # those with a finisher
+    races: list[RaceSheet] = field(default_factory=list)
     tonight: bool = False
     series: list[SeriesNews] = field(default_factory=list)  # the main one, and any that ended
     favourites: list[Favourite] = field(default_factory=list)
@@ -73,7 +73,7 @@ def report_on(
     context: Context, course: CourseResults, first_day: dt.date, day: dt.date, last: LastPost | None
 ) -> Report:
     """On the races from `first_day` to `day`."""
-    races = [race for race in races_between(course, first_day, day) if race.order]
+    races = races_between(course, first_day, day)
     if not races or races[-1].date != day:
         return Report(course, first_day, day)
     moment = Moment(course, course.course.season_of(day), day)
@@ -84,7 +84,7 @@ def report_on(
     is_over = series and series[0].look_back
     outlooks = [] if is_over else fleet.outlooks[:FAVOURITES]
     was = by_boat(course, before.wins)
-    upset = real_upset(context, course, races)
+    upset = real_upset(context, course, [race for race in races if race.order])
     duel = real_duel(fleet, series[0].standings) if series and outlooks else None
     if upset and duel and duel.rank > 1:
         duel = None  # one talking point is enough, unless the lead is at stake

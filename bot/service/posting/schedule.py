@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from bot.names import name_key
 from bot.service.context import Context
+from bot.service.posting.series_news import ends_a_series
 from bot.service.results.club import CourseResults
 from storage.clubs import Settings
 from storage.posts import Post
@@ -37,10 +38,12 @@ def first_day_covered(
     return max(since, day - dt.timedelta(days=POSTABLE_DAYS))
 
 
-def latest_day(course: CourseResults) -> dt.date | None:
+def latest_day(context: Context, course: CourseResults) -> dt.date | None:
+    """A day with no finisher is news only if it leaves a series with its champion."""
     dated = ((race.date, race) for race in course.races if race.date)
     newest_first = sorted(dated, key=itemgetter(0), reverse=True)
-    return next((day for day, race in newest_first if race.order), None)
+    news = (day for day, race in newest_first if race.order or ends_a_series(context, course, race))
+    return next(news, None)
 
 
 def course_of(context: Context, post: Post) -> CourseResults | None:
@@ -93,7 +96,7 @@ def unposted(
     context: Context, posts: Sequence[Post]
 ) -> list[tuple[dt.datetime, CourseResults, dt.date]]:
     """Each course whose latest race day still wants its post: from when, the course and the day."""
-    latest = ((course, latest_day(course)) for course in context.results.courses.values())
+    latest = ((course, latest_day(context, course)) for course in context.results.courses.values())
     return [
         (due_from(context, course, day), course, day)
         for course, day in latest

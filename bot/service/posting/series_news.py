@@ -62,6 +62,11 @@ def series_news(
     return [_main_news(main, before), *(SeriesNews(each, []) for each in ended)][:MOST_SERIES]
 
 
+def ends_a_series(context: Context, course: CourseResults, race: RaceSheet) -> bool:
+    begun = every_series(context, Moment(course, race.season, race.date))
+    return any(each.races[-1] is race and each.races_left == 0 and each.lines for each in begun)
+
+
 def _may_be_over(standings: Standings) -> bool:
     """Without a stated length, the only sign of a series' end is that another begins."""
     return standings.races_left != 0 and standings.rules.races_from != "stated"

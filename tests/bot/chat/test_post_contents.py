@@ -263,3 +263,65 @@ async def test_a_fleet_of_200_with_long_names_fits_whole(chat, server, club, pos
     await server.ask("fleet", boats=", ".join(boats[:20]))
     await server.ask("race")
     chat.check_limits()
+
+
+async def test_a_last_race_that_nobody_finished_brings_the_champion(chat, server, post_on):
+    await post_on("2026-05-27 22:00", weeks(*FOUR))
+    await server.run("series set", races=6, discards="none")
+    await post_on("2026-06-03 22:00", weeks(*FOUR, "A:DNF B:DNF"))
+    assert len(server.posts()) == 1
+    text = await post_on("2026-06-10 22:00", weeks(*FOUR, "A:DNF B:DNF", "A:DNF C:DNF"))
+    assert "No boat finished R5 or R6." in text
+    assert "A wins the series" in text
+    assert "next race" not in text
+    await chat.restart()
+    await chat.tick()
+    assert len(server.posts()) == 2
+
+
+async def test_a_nights_unfinished_race_is_named_and_a_number_reads_as_a_race(post_on):
+    night = table(("2026-05-06", "1", "A B C"), ("2026-05-06", "2", "A:DNF B:DNF"))
+    text = await post_on("2026-05-06 22:00", night)
+    assert "Tonight, R1\n1. A" in text
+    assert "No boat finished R2." in text
+
+
+async def test_a_restored_day_is_in_one_post(chat, server, club, post_on):
+    await post_on("2026-05-20 22:00", weeks(*FOUR[:3]))
+    await post_on("2026-05-27 22:00", weeks(*FOUR))
+    await club.void("R4")
+    await chat.tick()
+    await post_on("2026-06-03 22:00", table(("2026-06-03", "R5", "B A C D")))
+    await server.run("results void", race="R4", restore=True)
+    await chat.tick()
+    told = ["Top three on Wednesday 27 May" in text_of(post) for post in server.posts()]
+    assert told == [False, True, False]
+
+
+async def test_a_shared_title_favours_neither_boat(server, club, clock, post_on):
+    clock.set("2026-05-13 21:00")
+    await club.load(weeks("A=B C", "A=B C"))
+    await server.run("series set", races=2, discards="none")
+    text = await post_on("2026-05-13 22:00")
+    assert "A and B share the series" in text
+    assert "led from" not in text
+    assert "shares first place" in await server.ask("boat", boat="B")
+
+
+async def test_half_of_a_two_boat_fleet_is_not_enough_for_odds(post_on):
+    text = await post_on("2026-05-20 22:00", weeks("A B", "A B:DNF", "A B"))
+    assert "Odds begin when two boats have finished three races." in text
+
+
+async def test_a_tie_too_wide_for_the_podium_says_so(post_on):
+    text = await post_on("2026-05-06 22:00", weeks("A B=C=D=E=F=G H"))
+    assert "2. E\n… and 2 more" in text
+
+
+async def test_a_day_that_nobody_finished_uses_up_a_members_word(server, post_on):
+    await post_on("2026-05-27 22:00", weeks(*FOUR))
+    await server.run("iam", server.member, boat="D")
+    await server.press(server.posts()[-1], "Not this week", server.member)
+    assert "Not this week" in await server.ask("fleet")
+    await post_on("2026-06-03 22:00", weeks(*FOUR, "A:DNF B:DNF C:DNF"))
+    assert "Not this week" not in await server.ask("fleet")
