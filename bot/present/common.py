@@ -42,10 +42,7 @@ def shortened(name: str) -> str:
 
 
 def race_name(say: Voice, race: RaceSheet, label: str) -> str:
-    """For use in a sentence, where a bare number would not read as a race."""
-    if label.isdecimal():
-        return say("standings.race", number=label)
-    return label or say.race(race)
+    return say.label(label) or say.race(race)
 
 
 def podium(say: Voice, race: RaceSheet) -> list[str]:

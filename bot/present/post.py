@@ -71,6 +71,9 @@ def _race_heading(say: Voice, report: Report, race: RaceSheet) -> Markup:
 
 
 def _label(say: Voice, report: Report, race: RaceSheet) -> str:
+    """With its series, where the post's races come from several, as each has its own R2."""
+    if race.series and len({each.series for each in report.races}) > 1:
+        return joined(say.show(shortened(race.series)), say.show(say.label(race.label_in_series)))
     label = report.series[0].standings.series.label(race) if report.series else race.label
     return race_name(say, race, label)
 

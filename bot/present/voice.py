@@ -100,8 +100,12 @@ class Voice:
     def race(self, race: RaceSheet) -> Markup:
         """By its day or, for want of that, by its series or season."""
         when = race.date or race.series or race.course.season_name(race.season)
-        label = re.sub(r" \(\d+\)$", "", race.label) if when is race.series else race.label
-        return Markup(" ".join(self.show(part) for part in (when, label) if part))
+        label = race.label_in_series if when is race.series else race.label
+        return Markup(" ".join(self.show(part) for part in (when, self.label(label)) if part))
+
+    def label(self, label: str) -> str:
+        """Beside a date or in a sentence, a bare number would not read as a race."""
+        return self("standings.race", number=label) if label.isdecimal() else label
 
     def month(self, number: int) -> Markup:
         return Markup(get_month_names(locale=self._locale)[number])

@@ -1,6 +1,7 @@
 """A race as it is posted on the notice board: with the boats' names, in finishing order."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable, Mapping
 
 from bot.names import name_key
@@ -38,6 +39,11 @@ class RaceSheet:
         self.date = race.date
         self.label = race.label
         self._boat_names = boat_names
+
+    @property
+    def label_in_series(self) -> str:
+        """Without the number that tells it from another series' race, as in `R1 (2)`."""
+        return re.sub(r" \(\d+\)$", "", self.label)
 
     @property
     def title(self) -> str:

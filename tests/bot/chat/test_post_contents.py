@@ -325,3 +325,11 @@ async def test_a_day_that_nobody_finished_uses_up_a_members_word(server, post_on
     assert "Not this week" in await server.ask("fleet")
     await post_on("2026-06-03 22:00", weeks(*FOUR, "A:DNF B:DNF C:DNF"))
     assert "Not this week" not in await server.ask("fleet")
+
+
+async def test_races_of_two_series_on_one_night_are_told_apart(server, post_on):
+    rows = ["Cup,1,A,1", "Cup,1,B,2", "Cup,1,C,3", "Summer,1,C,1", "Summer,1,A,2", "Summer,1,D,3"]
+    lines = ["course,date,series,race,boat,place", *(f"Bay,2026-05-06,{row}" for row in rows)]
+    text = await post_on("2026-05-06 22:00", "\n".join(lines))
+    assert "Tonight, Cup R1\n1. A" in text
+    assert "Tonight, Summer R1\n1. C" in text

@@ -6,7 +6,7 @@ import pytest
 
 from bot.service.members.progress import chance_of_luck
 from tests.support.chat import text_of
-from tests.support.club import weeks
+from tests.support.club import table, weeks
 from tests.support.samples import class_file
 
 USUAL = {"A": 3600, "B": 3700, "C": 3800, "D": 3900, "E": 4000}
@@ -97,3 +97,8 @@ async def test_a_chance_against_the_record_is_explained(server, data):
     assert why in reply
     assert why in await server.ask("odds", boat="Tove")
     assert "leads their record" not in await server.ask("odds", boat="Casper Christian")
+
+
+async def test_a_race_with_a_bare_number_can_be_asked_for_as_it_is_shown(server):
+    await server.club.load(table(("2026-05-06", "1", "A B"), ("2026-05-06", "2", "B A")))
+    assert "6 May 2026 R1\n1. A" in await server.ask("race", race="6 May 2026 R1")
