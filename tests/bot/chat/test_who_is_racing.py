@@ -137,3 +137,16 @@ async def test_after_iam_no_name_or_course_is_needed(chat, summer, command):
     result = await summer.member.slash(summer.channel, command)
     assert not result.followups
     assert "Cy" in text_of(result.response)
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [("boats split", {"boat": "Bris", "other": "Carl"}), ("courses set", {"rate": "helms"})],
+)
+async def test_a_member_who_named_a_helm_stays_that_helm(server, command, options):
+    rows = ["06,Alk,Ann,1", "06,Bris,Bo,2", "13,Alk,Ann,1", "13,Bris,Carl,2"]
+    lines = ["course,date,boat,helm,place", *(f"Bay,2026-05-{row}" for row in rows)]
+    await server.club.load("\n".join(lines))
+    await server.run("iam", server.member, boat="Carl")
+    await server.run(command, **options)
+    assert "Carl" in (await server.ask("boat")).splitlines()[0]
