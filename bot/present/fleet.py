@@ -64,6 +64,8 @@ def _add_who_is_left_out(say: Voice, card: Card, fleet: FleetView) -> None:
         if away := [boat for boat in fleet.away if boat not in lineup.ashore]:
             dated = all(race.date for race in forecast.lately)
             card.add(say("fleet.away" if dated else "fleet.away_undated", boats=away))
+    if unseen := sorted(lineup.sailing - forecast.entered):
+        card.add(say("sailing.not_entered", boats=unseen))
     if fleet.waiting:
         lines = (short_of_finishes(say, forecast, boat) for boat in fleet.waiting)
         card.add(say("fleet.waiting"), *lines)

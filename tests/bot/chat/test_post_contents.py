@@ -333,3 +333,11 @@ async def test_races_of_two_series_on_one_night_are_told_apart(server, post_on):
     text = await post_on("2026-05-06 22:00", "\n".join(lines))
     assert "Tonight, Cup R1\n1. A" in text
     assert "Tonight, Summer R1\n1. C" in text
+
+
+async def test_a_boat_back_from_last_season_is_told_why_it_has_no_odds(server, post_on):
+    last_season = weeks("A B C D E", start="2025-05-07")
+    await post_on("2026-05-27 22:00", last_season, weeks(*FOUR))
+    await server.run("iam", server.member, boat="E")
+    await server.press(server.posts()[-1], "Sailing", server.member)
+    assert "so not in the odds: E" in await server.ask("fleet")
