@@ -13,7 +13,9 @@ from model.forecaster import qualifies
 SHUFFLES = 4000
 SEED = 42
 LUCK = 0.05  # a change that luck gives more often than this is within the noise
-SPRING = (3, 4, 5)
+MARCH = 3
+MAY = 5
+JUNE = 6
 
 Since = Literal["spring", "first_half", "last_season"]
 
@@ -31,13 +33,21 @@ def progress(forecast: Forecast, boat: str) -> list[Progress]:
     if not races:
         return []
     half = (len(races) + 1) // 2
-    in_spring = races[0].date and races[0].date.month in SPRING
     last_season = [race for race in forecast.results.races if race.season == forecast.season - 1]
     found = (
-        _compare(boat, "spring" if in_spring else "first_half", races[:half], races[half:]),
+        _compare(boat, _name_of_first_half(races, half), races[:half], races[half:]),
         _compare(boat, "last_season", last_season, races),
     )
     return [each for each in found if each]
+
+
+def _name_of_first_half(races: Sequence[RaceSheet], half: int) -> Since:
+    """Spring, if it began by May and was over by the end of June, and the summer has come."""
+    months = [race.date.month for race in races if race.date]
+    if len(months) < len(races):
+        return "first_half"
+    in_spring = MARCH <= months[0] <= MAY and months[half - 1] <= JUNE
+    return "spring" if in_spring and months[-1] > MAY else "first_half"
 
 
 def _compare(

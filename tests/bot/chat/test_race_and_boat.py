@@ -102,3 +102,9 @@ async def test_a_chance_against_the_record_is_explained(server, data):
 async def test_a_race_with_a_bare_number_can_be_asked_for_as_it_is_shown(server):
     await server.club.load(table(("2026-05-06", "1", "A B"), ("2026-05-06", "2", "B A")))
     assert "6 May 2026 R1\n1. A" in await server.ask("race", race="6 May 2026 R1")
+
+
+@pytest.mark.parametrize(("start", "races"), [("2026-04-01", 8), ("2026-05-27", 16)])
+async def test_only_a_spring_that_is_over_is_called_spring(server, start, races):
+    await server.club.load(weeks(*["A B"] * races, start=start))
+    assert "Early this season 100%" in await server.ask("boat", boat="A")
