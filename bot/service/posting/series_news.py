@@ -63,8 +63,10 @@ def series_news(
 
 
 def ends_a_series(context: Context, course: CourseResults, race: RaceSheet) -> bool:
+    """One that has a champion: a series in which no boat ever finished has none."""
     begun = every_series(context, Moment(course, race.season, race.date))
-    return any(each.races[-1] is race and each.races_left == 0 and each.lines for each in begun)
+    ended = (each for each in begun if each.races[-1] is race and each.races_left == 0)
+    return any(sailed.order for each in ended for sailed in each.races)
 
 
 def _may_be_over(standings: Standings) -> bool:

@@ -341,3 +341,11 @@ async def test_a_boat_back_from_last_season_is_told_why_it_has_no_odds(server, p
     await server.run("iam", server.member, boat="E")
     await server.press(server.posts()[-1], "Sailing", server.member)
     assert "so not in the odds: E" in await server.ask("fleet")
+
+
+async def test_a_series_that_nobody_finished_gets_no_post(chat, server, club, clock):
+    clock.set("2026-05-06 22:00")
+    await club.load(weeks("A:DNF B:DNF"))
+    await server.run("series set", races=1)
+    await chat.tick()
+    assert not server.posts()
