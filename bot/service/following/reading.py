@@ -6,7 +6,6 @@ import hashlib
 import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from yarl import URL
 
@@ -22,6 +21,7 @@ from bot.service.importing.draft import Draft
 from bot.service.importing.questions import Answers
 from bot.service.notices import wording_of
 from bot.text import Text, UserError
+from bot.workers.once import once
 from model.records import Actor
 from storage.follows import Feed, Follow, Progress
 
@@ -48,7 +48,7 @@ class Listed:
     def title(self) -> str:
         return self.race.title or self.series.title
 
-    @cached_property
+    @once
     def digest(self) -> str:
         """Of its racing. It stays the same when points move or a newcomer is given a DNC."""
         return self.digest_as(self.race.label)
@@ -56,12 +56,12 @@ class Listed:
     def digest_as(self, label: str) -> str:
         return digest(label, self.race.date, self._lines)
 
-    @cached_property
+    @once
     def _lines(self) -> list[str]:
         rows = (row for row in self.race.results if row.code != "DNC")
         return sorted(repr((r.entrant.shown, r.code, r.place, r.seconds)) for r in rows)
 
-    @cached_property
+    @once
     def whole_digest(self) -> str:
         return digest(self.key, self.series.title, self.race)
 
