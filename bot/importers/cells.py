@@ -234,7 +234,7 @@ def without_number_format(text: str) -> str:
 def read_flag(text: str) -> bool | None:
     """Yes, no or unstated."""
     word = text.casefold()
-    if word in {"true", "t", "yes", "y", "x", "1", "1.0", "sand", "ja", "j"}:
+    if word in {"true", "t", "yes", "y", "x", "✓", "✔", "1", "1.0", "sand", "ja", "j"}:
         return True
     if word in {"false", "f", "no", "n", "0", "0.0", "falsk", "nej"}:
         return False

@@ -106,6 +106,7 @@ class Header:
     races: dict[int, tuple[str, str]]  # a grid's race columns: label and date
     named: frozenset[str] = frozenset()  # roles that the admin gave, which no cell overrules
     asides: list[int] = field(default_factory=list)  # columns of remarks, which may hold a code
+    ticks: dict[int, str] = field(default_factory=dict)  # columns headed by a code, with that code
     categories: frozenset[str] = frozenset()  # words under Status that are no codes
 
     @property
@@ -138,7 +139,8 @@ class Header:
 
     @property
     def unused(self) -> list[int]:
-        used = {*self.columns.values(), *self.asides, *(self.races if self.is_grid else ())}
+        races = self.races if self.is_grid else ()
+        used = {*self.columns.values(), *self.asides, *self.ticks, *races}
         return [index for index in range(len(self.cells)) if index not in used]
 
     def not_understood(self) -> UserError:
@@ -146,7 +148,7 @@ class Header:
 
     def without(self, *roles: str) -> "Header":
         columns = {role: at for role, at in self.columns.items() if role not in roles}
-        return replace(self, columns=columns, asides=list(self.asides))
+        return replace(self, columns=columns, asides=list(self.asides), ticks=dict(self.ticks))
 
     def key(self, role: str) -> str:
         return heading_key(self.cells[self.columns[role]]) if role in self.columns else ""

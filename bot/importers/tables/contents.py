@@ -73,6 +73,7 @@ def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:
 
     With `ask`, a column that has codes inside longer remarks is for the admin to name.
     """
+    _find_ticks(header, rows, ask)
     if "status" in header.columns:
         return
     for at in header.unused:
@@ -85,10 +86,37 @@ def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:
             header.asides.append(at)
 
 
+def _find_ticks(header: Header, rows: Sequence[Row], ask: bool) -> None:
+    """A column headed DNF, with a cross for each boat that did not finish."""
+    for at in header.unused:
+        words = _words(header.cells[at])
+        if not words or not cells.KNOWN_CODES.issuperset(words):
+            continue
+        texts = {row.cells[at] for row in rows}
+        if all(map(_is_a_flag, texts)):
+            header.ticks[at] = cells.strongest(*words)
+        elif cells.KNOWN_CODES.issuperset(filter(None, map(cells.read_code, texts))):
+            header.asides.append(at)
+        elif ask and not _SURE_CODES.isdisjoint(words):
+            raise UserError("file.text_under_code", heading=header.cells[at])
+
+
+def _is_a_flag(text: str) -> bool:
+    try:
+        cells.read_flag(text)
+    except ValueError:
+        return False
+    return True
+
+
 def _is_a_remark_with_a_code(text: str) -> bool:
     """As in `DNF last week`, which may or may not be about this race."""
-    words = re.findall(r"[^\W\d_]+", cells.with_short_codes(text).upper())
+    words = _words(text)
     return not _SURE_CODES.isdisjoint(words) and not cells.KNOWN_CODES.issuperset(words)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", cells.with_short_codes(text).upper())
 
 
 def season_in(text: str) -> Season | None:

@@ -50,8 +50,8 @@ class RaceReader:
         self._in_minutes = not self._in_seconds and any(map(_MINUTES.fullmatch, times))
         self._clock_times = any(re.search(r":|\..*\.", time) for time in times)
         columns = header.columns
-        self._asides = header.asides + [columns[r] for r in _CLOCK_COLUMNS if r in columns]
-        self._read = self._asides + [columns[r] for r in _RESULT_COLUMNS if r in columns]
+        by_role = (columns[role] for role in (*_CLOCK_COLUMNS, *_RESULT_COLUMNS) if role in columns)
+        self._read = [*header.asides, *header.ticks, *by_role]
         self._outcomes: dict[tuple[str, ...], _Outcome] = {}
 
     def fill(self, race: SourceRace, rows: Sequence[Row], entrants: Sequence[Entrant]) -> None:
@@ -105,9 +105,10 @@ class RaceReader:
         if status in self._header.categories:
             status = ""
         remarks = [_code_in_remark(row.cells[at]) for at in self._header.asides]
+        ticked = [code for at, code in self._header.ticks.items() if cells.read_flag(row.cells[at])]
         clocks = [_code_for_a_time(self._header.cell(row.cells, role)) for role in _CLOCK_COLUMNS]
         code = cells.strongest(
-            status, place_code, time_code, *clocks, *remarks, score.code, rank_code
+            status, place_code, time_code, *clocks, *remarks, *ticked, score.code, rank_code
         )
         if allows_finish(code) and read(cells.read_flag, "observed") is False:
             code = cells.NOT_COUNTED

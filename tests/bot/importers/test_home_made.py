@@ -3,6 +3,7 @@
 import pytest
 
 from tests.bot.importers.reading import orders, read
+from tests.support.club import refused
 
 TWO_RACES = ["A B C", "B A C"]
 
@@ -105,3 +106,25 @@ def test_a_course_may_be_the_route_that_was_sailed(routes, races, fleets):
 def test_a_place_of_nines_far_behind_the_fleet_is_no_finish(places, order):
     rows = [f"{boat},{place}" for boat, place in zip("ABC", places.split(), strict=True)]
     assert orders(read(" / ".join(["Boat,Place", *rows]))) == [order]
+
+
+@pytest.mark.parametrize(
+    ("headings", "marks"),
+    [
+        ("DNF,DSQ", [",", ",x", ",", "X,"]),
+        ("Retired,Disqualified?", ["no,no", "no,yes", "no,no", "yes,no"]),
+        ("Udgået,DSQ,Status", ["0,0,", "0,1,", "0,0,", "1,0,"]),
+        ("DNF,DNS/DSQ", ["-,-", "-,✓", "-,-", "✔,-"]),
+    ],
+)
+def test_a_tick_under_a_code_gives_that_code(headings, marks):
+    rows = [f"{boat},{n},{marks[n - 1]}" for n, boat in enumerate("ABCD", 1)]
+    assert orders(read(" / ".join([f"Boat,Place,{headings}", *rows]))) == ["A C"]
+
+
+def test_other_text_under_a_code_is_for_the_admin_to_name():
+    lines = "Boat,Place,DSQ / A,1, / B,2,rule 10 / C,3,"
+    with refused("“DSQ”", "DSQ=status"):
+        read(lines)
+    assert orders(read(lines, dsq="status")) == ["A C"]
+    assert orders(read(lines, dsq="ignore")) == ["A B C"]
