@@ -135,8 +135,7 @@ async def split(context: Context, typed: str, name: str | None, course: str | No
 
 def _listed_as(records: Records, boat: Boat, name: str, or_the_later: bool) -> list[Entry]:
     """The entries with this name, and those that would be one with them but for a merge."""
-    singly = BoatIndex(Boat(boat.course, e.entrant.shown, (e,), True) for e in boat.entries)
-    named = [each.lead for each in singly.known_as(name) or singly.match(name)]
+    named = boat.entries_named(name)
     unmerged = records.copy()
     unmerged.put(*(replace(entry, boat=entry.id, settled=False) for entry in boat.entries))
     regroup(unmerged, boat.course.id)

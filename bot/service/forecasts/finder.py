@@ -22,7 +22,7 @@ MAX_PAIRS = 25
 class Asker(NamedTuple):
     """Who is asking, for the word "me"."""
 
-    boats: Sequence[Boat] = ()  # one for each course that they sail
+    boats: Sequence[Boat] = ()  # several if their boat has been split, or sails two courses
 
     def own_courses(self, found: Sequence[Forecast]) -> list[Forecast]:
         """Those in which the member's boat is entered or, if there are none, all."""

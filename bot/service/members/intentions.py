@@ -29,18 +29,21 @@ async def declare(context: Context, user_id: int, course_id: str, sailing: bool)
     course = context.results.course_of_button(course_id)
     async with context.database.read() as sql:
         entry_ids = await members.entries_of(sql, context.club.id, user_id)
-    entry_id = next((each for each in entry_ids if each in course.boat_of), None)
-    if not entry_id:
+    own = {course.boat_of[each]: each for each in entry_ids if each in course.boat_of}
+    if len(own) > 1:
+        raise UserError("sailing.which_boat", boats=sorted(boat.name for boat in own))
+    if not own:
         elsewhere = next(filter(None, map(context.results.boat_of, entry_ids)), None)
         if elsewhere:
             raise UserError("sailing.other_course", boat=elsewhere.with_course, course=course.name)
         raise UserError("sailing.no_boat")
+    boat, entry_id = own.popitem()
     # Counting from today keeps last night's results, if they come late, from using it up.
     from_day = max(context.today, _last_day(course) + dt.timedelta(days=1))
     async with context.database.write() as sql:
         intention = Intention(entry_id, sailing, from_day)
         await members.put_intention(sql, context.club.id, user_id, intention)
-    return course.boat_of[entry_id]
+    return boat
 
 
 async def lineups(context: Context) -> Lineups:

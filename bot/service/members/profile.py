@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.name_index import NameIndex
 from bot.service.context import Context
 from bot.service.forecasts.finder import Asker, BoatFinder
 from bot.service.forecasts.fleet import FleetView, Lineups, fleet_view, lineup_for
@@ -15,7 +14,6 @@ from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Stakes, Standings, running_all
 from bot.service.series.table import Line
 from bot.service.series.wins import Wins, wins
-from model.records import Entry
 from storage import members
 
 
@@ -105,22 +103,16 @@ async def own_boats(context: Context, user_id: int) -> list[Boat]:
 
 
 async def set_own_boat(context: Context, user_id: int, typed: str | None) -> Boat | None:
-    """Remember a member's boat, or forget it with None. A boat of this season comes first."""
+    """Remember a member's boat, or forget it with None. A boat of this season comes first.
+
+    Should the boat be split later, the member goes with every part that the name fits.
+    """
     boat = None
     entry_ids = []
     if typed is not None:
         finder = BoatFinder(context, When(), Asker())
         boat = (finder.index if finder.match(typed) else context.results.every_boat).one(typed)
-        entry_ids = [_entry_meant(boat, typed).id]
+        entry_ids = [entry.id for entry in boat.entries_named(typed) or boat.entries]
     async with context.database.write() as sql:
         await members.set_entries_of(sql, context.club.id, user_id, entry_ids)
     return boat
-
-
-def _entry_meant(boat: Boat, typed: str) -> Entry:
-    """A member who gave a helm or sail number goes with it, should the boat be split later."""
-    for entry in boat.entries:
-        details = filter(None, (entry.entrant.helm, entry.entrant.sail))
-        if NameIndex.of(details).match(typed):
-            return entry
-    return boat.lead

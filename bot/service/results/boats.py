@@ -56,6 +56,10 @@ class Boat:
     def names(self) -> Names:
         return Names([self.name, *self.nicknames], [*self.boat_names, *self.helms], self.sails)
 
+    def entries_named(self, typed: str) -> list[Entry]:
+        singly = BoatIndex(Boat(self.course, e.entrant.shown, (e,), True) for e in self.entries)
+        return [each.lead for each in singly.known_as(typed) or singly.match(typed)]
+
 
 def _distinct(names: Iterable[str]) -> list[str]:
     spelled: dict[str, str] = {}

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from bot.service.admin import boats, courses
-from bot.service.members import profile
+from bot.service.members import intentions, profile
 from tests.support.club import Club, refused, table, weeks
 from tests.support.pages import listed
 
@@ -161,6 +161,21 @@ async def test_iam_survives_renames_merges_splits_and_undo(club):
         assert await mine() == expected
     await club.load(weeks("Kasper Bo"))
     assert await mine() == ["Kasper"]
+
+
+async def test_iam_picks_no_helm_for_a_member_who_named_a_shared_hull(club):
+    rows = ["1,Auk,Ann,1,1", "1,Coot,Cy,2,2", "2,Auk,Bo,1,1", "2,Coot,Cy,2,2"]
+    listing = "\n".join(["Race,Boat,Helm,Sail,Place", *rows])
+    await club.load(listing, course="Bay", season=2026)
+    for member, typed in enumerate(["Auk", "Bo"]):
+        await profile.set_own_boat(await club.context(), member, typed)
+    await courses.change(await club.context(), "Bay", "helms", None)
+    context = await club.context()
+    assert {boat.name for boat in await profile.own_boats(context, 0)} == {"Ann", "Bo"}
+    bay = context.results.course("Bay").id
+    with refused("Ann", "Bo", "iam"):
+        await intentions.declare(context, 0, bay, sailing=False)
+    assert (await intentions.declare(context, 1, bay, sailing=False)).name == "Bo"
 
 
 async def test_likely_duplicates_are_one_list_that_never_merges_rivals(club):
