@@ -53,9 +53,18 @@ def course_of(context: Context, post: Post) -> CourseResults | None:
 
 
 def days_of(context: Context, post: Post) -> set[dt.date]:
-    """A post follows its races when they are re-dated."""
-    races = filter(None, map(context.records.races.get, post.race_ids))
+    """A post follows its races when they are re-dated. Without them, it ends on an earlier day."""
+    races = [*filter(None, map(context.records.races.get, post.race_ids))]
+    if all(race.void for race in races) and (day := _last_day_standing(context, post)):
+        return {day}
     return {race.date for race in races if race.date} or {post.day}
+
+
+def _last_day_standing(context: Context, post: Post) -> dt.date | None:
+    course = course_of(context, post)
+    days = (race.date for race in course.races if race.date and race.order) if course else ()
+    first_day = post.first_day or post.day
+    return max((day for day in days if first_day <= day <= post.day), default=None)
 
 
 def post_for(

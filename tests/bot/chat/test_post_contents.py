@@ -298,6 +298,24 @@ async def test_a_restored_day_is_in_one_post(chat, server, club, post_on):
     assert told == [False, True, False]
 
 
+@pytest.mark.parametrize("a_later_post", [False, True])
+async def test_a_post_keeps_its_other_days_when_its_last_is_voided(
+    chat, server, club, post_on, a_later_post
+):
+    await post_on("2026-05-20 22:00", weeks(*FOUR[:3]))
+    week = table(("2026-05-23", "R4", "D C B A"), ("2026-05-27", "R5", "C D A B"))
+    await post_on("2026-05-27 22:00", week)
+    if a_later_post:
+        await post_on("2026-06-03 22:00", table(("2026-06-03", "R6", "B A C D")))
+    await club.void("R5")
+    await chat.tick()
+    await chat.tick()
+    texts = [text_of(post) for post in server.posts()]
+    assert len(texts) == 2 + a_later_post
+    assert "Saturday 23 May\n1. D" in texts[1]
+    assert "27 May" not in texts[1]
+
+
 async def test_a_shared_title_favours_neither_boat(server, club, clock, post_on):
     clock.set("2026-05-13 21:00")
     await club.load(weeks("A=B C", "A=B C"))
