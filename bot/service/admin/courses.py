@@ -13,7 +13,7 @@ from bot.service.results.club import CourseResults, course_titled
 from bot.service.results.grouping import regroup
 from bot.service.results.sheet import by_boat
 from bot.text import Text, UserError
-from model.records import Course, Race, Rated
+from model.records import Course, Race, Rated, Series
 from storage.records import Records
 
 FINISHERS_FOR_PROOF = 6  # that two undated races in the same order are one
@@ -88,12 +88,7 @@ def _move(records: Records, course: Course, into: Course) -> None:
         records.put(replace(entry, course_id=into.id))
     for race in records.races_of(course.id):
         records.put(replace(race, course_id=into.id))
-    taken = {(each.season, name_key(each.name)) for each in records.series_of(into.id)}
-    for series in records.series_of(course.id):
-        name = series.name
-        if (series.season, name_key(name)) in taken:
-            name = f"{name}, {course.name}".strip(", ")[:MAX_NAME_LENGTH]
-        records.put(replace(series, course_id=into.id, name=name))
+    _move_series(records, course, into)
     fleets = {*into.fleets, *course.fleets, name_key(course.name)}
     classes = {*into.classes, *course.classes}
     rates = into.rates or course.rates
@@ -101,6 +96,28 @@ def _move(records: Records, course: Course, into: Course) -> None:
         replace(into, rates=rates, fleets=tuple(sorted(fleets)), classes=tuple(sorted(classes)))
     )
     del records.courses[course.id]
+
+
+def _move_series(records: Records, course: Course, into: Course) -> None:
+    taken = {(each.season, name_key(each.name)) for each in records.series_of(into.id)}
+    for series in records.series_of(course.id):
+        if rulings.is_own_series(series) and not records.races_in(series.id):
+            _join_own_series(records, series, into)
+            continue
+        name = series.name
+        if (series.season, name_key(name)) in taken:
+            name = f"{name}, {course.name}".strip(", ")[:MAX_NAME_LENGTH]
+        records.put(replace(series, course_id=into.id, name=name))
+
+
+def _join_own_series(records: Records, series: Series, into: Course) -> None:
+    """Its races fall to the other course's own series, which takes the rules that it lacks."""
+    del records.series[series.id]
+    staying = [s for s in records.series_of(into.id) if s.season == series.season]
+    moved = replace(series, id=rulings.own_series_id(into.id, series.season), course_id=into.id)
+    own = max(filter(rulings.is_own_series, staying), key=lambda s: bool(s.name), default=moved)
+    stated = {rule: value for rule, value in vars(own.chosen).items() if value is not None}
+    records.put(replace(own, chosen=replace(series.chosen, **stated)))
 
 
 def _absorbed(records: Records, race: Race, others: list[Race]) -> bool:

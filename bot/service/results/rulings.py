@@ -75,6 +75,10 @@ def own_series_id(course_id: str, season: int) -> str:
     return short_id(f"{course_id} {season}")
 
 
+def is_own_series(series: Series) -> bool:
+    return not series.name or series.id == own_series_id(series.course_id, series.season)
+
+
 def start_seasons_in(records: Records, course_id: str, month: int) -> None:
     """Undated races stay in the season that they were given."""
     course = replace(records.courses[course_id], start_month=month)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from bot.names import MAX_NAME_LENGTH, name_key, short_id
 from bot.service.results.club import ClubResults, CourseResults
-from bot.service.results.rulings import own_series_id
+from bot.service.results.rulings import is_own_series, own_series_id
 from bot.service.results.sheet import RaceSheet
 from bot.workers.once import Kept, once
 from model.records import Series, SeriesRace, SeriesRules
@@ -103,7 +103,7 @@ class Catalogue:
         return carried_over + self.starting_in(season)
 
     def _put_together(self, season: int) -> list[CourseSeries]:
-        stored = [self._as_stored(each) for each in self._stored if not self._is_own(each)]
+        stored = [self._as_stored(each) for each in self._stored if not is_own_series(each)]
         stored = [each for each in stored if each.races and each.races[0].season == season]
         classes = [each for each in stored if each.record.boat_class]
         named = [each for each in stored if not each.record.boat_class]
@@ -119,16 +119,13 @@ class Catalogue:
             whole.classes = _class_tables(whole)
         return [each for whole in wholes for each in (whole, *whole.classes)]
 
-    def _is_own(self, series: Series) -> bool:
-        return not series.name or series.id == own_series_id(self.course.id, series.season)
-
     def _as_stored(self, record: Series) -> CourseSeries:
         members = self._members[record.id]
         counted = sorted(self.position[race] for race in members if race in self.position)
         return CourseSeries(self, record, [self.course.races[at - 1] for at in counted], members)
 
     def _own(self, season: int, classes: Sequence[CourseSeries]) -> CourseSeries:
-        own = [each for each in self._stored if self._is_own(each) and each.season == season]
+        own = [each for each in self._stored if is_own_series(each) and each.season == season]
         own.sort(key=lambda each: not each.name)
         members = {race: member for each in own for race, member in self._members[each.id].items()}
         of_classes = {race for each in classes for race in each.members}

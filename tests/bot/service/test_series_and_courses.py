@@ -2,7 +2,9 @@
 
 import pytest
 
-from bot.service.admin import courses
+from bot.service.admin import courses, series
+from bot.service.forecasts.when import When
+from model.records import SeriesRules
 from tests.support.club import Club, refused, table, weeks
 from tests.support.pages import series_page
 
@@ -226,6 +228,19 @@ async def test_merging_courses_joins_their_boats_and_counts_each_race_once(club)
     assert await club.boats() == ["A", "B", "C", "D"]
     await club.undo()
     assert await club.export() == before
+
+
+@pytest.mark.parametrize("name", [None, "Summer"])
+async def test_merged_courses_keep_the_series_rules_that_either_had(club, name):
+    await club.load(weeks("A B"), weeks("X Y", "Y X", course="Wed"))
+    await series.change(await club.context(), None, When("Bay"), discards="4")
+    await series.change(await club.context(), None, When("Wed"), races=9, discards="3")
+    if name:
+        await series.rename(await club.context(), "Wed", name, When("Wed"))
+    await courses.merge(await club.context(), "Wed", "Bay")
+    merged = (await series.change(await club.context(), None, When("Bay"))).series
+    assert len(merged.races) == 3
+    assert merged.record.chosen == SeriesRules(races=9, discards_from=(4,))
 
 
 async def test_a_season_with_no_finisher_does_not_hide_the_last(club):
