@@ -19,7 +19,8 @@ MODULES = {
     "operating": ["serve", "backup", "restore", "health"],
     "clubs": ["clubs"],
     "importing": ["import", "export"],
-    "forecasts": ["odds", "fleet", "boat"],
+    "odds": ["odds"],
+    "forecasts": ["fleet", "boat"],
     "standings": ["standings"],
     "race": ["race"],
     "scoring": ["accuracy", "evaluate", "tune"],
@@ -51,9 +52,9 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # an export must not depend on the code page
     if sys.argv[1:2] in (["import"], ["rank"], ["demo"]):
         import_module("bot.workers.reading").readers.prepare()  # it starts while the rest loads
+    gc.set_threshold(50_000)  # modules and results are many objects, and hardly any is garbage
     app = app_for(*sys.argv[1:2])
     gc.freeze()  # or each full collection, and the exit, would walk every imported module
-    gc.set_threshold(50_000)  # a large club is a million objects, and hardly any is garbage
     ProgressLine(sys.stderr, voice).start()
     threadpool_limits(1)  # the matrices are small, and more threads only get in the way
     try:
