@@ -39,10 +39,10 @@ def certainties(series: Series, discards: Sequence[int] = ()) -> Certainties:
     has_won = np.ones(len(entries), dtype=bool)
     cannot_win = has_won.copy()
     for best, worst, newcomer in _extremes(series, discards):
-        surely_ahead = worst[:, :, None] < best[:, None, :]
-        beats_all = (surely_ahead.sum(axis=2) == len(entries) - 1) & (worst < newcomer[:, None])
-        has_won &= beats_all.all(axis=0)
-        cannot_win &= surely_ahead.any(axis=1).all(axis=0)
+        beaten = worst.min(axis=1, keepdims=True) < best
+        beats_all = ~beaten & (beaten.sum(axis=1, keepdims=True) == len(entries) - 1)
+        has_won &= (beats_all & (worst < newcomer[:, None])).all(axis=0)
+        cannot_win &= beaten.all(axis=0)
         if not has_won.any() and not cannot_win.any():
             break
     boats = np.array(entries)

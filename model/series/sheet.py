@@ -67,7 +67,9 @@ def final_ranks(sheet: Sheet, to_come: Floats, discards: Ints) -> Ints:
 
 def net_points(so_far: Floats, undiscardable: Flags, to_come: Floats, discards: Ints) -> Floats:
     """Totals (endings, boats) less the discards. Points are (endings or 1, boats, races)."""
-    net = so_far.sum(axis=2) + to_come.sum(axis=2) + np.zeros((len(discards), 1))
+    # Along so short an axis, `einsum` adds several times faster than `sum`.
+    net = np.einsum("ebr->eb", so_far) + np.einsum("ebr->eb", to_come)
+    net = net + np.zeros((len(discards), 1))
     most = int(discards.max())
     if most:
         worst = np.sort(np.where(undiscardable, 0, so_far), axis=2)[:, :, -most:]
