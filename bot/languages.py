@@ -23,7 +23,23 @@ class Language:
     me: list[str]
     versus: list[str]
     nobody: list[str]
-    strings: Mapping[str, str]
+
+    @property
+    def strings(self) -> Mapping[str, str]:
+        return _strings(self.code)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text("utf-8"))
+
+
+@cache
+def _strings(code: str) -> dict[str, str]:
+    """Read when first spoken, as a terminal command needs only one language's."""
+    tables = [_read(path) for path in (LOCALES / code).glob("*.toml")]
+    for table in tables:
+        table.pop("language", None)
+    return {key: text for table in tables for key, text in _flattened(table)}
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -38,18 +54,16 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 def languages() -> dict[str, Language]:
     found = {}
     for about in sorted(LOCALES.glob("*/language.toml")):
-        folder = about.parent
-        tables = {path: tomllib.loads(path.read_text("utf-8")) for path in folder.glob("*.toml")}
-        meta = tables[about].pop("language")
-        found[folder.name] = Language(
-            folder.name,
+        code = about.parent.name
+        meta = _read(about)["language"]
+        found[code] = Language(
+            code,
             meta["name"],
             Locale.parse(meta["locale"]),
             meta.get("date_order"),
             meta["me"],
             meta["versus"],
             meta["nobody"],
-            {key: text for table in tables.values() for key, text in _flattened(table)},
         )
     return found
 
