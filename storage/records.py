@@ -56,6 +56,14 @@ class Records:
         for record in records:
             self.table(_TABLE_OF[type(record)])[record.id] = record
 
+    def courses_in_use(self) -> list[Course]:
+        """Those that have a race, by name."""
+        in_use = {race.course_id for race in self.races.values()}
+        return sorted((self.courses[each] for each in in_use), key=lambda course: course.name)
+
+    def boats_by_entry(self, course_id: str) -> dict[str, str]:
+        return {entry.id: entry.boat for entry in self.entries_of(course_id)}
+
     def entries_of(self, course_id: str) -> list[Entry]:
         """In the order in which they were first seen."""
         found = (entry for entry in self.entries.values() if entry.course_id == course_id)
@@ -73,6 +81,9 @@ class Records:
     def races_in(self, series_id: str) -> list[SeriesRace]:
         found = (each for each in self.series_races.values() if each.series_id == series_id)
         return sorted(found, key=lambda each: self.races[each.race_id].position)
+
+    def memberships_of(self, race_id: str) -> list[SeriesRace]:
+        return [each for each in self.series_races.values() if each.race_id == race_id]
 
     def copy(self) -> "Records":
         return Records(**{name: dict(self.table(name)) for name in TABLES})

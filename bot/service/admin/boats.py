@@ -23,10 +23,7 @@ class BoatList(NamedTuple):
 
 
 def boat_lists(context: Context, course: str | None) -> list[BoatList]:
-    results = context.results
-    if not results.stored:
-        raise UserError("results.none")
-    courses = [results.course(course)] if course else results.stored.values()
+    courses = context.results.stored_courses(course)
     return [
         BoatList(each, BoatIndex(each.boats.values()).items, likely_duplicates(each))
         for each in courses

@@ -1,5 +1,6 @@
 """What a course rates, when its season starts, and its name."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.names import MAX_NAME_LENGTH, name_key, tidy
@@ -20,12 +21,10 @@ FINISHERS_FOR_PROOF = 6  # that two undated races in the same order are one
 
 
 def _one_course(context: Context, typed: str | None) -> CourseResults:
-    courses = context.results.stored
-    if not courses:
-        raise UserError("results.none")
-    if not typed and len(courses) > 1:
-        raise UserError("course.which", courses=list(courses))
-    return context.results.course(typed) if typed else next(iter(courses.values()))
+    courses = context.results.stored_courses(typed)
+    if len(courses) > 1:
+        raise UserError("course.which", courses=[course.name for course in courses])
+    return courses[0]
 
 
 async def change(
@@ -69,7 +68,8 @@ async def merge(context: Context, typed: str, typed_into: str) -> Text:
     staying = records.races_of(into.id)
     _move(records, course, into)
     regroup(records, into.id)
-    doubles = sum(_absorbed(records, records.races[race.id], staying) for race in moved)
+    boat_of = records.boats_by_entry(into.id)
+    doubles = sum(_absorbed(records, records.races[race.id], staying, boat_of) for race in moved)
     if start_month := into.start_month or course.start_month:
         rulings.start_seasons_in(records, into.id, start_month)
     _tell_races_apart(records, into.id)
@@ -120,9 +120,8 @@ def _join_own_series(records: Records, series: Series, into: Course) -> None:
     records.put(replace(own, chosen=replace(series.chosen, **stated)))
 
 
-def _absorbed(records: Records, race: Race, others: list[Race]) -> bool:
+def _absorbed(records: Records, race: Race, others: list[Race], boat_of: Mapping[str, str]) -> bool:
     """Whether the race is one of the others, which then takes what only this one holds."""
-    boat_of = {entry.id: entry.boat for entry in records.entries.values()}
     for other in others:
         if other.season != race.season or (race.date and other.date and race.date != other.date):
             continue
@@ -146,7 +145,7 @@ def _absorb(records: Records, race: Race, into: Race) -> None:
         replace(into, results=tuple(results), date=into.date or race.date, publisher_ids=ids)
     )
     del records.races[race.id]
-    for member in [each for each in records.series_races.values() if each.race_id == race.id]:
+    for member in records.memberships_of(race.id):
         del records.series_races[member.id]
         records.put(replace(member, race_id=into.id))
 

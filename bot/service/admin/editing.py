@@ -93,7 +93,7 @@ def _with_result(records: Records, course: CourseResults, sheet: RaceSheet, want
         wanted.remove,
     )
     _check_it_can_be_placed(correction, line, sheet, listed)
-    boat_of = {entry.id: entry.boat for entry in records.entries_of(course.id)}
+    boat_of = records.boats_by_entry(course.id)
     entered = sheet.race if listed else replace(sheet.race, results=(*sheet.race.results, line))
     race = corrected(entered, [correction], boat_of)
     corrections = as_they_stand(with_more(race.corrections, [correction]), race)

@@ -16,10 +16,7 @@ from storage.records import Edit
 
 def stored_races(context: Context, course: str | None, season: int | None) -> list[RaceSheet]:
     """Void races included; every season if none is named."""
-    results = context.results
-    if not results.stored:
-        raise UserError("results.none")
-    courses = [results.course(course)] if course else results.stored.values()
+    courses = context.results.stored_courses(course)
     races = [race for each in courses for race in each.stored]
     if season and not any(race.season == season for race in races):
         seasons = sorted({race.season for race in races})

@@ -211,7 +211,7 @@ def _leave_other_courses(records: Records, incoming: Incoming, findings: Finding
         other_ids = tuple(each for each in race.publisher_ids if each not in ids)
         records.put(replace(race, results=staying, publisher_ids=other_ids))
         findings.races[race.id] = None
-        for member in [m for m in records.series_races.values() if m.race_id == race.id]:
+        for member in records.memberships_of(race.id):
             if not staying or name_key(records.series[member.series_id].boat_class) == key:
                 del records.series_races[member.id]
                 if not records.races_in(member.series_id):

@@ -34,8 +34,7 @@ class CourseFinder:
         self._records = records
         self._source = source
         self._answers = answers
-        in_use = {race.course_id for race in records.races.values()}
-        self._stored = sorted((records.courses[each] for each in in_use), key=lambda c: c.name)
+        self._stored = records.courses_in_use()
 
     def course_id(self, fleet: Sequence[SourceSeries], only_fleet: bool) -> str:
         """`fleet` is every series that the file has under one fleet's title."""

@@ -83,11 +83,10 @@ class ClubResults:
         """The courses that are as they were `earlier` are kept, with all that is worked out."""
         self.records = records
         self.revision = revision
-        in_use = {race.course_id for race in records.races.values()}
-        by_name = sorted((records.courses[each] for each in in_use), key=lambda c: c.name)
         kept = earlier.unchanged_in(records) if earlier else {}
         self.stored: dict[str, CourseResults] = {
-            course.name: kept.get(course.id) or CourseResults(records, course) for course in by_name
+            course.name: kept.get(course.id) or CourseResults(records, course)
+            for course in records.courses_in_use()
         }
         # Those with a race that counts.
         self.courses = {name: course for name, course in self.stored.items() if course.races}
@@ -125,6 +124,12 @@ class ClubResults:
         if len(found) != 1:
             raise UserError("course.unknown", value=typed[:100], courses=list(self.stored))
         return found[0]
+
+    def stored_courses(self, typed: str | None) -> list[CourseResults]:
+        """The one that is named, or else all. For admins, as their races may all be void."""
+        if not self.stored:
+            raise UserError("results.none")
+        return [self.course(typed)] if typed else list(self.stored.values())
 
     def course_by_id(self, course_id: str) -> CourseResults | None:
         return next((course for course in self.stored.values() if course.id == course_id), None)

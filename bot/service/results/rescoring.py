@@ -18,12 +18,11 @@ def rescore(
     only: str | None = None,
 ) -> None:
     """Bring every series that the race is in, or `only` that one, in line with its new result."""
-    boat_of = {entry.id: entry.boat for entry in records.entries_of(after.course_id)}
+    boat_of = records.boats_by_entry(after.course_id)
     old = by_boat(before.results, boat_of)
     new = by_boat(after.results, boat_of)
     stated = {boat_of[c.entry_id]: c.points for c in corrections if c.points is not None}
-    members = [each for each in records.series_races.values() if each.race_id == after.id]
-    for member in members:
+    for member in records.memberships_of(after.id):
         if only in (None, member.series_id):
             series = records.series[member.series_id]
             scores = _moved(series, member, boat_of, old, new, stated)

@@ -27,7 +27,7 @@ class SeriesContext:
         self.records = records
         self.incoming = incoming
         self.series_id = series and series.id
-        self.boat_of = {entry.id: entry.boat for entry in records.entries_of(incoming.course_id)}
+        self.boat_of = records.boats_by_entry(incoming.course_id)
         self.members: dict[str, list[SeriesRace]] = defaultdict(list)  # by race
         for member in records.series_races.values():
             self.members[member.race_id].append(member)

@@ -79,7 +79,7 @@ class StoredRaces:
     def __init__(self, records: Records, incoming: Incoming, left_out: Collection[str]) -> None:
         """`left_out` are races that the file itself says are others."""
         self._incoming = incoming
-        self._boats = {entry.id: entry.boat for entry in records.entries_of(incoming.course_id)}
+        self._boats = records.boats_by_entry(incoming.course_id)
         self._all = records.races_of(incoming.course_id)
         self._races = {race.id: race for race in self._all if race.id not in left_out}
         self._seasons = {race.season for race in incoming.races}
