@@ -144,6 +144,11 @@ class Race:
     corrections: Corrections = field(default_factory=Corrections)  # already in `results`
     saved: Stamp | None = None
 
+    @property
+    def is_fetched(self) -> bool:
+        """Whether it was last saved from a followed site."""
+        return self.saved is not None and self.saved.by.via == "site"
+
 
 class Placing(NamedTuple):
     """A boat's line in a published series table."""

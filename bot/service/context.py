@@ -69,6 +69,10 @@ class Context:
     def owner(self) -> Owner:
         return Owner(self.club.server_id, self.actor.user_id)
 
+    def noon_after(self, day: dt.date) -> dt.datetime:
+        """By when a race day's results are expected."""
+        return dt.datetime.combine(day + dt.timedelta(days=1), dt.time(12), self.settings.zone)
+
     async def compute(self, work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
         """Do slow work, such as anything that may fit a model, in the club's share of threads."""
         return await self.shares.run(self.owner, partial(work, *args, **options))

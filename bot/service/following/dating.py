@@ -17,14 +17,8 @@ LONGEST_BREAK = dt.timedelta(days=120)  # a page that changes after this has beg
 WRONG_CLOCK = dt.timedelta(days=200)  # between the page's date and ours
 LATE_MONTHS = 2  # in which a page may still be published with last year's results
 FIRST_RESULTS = dt.time(11)  # on a race day
-NOON = dt.time(12)
 RECENT_DAYS = 6
 ONE_DAY = dt.timedelta(days=1)
-
-
-def noon_after(context: Context, day: dt.date) -> dt.datetime:
-    """By when a race day's results are expected."""
-    return dt.datetime.combine(day + ONE_DAY, NOON, context.settings.zone)
 
 
 def race_weekdays(context: Context, days: set[dt.date]) -> set[int]:
@@ -170,7 +164,7 @@ def race_day(
         day
         for day in span
         if day.weekday() in weekdays
-        if dt.datetime.combine(day, FIRST_RESULTS, zone) < by and after < noon_after(context, day)
+        if dt.datetime.combine(day, FIRST_RESULTS, zone) < by and after < context.noon_after(day)
         if day >= after.date() or not sailed[day]
     ]
     if published and after.date() <= published <= by.date():

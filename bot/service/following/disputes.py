@@ -68,13 +68,13 @@ class Referee:
         return None if all(_changed_fleet(plan, after, boat) for boat in gone) else "boat_gone"
 
     async def _last_word(self, stored: RaceSheet, theirs: RaceSheet) -> Dispute | None:
-        if _is_fetched(stored.race) and not self._undone:
+        if stored.race.is_fetched and not self._undone:
             return None
         for change in self._history.imports:
             if change.revision <= self._progress.agreed.get(stored.id, change.revision - 1):
                 break
             race = (await self._history.effect(change)).after.races.get(stored.id)
-            if race and _is_fetched(race):
+            if race and race.is_fetched:
                 return "undone" if change.undone else None
             if race and not change.undone:
                 return None if _only_adds(stored, theirs) else "differs"
@@ -89,7 +89,7 @@ class Referee:
             before, after = await self._history.effect(change)
             lately = change.undone and change.undone.at >= self._follow.started_at
             for undone in filter(None, after.races.values()):
-                if before.races[undone.id] or not (lately or _is_fetched(undone)):
+                if before.races[undone.id] or not (lately or undone.is_fetched):
                     continue
                 same_place = not places.isdisjoint(_places(undone, after, self._records))
                 if self._same_course(race, undone) and _is_same_race(race, undone, same_place):
@@ -120,10 +120,6 @@ def _changed_fleet(plan: Plan, race: RaceSheet, boat: str) -> bool:
         for _, after in plan.races
         if (after.date, after.label) == (race.date, race.label)
     )
-
-
-def _is_fetched(race: Race) -> bool:
-    return race.saved is not None and race.saved.by.via == "site"
 
 
 def _only_adds(stored: RaceSheet, theirs: RaceSheet) -> bool:

@@ -4,7 +4,7 @@ import datetime as dt
 
 from bot.service.context import Context
 from bot.service.following import watching
-from bot.service.following.dating import ONE_DAY, noon_after, race_weekdays
+from bot.service.following.dating import ONE_DAY, race_weekdays
 from storage.follows import Follow
 
 MIN_GAP = dt.timedelta(minutes=25)
@@ -30,7 +30,7 @@ def check_is_due(context: Context, follow: Follow) -> bool:
         return True
     # A last look, before an admin is told that results are late.
     yesterday = context.today - ONE_DAY
-    return last < noon_after(context, yesterday) <= context.now and watching.awaits(
+    return last < context.noon_after(yesterday) <= context.now and watching.awaits(
         context, follow, yesterday
     )
 

@@ -73,7 +73,7 @@ def _stands_in(context: Context, edition: Edition, race: Listed) -> bool:
     """Whether an admin has given the race meanwhile, so that nobody is waiting for it."""
     course = course_titled(context.records, edition.course)
     return any(
-        stored.date == _day(race) and stored.saved and stored.saved.by.via != "site"
+        stored.date == _day(race) and stored.saved and not stored.is_fetched
         for stored in (context.records.races_of(course.id) if course else ())
         if stored.typed or label_key(stored.label) == label_key(race.race.label)
     )

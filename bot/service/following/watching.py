@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.following import courses
-from bot.service.following.dating import noon_after
 from storage.follows import Feed, Follow, Problem, Progress
 
 FAILURES_BEFORE_TELLING = 5
@@ -75,7 +74,7 @@ def problems_of(context: Context, follow: Follow) -> list[Problem]:
         enough = 1 if len(lacking) < len(late) else FAILURES_BEFORE_TELLING
         problems += [_failing(follow, feed) for feed in part.feeds if feed.failures >= enough]
         for waiting in part.progress.waiting:
-            if waiting.day and noon_after(context, waiting.day) <= context.now:
+            if waiting.day and context.noon_after(waiting.day) <= context.now:
                 problems.append(waiting)
         problems += part.progress.held
     return problems
@@ -87,7 +86,7 @@ def _failing(follow: Follow, feed: Feed) -> Problem:
 
 
 def _is_late(context: Context, follow: Follow, day: dt.date) -> bool:
-    due = noon_after(context, day)
+    due = context.noon_after(day)
     return follow.started_at < due <= context.now < due + GIVEN_UP
 
 

@@ -213,6 +213,10 @@ class Forecast:
         return sorted(outlooks, key=lambda outlook: -outlook.win.probability)
 
 
+def forecast_before(course: CourseResults, race: RaceSheet, forecaster: Forecaster) -> Forecast:
+    return forecast_after(course, course.races.index(race), race.season, forecaster)
+
+
 def forecast_after(
     course: CourseResults, sailed: int, season: int, forecaster: Forecaster, in_review: bool = False
 ) -> Forecast:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.service.admin.results import find_races
 from bot.service.context import Context
 from bot.service.forecasts.finder import Asker
-from bot.service.forecasts.forecast import Forecast, forecast_after
+from bot.service.forecasts.forecast import Forecast, forecast_before
 from bot.service.forecasts.when import When, forecasts
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
@@ -48,8 +48,7 @@ def _latest(forecast: Forecast) -> RaceSheet:
 
 def race_view(context: Context, race: RaceSheet) -> RaceView:
     course = context.results.courses[race.course.name]
-    sailed = course.races.index(race)
-    before = forecast_after(course, sailed, race.season, context.settings.forecaster)
+    before = forecast_before(course, race, context.settings.forecaster)
     return RaceView(race, _surprises(before, race))
 
 

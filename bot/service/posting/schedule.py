@@ -92,12 +92,8 @@ def due_from(context: Context, course: CourseResults, day: dt.date) -> dt.dateti
     for race in today:
         present = {name_key(result.boat_class) for result in race.results.values()}
         # A followed race is only ever saved whole.
-        fetched = race.race.saved and race.race.saved.by.via == "site"
-        if "" not in present and expected - present and not fetched:
-            noon = dt.datetime.combine(
-                day + dt.timedelta(days=1), dt.time(12), context.settings.zone
-            )
-            return max(slot, noon.astimezone(dt.UTC))
+        if "" not in present and expected - present and not race.race.is_fetched:
+            return max(slot, context.noon_after(day).astimezone(dt.UTC))
     return slot
 
 

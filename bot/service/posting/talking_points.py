@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView
-from bot.service.forecasts.forecast import Forecast, Matchup, forecast_after
+from bot.service.forecasts.forecast import Forecast, Matchup, forecast_before
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings
@@ -37,8 +37,7 @@ class Duel(NamedTuple):
 def real_upset(context: Context, course: CourseResults, races: Sequence[RaceSheet]) -> Upset | None:
     upsets: list[Upset] = []
     for race in races[-LATEST_RACES:]:
-        sailed = course.races.index(race)
-        before = forecast_after(course, sailed, race.season, context.settings.forecaster)
+        before = forecast_before(course, race, context.settings.forecaster)
         if not before.too_early:
             upsets += _upsets(before, race)
     return min(upsets, key=lambda upset: upset.chance, default=None)
