@@ -15,6 +15,7 @@ NO_FINISH_CODES = frozenset(
     | {"TLE", "RDG", "OOD", "AP", "RC", NOT_COUNTED}
 )
 KNOWN_CODES = NO_FINISH_CODES | PENALTY_CODES
+ROUNDING = 0.06  # by which a total may miss the sum of its points
 _CODE_WORDS = {
     "did not finish": "DNF",
     "ikke fuldført": "DNF",

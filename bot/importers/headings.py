@@ -150,6 +150,13 @@ class Header:
         columns = {role: at for role, at in self.columns.items() if role not in roles}
         return replace(self, columns=columns, asides=list(self.asides), ticks=dict(self.ticks))
 
+    def with_class_as_type(self) -> "Header":
+        """In a scoring program's table, a class is only a kind of boat."""
+        header = self.without("class")
+        if "class" in self.columns:
+            header.columns.setdefault("type", self.columns["class"])
+        return header
+
     def key(self, role: str) -> str:
         return heading_key(self.cells[self.columns[role]]) if role in self.columns else ""
 

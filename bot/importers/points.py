@@ -7,7 +7,7 @@ from itertools import combinations
 from statistics import fmean
 
 from bot.importers.absence import points_for_absence
-from bot.importers.cells import NOT_COUNTED
+from bot.importers.cells import NOT_COUNTED, ROUNDING
 from bot.importers.source import Skipped, Source, SourceRace, SourceResult, SourceSeries, note
 from model.records import Entrant
 
@@ -53,8 +53,7 @@ def _settle(series: SourceSeries, high_wins: bool, skipped: list[Skipped]) -> No
         for at, result in enumerate(race.results):
             if not result.code and result.points in absent:
                 race.results[at] = result._replace(code=NOT_COUNTED, place=None)
-                where = f"{series.fleet} {race.title}".strip()
-                skipped.append(note("bare_points", where, result.entrant.shown))
+                skipped.append(note("bare_points", series.where(race), result.entrant.shown))
         _place(race, high_wins)
 
 
@@ -123,7 +122,7 @@ def _by_ranks(series: SourceSeries) -> bool | None:
         for who, (_, net, _) in series.table.items()
         if who in ranks
         and net
-        and abs(net - sum(r.points or 0 for r in scores[who] if not r.discarded)) < 0.06
+        and abs(net - sum(r.points or 0 for r in scores[who] if not r.discarded)) < ROUNDING
     ]
     if len(sums) * 2 > len(ranks) and (high_wins := _verdict(_falling(sums), 0.95)) is not None:
         return high_wins
@@ -210,7 +209,7 @@ def _absence_scores_nothing(series: SourceSeries) -> bool:
     """If the lowest total led such a table, it would pay to stay ashore."""
     scores = _scores(series)
     costs = [
-        abs(placing.net - sum(_plain_points(scores[who]))) > 0.06
+        abs(placing.net - sum(_plain_points(scores[who]))) > ROUNDING
         for who, placing in series.table.items()
         if placing.net and sum(map(bool, _plain_points(scores[who]))) < len(series.races)
     ]
@@ -242,7 +241,7 @@ def count_discards(series: SourceSeries) -> int | None:
     }
     for discards in range(min(len(series.races), 100)):
         counted = len(series.races) - discards
-        explained = sum(abs(sum(best_first[who][:counted]) - nets[who]) < 0.06 for who in nets)
+        explained = sum(abs(sum(best_first[who][:counted]) - nets[who]) < ROUNDING for who in nets)
         if explained * 2 > len(nets):
             return discards
     return None

@@ -31,10 +31,6 @@ def reviewed(source: Source) -> Source:
     return source
 
 
-def _where(series: SourceSeries, race: SourceRace) -> str:
-    return f"{series.fleet} {race.title}".strip()
-
-
 def _leave_out_faulty_races(source: Source) -> None:
     """If that leaves no race, the first fault is the reason to refuse the file."""
     faults = []
@@ -42,7 +38,7 @@ def _leave_out_faulty_races(source: Source) -> None:
         for race in series.races:
             if fault := race.fault:
                 faults.append(fault)
-                where = _where(series, race)
+                where = series.where(race)
                 source.skipped.append(note(fault.reason, where, fault.boat, fault.value))
         series.races = [race for race in series.races if not race.fault]
     if faults and not any(series.races for series in source.series):
@@ -68,6 +64,6 @@ def _forget_years_of_birth(source: Source, series: SourceSeries) -> None:
 def _note_doubts(source: Source, series: SourceSeries, race: SourceRace) -> None:
     for result in race.results:
         if result.code in PENALTY_CODES and not result.finished:
-            source.skipped.append(note("points_only", _where(series, race), result.entrant.shown))
+            source.skipped.append(note("points_only", series.where(race), result.entrant.shown))
     for result in placed_behind_slower_boats(race.results):
-        source.skipped.append(note("times_disagree", _where(series, race), result.entrant.shown))
+        source.skipped.append(note("times_disagree", series.where(race), result.entrant.shown))

@@ -131,6 +131,9 @@ class SourceSeries:
     high_points: bool = False
     points_unsettled: bool = False
 
+    def where(self, race: SourceRace) -> str:
+        return f"{self.fleet} {race.title}".strip()
+
     @property
     def entrants(self) -> list[Entrant]:
         in_races = (result.entrant for race in self.races for result in race.results)

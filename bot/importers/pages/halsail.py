@@ -96,9 +96,7 @@ def _summary(
     if not rows:
         return empty
     header = read_header(rows[0].cells, named)
-    header = header.without("course", "division", "flight", "series", "season")
-    if "class" in header.columns:
-        header.columns.setdefault("type", header.columns.pop("class"))
+    header = header.with_class_as_type().without("course", "division", "flight", "series", "season")
     # A race's heading links to its table, whatever the club has called the race.
     first_row = table.css("tr")[0]
     for at, cell in enumerate(children(first_row, "th", "td")):

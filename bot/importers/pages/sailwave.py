@@ -285,9 +285,7 @@ def _header(table: Element, headings: Sequence[str], named: Mapping[str, str]) -
         header.races = {
             at: split_label(headings[at]) for at, name in enumerate(classes) if name == "race"
         }
-    if "class" in header.columns:
-        header.columns.setdefault("type", header.columns["class"])
     # A table is one scoring, whatever fleets or divisions its boats also belong to.
-    header = header.without("course", "division", "class", "flight", "series", "season")
+    header = header.with_class_as_type().without("course", "division", "flight", "series", "season")
     kept = {role: at for role, at in header.columns.items() if at not in chosen.values()}
     return replace(header, columns=kept | chosen)

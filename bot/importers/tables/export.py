@@ -14,19 +14,13 @@ from bot.importers.source import Source, SourceRace, SourceResult, SourceSeries
 from bot.text import UserError
 from model.records import Entrant, SeriesRules
 
-_OLD_COLUMNS = [
-    "season",
-    "course",
-    "date",
-    "race",
-    "boat",
-    "status",
-    "place",
-    "corrected_seconds",
-    "class",
-]
-_COLUMNS = [*_OLD_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards"]
-_ROLES = {heading_key(name): name for name in _COLUMNS}
+RESULT_COLUMNS = (
+    "season", "course", "date", "race", "boat", "status", "place", "corrected_seconds", "class",
+)  # fmt: skip
+EXPORT_COLUMNS = (
+    *RESULT_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards",
+)  # fmt: skip
+_ROLES = {heading_key(name): name for name in EXPORT_COLUMNS}
 _RACE = ("season", "course", "date", "race", "start", "series")
 _BAR = re.compile(r"(?:^| )\|(?= |$)")
 _DISCARDS = re.compile(r"(?:(\d{1,4})|(from(?: \d{1,4})*))? ?(high)?")
@@ -37,7 +31,7 @@ def is_export(headings: Sequence[str]) -> bool:
 
 
 def is_old_export(headings: Sequence[str]) -> bool:
-    return list(headings) == _OLD_COLUMNS
+    return tuple(headings) == RESULT_COLUMNS
 
 
 def read_export(top: Row, rows: Sequence[Row]) -> Source:

@@ -60,7 +60,7 @@ def join(summary: SourceSeries, tables: Sequence[Starts], skipped: list[Skipped]
         if at in tabled:
             summary.races += tabled[at]
         elif unpaired:  # it may be one of them, and must not count twice
-            skipped.append(note("grid_races", f"{summary.fleet} {column.title}".strip()))
+            skipped.append(note("grid_races", summary.where(column)))
         else:
             summary.races.append(column)
     summary.races += unpaired

@@ -69,9 +69,7 @@ def read_race_table(
     """Fill a race from a table that a scoring program has ranked, whatever its columns say."""
     if not header.has_names or not any(role in header.columns for role in RESULT_ROLES):
         raise header.not_understood()
-    if "class" in header.columns:
-        header.columns.setdefault("type", header.columns["class"])
-    header = header.without(*RACE_ROLES, "class")
+    header = header.with_class_as_type().without(*RACE_ROLES)
     judge_columns(header, rows)
     find_codes(header, rows, ask=False)
     entrants = read_entrants(header, rows)

@@ -121,7 +121,7 @@ def _is_a_subtotal(rows: Sequence[Row], at: int, names: int) -> bool:
             ]
         except ValueError:
             return False
-        return all(abs(sum(line[:-1]) - line[-1]) < 0.06 for line in lines)
+        return all(abs(sum(line[:-1]) - line[-1]) < cells.ROUNDING for line in lines)
 
     return any(map(adds_up, range(max(at - 8, names + 1), at - 1)))
 
@@ -167,7 +167,7 @@ def _needed_for_the_totals(
                 scores = [cells.read_score(row.cells[at]) for at in columns]
                 counted = sum(score.points or 0 for score in scores if not score.discarded)
                 stated = cells.read_mark(row.cells[total])[0]
-                count += stated is not None and abs(stated - counted) < 0.06
+                count += stated is not None and abs(stated - counted) < cells.ROUNDING
         return count
 
     others = [

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from bot.importers.cells import THOUSANDS, as_spreadsheet_text
 from bot.importers.source import MAX_EXPORT_ROWS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
+from bot.importers.tables.export import EXPORT_COLUMNS
 from bot.service.admin.results import stored_races
 from bot.service.context import Context
 from bot.service.results.sheet import RaceSheet
@@ -17,12 +18,6 @@ from bot.workers.progress import step
 from model.records import Result, Series, SeriesRace
 from storage.records import Records
 
-RESULT_COLUMNS = (
-    "season", "course", "date", "race", "boat", "status", "place", "corrected_seconds", "class",
-)  # fmt: skip
-EXPORT_COLUMNS = (
-    *RESULT_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards",
-)  # fmt: skip
 BETWEEN_SERIES = " | "
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
+from bot.importers.entrants import identity
 from bot.importers.source import Source, SourceRace
 from bot.names import name_key, short_id
 from bot.service.importing.findings import Findings
@@ -24,10 +25,6 @@ def boat_question(
     choices.append(Choice(NEW, Text("choice.new_boat")))
     text = Text(key, boat=name, others=others)
     return Question("boat-is", text, choices, name, blocking, bulk=bulk)
-
-
-def _identity(entrant: Entrant) -> tuple[str, ...]:
-    return tuple(map(name_key, entrant))
 
 
 def add_entry(records: Records, course_id: str, entrant: Entrant, number: int) -> Entry:
@@ -51,7 +48,7 @@ class EntryList:
         self._findings = findings
         self._course = CourseResults(records, records.courses[course_id])
         stored = records.entries_of(course_id)
-        self._known = {_identity(entry.entrant): entry.id for entry in reversed(stored)}
+        self._known = {identity(entry.entrant): entry.id for entry in reversed(stored)}
         self._numbers = count(stored[-1].number + 1 if stored else 0)
         self._new: set[str] = set()
         self._exported: dict[str, str] = {}  # an entry of each new boat, by its name
@@ -94,11 +91,11 @@ class EntryList:
             if name_key(boat.name) != name_key(entrant.name):
                 self._findings.read_as[entrant.name] = boat.lead.id
             return boat.lead.id
-        return self._known.get(_identity(entrant)) or self._add(entrant)
+        return self._known.get(identity(entrant)) or self._add(entrant)
 
     def _add(self, entrant: Entrant) -> str:
         entry = add_entry(self._records, self._course.id, entrant, next(self._numbers))
-        self._known[_identity(entrant)] = entry.id
+        self._known[identity(entrant)] = entry.id
         self._new.add(entry.id)
         return entry.id
 
@@ -122,13 +119,13 @@ class EntryList:
         name = entrant.team
         boat = self._course.boat_now_called(name)
         for entry in boat.entries if boat else ():
-            if _identity(entry.entrant)[:3] == _identity(entrant)[:3]:
+            if identity(entry.entrant)[:3] == identity(entrant)[:3]:
                 return entry.id
         if boat and not any(entrant[:3]):
             return boat.lead.id
         if entrant._replace(team="") in (Entrant(name), Entrant()):
             entrant = Entrant(name)
-        entry_id = self._known.get(_identity(entrant)) or self._add(entrant)
+        entry_id = self._known.get(identity(entrant)) or self._add(entrant)
         first = boat.lead.id if boat else self._exported.setdefault(name_key(name), entry_id)
         together = [entry_id, *(entry.id for entry in boat.entries)] if boat else [entry_id]
         rulings.settle(self._records, together, self._records.entries[first].boat)

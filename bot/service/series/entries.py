@@ -14,6 +14,8 @@ from model.finishing import finishing_order
 from model.records import Placing, Result, Score
 from model.series import SeriesRace
 
+ROUNDING = 0.051  # pages show points to a tenth
+
 
 class Competitor(NamedTuple):
     """Who has a line in the table: a boat, or one of its entries if the club ranks it twice."""
@@ -173,9 +175,9 @@ class Entries:
         """Whether its published total is that of its published points, with nothing for a blank."""
         points = [race.points.get(number) or 0 for race in self._races]
         if placing.total is not None:
-            return isclose(sum(points), placing.total, abs_tol=0.051)
+            return isclose(sum(points), placing.total, abs_tol=ROUNDING)
         counted = (p for p, out in zip(points, self.bracketed, strict=True) if number not in out)
-        return placing.net is not None and isclose(sum(counted), placing.net, abs_tol=0.051)
+        return placing.net is not None and isclose(sum(counted), placing.net, abs_tol=ROUNDING)
 
     def _with_absentees(self, race: SeriesRace, entered: set[int]) -> SeriesRace:
         """A boat that a race does not list scores as the club scores DNC there, if it says."""

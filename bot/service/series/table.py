@@ -7,12 +7,10 @@ from math import inf, isclose
 from typing import Literal, NamedTuple
 
 from bot.service.series.catalogue import CourseSeries
-from bot.service.series.entries import Entries, entries_of
+from bot.service.series.entries import ROUNDING, Entries, entries_of
 from bot.service.series.rules import rules_after
 from model.records import Placing
 from model.series import Row, Score, Series, standings
-
-ROUNDING = 0.051  # pages show points to a tenth
 
 
 class Tie(NamedTuple):

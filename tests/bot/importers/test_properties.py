@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.importers.tables.export import RESULT_COLUMNS
 from bot.names import name_key, tidy
 from bot.present.preview import preview_card
-from bot.service.admin.export import RESULT_COLUMNS, as_csv
+from bot.service.admin.export import as_csv
 from bot.service.context import Service
 from bot.text import UserError
 from storage.database import Database
