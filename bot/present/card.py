@@ -57,6 +57,13 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+def cut_in_the_middle(name: str, width: int, kept_at_end: int) -> str:
+    """Names differ at the end."""
+    if len(name) <= width:
+        return name
+    return f"{name[: width - kept_at_end - 1].rstrip()}…{name[-kept_at_end:]}"
+
+
 def clip(text: str, limit: int) -> str:
     if length(text) <= limit:
         return text

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.present.card import cut_in_the_middle
 from bot.present.voice import Markup, Voice
 from bot.service.forecasts.forecast import Chance, Forecast, Matchup
 from bot.service.forecasts.gaps import behind_winner
@@ -37,8 +38,7 @@ def record(say: Voice, matchup: Matchup) -> Markup:
 
 
 def shortened(name: str) -> str:
-    """Cut in the middle, as names differ at the end."""
-    return name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 9].rstrip()}…{name[-8:]}"
+    return cut_in_the_middle(name, MAX_NAME, kept_at_end=8)
 
 
 def race_name(say: Voice, race: RaceSheet, label: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from bot.present.card import cut_in_the_middle
+
 WIDTH = 3.9  # inches, so that one hundredth is one point on the phone
 ABOVE = 0.62
 BELOW = 0.5
@@ -26,11 +28,9 @@ class Titles(NamedTuple):
 
 
 def fitted(text: str, width: int) -> str:
-    """Cut in the middle, as names differ at the end."""
     from bot.present.canvas import drawable
 
-    text = drawable(text)
-    return f"{text[: width - 7].rstrip()}…{text[-6:]}" if len(text) > width else text
+    return cut_in_the_middle(drawable(text), width, kept_at_end=6)
 
 
 def short_name(name: str, width: int) -> str:
