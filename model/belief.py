@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from model.orders import Floats, Ints
+from model.orders import Floats
 from model.pairs import PairChances, head_to_head
 from model.posterior import Posterior
 
@@ -20,13 +20,6 @@ class Belief(Posterior, ABC):
     def ahead(self, boat: ArrayLike, opponent: ArrayLike) -> PairChances:
         """The chance that `boat` is ahead of `opponent` if both finish. Indices broadcast."""
         return head_to_head(self, boat, opponent)
-
-    def draw_orders(self, count: int, random: np.random.Generator) -> Ints:
-        """Finishing orders (count, boats), first home first, if every boat races and finishes."""
-        shape = (count, len(self.mean))
-        strengths = self.strengths(random.standard_normal(shape))
-        showing = strengths + self.luck(random.standard_exponential(shape))
-        return np.argsort(-showing, axis=1)
 
     def strengths(self, normals: Floats) -> Floats:
         """Draws (count, boats) of the strengths, from standard Normal draws of that shape."""

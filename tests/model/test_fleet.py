@@ -58,6 +58,10 @@ def test_the_order_of_the_boats_changes_nothing():
 
 @pytest.mark.parametrize("from_last", [False, True])
 def test_drawn_orders_agree_with_brute_force(from_last):
-    orders = BELIEFS[from_last].draw_orders(40_000, np.random.default_rng(2))
+    belief = BELIEFS[from_last]
+    random = np.random.default_rng(2)
+    shape = (40_000, len(belief.mean))
+    strengths = belief.strengths(random.standard_normal(shape))
+    orders = np.argsort(-(strengths + belief.luck(random.standard_exponential(shape))), axis=1)
     places = (orders == np.arange(5)[:, None, None]).mean(axis=1)
     assert places == pytest.approx(places_by_listing(BELIEF, from_last), abs=0.01)

@@ -1,6 +1,6 @@
 """A series at one moment: its table, and who will win it.
 
-    standings = running(context, moment)        # or `running_all`, or `every_series`
+    standings, *_ = running_all(context, moment)  # or `every_series`
     standings.lines                             # the table, leader first
     standings.chance(line)                      # .title, .top_three, .likely_places; or None
     standings.has_won(line), standings.cannot_win(line)
@@ -231,8 +231,3 @@ def running_all(context: Context, moment: Moment) -> list[Standings]:
         for each in found
         if each.races[-1] is latest or (latest.date and each.races[-1].date == latest.date)
     ]
-
-
-def running(context: Context, moment: Moment) -> Standings | None:
-    """The series of the course's latest race. None before the season's first."""
-    return next(iter(every_series(context, moment)), None)
