@@ -15,6 +15,7 @@ from bot.importers.source import MAX_UNPACKED_BYTES, Source, check_size, check_u
 from bot.text import UserError
 
 DEFAULT_CODE_PAGE = "cp1252"
+_AS_BROWSERS_READ = {"iso-8859-1": "sloppy-cp1252", "latin1": "sloppy-cp1252"}
 _ZIP = b"PK\x03\x04"
 _GZIP = b"\x1f\x8b"
 _REFUSED = {
@@ -28,8 +29,8 @@ _REFUSED = {
 _SAILWAVE_SERIES = re.compile(r'^"(?:ser|comp|race|scr)[a-z]+",".*","\d*","\d*"\s*$', re.MULTILINE)
 
 
-def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE) -> str:
-    """UTF-8, UTF-16 or the code page. Its "sloppy" form passes unassigned bytes, as browsers do."""
+def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE, charset: str | None = None) -> str:
+    """The bytes as Unicode, else in the `charset` that their server states, else the code page."""
     import ftfy.bad_codecs  # noqa: F401 (registers the sloppy code pages)
     from bs4.dammit import UnicodeDammit
 
@@ -38,14 +39,20 @@ def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE) -> str:
         b"text".decode(name, "replace")  # base64 and the like are codecs too
     except (LookupError, ValueError):
         raise UserError("file.unknown_encoding", value=code_page) from None
-    text = UnicodeDammit(data, user_encodings=["utf-8", f"sloppy-{name}", name]).unicode_markup
+    encodings = ["utf-8", f"sloppy-{name}", name]  # "sloppy" passes unassigned bytes
+    if charset:
+        encodings.insert(1, _AS_BROWSERS_READ.get(charset.lower(), charset))
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup
     if text is None or text.rstrip("\0").count("\0", 0, 1000) > 3:
         raise UserError("file.not_text")
     return text
 
 
 def read_file(
-    data: bytes, named_columns: Mapping[str, str], code_page: str = DEFAULT_CODE_PAGE
+    data: bytes,
+    named_columns: Mapping[str, str],
+    code_page: str = DEFAULT_CODE_PAGE,
+    charset: str | None = None,
 ) -> Source:
     from bot.importers.files.delimited import read_delimited
     from bot.importers.tables.sheets import read_sheets
@@ -55,7 +62,7 @@ def read_file(
         from bot.importers.files.spreadsheet import read_workbook
 
         return read_sheets(read_workbook(data), named_columns)
-    text = decode(data, code_page)
+    text = decode(data, code_page, charset)
     if not text.strip():
         raise UserError("file.empty")
     if re.match(r'\s*(?:\[\s*)?\{\s*["}]', text):

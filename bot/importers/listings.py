@@ -32,14 +32,14 @@ class ListedSeries(NamedTuple):
     name: str
 
 
-def read_class(data: bytes, name: str) -> Source:
+def read_class(data: bytes, name: str, charset: str | None = None) -> Source:
     from bot.importers.manage2sail import read_manage2sail
 
-    return read_manage2sail(decode(data), name)
+    return read_manage2sail(decode(data, charset=charset), name)
 
 
-def read_event(data: bytes) -> Event:
-    page = decode(data)
+def read_event(data: bytes, charset: str | None = None) -> Event:
+    page = decode(data, charset=charset)
     event_id = re.search(rf"SailingInfo\.eventId\s*=\s*['\"]({_GUID})", page)
     resources = re.search(r"boostrapedResourceData\s*=\s*(?=\{)", page)
     if not event_id or not resources:
@@ -65,11 +65,11 @@ def read_event(data: bytes) -> Event:
     return Event(event_id[1], classes)
 
 
-def read_shell(data: bytes) -> list[ListedSeries]:
+def read_shell(data: bytes, charset: str | None = None) -> list[ListedSeries]:
     """One menu holds the fleets. Each fleet has a menu of its series, with the id `dd{fleet}`."""
     from bot.importers.pages.elements import attribute, parse_page, text_of
 
-    page = parse_page(decode(data))
+    page = parse_page(decode(data, charset=charset))
     fleets = {attribute(o, "value"): text_of(o) for o in page.css("#ddRacingClasses option")}
     listed = {}
     for menu in page.css("select.ddsery"):

@@ -130,6 +130,9 @@ class SourceSeries:
     race_days: list[str] = field(default_factory=list)  # as written, of races still to come
     high_points: bool = False
     points_unsettled: bool = False
+    # The heading of the table's `net` figures, such as "Average", where the ranks do not follow
+    # from the sum of the points. Empty for an ordinary net or total.
+    ranked_on: str = ""
 
     def where(self, race: SourceRace) -> str:
         return f"{self.fleet} {race.title}".strip()

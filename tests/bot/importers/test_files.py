@@ -8,6 +8,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from bot.importers import read_file
 from bot.importers.source import Season
 from model.records import Entrant
 from tests.bot.importers.reading import orders, races, read
@@ -28,6 +29,21 @@ boat_name,start,discards
 def test_text_needs_no_option(encoding):
     assert orders(read(RACE.encode(encoding))) == ["Šøren Åge"]
     assert orders(read(gzip.compress(RACE.encode(encoding)))) == ["Šøren Åge"]
+
+
+@pytest.mark.parametrize(
+    ("name", "written_in", "stated"),
+    [
+        ("Žvejys", "cp1257", "windows-1257"),
+        ("Šøren", "cp1252", "ISO-8859-1"),
+        ("Šøren", "utf-8", "ISO-8859-1"),
+        ("Šøren", "cp1252", "utf-8"),
+        ("Šøren", "cp1252", "klingon"),
+    ],
+)
+def test_the_charset_that_a_server_states(name, written_in, stated):
+    data = f"Boat,Place\n{name},1".encode(written_in)
+    assert orders(read_file(data, {}, charset=stated)) == [name]
 
 
 def test_a_named_code_page_gives_way_to_unicode():
