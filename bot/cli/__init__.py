@@ -50,8 +50,6 @@ def app_for(command: str = "") -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # an export must not depend on the code page
-    if sys.argv[1:2] in (["import"], ["rank"], ["demo"]):
-        import_module("bot.workers.reading").readers.prepare()  # it starts while the rest loads
     gc.set_threshold(50_000)  # modules and results are many objects, and hardly any is garbage
     app = app_for(*sys.argv[1:2])
     gc.freeze()  # or each full collection, and the exit, would walk every imported module

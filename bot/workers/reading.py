@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
-from bot.text import UserError
+from bot.text import Text, UserError
 from bot.workers.child import Caps
-from bot.workers.processes import Processes, WorkerEndedError
+from bot.workers.processes import run_in_process
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -17,8 +17,7 @@ MEGABYTE = 10**6
 LEAST = Caps(seconds=15, memory=300 * MEGABYTE)
 FOR_EACH_MEGABYTE = Caps(seconds=4, memory=50 * MEGABYTE)
 MOST = Caps(seconds=120, memory=1500 * MEGABYTE)
-TYPICAL_PACKING = 10
-readers = Processes("bot.importers.files.delimited", "bot.importers.tables.sheets", "ftfy", "bs4")
+TYPICAL_PACKING = 10  # how many times its size a workbook unpacks to
 log = logging.getLogger(__name__)
 
 
@@ -29,30 +28,33 @@ def read_safely(
     *args: P.args,
     **options: P.kwargs,
 ) -> T:
-    """`reader(content, ...)` in a worker process. It waits, so keep it off the event loop."""
-    caps = Caps._make(map(min, caps_for(content), MOST))
+    """Run `reader(content, ...)` in a fresh process. It waits, so keep it off the event loop."""
+    wanted = caps_for(content)
+    caps = Caps(min(wanted.seconds, MOST.seconds), min(wanted.memory, MOST.memory))
     return _read(caps, partial(reader, content, *args, **options))
 
 
 def read_safely_at_any_size(reader: Callable[..., T], content: bytes, *given: object) -> T:
-    """For the operator's own file, whose caps go on growing with its size."""
+    """Like `read_safely` with no ceiling on the caps, for the operator's own file."""
     return _read(caps_for(content), partial(reader, content, *given))
 
 
 def _read(caps: Caps, reading: Callable[[], T]) -> T:
-    try:
-        return readers.call(caps, reading)
-    except WorkerEndedError as error:
-        if error.ending == "memory":
-            raise UserError("file.too_much_memory", megabytes=caps.memory // MEGABYTE) from None
-        if error.ending == "time":
-            raise UserError("file.too_slow", seconds=round(caps.seconds)) from None
-        log.info("A reader crashed: %s", error.detail)
-        raise UserError("file.crashed") from None
+    ending, value = run_in_process(reading, caps)
+    if ending == "answered":
+        return cast(T, value)
+    if isinstance(value, Text):
+        raise UserError(value.key, **value.values)
+    if ending == "memory":
+        raise UserError("file.too_much_memory", megabytes=caps.memory // MEGABYTE)
+    if ending == "time":
+        raise UserError("file.too_slow", seconds=round(caps.seconds))
+    log.info("A reader crashed: %s", value)
+    raise UserError("file.crashed")
 
 
 def caps_for(content: bytes | str) -> Caps:
-    """In proportion to its size, so that a small file cannot cost what a large one must."""
+    """Caps that grow with the size, so that a small file cannot cost what a large one must."""
     megabytes = _likely_unpacked_size(content) // MEGABYTE
     return Caps(
         LEAST.seconds + megabytes * FOR_EACH_MEGABYTE.seconds,

@@ -5,17 +5,15 @@ import pytest
 
 from bot.workers import reading
 from bot.workers.child import Caps
-from bot.workers.processes import Processes
+from bot.workers.processes import run_in_process
 from bot.workers.reading import caps_for, read_safely
 from tests.bot.workers import misbehaving
 from tests.support.club import refused, weeks
 
 
 @pytest.fixture(autouse=True)
-def own_readers(monkeypatch):
-    monkeypatch.setattr(reading, "readers", Processes())
-    yield
-    reading.readers.stop_idle()
+def real_processes(monkeypatch):
+    monkeypatch.setattr(reading, "run_in_process", run_in_process)
 
 
 @pytest.mark.parametrize(
@@ -25,8 +23,8 @@ def own_readers(monkeypatch):
         (misbehaving.fail, 10, "made the reading fail"),
         (misbehaving.ask_for_too_much, 10, "300 MB of memory"),
         (misbehaving.grow, 10, "300 MB of memory"),
-        (misbehaving.spin, 0.1, "took longer"),
-        (misbehaving.hang, 0.05, "took longer"),
+        (misbehaving.spin, 0.3, "took longer"),
+        (misbehaving.hang, 0.25, "took longer"),
     ],
 )
 def test_trouble_ends_only_that_reading(monkeypatch, reader, seconds, message):
@@ -36,14 +34,15 @@ def test_trouble_ends_only_that_reading(monkeypatch, reader, seconds, message):
     assert read_safely(misbehaving.chatter, b"next") == b"next"
 
 
-def test_a_worker_is_used_again_until_it_is_idle_or_gone():
-    first = read_safely(misbehaving.own_id, b"")
-    assert read_safely(misbehaving.own_id, b"") == first != psutil.Process().pid
-    reading.readers.stop_idle(for_seconds=60)
-    assert psutil.pid_exists(first)
-    reading.readers.stop_idle()
-    assert not psutil.pid_exists(first)
-    assert read_safely(misbehaving.own_id, b"") != first
+def test_each_reading_has_a_process_that_ends_with_it():
+    ids = [read_safely(misbehaving.own_id, b"") for _ in range(2)]
+    assert len({*ids, psutil.Process().pid}) == 3
+    assert not any(map(psutil.pid_exists, ids))
+
+
+def test_large_content_goes_there_and_back():
+    content = bytes(range(256)) * 20_000
+    assert read_safely(misbehaving.chatter, content) == content
 
 
 def test_a_worker_is_not_given_the_token(monkeypatch):
@@ -61,3 +60,10 @@ async def test_an_upload_is_read_under_the_caps(club, monkeypatch):
     with refused("file: Reading this file took longer"):
         await club.load(weeks("A B C"))
     assert not await club.races()
+
+
+async def test_results_and_refusals_come_back_from_the_process(club):
+    await club.load(weeks("A B C"))
+    assert await club.orders() == ["A B C"]
+    with refused("PDF"):
+        await club.load(b"%PDF-1.7")
