@@ -11,7 +11,7 @@ from bot.service.series.choosing import Asked
 from bot.service.series.standings import Standings
 from bot.service.series.table import Line
 from model.forecaster import MIN_FINISHES
-from model.series import Score
+from model.series import RaceScore
 
 MAX_LINES = 20  # in one message
 MAX_NAME = 48
@@ -22,12 +22,14 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 INDENT = "\N{EM SPACE}"  # Discord drops ordinary spaces at the start of a line
 
 
-class Page(NamedTuple):
+class StandingsPage(NamedTuple):
     card: Card
     next_line: int | None  # where the next page starts, if there is one
 
 
-def table_page(say: Voice, asked: Asked, first: int = 0, own_boats: Collection[str] = ()) -> Page:
+def table_page(
+    say: Voice, asked: Asked, first: int = 0, own_boats: Collection[str] = ()
+) -> StandingsPage:
     """The terminal gets every line. A member's own boat is shown wherever it lies."""
     standings = asked.standings
     card = Card(title(say, standings), footer=_footer(say, standings))
@@ -41,10 +43,10 @@ def table_page(say: Voice, asked: Asked, first: int = 0, own_boats: Collection[s
     if not first:
         card.add(*(_table_line(say, standings, line) for line in rest if line.boat in own_boats))
         card.add(*assumptions(say, standings))
-    return Page(card, first + len(shown) if rest else None)
+    return StandingsPage(card, first + len(shown) if rest else None)
 
 
-def scores_page(say: Voice, asked: Asked, first: int = 0) -> Page:
+def scores_page(say: Voice, asked: Asked, first: int = 0) -> StandingsPage:
     standings = asked.standings
     card = Card(title(say, standings), footer=say("standings.scores_footer"))
     card.add(progress(say, standings))
@@ -57,7 +59,7 @@ def scores_page(say: Voice, asked: Asked, first: int = 0) -> Page:
         card.add(line)
     rest = len(standings.lines) - first - len(shown)
     card.add(say("more", count=rest) if rest > 0 else "")
-    return Page(card, first + len(shown) if rest > 0 else None)
+    return StandingsPage(card, first + len(shown) if rest > 0 else None)
 
 
 def _that_fit(say: Voice, lines: Sequence[str], room: int) -> list[str]:
@@ -171,7 +173,7 @@ def _scores_line(say: Voice, line: Line, labels: Sequence[str]) -> str:
     return f"{head}\n{' · '.join(cells)}"
 
 
-def _cell(say: Voice, label: str, score: Score) -> str:
+def _cell(say: Voice, label: str, score: RaceScore) -> str:
     """A discard is in brackets, as on the notice board."""
     shown = "–" if score.points is None else f"{say.show(float(score.points))} {score.code}"
     key = "standings.discarded" if score.discarded else "standings.counted"

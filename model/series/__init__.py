@@ -1,6 +1,6 @@
 """A series' table under Appendix A of the Racing Rules of Sailing, and who will win it.
 
-    series = Series([SeriesRace([4, 0, 2], {7: "DNF"}), ...], SeriesRules(12, (4, 8, 12)))
+    series = SeriesSoFar([RaceToScore([4, 0, 2], {7: "DNF"}), ...], SeriesRules(12, (4, 8, 12)))
     standings(series)                        # the table, leader first
     title_chances(series, belief, orders)    # by simulating the races that are left
     certainties(series)                      # who has won, and who cannot
@@ -10,19 +10,19 @@ Boats keep the numbers that they have in the course's history and belief.
 """
 
 from model.series.certainty import Certainties, certainties
-from model.series.chances import NextRace, TitleChance, title_chances
+from model.series.chances import Supposition, TitleChance, title_chances
 from model.series.evaluation import PastForecast, TitleScores, score_title_forecasts
-from model.series.races import Series, SeriesRace
-from model.series.table import Row, Score, TieBreak, standings
+from model.series.races import RaceToScore, SeriesSoFar
+from model.series.table import RaceScore, RankedBoat, TieBreak, standings
 
 __all__ = [
     "Certainties",
-    "NextRace",
     "PastForecast",
-    "Row",
-    "Score",
-    "Series",
-    "SeriesRace",
+    "RaceScore",
+    "RaceToScore",
+    "RankedBoat",
+    "SeriesSoFar",
+    "Supposition",
     "TieBreak",
     "TitleChance",
     "TitleScores",

@@ -7,8 +7,8 @@ import numpy as np
 
 from model.orders import Flags, Floats, finishers
 from model.series.points import AVERAGED_CODES
-from model.series.races import Series
-from model.series.sheet import Sheet, net_points
+from model.series.races import SeriesSoFar
+from model.series.sheet import PointsSheet, net_points
 from model.series.table import standings
 
 MIN_LATE_ENTRIES = 3  # allowed for; in a larger fleet, half as many again as it has
@@ -21,7 +21,7 @@ class Certainties(NamedTuple):
     cannot_win: frozenset[int] = frozenset()
 
 
-def certainties(series: Series, discards: Sequence[int] = ()) -> Certainties:
+def certainties(series: SeriesSoFar, discards: Sequence[int] = ()) -> Certainties:
     """What no result of the races left can change. When in doubt it claims nothing.
 
     It holds however many of those races are sailed, and if late entries raise the score for
@@ -49,12 +49,14 @@ def certainties(series: Series, discards: Sequence[int] = ()) -> Certainties:
     return Certainties(frozenset(boats[has_won].tolist()), frozenset(boats[cannot_win].tolist()))
 
 
-def _extremes(series: Series, in_doubt: Sequence[int]) -> Iterator[tuple[Floats, Floats, Floats]]:
+def _extremes(
+    series: SeriesSoFar, in_doubt: Sequence[int]
+) -> Iterator[tuple[Floats, Floats, Floats]]:
     """For each way that the series may go on: the best and worst nets, and a late entry's best.
 
     Each has a row for each number of discards.
     """
-    sheet = Sheet.of(series)
+    sheet = PointsSheet.of(series)
     boats, sailed = sheet.points.shape
     # A club's own points may reach beyond Appendix A's at either end.
     win = float(sheet.points[~sheet.blank].min(initial=1))
@@ -77,7 +79,7 @@ def _extremes(series: Series, in_doubt: Sequence[int]) -> Iterator[tuple[Floats,
             yield best, worst, newcomer if late else newcomer + np.inf
 
 
-def _moving_scores(series: Series, sheet: Sheet) -> tuple[Flags, Flags, Flags]:
+def _moving_scores(series: SeriesSoFar, sheet: PointsSheet) -> tuple[Flags, Flags, Flags]:
     """Which scores are averages, which rise with each late entry, and which may do so."""
     races = [race for race in series.races if race.is_scored]
     entries = series.entries

@@ -10,9 +10,9 @@ from model.belief import Belief
 from model.fleet import central_places
 from model.memory import MEGABYTE, Memory, content_key
 from model.orders import Floats, Ints, Order
-from model.series.races import Series
-from model.series.sailing import Fleet, sail, supposing_a_win
-from model.series.sheet import Sheet, final_ranks
+from model.series.races import SeriesSoFar
+from model.series.sailing import SimulatedFleet, sail, supposing_a_win
+from model.series.sheet import PointsSheet, final_ranks
 from model.series.table import standings
 from model.series.turnout import retiring_share, turnout
 
@@ -25,7 +25,7 @@ SCORES_AT_ONCE = 500_000  # bounds memory
 _remembered: Memory[Floats] = Memory(8 * MEGABYTE, lambda places: places.nbytes)
 
 
-class NextRace(NamedTuple):
+class Supposition(NamedTuple):
     """Something to suppose about the next race."""
 
     boat: int
@@ -52,10 +52,10 @@ class TitleChance:
 
 
 def title_chances(
-    series: Series,
+    series: SeriesSoFar,
     belief: Belief,
     orders: Sequence[Order],
-    given: NextRace | None = None,
+    given: Supposition | None = None,
     draws: int | None = None,
 ) -> dict[int, TitleChance]:
     """The chances of every entry. The caller applies the three-finish rule.
@@ -75,7 +75,7 @@ def title_chances(
     if given and given.boat not in entries:
         raise ValueError("that boat is not entered in the series")
 
-    sheet = Sheet.of(series)
+    sheet = PointsSheet.of(series)
     # Luck is dealt by what is known of each boat, so that names and row order move nothing.
     facts = _facts(sheet, _fleet(series, entries, belief, orders, given))
     kinds, kind = np.unique(facts, axis=0, return_inverse=True)
@@ -95,13 +95,13 @@ def title_chances(
 
 
 def _fleet(
-    series: Series,
+    series: SeriesSoFar,
     boats: list[int],
     belief: Belief,
     orders: Sequence[Order],
-    given: NextRace | None,
-) -> Fleet:
-    return Fleet(
+    given: Supposition | None,
+) -> SimulatedFleet:
+    return SimulatedFleet(
         belief=belief.of(boats),
         turnout=turnout(boats, orders),
         retiring_share=retiring_share(series) if series.rules.non_finishers == "starters" else 0,
@@ -111,14 +111,16 @@ def _fleet(
     )
 
 
-def _facts(sheet: Sheet, fleet: Fleet) -> Floats:
+def _facts(sheet: PointsSheet, fleet: SimulatedFleet) -> Floats:
     """A row for each boat, of all that is known or supposed about it."""
     scores = (sheet.points, sheet.blank, sheet.undiscardable, sheet.averaged)
     strength = (fleet.belief.mean.round(7), fleet.belief.covariance.diagonal().round(7))
     return np.column_stack([*scores, *fleet.turnout, *strength, fleet.wins_next, fleet.ashore_next])
 
 
-def _place_chances(sheet: Sheet, fleet: Fleet, discards: Ints, draws: int | None) -> Floats:
+def _place_chances(
+    sheet: PointsSheet, fleet: SimulatedFleet, discards: Ints, draws: int | None
+) -> Floats:
     """(boats, ranks). `discards` are those in force once 0, 1 ... all races left are scored."""
     boats, sailed = sheet.points.shape
     left = len(discards) - 1

@@ -5,15 +5,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from model.series.chances import TitleChance
-from model.series.table import Row
+from model.series.table import RankedBoat
 
 
 class PastForecast(NamedTuple):
     """What was said on one day of a series, and how it ended."""
 
     chances: Mapping[int, TitleChance]  # of all that day's entries
-    table: Sequence[Row]  # on that day
-    final_table: Sequence[Row]
+    table: Sequence[RankedBoat]  # on that day
+    final_table: Sequence[RankedBoat]
 
 
 class TitleScores(NamedTuple):
@@ -58,7 +58,7 @@ def score_title_forecasts(past: Sequence[PastForecast]) -> TitleScores:
     )
 
 
-def _leaders(table: Sequence[Row]) -> set[int]:
+def _leaders(table: Sequence[RankedBoat]) -> set[int]:
     return {row.boat for row in table if row.rank == 1}
 
 

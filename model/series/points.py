@@ -5,14 +5,14 @@ from statistics import fmean
 
 from model.finishing import PENALTY_CODES
 from model.orders import blocks
-from model.series.races import Series, SeriesRace
+from model.series.races import RaceToScore, SeriesSoFar
 
 AVERAGED_CODES = frozenset({"RDG", "OOD", "AP", "RC"})  # redress and duty
 UNDISCARDABLE_CODES = frozenset({"DNE", "DGM"})
 SCORING_PENALTY = 0.2  # of the score for DNF
 
 
-def series_points(series: Series) -> dict[int, list[float | None]]:
+def series_points(series: SeriesSoFar) -> dict[int, list[float | None]]:
     """Each entry's points, race by race. None is no score: a blank, or a race not scored."""
     entries = series.entries
     by_race = [_race_points(series, race, entries) for race in series.races]
@@ -24,23 +24,25 @@ def series_points(series: Series) -> dict[int, list[float | None]]:
     return points
 
 
-def code_of(race: SeriesRace, boat: int, finished: bool) -> str:
+def code_of(race: RaceToScore, boat: int, finished: bool) -> str:
     """A boat with no result and no published points did not come."""
     return race.codes.get(boat) or ("" if finished or boat in race.points else "DNC")
 
 
-def awaits_average(race: SeriesRace, boat: int) -> bool:
+def awaits_average(race: RaceToScore, boat: int) -> bool:
     """A9: redress or duty with no stated points."""
     return race.is_scored and race.codes.get(boat) in AVERAGED_CODES and boat not in race.points
 
 
-def started_without_finishing(race: SeriesRace) -> set[int]:
+def started_without_finishing(race: RaceToScore) -> set[int]:
     """Boats that came to the starting area, and have no place."""
     came = {boat for boat, code in race.codes.items() if code not in {"", "DNC", *AVERAGED_CODES}}
     return came.difference(*blocks(race.order))
 
 
-def _race_points(series: Series, race: SeriesRace, entries: list[int]) -> dict[int, float | None]:
+def _race_points(
+    series: SeriesSoFar, race: RaceToScore, entries: list[int]
+) -> dict[int, float | None]:
     """The points of every entry but those that await an average."""
     if not race.is_scored:
         return dict.fromkeys(entries)
@@ -68,7 +70,7 @@ def _race_points(series: Series, race: SeriesRace, entries: list[int]) -> dict[i
     return points | dict(race.points)
 
 
-def _place_points(race: SeriesRace) -> dict[int, float]:
+def _place_points(race: RaceToScore) -> dict[int, float]:
     """A4 and A7: points equal places, and tied boats share their places' points."""
     points: dict[int, float] = {}
     for tied in blocks(race.order):

@@ -8,7 +8,7 @@ from model.records import SeriesRules
 
 
 @dataclass(frozen=True)
-class SeriesRace:
+class RaceToScore:
     """One race, for the boats of one series. An entry that it does not mention is DNC.
 
     `order` holds the finishers as they sailed, penalised ones included. `codes` holds DNF, RDG,
@@ -31,14 +31,14 @@ class SeriesRace:
 
 
 @dataclass(frozen=True)
-class Series:
+class SeriesSoFar:
     """The races so far, in sailing order. For an earlier day, give that day's races.
 
     `discards` is the published number in force after these races. Without it, the number comes
     from `rules.discards_from`. Non-finishers score by `entries` unless the rules say otherwise.
     """
 
-    races: Sequence[SeriesRace]
+    races: Sequence[RaceToScore]
     rules: SeriesRules = field(default_factory=SeriesRules)
     discards: int | None = None
     high_points: bool = False  # the highest total wins

@@ -13,7 +13,7 @@ FAR = 40.0  # beyond any strength and luck
 PILOT_DRAWS = 1024
 
 
-class Fleet(NamedTuple):
+class SimulatedFleet(NamedTuple):
     """What is believed and supposed about the races to come, with a row for each boat."""
 
     belief: Belief
@@ -24,7 +24,7 @@ class Fleet(NamedTuple):
     next_turnout: Floats  # each boat's chance of finishing the next race, over its usual one
 
 
-def supposing_a_win(fleet: Fleet, random: np.random.Generator) -> Fleet:
+def supposing_a_win(fleet: SimulatedFleet, random: np.random.Generator) -> SimulatedFleet:
     """A win is also news: the boat is likelier to be strong, and its rivals to have stayed away.
 
     Both are moved to their means over pilot races, each weighted by the chance of that win.
@@ -44,7 +44,7 @@ def supposing_a_win(fleet: Fleet, random: np.random.Generator) -> Fleet:
     )
 
 
-def sail(fleet: Fleet, races: int, draws: int, random: np.random.Generator) -> Floats:
+def sail(fleet: SimulatedFleet, races: int, draws: int, random: np.random.Generator) -> Floats:
     """Points (draws, boats, races). Strengths and turnout are drawn once for each ending.
 
     A race that nobody finishes is 0 for every boat. Single precision halves the time.

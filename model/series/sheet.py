@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from model.orders import Flags, Floats, Ints
 from model.series.points import UNDISCARDABLE_CODES, awaits_average, series_points
-from model.series.races import Series
+from model.series.races import SeriesSoFar
 from model.series.table import DECIMALS
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PointsSheet:
     """The scored races so far, as arrays (boats, races), with rows in the order of the entries."""
 
     points: Floats  # 0 where blank
@@ -21,7 +21,7 @@ class Sheet:
     averaged: Flags  # A9: these move with the races to come
 
     @classmethod
-    def of(cls, series: Series) -> "Sheet":
+    def of(cls, series: SeriesSoFar) -> "PointsSheet":
         if series.high_points:
             raise ValueError("the races left of a high-point series cannot be scored")
         by_boat = series_points(series)
@@ -41,13 +41,13 @@ class Sheet:
             points[:, scored], blank[:, scored], undiscardable[:, scored], averaged[:, scored]
         )
 
-    def rows(self, boats: Ints) -> "Sheet":
-        return Sheet(
+    def rows(self, boats: Ints) -> "PointsSheet":
+        return PointsSheet(
             self.points[boats], self.blank[boats], self.undiscardable[boats], self.averaged[boats]
         )
 
 
-def final_ranks(sheet: Sheet, to_come: Floats, discards: Ints) -> Ints:
+def final_ranks(sheet: PointsSheet, to_come: Floats, discards: Ints) -> Ints:
     """Ranks (endings, boats), given points (endings, boats, races left) and each one's discards.
 
     A race that nobody finishes is 0 for every boat, which moves no total and breaks no tie.
@@ -82,7 +82,7 @@ def net_points(so_far: Floats, undiscardable: Flags, to_come: Floats, discards: 
     return np.asarray(net.round(DECIMALS))
 
 
-def _with_averages(sheet: Sheet, to_come: Floats) -> Floats:
+def _with_averages(sheet: PointsSheet, to_come: Floats) -> Floats:
     """The points so far (endings or 1, boats, races), with A9's averages over the whole series."""
     so_far = sheet.points[None]
     if not sheet.averaged.any():
@@ -107,7 +107,7 @@ def _ranks(net: Floats) -> tuple[Ints, Flags]:
     return ranks, tied
 
 
-def _tie_break_scores(scores: Floats, sheet: Sheet, discards: Ints) -> Floats:
+def _tie_break_scores(scores: Floats, sheet: PointsSheet, discards: Ints) -> Floats:
     """For each tied boat, A8.1's counted scores from best to worst, then A8.2's from the last."""
     races = scores.shape[1]
     left = ((0, 0), (0, races - sheet.points.shape[1]))

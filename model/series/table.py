@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from model.orders import finishers
 from model.series.points import UNDISCARDABLE_CODES, code_of, series_points
-from model.series.races import Series
+from model.series.races import SeriesSoFar
 
 DECIMALS = 6  # totals are rounded, so that 0.1 + 0.2 ties with 0.3
 
 
-class Score(NamedTuple):
+class RaceScore(NamedTuple):
     """One cell of the table."""
 
     points: float | None  # None for a blank cell, or a race that is not scored
@@ -31,12 +31,12 @@ class TieBreak(NamedTuple):
     race: int | None = None  # under A8.2, the index of the race that decided
 
 
-class Row(NamedTuple):
+class RankedBoat(NamedTuple):
     boat: int
     rank: int
     net: float
     total: float
-    scores: tuple[Score, ...]  # one for each of the series' races
+    scores: tuple[RaceScore, ...]  # one for each of the series' races
     tie_break: TieBreak | None = None
 
 
@@ -48,28 +48,28 @@ class _Merit(NamedTuple):
     last_races: list[float]  # A8.2: every score, from the last race backward
 
 
-def standings(series: Series) -> list[Row]:
+def standings(series: SeriesSoFar) -> list[RankedBoat]:
     """The table, leader first. Boats that no rule can part share a rank."""
     scores = _scores(series)
     merit = {boat: _merit(cells, series.high_points) for boat, cells in scores.items()}
     ranked = sorted(merit, key=merit.__getitem__)
-    rows: list[Row] = []
+    rows: list[RankedBoat] = []
     for boat, below in zip_longest(ranked, ranked[1:]):
         shares_rank = rows and merit[rows[-1].boat] == merit[boat]
         rank = rows[-1].rank if shares_rank else len(rows) + 1
         net = _sum([score for score in scores[boat] if not score.discarded])
         tie_break = None if below is None else _tie_break(merit[boat], merit[below], below)
-        rows.append(Row(boat, rank, net, _sum(scores[boat]), scores[boat], tie_break))
+        rows.append(RankedBoat(boat, rank, net, _sum(scores[boat]), scores[boat], tie_break))
     return rows
 
 
-def _scores(series: Series) -> dict[int, tuple[Score, ...]]:
+def _scores(series: SeriesSoFar) -> dict[int, tuple[RaceScore, ...]]:
     finished = [set(finishers(race.order)) for race in series.races]
     discards = series.discards_after()
     scores = {}
     for boat, points in series_points(series).items():
         cells = [
-            Score(scored, code_of(race, boat, boat in home))
+            RaceScore(scored, code_of(race, boat, boat in home))
             for scored, race, home in zip(points, series.races, finished, strict=True)
         ]
         for race in _worst_races(cells, series.high_points)[:discards]:
@@ -78,7 +78,7 @@ def _scores(series: Series) -> dict[int, tuple[Score, ...]]:
     return scores
 
 
-def _worst_races(scores: Sequence[Score], high_points: bool) -> list[int]:
+def _worst_races(scores: Sequence[RaceScore], high_points: bool) -> list[int]:
     """A2: the races that may be discarded, worst first, and of equal ones the earliest."""
     discardable = [
         race
@@ -88,21 +88,21 @@ def _worst_races(scores: Sequence[Score], high_points: bool) -> list[int]:
     return sorted(discardable, key=lambda race: -_badness(scores[race], high_points))
 
 
-def _merit(scores: Sequence[Score], high_points: bool) -> _Merit:
+def _merit(scores: Sequence[RaceScore], high_points: bool) -> _Merit:
     net = _sum([score for score in scores if not score.discarded])
     every = [_badness(score, high_points) for score in scores]
     counted = [math.inf if score.discarded else every[race] for race, score in enumerate(scores)]
     return _Merit(-net if high_points else net, sorted(counted), every[::-1])
 
 
-def _badness(score: Score, high_points: bool) -> float:
+def _badness(score: RaceScore, high_points: bool) -> float:
     """In a tie-break, any score beats none."""
     if score.points is None:
         return math.inf
     return round(-score.points if high_points else score.points, DECIMALS)
 
 
-def _sum(scores: Sequence[Score]) -> float:
+def _sum(scores: Sequence[RaceScore]) -> float:
     return round(math.fsum(score.points or 0 for score in scores), DECIMALS)
 
 

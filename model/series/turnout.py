@@ -7,7 +7,7 @@ import numpy as np
 
 from model.orders import Floats, Order, finishers
 from model.series.points import started_without_finishing
-from model.series.races import Series
+from model.series.races import SeriesSoFar
 
 HALF_LIFE = 8  # races
 
@@ -27,7 +27,7 @@ def turnout(boats: Sequence[int], orders: Sequence[Order]) -> Turnout:
     return Turnout(0.5 + (finished * weights).sum(axis=1), 0.5 + (~finished * weights).sum(axis=1))
 
 
-def retiring_share(series: Series) -> float:
+def retiring_share(series: SeriesSoFar) -> float:
     """Of the fleet's missed finishes, the share in which the boat came to the start."""
     races = [race for race in series.races if race.order]
     entries = len(series.entries)

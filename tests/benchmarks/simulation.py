@@ -10,7 +10,7 @@ from model.forecaster import MODEL_NAMES
 from model.memory import forget_everything
 from model.orders import SeasonOrder
 from model.records import SeriesRules
-from model.series import Series, SeriesRace, certainties, chances, title_chances
+from model.series import RaceToScore, SeriesSoFar, certainties, chances, title_chances
 from tests.support.simulation import draw_order
 
 SIZES = [(16, 6, 12), (40, 30, 30), (100, 10, 40)]  # boats, races sailed, races left
@@ -22,7 +22,7 @@ def question(name, boats, sailed, left):
     orders = [draw_order(strengths, boats * 3 // 4, random) for _ in range(sailed)]
     rules = SeriesRules(sailed + left, tuple(range(4, sailed + left + 1, 4)))
     belief = forecaster_for(name).fit([SeasonOrder(2026, order) for order in orders], boats, 2026)
-    return Series([SeriesRace(order) for order in orders], rules), belief, orders
+    return SeriesSoFar([RaceToScore(order) for order in orders], rules), belief, orders
 
 
 def seconds(work, *arguments):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from model.finishing import PENALTY_CODES
 from model.orders import SeasonOrder
 from model.records import SeriesRules
-from model.series import PastForecast, Series, SeriesRace, standings, title_chances
+from model.series import PastForecast, RaceToScore, SeriesSoFar, standings, title_chances
 from tests.support import real_data
 
 SEASONS = (2023, 2024, 2025)
@@ -15,7 +15,7 @@ RULES = SeriesRules(races=12, discards_from=(4, 8, 12))
 
 class Course(NamedTuple):
     history: list[SeasonOrder]
-    races: list[SeriesRace]
+    races: list[RaceToScore]
     boats: int
 
 
@@ -40,7 +40,7 @@ def _race(rows, number):
         if row["place"] and row["status"] in {"", *PENALTY_CODES}:
             ties[int(row["place"])].append(number[row["boat"]])
     codes = {number[row["boat"]]: row["status"] for row in rows if row["status"]}
-    return SeriesRace([tuple(ties[place]) for place in sorted(ties)], codes)
+    return RaceToScore([tuple(ties[place]) for place in sorted(ties)], codes)
 
 
 def title_forecasts(forecaster, draws=None):
@@ -52,9 +52,9 @@ def title_forecasts(forecaster, draws=None):
             scored = [index for index in season if races[index].order]
             for first in range(0, len(scored) - RULES.races + 1, RULES.races):
                 cut = scored[first : first + RULES.races]
-                final_table = standings(Series([races[index] for index in cut], RULES))
+                final_table = standings(SeriesSoFar([races[index] for index in cut], RULES))
                 for sailed in range(3, RULES.races):
-                    series = Series([races[index] for index in cut[:sailed]], RULES)
+                    series = SeriesSoFar([races[index] for index in cut[:sailed]], RULES)
                     orders = [race.order for race in history[season[0] : cut[sailed - 1] + 1]]
                     chances = title_chances(series, beliefs[len(orders)], orders, draws=draws)
                     yield series, PastForecast(chances, standings(series), final_table)

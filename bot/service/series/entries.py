@@ -12,7 +12,7 @@ from bot.service.series.catalogue import CourseSeries
 from bot.workers.once import once
 from model.finishing import finishing_order
 from model.records import Placing, Result, Score
-from model.series import SeriesRace
+from model.series import RaceToScore
 
 ROUNDING = 0.051  # pages show points to a tenth
 
@@ -49,7 +49,7 @@ class Entries:
     def in_every_race(self) -> set[int]:
         return set.intersection(*(race.boats for race in self._races))
 
-    def races(self, sailed: int) -> list[SeriesRace]:
+    def races(self, sailed: int) -> list[RaceToScore]:
         """The first races, for those who had entered by then."""
         races = self._races[:sailed]
         entered = {number for race in races for number in race.boats}
@@ -138,10 +138,10 @@ class Entries:
                 competitors[twin.id] = Competitor(name, boat)
         return competitors
 
-    def _race(self, race: RaceSheet, scores: Mapping[str, Score]) -> SeriesRace:
+    def _race(self, race: RaceSheet, scores: Mapping[str, Score]) -> RaceToScore:
         lines = self._lines(race, scores)
         order = finishing_order({str(number): line for number, line in lines.items()})
-        return SeriesRace(
+        return RaceToScore(
             order=[int(tie[0]) if len(tie) == 1 else tuple(map(int, tie)) for tie in order],
             codes={
                 number: line.code or "DNF" * (not line.finished)
@@ -179,7 +179,7 @@ class Entries:
         counted = (p for p, out in zip(points, self.bracketed, strict=True) if number not in out)
         return placing.net is not None and isclose(sum(counted), placing.net, abs_tol=ROUNDING)
 
-    def _with_absentees(self, race: SeriesRace, entered: set[int]) -> SeriesRace:
+    def _with_absentees(self, race: RaceToScore, entered: set[int]) -> RaceToScore:
         """A boat that a race does not list scores as the club scores DNC there, if it says."""
         absent = entered - race.boats
         blank = absent & self._blanks_are_free if race.points else set()

@@ -9,7 +9,7 @@ from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.entries import entries_of
 from bot.service.series.last_season import same_series_last_season
 from model.records import NonFinishers, SeriesRules
-from model.series import Series, standings
+from model.series import SeriesSoFar, standings
 from model.series.points import started_without_finishing
 
 T = TypeVar("T")
@@ -138,7 +138,7 @@ def _ranks_fit(series: CourseSeries, count: int) -> bool:
     entries = entries_of(series)
     races = entries.races(len(series.races))
     rules = SeriesRules(non_finishers=_non_finishers(series, len(races)))
-    rows = standings(Series(races, rules, count, series.record.high_points))
+    rows = standings(SeriesSoFar(races, rules, count, series.record.high_points))
     judged = entries.in_every_race & entries.placings.keys()
     published = [(row, entries.placings[row.boat]) for row in rows if row.boat in judged]
     ranks = [placing.rank for _, placing in published if placing.rank]

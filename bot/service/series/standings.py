@@ -23,11 +23,11 @@ from bot.service.forecasts.when import Moment
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.rules import Rules, rules_after, stated_length
-from bot.service.series.table import Line, Table, table_after
+from bot.service.series.table import Line, SeriesTable, table_after
 from bot.service.series.titles import Simulation, certain, certain_at_the_end
 from bot.workers.once import once
 from model.forecaster import Forecaster, qualifies
-from model.series import Certainties, NextRace, TitleChance
+from model.series import Certainties, Supposition, TitleChance
 from model.series.chances import MIN_DRAWS
 
 LONGEST_BREAK = 120  # days. A series that its course has left behind for longer seems over
@@ -59,7 +59,7 @@ class Standings:
         return self.series.name
 
     @once
-    def table(self) -> Table:
+    def table(self) -> SeriesTable:
         return table_after(self.series, len(self.races))
 
     @property
@@ -157,8 +157,8 @@ class Standings:
         if self.has_won(line) or self.cannot_win(line):
             return None
         if line.number not in self._stakes:
-            wins = self.simulation.chances(NextRace(line.number, "wins"), MIN_DRAWS)
-            ashore = self.simulation.chances(NextRace(line.number, "stays_ashore"), MIN_DRAWS)
+            wins = self.simulation.chances(Supposition(line.number, "wins"), MIN_DRAWS)
+            ashore = self.simulation.chances(Supposition(line.number, "stays_ashore"), MIN_DRAWS)
             self._stakes[line.number] = Stakes(wins[line.number].title, ashore[line.number].title)
         return self._stakes[line.number]
 

@@ -10,7 +10,7 @@ from bot.service.series.catalogue import CourseSeries
 from bot.service.series.entries import ROUNDING, Entries, entries_of
 from bot.service.series.rules import rules_after
 from model.records import Placing
-from model.series import Row, Score, Series, standings
+from model.series import RaceScore, RankedBoat, SeriesSoFar, standings
 
 
 class Tie(NamedTuple):
@@ -30,16 +30,16 @@ class Line:
     ranked: bool  # False if the club leaves it unranked, as for too few races. It then comes last
     net: float
     total: float
-    scores: tuple[Score, ...]  # one for each race sailed
+    scores: tuple[RaceScore, ...]  # one for each race sailed
     tie: Tie | None
 
 
-class Table:
+class SeriesTable:
     def __init__(self, series: CourseSeries, sailed: int) -> None:
         entries = entries_of(series)
         self.races = series.races[:sailed]
         self.rules = rules_after(series, sailed)
-        self.scoring = Series(
+        self.scoring = SeriesSoFar(
             entries.races(sailed),
             self.rules.for_scoring,
             self.rules.published_discards,
@@ -64,11 +64,11 @@ class Table:
         return self.scoring.discards_after()
 
 
-def table_after(series: CourseSeries, sailed: int) -> Table:
-    return series.kept(Table, sailed)
+def table_after(series: CourseSeries, sailed: int) -> SeriesTable:
+    return series.kept(SeriesTable, sailed)
 
 
-def _as_published(ours: Sequence[Row], entries: Entries) -> list[Row]:
+def _as_published(ours: Sequence[RankedBoat], entries: Entries) -> list[RankedBoat]:
     """The page's own ranks and totals stand. Any boat that it does not rank follows the rest."""
     rows = [_row_as_published(row, entries) for row in ours]
     ranks = {boat: placing.rank for boat, placing in entries.placings.items() if placing.rank}
@@ -79,7 +79,7 @@ def _as_published(ours: Sequence[Row], entries: Entries) -> list[Row]:
     return [row._replace(rank=ranks.get(row.boat) or next(below)) for row in rows]
 
 
-def _row_as_published(row: Row, entries: Entries) -> Row:
+def _row_as_published(row: RankedBoat, entries: Entries) -> RankedBoat:
     placing = entries.placings.get(row.boat, Placing(None, None))
     scores = row.scores
     if any(entries.bracketed):
@@ -92,29 +92,29 @@ def _row_as_published(row: Row, entries: Entries) -> Row:
     )
 
 
-def _ranked_by_net(rows: Sequence[Row], ours: Sequence[Row]) -> list[Row]:
+def _ranked_by_net(rows: Sequence[RankedBoat], ours: Sequence[RankedBoat]) -> list[RankedBoat]:
     """For a page with totals and no ranks."""
     sign = -1 if ours[0].net > ours[-1].net else 1
     ranked = sorted(rows, key=lambda row: sign * row.net)
     return [row._replace(rank=rank) for rank, row in enumerate(ranked, start=1)]
 
 
-def _nets_agree(ours: Sequence[Row], theirs: Sequence[Row]) -> bool:
+def _nets_agree(ours: Sequence[RankedBoat], theirs: Sequence[RankedBoat]) -> bool:
     nets = {row.boat: row.net for row in ours}
     return all(isclose(row.net, nets[row.boat], abs_tol=ROUNDING) for row in theirs)
 
 
-def _ranks(rows: Sequence[Row]) -> dict[int, int]:
+def _ranks(rows: Sequence[RankedBoat]) -> dict[int, int]:
     return {row.boat: row.rank for row in rows}
 
 
-def _line(row: Row, below: Row | None, entries: Entries, ranked: bool) -> Line:
+def _line(row: RankedBoat, below: RankedBoat | None, entries: Entries, ranked: bool) -> Line:
     name, boat = entries.competitors[row.boat]
     tie = _tie(row, below, entries) if ranked and below and below.net == row.net else None
     return Line(name, boat, row.boat, row.rank, ranked, row.net, row.total, row.scores, tie)
 
 
-def _tie(row: Row, below: Row, entries: Entries) -> Tie:
+def _tie(row: RankedBoat, below: RankedBoat, entries: Entries) -> Tie:
     over = entries.competitors[below.boat].name
     if row.rank == below.rank:
         return Tie("unbroken", over)

@@ -5,12 +5,19 @@ from dataclasses import replace
 
 from bot.service.forecasts.forecast import numbered
 from bot.service.series.catalogue import CourseSeries
-from bot.service.series.table import Table
+from bot.service.series.table import SeriesTable
 from bot.workers.once import once
 from model.belief import Belief
 from model.forecaster import Forecaster
 from model.orders import Order, finishers
-from model.series import Certainties, NextRace, TitleChance, certainties, standings, title_chances
+from model.series import (
+    Certainties,
+    Supposition,
+    TitleChance,
+    certainties,
+    standings,
+    title_chances,
+)
 
 
 class Simulation:
@@ -22,7 +29,7 @@ class Simulation:
     def __init__(
         self,
         series: CourseSeries,
-        table: Table,
+        table: SeriesTable,
         reached: int,
         forecaster: Forecaster,
         since: int = 0,
@@ -34,7 +41,7 @@ class Simulation:
         self._since = since
 
     def chances(
-        self, given: NextRace | None = None, draws: int | None = None
+        self, given: Supposition | None = None, draws: int | None = None
     ) -> dict[int, TitleChance]:
         """By the lines' numbers. The three-finish rule is not yet applied."""
         return title_chances(self._table.scoring, self._belief, self._turnout, given, draws)
@@ -70,7 +77,7 @@ class Simulation:
         return [*earlier, *(race.order for race in self._table.scoring.races)]
 
 
-def certain(table: Table) -> Certainties:
+def certain(table: SeriesTable) -> Certainties:
     """Nothing that was assumed may make a title certain."""
     rules = table.rules
     if rules.races_from != "stated" or not table.follows_from_scores:
@@ -80,7 +87,7 @@ def certain(table: Table) -> Certainties:
     return certainties(table.scoring, _possible_discards(table))
 
 
-def certain_at_the_end(table: Table, discards_assumed: bool) -> Certainties:
+def certain_at_the_end(table: SeriesTable, discards_assumed: bool) -> Certainties:
     """Discards that nothing published bears out may be any number, up to half of the races."""
     winners = [{line.number for line in table.lines if line.rank == table.lines[0].rank}]
     borne_out = table.has_published_ranks or table.rules.steps_from == "published_so_far"
@@ -93,7 +100,7 @@ def certain_at_the_end(table: Table, discards_assumed: bool) -> Certainties:
     return Certainties(frozenset(winners[0] if agreed else ()), everyone.difference(*winners))
 
 
-def _possible_discards(table: Table) -> range:
+def _possible_discards(table: SeriesTable) -> range:
     """From those that are published up to half of the races, or one more than is assumed."""
     left = table.scoring.races_left
     most = max((len(table.races) + left) // 2, table.scoring.discards_after(left) + 1)

@@ -15,21 +15,21 @@ from model.orders import SeasonOrder
 from model.records import SeriesRules
 from model.season import SeasonBelief
 from model.series import (
-    NextRace,
     PastForecast,
-    Series,
-    SeriesRace,
+    RaceToScore,
+    SeriesSoFar,
+    Supposition,
     TitleChance,
     certainties,
     score_title_forecasts,
     standings,
     title_chances,
 )
-from model.series.sheet import Sheet, final_ranks
+from model.series.sheet import PointsSheet, final_ranks
 from tests.model import oracles
 from tests.support import dublin
 
-SAILED = [SeriesRace([0, 1, 2]), SeriesRace([1, 2], {0: "DNF"}), SeriesRace([2, 0])]
+SAILED = [RaceToScore([0, 1, 2]), RaceToScore([1, 2], {0: "DNF"}), RaceToScore([2, 0])]
 ORDERS = [race.order for race in SAILED]
 MEAN = np.array([0.6, 0.0, -0.4])
 COVARIANCE = np.array([[0.8, 0.2, 0], [0.2, 0.5, 0.1], [0, 0.1, 0.6]])
@@ -44,7 +44,7 @@ def with_retirements(order):
     missing = [boat for boat in range(3) if boat not in order]
     for size in range(len(missing) + 1):
         for retired in combinations(missing, size):
-            yield SeriesRace(order, dict.fromkeys(retired, "DNF")), 0.5 ** len(missing)
+            yield RaceToScore(order, dict.fromkeys(retired, "DNF")), 0.5 ** len(missing)
 
 
 def places_by_listing(series, belief, supposed=None):
@@ -84,7 +84,7 @@ def places_of(chances):
 @pytest.mark.parametrize("non_finishers", ["entries", "starters"])
 @pytest.mark.parametrize("kind", [SeasonBelief, FormBelief])
 def test_two_races_left_agree_with_exact_enumeration(kind, non_finishers):
-    series = Series(SAILED, SeriesRules(5, (5,), non_finishers))
+    series = SeriesSoFar(SAILED, SeriesRules(5, (5,), non_finishers))
     belief = kind(MEAN, COVARIANCE)
     found = places_of(title_chances(series, belief, ORDERS, draws=200_000))
     assert found == pytest.approx(places_by_listing(series, belief), abs=0.004)
@@ -92,21 +92,21 @@ def test_two_races_left_agree_with_exact_enumeration(kind, non_finishers):
 
 @pytest.mark.parametrize("kind", [SeasonBelief, FormBelief])
 def test_supposing_the_next_race_agrees_with_exact_enumeration(kind):
-    series = Series(SAILED, SeriesRules(5, (5,)))
+    series = SeriesSoFar(SAILED, SeriesRules(5, (5,)))
     belief = kind(MEAN, COVARIANCE)
-    ashore = title_chances(series, belief, ORDERS, NextRace(1, "stays_ashore"))
+    ashore = title_chances(series, belief, ORDERS, Supposition(1, "stays_ashore"))
     expected = places_by_listing(series, belief, lambda order: 1 not in order)
     assert places_of(ashore) == pytest.approx(expected, abs=0.01)
 
     # What a win says about strengths and turnout is matched in the mean alone.
-    wins = title_chances(series, belief, ORDERS, NextRace(1, "wins"))
+    wins = title_chances(series, belief, ORDERS, Supposition(1, "wins"))
     expected = places_by_listing(series, belief, lambda order: order[:1] == (1,))
     assert wins[1].title == pytest.approx(expected[1, 0], abs=0.03)
     assert wins[1].title > title_chances(series, belief, ORDERS)[1].title > ashore[1].title
 
 
 def test_with_no_races_left_the_chances_are_the_table():
-    series = Series([SeriesRace([2, 0, 1]), SeriesRace([0, 2, 1])], SeriesRules(2))
+    series = SeriesSoFar([RaceToScore([2, 0, 1]), RaceToScore([0, 2, 1])], SeriesRules(2))
     chances = title_chances(series, SeasonBelief(MEAN, COVARIANCE), [])
     assert places_of(chances).tolist() == [[1, 0, 0], [0, 0, 1], [0, 1, 0]]
     assert (chances[2].top_three, chances[2].likely_places) == (1, (2, 2))
@@ -119,7 +119,7 @@ def test_the_answer_is_the_same_each_time_and_under_any_numbering(name):
         forget_everything()
         orders = [[number[boat] for boat in order] for order in ORDERS]
         absent = {number[3]: "DNC", number[4]: "DNC"}
-        series = Series([SeriesRace(order, absent) for order in orders], SeriesRules(9, (4,)))
+        series = SeriesSoFar([RaceToScore(order, absent) for order in orders], SeriesRules(9, (4,)))
         belief = forecaster_for(name).fit([SeasonOrder(2026, order) for order in orders], 6, 2026)
         found = title_chances(series, belief, orders, draws=2000)
         return [found[boat].places.tolist() for boat in number]
@@ -130,9 +130,9 @@ def test_the_answer_is_the_same_each_time_and_under_any_numbering(name):
 @pytest.mark.parametrize(
     ("series", "supposed", "reason"),
     [
-        (Series(SAILED), None, "length"),
-        (Series(SAILED, SeriesRules(5), high_points=True), None, "high-point"),
-        (Series(SAILED, SeriesRules(5)), NextRace(7, "wins"), "not entered"),
+        (SeriesSoFar(SAILED), None, "length"),
+        (SeriesSoFar(SAILED, SeriesRules(5), high_points=True), None, "high-point"),
+        (SeriesSoFar(SAILED, SeriesRules(5)), Supposition(7, "wins"), "not entered"),
     ],
 )
 def test_questions_with_no_answer_are_refused(series, supposed, reason):
@@ -144,15 +144,15 @@ def test_questions_with_no_answer_are_refused(series, supposed, reason):
 def awkward_series(draw, boats, left):
     """With ties, codes, averages, blanks and published points."""
     everyone = st.integers(0, boats - 1)
-    races = [SeriesRace(list(range(boats)))]
+    races = [RaceToScore(list(range(boats)))]
     for order in draw(st.lists(oracles.orders(boats), max_size=6)):
         codes = st.sampled_from(["DNF", "DNE", "RDG", "SCP"])
         points = st.sampled_from([None, 0.75, 1.1, 2, 2.2, 9])
         codes = draw(st.dictionaries(everyone, codes, max_size=2))
-        races.append(SeriesRace(order, codes, draw(st.dictionaries(everyone, points, max_size=1))))
+        races.append(RaceToScore(order, codes, draw(st.dictionaries(everyone, points, max_size=1))))
     thresholds = tuple(draw(st.lists(st.integers(2, 8), max_size=3)))
     non_finishers = draw(st.sampled_from(["entries", "starters"]))
-    return Series(races, SeriesRules(len(races) + left, thresholds, non_finishers))
+    return SeriesSoFar(races, SeriesRules(len(races) + left, thresholds, non_finishers))
 
 
 @settings(max_examples=150)
@@ -160,12 +160,12 @@ def awkward_series(draw, boats, left):
 def test_scoring_many_endings_at_once_equals_the_table(series, random):
     endings = [random.choices(every_race(4), k=2) for _ in range(12)]
     tables = [
-        sorted(standings(replace(series, races=[*series.races, *map(SeriesRace, ending)])))
+        sorted(standings(replace(series, races=[*series.races, *map(RaceToScore, ending)])))
         for ending in endings
     ]
     to_come = [[[s.points or 0 for s in row.scores[-2:]] for row in rows] for rows in tables]
     discards = [series.discards_after(sum(map(bool, ending))) for ending in endings]
-    ranks = final_ranks(Sheet.of(series), np.array(to_come, dtype=float), np.array(discards))
+    ranks = final_ranks(PointsSheet.of(series), np.array(to_come, dtype=float), np.array(discards))
     assert ranks.tolist() == [[row.rank for row in rows] for rows in tables]
 
 
@@ -174,7 +174,7 @@ def test_scoring_many_endings_at_once_equals_the_table(series, random):
 def test_no_ending_contradicts_a_certainty(series):
     has_won, cannot_win = certainties(series)
     for order in every_race(4):  # a late entry may come, and the race may be abandoned
-        rows = standings(replace(series, races=[*series.races, SeriesRace(order)]))
+        rows = standings(replace(series, races=[*series.races, RaceToScore(order)]))
         champions = {row.boat for row in rows if row.rank == 1}
         assert has_won <= champions
         assert not cannot_win & champions
@@ -194,7 +194,7 @@ def test_with_discards_in_doubt_only_what_holds_for_each_number_is_certain(serie
 
 def test_a_title_is_certain_only_once_the_leader_can_stay_ashore():
     def after(races):
-        return certainties(Series([SeriesRace([0, 1, 2])] * races, SeriesRules(8, (4, 8))))
+        return certainties(SeriesSoFar([RaceToScore([0, 1, 2])] * races, SeriesRules(8, (4, 8))))
 
     assert after(2) == (set(), set())
     assert after(5).has_won == set()
@@ -203,10 +203,10 @@ def test_a_title_is_certain_only_once_the_leader_can_stay_ashore():
 
 @pytest.mark.parametrize(
     ("races", "titles"),
-    [([], []), ([SeriesRace([1])], [1]), ([SeriesRace([], {0: "DNF", 2: "DNF"})], [0.5, 0.5])],
+    [([], []), ([RaceToScore([1])], [1]), ([RaceToScore([], {0: "DNF", 2: "DNF"})], [0.5, 0.5])],
 )
 def test_a_series_that_has_barely_begun(races, titles):
-    series = Series(races, SeriesRules(12, (1, 4)))
+    series = SeriesSoFar(races, SeriesRules(12, (1, 4)))
     chances = title_chances(series, SeasonBelief(np.zeros(3), np.eye(3)), [], draws=4000)
     assert [chance.title for chance in chances.values()] == pytest.approx(titles, abs=0.03)
     assert certainties(series) == (set(), set())
@@ -214,8 +214,8 @@ def test_a_series_that_has_barely_begun(races, titles):
 
 def test_title_forecasts_are_scored_as_worked_by_hand():
     chances = {0: TitleChance(np.array([0.95, 0.05])), 1: TitleChance(np.array([0.05, 0.95]))}
-    then = standings(Series([SeriesRace([0, 1])]))
-    late_entry_won = standings(Series([SeriesRace([2, 1, 0])]))
+    then = standings(SeriesSoFar([RaceToScore([0, 1])]))
+    late_entry_won = standings(SeriesSoFar([RaceToScore([2, 1, 0])]))
     scores = score_title_forecasts(
         [PastForecast(chances, then, then), PastForecast(chances, then, late_entry_won)]
     )

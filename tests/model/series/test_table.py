@@ -5,14 +5,14 @@ import json
 import pytest
 
 from model.records import SeriesRules
-from model.series import Series, SeriesRace, TieBreak, standings
+from model.series import RaceToScore, SeriesSoFar, TieBreak, standings
 
 A, B, C, D, E = range(5)
 
 
 def table(*races, discards=None, high_points=False, **rules):
-    races = [race if isinstance(race, SeriesRace) else SeriesRace(race) for race in races]
-    return standings(Series(races, SeriesRules(**rules), discards, high_points))
+    races = [race if isinstance(race, RaceToScore) else RaceToScore(race) for race in races]
+    return standings(SeriesSoFar(races, SeriesRules(**rules), discards, high_points))
 
 
 def nets(rows):
@@ -43,23 +43,23 @@ def test_a2_a_published_number_of_discards_beats_the_thresholds():
 
 @pytest.mark.parametrize("code", ["DNE", "DGM"])
 def test_a2_some_disqualifications_cannot_be_discarded(code):
-    rows = table([B, A], SeriesRace([B], {A: code}), [A, B], discards=1)
+    rows = table([B, A], RaceToScore([B], {A: code}), [A, B], discards=1)
     assert written(rows, A) == f"(2) 3{code} 1"
 
 
 def test_a2_a_race_with_no_finisher_is_not_scored_and_earns_no_discard():
-    rows = table([A, B], SeriesRace([], {A: "DNF"}), [B, A], discards_from=(3,))
+    rows = table([A, B], RaceToScore([], {A: "DNF"}), [B, A], discards_from=(3,))
     assert written(rows, A) == "1 -DNF 2"
 
 
 def test_a_race_with_no_finisher_counts_if_the_club_gave_points():
-    rows = table([A, B], SeriesRace([], {A: "DNF", B: "DNC"}, {A: 2, B: 5}), discards_from=(2,))
+    rows = table([A, B], RaceToScore([], {A: "DNF", B: "DNC"}, {A: 2, B: 5}), discards_from=(2,))
     assert written(rows, B) == "2 (5DNC)"
 
 
 @pytest.mark.parametrize(("rule", "retired"), [("entries", "5RET"), ("starters", "4RET")])
 def test_a5_non_finishers(rule, retired):
-    rows = table([A, B, C, D], SeriesRace([A, B], {C: "RET"}), non_finishers=rule)
+    rows = table([A, B, C, D], RaceToScore([A, B], {C: "RET"}), non_finishers=rule)
     assert written(rows, C) == f"3 {retired}"
     assert written(rows, D) == "4 5DNC"
 
@@ -87,35 +87,35 @@ def test_a8_2_goes_back_through_the_races_and_uses_discards():
 
 
 def test_a9_duty_scores_the_average_to_a_tenth_with_a_half_rounded_up():
-    rows = table([A, B], [A, B], [A, B], [B, A], SeriesRace([B], {A: "OOD"}))
+    rows = table([A, B], [A, B], [A, B], [B, A], RaceToScore([B], {A: "OOD"}))
     assert written(rows, A) == "1 1 1 2 1.3OOD"
-    assert written(table(SeriesRace([B], {A: "RDG"})), A) == "3RDG"
+    assert written(table(RaceToScore([B], {A: "RDG"})), A) == "3RDG"
 
 
 def test_44_3_a_penalty_moves_nobody_else_and_is_never_worse_than_dnf():
-    rows = table(SeriesRace([A, B, C, D, E], {A: "SCP", E: "ZFP"}))
+    rows = table(RaceToScore([A, B, C, D, E], {A: "SCP", E: "ZFP"}))
     assert nets(rows) == [(1, B, 2), (2, A, 2.2), (3, C, 3), (4, D, 4), (5, E, 6)]
 
 
 def test_published_points_stand_and_the_rest_are_worked_out():
-    rows = table(SeriesRace([A, B], {C: "DNC"}, {A: 0.75, C: 20}), [C, B, A])
+    rows = table(RaceToScore([A, B], {C: "DNC"}, {A: 0.75, C: 20}), [C, B, A])
     assert nets(rows) == [(1, A, 3.75), (2, B, 4), (3, C, 21)]
 
 
 def test_a_blank_cell_scores_nothing_and_takes_no_discard():
-    rows = table(SeriesRace([A], points={A: 1, B: None}), [A, B], [B, A], discards=1)
+    rows = table(RaceToScore([A], points={A: 1, B: None}), [A, B], [B, A], discards=1)
     assert written(rows, B) == "- (2) 1"
 
 
 def test_float_noise_never_splits_a_tie():
-    first = SeriesRace([A, B], points={A: 1.1, B: 1.3})
-    second = SeriesRace([B, A], points={A: 2.2, B: 2})
+    first = RaceToScore([A, B], points={A: 1.1, B: 1.3})
+    second = RaceToScore([B, A], points={A: 2.2, B: 2})
     assert 1.1 + 2.2 > 1.3 + 2
     assert table(first, second)[0].tie_break == TieBreak("best_scores", over=B)
 
 
 def test_high_points_win_and_the_lowest_are_discarded():
-    races = [SeriesRace([A, B], points={A: 100, B: 50}), SeriesRace([B], points={B: 90})]
+    races = [RaceToScore([A, B], points={A: 100, B: 50}), RaceToScore([B], points={B: 90})]
     rows = table(*races, discards=1, high_points=True)
     assert nets(rows) == [(1, A, 100), (2, B, 90)]
     assert written(rows, A) == "100 (0DNC)"
@@ -143,7 +143,7 @@ def case_race(case, number):
             points[boat] = published[boat]
     if case["series"].get("dnfScoring") == "startingAreaInclDnc":
         points |= {boat: published[boat] for boat in codes if codes[boat] == "DNC"}
-    return SeriesRace(order, codes, points)
+    return RaceToScore(order, codes, points)
 
 
 def case_rules(rules):
@@ -157,7 +157,7 @@ def case_rules(rules):
 def test_sail_scorings_cases(data, number):
     case = json.loads((data / "scoring/cases.json").read_text("utf-8"))[number]
     races = [case_race(case, race) for race in range(len(case["races"]))]
-    rows = {row.boat: row for row in standings(Series(races, case_rules(case["series"])))}
+    rows = {row.boat: row for row in standings(SeriesSoFar(races, case_rules(case["series"])))}
     assert len(rows) == len(case["standings"])
     for expected in case["standings"]:
         row = rows[int(expected["sailor"])]
