@@ -44,7 +44,11 @@ class TitleChance:
 
     @property
     def top_three(self) -> float:
-        return min(float(self.places[:3].sum()), 1.0)
+        return self.top(3)
+
+    def top(self, place: int) -> float:
+        """The chance of ending in this place or better."""
+        return min(float(self.places[:place].sum()), 1.0)
 
     @property
     def likely_places(self) -> tuple[int, int]:

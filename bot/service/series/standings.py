@@ -3,6 +3,7 @@
     standings, *_ = running_all(context, moment)  # or `every_series`
     standings.lines                             # the table, leader first
     standings.chance(line)                      # .title, .top_three, .likely_places; or None
+    standings.racing_for(line)                  # .place, .chance; or None
     standings.has_won(line), standings.cannot_win(line)
     standings.races_left, standings.ended, standings.champions
     standings.rules                             # its length and discards, and which were assumed
@@ -30,6 +31,7 @@ from model.forecaster import Forecaster, qualifies
 from model.series import Certainties, Supposition, TitleChance
 from model.series.chances import MIN_DRAWS
 
+TITLE_WITHIN_REACH = 0.01
 LONGEST_BREAK = 120  # days. A series that its course has left behind for longer seems over
 
 Over = Literal["no", "probably", "surely"]  # whatever the series' length
@@ -40,6 +42,13 @@ class Stakes(NamedTuple):
 
     if_wins: float
     if_ashore: float
+
+
+class Goal(NamedTuple):
+    """The place that a boat is racing for, and its chance of ending there or better."""
+
+    place: int
+    chance: float
 
 
 class Standings:
@@ -138,6 +147,19 @@ class Standings:
     def chance(self, line: Line) -> TitleChance | None:
         """None under the three-finish rule, or unless the series `has_chances`."""
         return self._chances[line.number] if self.has_chances and self.qualifies(line) else None
+
+    def racing_for(self, line: Line) -> Goal | None:
+        """The title while that is within reach, or else the best of the boat's likely places.
+
+        None if it has no chances to show, has won, or is all but sure to come last.
+        """
+        chance = self.chance(line)
+        if not chance or not self.races_left or self.has_won(line):
+            return None
+        if chance.title >= TITLE_WITHIN_REACH:
+            return Goal(1, chance.title)
+        place, _ = chance.likely_places
+        return Goal(place, chance.top(place)) if place < len(self.lines) else None
 
     @once
     def _chances(self) -> Mapping[int, TitleChance]:

@@ -314,3 +314,12 @@ async def test_the_courses_own_series_moves_with_the_start_of_its_season(club, n
     found = await standings(club)
     assert (found.name, found.series.season, found.races_left) == (name, 2025, 9)
     assert found.rules.steps == (4,)
+
+
+async def test_a_boat_that_is_out_of_the_title_race_is_racing_for_a_place(club):
+    await club.load(weeks(*["A B C D", "A C B D"] * 4))
+    await set_series(club, races=9, discards="none")
+    found = await standings(club)
+    won, second, third, last = map(found.racing_for, found.lines)
+    assert (won, second.place, third.place, last) == (None, 2, 2, None)
+    assert second.chance + third.chance == pytest.approx(1)
