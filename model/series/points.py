@@ -8,6 +8,7 @@ from model.orders import blocks
 from model.series.races import RaceToScore, SeriesSoFar
 
 AVERAGED_CODES = frozenset({"RDG", "OOD", "AP", "RC"})  # redress and duty
+FINISHER_WITH_REDRESS = "RDF"  # scores its place, unless it is given points
 UNDISCARDABLE_CODES = frozenset({"DNE", "DGM"})
 SCORING_PENALTY = 0.2  # of the score for DNF
 
@@ -59,7 +60,7 @@ def _race_points(
             continue
         if code == "DNC":
             score: float = did_not_come
-        elif not code:
+        elif not code or (code == FINISHER_WITH_REDRESS and boat in places):
             score = places[boat]
         elif code in PENALTY_CODES and boat in places:  # 44.3(c)
             penalty = _to_a_tenth(SCORING_PENALTY * did_not_finish)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from bot.names import name_key
 from bot.service.results.sheet import RaceSheet, how_telling
 from bot.service.series.catalogue import CourseSeries
+from bot.service.series.redress import order_for_points
 from bot.workers.once import once
-from model.finishing import finishing_order
 from model.records import Placing, Result, Score
 from model.series import RaceToScore
 
@@ -140,7 +140,7 @@ class Entries:
 
     def _race(self, race: RaceSheet, scores: Mapping[str, Score]) -> RaceToScore:
         lines = self._lines(race, scores)
-        order = finishing_order({str(number): line for number, line in lines.items()})
+        order = order_for_points({str(number): line for number, line in lines.items()})
         return RaceToScore(
             order=[int(tie[0]) if len(tie) == 1 else tuple(map(int, tie)) for tie in order],
             codes={

@@ -194,3 +194,21 @@ async def test_a_winter_series_runs_through_new_year(club):
     assert await table(club) == "1 A 4, 2 B 5"
     assert "2025/26" in await reply(club)
     assert await table(club, date="2025-12-31") == "1 A 2, 2 B 4"
+
+
+@pytest.mark.parametrize(
+    ("columns", "second_race", "nets"),
+    [
+        ("place", ["A,,1", "B,RDG,2", "C,,3", "D,,4"], [2, 4, 6, 8]),
+        ("place", ["A,,1", "B,RDG,", "C,,3", "D,,4"], [2, 4, 6, 8]),
+        ("corrected_seconds", ["A,,3000", "B,RDG,3100", "C,,3200", "D,,3300"], [2, 4, 6, 8]),
+        ("place", ["A,,1", "B,RDG,2", "C,,2", "D,,3"], [2, 4, 5, 7]),  # it never finished
+        ("place", ["A,,1", "B,DSQ,2", "C,,3", "D,,4"], [2, 7, 5, 7]),  # A6.1 moves them up
+    ],
+)
+async def test_redress_moves_no_other_boat(club, columns, second_race, nets):
+    await club.load(weeks("A B C D"))
+    rows = [f"Bay,2026-05-13,R2,{row}" for row in second_race]
+    await club.load("\n".join([f"course,date,race,boat,status,{columns}", *rows]))
+    found = await standings(club)
+    assert [found.line_of(boat).net for boat in "ABCD"] == nets

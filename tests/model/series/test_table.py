@@ -165,3 +165,8 @@ def test_sail_scorings_cases(data, number):
         assert (row.net, row.total) == (expected["netPoints"], expected["totalPoints"])
         assert [score.points or 0 for score in row.scores] == expected["racePoints"]
         assert [score.discarded for score in row.scores] == expected["raceDiscards"]
+
+
+def test_a6_2_redress_moves_no_other_boat():
+    rows = table([B, A, C, D], RaceToScore([A, B, C, D], {B: "RDG", C: "RDF"}))
+    assert [written(rows, boat) for boat in (B, C, D)] == ["1 1RDG", "3 3RDF", "4 4"]
