@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby, pairwise
 from typing import Protocol
 
-PENALTY_CODES = frozenset({"SCP", "ZFP", "DPI", "STP", "PTP", "PRP"})
+PENALTY_CODES = frozenset({"SCP", "ZFP", "DPI", "STP", "PTP", "PRP", "RDF", "XPA", "ARB", "MAN"})
 
 FinishingOrder = tuple[tuple[str, ...], ...]  # first home first, grouped by tie
 
