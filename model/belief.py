@@ -27,8 +27,14 @@ class Belief(Posterior, ABC):
 
     @abstractmethod
     def luck(self, waits: Floats) -> Floats:
-        """One race's luck, from standard exponential draws of any shape."""
+        """The luck in races (..., boats), from standard exponential draws of that shape."""
 
     @abstractmethod
     def win_chances(self, strengths: Floats) -> Floats:
         """Each boat's chance of winning (count, boats), were these its fleet's true strengths."""
+
+
+def softmax(strengths: Floats) -> Floats:
+    """Each boat's share of its row's worth. SciPy has one, but takes 0.3 s to import."""
+    worth = np.exp(strengths - strengths.max(axis=1, keepdims=True))
+    return np.asarray(worth / worth.sum(axis=1, keepdims=True))

@@ -1,14 +1,12 @@
-"""Chances over a whole fleet, averaged over evenly spread points of the posterior."""
+"""Chances over a fleet in which every boat finishes, averaged over the posterior."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from model.belief import Belief
-from model.lattice import COARSE, FINE
 from model.orders import Floats
-
-LARGE_FLEET = 40  # beyond this, fewer points keep the work in bounds
+from model.sobol import sobol_draws
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,7 @@ class FleetChances:
     places: Floats
 
     def top(self, count: int) -> Floats:
+        """Each boat's chance of one of the first `count` places."""
         # First place is integrated rather than counted, so this is never below `win`.
         chance: Floats = self.win + self.places[:, 1:count].sum(axis=1)
         return np.minimum(chance, 1.0)
@@ -41,16 +40,15 @@ def fleet_chances(belief: Belief) -> FleetChances:
     # Points are dealt by strength, so that names and row order cannot move the result.
     by_strength = np.argsort(-belief.mean.round(7), kind="stable")
     ranked = belief.of(by_strength.tolist())
-    lattice = FINE if boats <= LARGE_FLEET else COARSE
-    levels = lattice.levels(2 * boats)
-    strengths = ranked.strengths(lattice.normals()[levels[:, :boats]])
-    luck = ranked.luck(-np.log(lattice.uniforms()))[levels[:, boats:]]
+    normals, waits = sobol_draws(boats)
+    strengths = ranked.strengths(normals)
+    luck = ranked.luck(waits)
 
     wins = ranked.win_chances(strengths)
     low, high = np.quantile(wins, [0.05, 0.95], axis=0)
     home = np.argsort(-(strengths + luck), axis=1)
     counts = np.bincount((home * boats + np.arange(boats)).ravel(), minlength=boats * boats)
-    places = counts.reshape(boats, boats) / lattice.points
+    places = counts.reshape(boats, boats) / len(home)
 
     back = np.argsort(by_strength)
     return FleetChances(wins.mean(axis=0)[back], low[back], high[back], places[back])

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.belief import Belief
+from model.belief import Belief, softmax
 from model.forecaster import ModelName
 from model.form.filters import Filters, persistence
 from model.history import Chronicle
 from model.memory import MEGABYTE, Memory
 from model.orders import Floats, History
 
+SEED = 42
 CHANCES_AT_ONCE = 30_000  # fits in the processor's cache
 LATEST_KEPT = 4  # a correction, or a post's comparison, goes back a race or two
 
@@ -19,14 +20,22 @@ _filters: Memory[Filters] = Memory(64 * MEGABYTE, lambda filters: filters.covari
 
 
 class FormBelief(Belief):
-    """Boats drop out at the rate exp(-strength), last place first."""
+    """In half of the races boats drop out from last place upward, at the rate exp(-strength).
+
+    That alone gives an outsider too few lucky days, so in the other half the whole fleet's luck
+    is negated. The gap between two boats' luck is symmetric, so a pair's odds are the same in both.
+    """
 
     def luck(self, waits: Floats) -> Floats:
-        return np.log(waits)
+        races = (*waits.shape[:-1], 1)
+        is_negated = np.random.default_rng(SEED).random(races) < 0.5
+        luck = np.log(waits)
+        return np.where(is_negated, -luck, luck)
 
     def win_chances(self, strengths: Floats) -> Floats:
         parts = np.array_split(strengths, 1 + strengths.size // CHANCES_AT_ONCE)
-        return np.vstack([_survives_longest(part) for part in parts])
+        dropping_out = np.vstack([_survives_longest(part) for part in parts])
+        return (dropping_out + softmax(strengths)) / 2
 
 
 def _survives_longest(strengths: Floats) -> Floats:

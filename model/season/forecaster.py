@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.belief import Belief
+from model.belief import Belief, softmax
 from model.forecaster import ModelName
 from model.history import Chronicle
 from model.orders import Floats, History
@@ -20,8 +20,7 @@ class SeasonBelief(Belief):
         return -np.log(waits)
 
     def win_chances(self, strengths: Floats) -> Floats:
-        worth = np.exp(strengths - strengths.max(axis=1, keepdims=True))
-        return np.asarray(worth / worth.sum(axis=1, keepdims=True))
+        return softmax(strengths)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,13 @@ BELIEF = SeasonBelief(np.array([0.2, 1.4, -0.9, 0.0, 0.5]), 0.25 * np.eye(5) + 0
 BELIEFS = {False: BELIEF, True: FormBelief(BELIEF.mean, BELIEF.covariance)}
 
 
-def places_by_listing(belief, from_last):
+def places_by_listing(belief, is_form):
+    """Half of form's races are run from last place upward."""
+    downward = places_one_way(belief, from_last=False)
+    return (downward + places_one_way(belief, from_last=True)) / 2 if is_form else downward
+
+
+def places_one_way(belief, from_last):
     draws = np.random.default_rng(1).multivariate_normal(belief.mean, belief.covariance, 40_000)
     places = np.zeros((5, 5))
     for order in permutations(range(5)):
@@ -23,9 +29,9 @@ def places_by_listing(belief, from_last):
     return places
 
 
-@pytest.mark.parametrize("from_last", [False, True])
-def test_place_chances_agree_with_brute_force(from_last):
-    expected, chances = places_by_listing(BELIEF, from_last), fleet_chances(BELIEFS[from_last])
+@pytest.mark.parametrize("is_form", [False, True])
+def test_place_chances_agree_with_brute_force(is_form):
+    expected, chances = places_by_listing(BELIEF, is_form), fleet_chances(BELIEFS[is_form])
     assert chances.win == pytest.approx(expected[:, 0], abs=0.002)
     assert chances.places == pytest.approx(expected, abs=0.008)
     assert chances.top(3) == pytest.approx(expected[:, :3].sum(axis=1), abs=0.008)
@@ -37,14 +43,14 @@ def test_place_chances_agree_with_brute_force(from_last):
     )
 
 
-@pytest.mark.parametrize("from_last", [False, True])
-def test_fleet_odds_agree_with_pair_odds(from_last):
+@pytest.mark.parametrize("is_form", [False, True])
+def test_fleet_odds_agree_with_pair_odds(is_form):
     pair = head_to_head(BELIEF, 1, 2)
-    two = fleet_chances(BELIEFS[from_last].of([1, 2]))
+    two = fleet_chances(BELIEFS[is_form].of([1, 2]))
     assert (two.win[0], two.low[0], two.high[0]) == pytest.approx(tuple(pair), abs=0.001)
     # A boat's expected place is one plus its chances of being behind each of the others.
     behind = 1 - head_to_head(BELIEF, np.arange(5)[:, None], np.arange(5)).probability
-    assert fleet_chances(BELIEFS[from_last]).places @ np.arange(1, 6) == pytest.approx(
+    assert fleet_chances(BELIEFS[is_form]).places @ np.arange(1, 6) == pytest.approx(
         behind.sum(axis=1) + 0.5, abs=0.02
     )
 
@@ -56,12 +62,12 @@ def test_the_order_of_the_boats_changes_nothing():
     )
 
 
-@pytest.mark.parametrize("from_last", [False, True])
-def test_drawn_orders_agree_with_brute_force(from_last):
-    belief = BELIEFS[from_last]
+@pytest.mark.parametrize("is_form", [False, True])
+def test_drawn_orders_agree_with_brute_force(is_form):
+    belief = BELIEFS[is_form]
     random = np.random.default_rng(2)
     shape = (40_000, len(belief.mean))
     strengths = belief.strengths(random.standard_normal(shape))
     orders = np.argsort(-(strengths + belief.luck(random.standard_exponential(shape))), axis=1)
     places = (orders == np.arange(5)[:, None, None]).mean(axis=1)
-    assert places == pytest.approx(places_by_listing(BELIEF, from_last), abs=0.01)
+    assert places == pytest.approx(places_by_listing(BELIEF, is_form), abs=0.01)

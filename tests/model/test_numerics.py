@@ -4,7 +4,6 @@ from scipy.optimize import minimize
 
 from model import forecaster_for
 from model.form import filters, update
-from model.lattice import COARSE, FINE
 from model.matrices import invert, solve
 from model.memory import forget_everything
 from model.orders import SeasonOrder, blocks
@@ -23,16 +22,6 @@ def test_inverting_and_solving_agree_with_numpy(shape, ridge):
     assert np.allclose(inverse, np.linalg.inv(matrix), rtol=0, atol=1e-7)
     assert log_determinant == pytest.approx(np.linalg.slogdet(matrix).logabsdet)
     assert np.allclose((matrix @ solve(matrix, vector)[..., None])[..., 0], vector, atol=1e-4)
-
-
-@pytest.mark.parametrize("lattice", [COARSE, FINE])
-def test_a_lattice_averages_far_better_than_random_points(lattice):
-    assert len({pow(lattice.root, n, lattice.points) for n in range(lattice.points)}) == (
-        lattice.points - 1
-    )
-    values = (0.5 + lattice.uniforms()[lattice.levels(8)]).prod(axis=1)
-    random_error = values.std() / np.sqrt(lattice.points)
-    assert values.mean() == pytest.approx(1, abs=random_error / 20)
 
 
 def test_form_is_a_laplace_step_for_each_race(monkeypatch):
