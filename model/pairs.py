@@ -38,7 +38,7 @@ def logistic(lead: Floats) -> Floats:
     return 1 / (1 + odds_against)
 
 
-class Records:
+class PairRecords:
     """`wins[a, b]` and `ties[a, b]` over the races that both boats finished."""
 
     def __init__(self, boats: int) -> None:

@@ -15,8 +15,9 @@ from bot.present.json_shapes import fleet_json
 from bot.present.post import weekly_card
 from bot.service.context import Context
 from bot.service.forecasts.finder import Asker
-from bot.service.forecasts.fleet import FleetView, Lineups, fleet_of, fleets
+from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.members import intentions
+from bot.service.members.fleet import fleet_of, fleets
 from bot.service.members.profile import profiles
 from bot.service.posting.report import as_if_posted_weekly
 from bot.service.posting.series_news import ends_a_series

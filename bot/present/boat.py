@@ -5,7 +5,7 @@ from functools import partial
 from bot.present import charts
 from bot.present.card import Card, Chart
 from bot.present.common import basis, interval, record, short_of_finishes
-from bot.present.fleet import too_few
+from bot.present.fleet import next_race_heading, too_few
 from bot.present.odds import last_season_hint, why_against_the_record
 from bot.present.post_series import series_name, stage
 from bot.present.voice import LEAST_CHANCE, Voice
@@ -30,13 +30,9 @@ def profile_card(say: Voice, profile: Profile) -> Card:
         *(say("boat.class_wins", name=name, wins=n) for name, n in profile.wins.by_class.items()),
         basis(say, forecast),
     )
+    _add_odds(say, card, profile)
     for each in profile.series:
         card.add(*_in_series(say, each))
-    if profile.outlook:
-        card.add(*_next_race(say, profile.outlook, len(profile.fleet.outlooks)))
-        card.footer = say("fleet.footer")
-    else:
-        card.add(*_why_no_odds(say, profile))
     if (rival := profile.rival) and rival.chance:
         chance = rival.chance.probability
         card.add(
@@ -72,10 +68,31 @@ def _in_series(say: Voice, entry: InSeries) -> list[str]:
     return lines
 
 
-def _next_race(say: Voice, outlook: Outlook, starters: int) -> list[str]:
+def _add_odds(say: Voice, card: Card, profile: Profile) -> None:
+    """The next race with turnout, and then the boat's prospects if all sail."""
+    fleet = profile.fleet
+    next_race = fleet.next_race
+    has_next_race = next_race is not None and profile.boat in next_race.chances
+    if next_race and has_next_race:
+        card.add(
+            next_race_heading(say, fleet),
+            say("boat.next_win", chance=next_race.chances[profile.boat]),
+            say("boat.sailing") if profile.boat in fleet.lineup.sailing else "",
+            say("boat.away") if profile.boat in fleet.away else "",
+        )
+        card.footer = say("fleet.next_footer")
+    if profile.outlook:
+        over = say("boat.season_over") if fleet.calendar.season_is_over else ""
+        card.add(over, *_if_all_sail(say, profile.outlook, len(fleet.outlooks)))
+        card.footer = card.footer or say("fleet.footer")
+    elif not has_next_race:
+        card.add(*_why_no_odds(say, profile))
+
+
+def _if_all_sail(say: Voice, outlook: Outlook, starters: int) -> list[str]:
     best, worst = outlook.likely_places
     return [
-        say("boat.next", count=starters),
+        say("boat.if_all_sail", count=starters),
         say("boat.win", chance=outlook.win.probability, interval=interval(say, outlook.win)),
         say("boat.top_three", chance=outlook.top_three) if starters > 3 else "",
         say("boat.place" if best == worst else "boat.places", best=best, worst=worst),
@@ -88,6 +105,8 @@ def _why_no_odds(say: Voice, profile: Profile) -> list[str]:
         return [short_of_finishes(say, forecast, profile.boat), last_season_hint(say, forecast)]
     if profile.boat in profile.fleet.lineup.ashore:
         return [say("boat.ashore")]
+    if profile.fleet.calendar.season_is_over:
+        return [say("boat.season_over")]
     if profile.boat in profile.fleet.away:
         return [say("boat.away")]
     return [too_few(say, profile.fleet), last_season_hint(say, forecast)]

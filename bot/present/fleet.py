@@ -5,20 +5,22 @@ from math import nan
 
 from bot.present import charts
 from bot.present.card import Card, Chart
-from bot.present.common import basis, podium, short_of_finishes
+from bot.present.common import basis, joined, podium, short_of_finishes
 from bot.present.odds import last_season_hint
 from bot.present.voice import Markup, Voice
 from bot.service.forecasts.fleet import FleetView
-from bot.service.forecasts.forecast import Forecast
+from bot.service.forecasts.forecast import Forecast, NextRaceOdds
 from model.forecaster import MIN_FINISHES
 
 
 def fleet_card(say: Voice, fleet: FleetView) -> Card:
     forecast = fleet.forecast
     card = Card(say("fleet.title", course=forecast.course, season=forecast.season_name))
-    if fleet.outlooks:
-        _add_odds(say, card, fleet)
-    elif forecast.too_early and not fleet.lineup.complete:
+    if next_race := fleet.next_race:
+        _add_next_race(say, card, fleet, next_race)
+    elif fleet.outlooks:
+        _add_if_all_sail(say, card, fleet)
+    elif fleet.too_early:
         _add_finish_counts(say, card, forecast)
     else:
         card.add(too_few(say, fleet))
@@ -38,17 +40,49 @@ def among(say: Voice, fleet: FleetView) -> Markup:
 
 
 def too_few(say: Voice, fleet: FleetView) -> Markup:
-    too_early = fleet.forecast.too_early and not fleet.lineup.complete
-    return say("fleet.too_early" if too_early else "fleet.too_few")
+    """Why a fleet has no odds."""
+    return say("fleet.too_early" if fleet.too_early else "fleet.too_few")
 
 
-def _add_odds(say: Voice, card: Card, fleet: FleetView) -> None:
+def next_race_heading(say: Voice, fleet: FleetView) -> Markup:
+    """With the race's day, where a schedule gives it."""
+    day = fleet.calendar.next_day
+    return say("fleet.heading_on", date=day) if day else say("fleet.heading")
+
+
+def another_boat(say: Voice, odds: NextRaceOdds) -> str:
+    """The line for all the boats that are short of finishes, if any may come."""
+    return say("fleet.another_boat", chance=odds.another_boat) if odds.another_boat else ""
+
+
+def _add_next_race(say: Voice, card: Card, fleet: FleetView, odds: NextRaceOdds) -> None:
+    outlooks = {each.boat: each for each in fleet.outlooks}
+    key = "fleet.all_sail" if len(outlooks) > 3 else "fleet.all_sail_small"
+    lines = []
+    for boat, chance in odds.chances.items():
+        line = say("fleet.line_small", boat=boat, chance=chance)
+        if outlook := outlooks.get(boat):
+            if_all_sail = say(key, chance=outlook.win.probability, top=outlook.top_three)
+            line = joined(line, if_all_sail, by="\n")
+        lines.append(line)
+    card.add(next_race_heading(say, fleet), *lines, another_boat(say, odds))
+    card.footer = say("fleet.next_footer")
+    if fleet.outlooks:
+        card.add(say("fleet.if_all_sail", among=among(say, fleet)))
+        card.chart = _heat_map(say.plain, fleet)
+
+
+def _add_if_all_sail(say: Voice, card: Card, fleet: FleetView) -> None:
     key = "fleet.line" if len(fleet.outlooks) > 3 else "fleet.line_small"
     lines = (
         say(key, boat=each.boat, chance=each.win.probability, top=each.top_three)
         for each in fleet.outlooks
     )
-    card.add(say("fleet.heading"), among(say, fleet), *lines)
+    if fleet.calendar.season_is_over:
+        heading = say("fleet.heading_over")
+    else:
+        heading = next_race_heading(say, fleet)
+    card.add(heading, among(say, fleet), *lines)
     card.chart = _heat_map(say.plain, fleet)
     card.footer = say("fleet.footer")
 
@@ -68,7 +102,8 @@ def _add_who_is_left_out(say: Voice, card: Card, fleet: FleetView) -> None:
         card.add(say("sailing.not_entered", boats=unseen))
     if fleet.waiting:
         lines = (short_of_finishes(say, forecast, boat) for boat in fleet.waiting)
-        card.add(say("fleet.waiting"), *lines)
+        heading = "fleet.short" if fleet.calendar.season_is_over else "fleet.waiting"
+        card.add(say(heading), *lines)
 
 
 def _add_finish_counts(say: Voice, card: Card, forecast: Forecast) -> None:

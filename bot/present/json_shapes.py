@@ -41,11 +41,13 @@ def odds_json(odds: Odds) -> list[Json]:
 
 
 def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
-    """Programs get the odds even while it is too early to show them, and are told so."""
+    """Programs get the odds even when it is too early or too late to show them, and are told so."""
     rows = []
     for fleet in fleets:
         forecast = fleet.forecast
-        outlooks = {outlook.boat: outlook for outlook in fleet.provisional}
+        outlooks = {outlook.boat: outlook for outlook in fleet.provisional_outlooks}
+        next_race = fleet.provisional_next_race.chances
+        next_day = fleet.calendar.next_day
         for boat in dict.fromkeys([*outlooks, *forecast.qualified, *forecast.waiting]):
             outlook = outlooks.get(boat)
             rows.append(
@@ -54,6 +56,9 @@ def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
                     "boat": boat,
                     "finishes": forecast.finishes[boat],
                     **_chance(outlook.win if outlook else None),
+                    "next_race": next_race.get(boat),
+                    "next_race_day": next_day and next_day.isoformat(),
+                    "season_over": fleet.calendar.season_is_over,
                     "top_three": outlook.top_three if outlook else None,
                     "too_early": not fleet.outlooks,
                     "away": boat in fleet.away,

@@ -17,8 +17,8 @@ from bot.present.odds import odds_card
 from bot.present.race import race_card
 from bot.service.forecasts import odds as matchups
 from bot.service.forecasts.accuracy import both_models
-from bot.service.forecasts.fleet import fleet_of, fleets
 from bot.service.members import intentions, profile
+from bot.service.members.fleet import fleet_of, fleets
 from bot.service.members.race import race_view, races_meant
 from bot.service.series.accuracy import title_accuracy
 from bot.text import UserError

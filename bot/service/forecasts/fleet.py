@@ -1,15 +1,14 @@
-"""The answer to "who wins the next race?", for one course."""
+"""One course's odds for the next race, given what is known of who will start and when."""
 
-from collections.abc import Mapping, Sequence
+import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.finder import Asker, BoatFinder
-from bot.service.forecasts.forecast import Forecast, Outlook
+from bot.service.forecasts.finder import Asker
+from bot.service.forecasts.forecast import Forecast, NextRaceOdds, Outlook
 from bot.service.forecasts.when import When, forecasts
-from bot.service.results.boats import Boat
-from bot.text import UserError
 
 MAX_COMPARED = 16  # a larger table of pairs cannot be read on a phone
 
@@ -26,18 +25,61 @@ NOTHING_SAID = Lineup()
 Lineups = Mapping[str, Lineup]  # by the course's name
 
 
+class Calendar(NamedTuple):
+    """What is known of when the course races next."""
+
+    next_day: dt.date | None = None  # where a schedule gives it
+    season_is_over: bool = False
+
+
+NO_CALENDAR = Calendar()
+
+
 @dataclass(frozen=True)
 class FleetView:
+    """A fleet's odds: `next_race` allows for turnout, and `outlooks` are as if all sail."""
+
     forecast: Forecast
     lineup: Lineup
+    calendar: Calendar
     away: list[str]  # unless they have said that they are sailing
     waiting: list[str]  # would start, but are short of finishes
-    provisional: list[Outlook]  # favourite first, even while it is too early to show them
+    starters: list[str]  # would start, and have three finishes
+
+    @property
+    def too_early(self) -> bool:
+        """Whether odds would mislead. Whoever names the starters knows who is missing."""
+        return self.forecast.too_early and not self.lineup.complete
+
+    @property
+    def provisional_outlooks(self) -> list[Outlook]:
+        """Favourite first, even while it is too early to show them."""
+        return self.forecast.outlooks_among(self.starters)
 
     @property
     def outlooks(self) -> list[Outlook]:
-        """Those that may be shown. Whoever names the starters knows who is missing."""
-        return [] if self.forecast.too_early and not self.lineup.complete else self.provisional
+        """Those that may be shown."""
+        return [] if self.too_early else self.provisional_outlooks
+
+    @property
+    def provisional_next_race(self) -> NextRaceOdds:
+        """Even while it is too early to show them, or too late."""
+        sailing, ashore, complete = self.lineup
+        if complete:
+            ashore = self.forecast.entered - sailing
+        return self.forecast.next_race(sailing, ashore)
+
+    @property
+    def next_race(self) -> NextRaceOdds | None:
+        """The odds to lead with, less the boats that stay ashore.
+
+        None while it is too early, once the season is over, and for named starters.
+        """
+        if self.too_early or self.calendar.season_is_over or self.lineup.complete:
+            return None
+        chances, another_boat = self.provisional_next_race
+        coming = {boat: each for boat, each in chances.items() if boat not in self.lineup.ashore}
+        return NextRaceOdds(coming, another_boat) if coming else None
 
     @property
     def pair_chances(self) -> list[list[float]]:
@@ -45,12 +87,14 @@ class FleetView:
         return self.forecast.pair_chances([each.boat for each in self.outlooks[:MAX_COMPARED]])
 
 
-def fleet_view(forecast: Forecast, lineup: Lineup = NOTHING_SAID) -> FleetView:
+def fleet_view(
+    forecast: Forecast, lineup: Lineup = NOTHING_SAID, calendar: Calendar = NO_CALENDAR
+) -> FleetView:
     away = [boat for boat in forecast.away if boat not in lineup.sailing]
-    starters = lineup.sailing if lineup.complete else forecast.entered - lineup.ashore - set(away)
-    waiting = [boat for boat in forecast.waiting if boat in starters]
-    outlooks = forecast.outlooks_among([boat for boat in forecast.qualified if boat in starters])
-    return FleetView(forecast, lineup, away, waiting, outlooks)
+    expected = lineup.sailing if lineup.complete else forecast.entered - lineup.ashore - set(away)
+    waiting = [boat for boat in forecast.waiting if boat in expected]
+    starters = [boat for boat in forecast.qualified if boat in expected]
+    return FleetView(forecast, lineup, calendar, away, waiting, starters)
 
 
 def lineup_for(forecast: Forecast, when: When, lineups: Lineups) -> Lineup:
@@ -59,45 +103,7 @@ def lineup_for(forecast: Forecast, when: When, lineups: Lineups) -> Lineup:
     return lineups.get(forecast.course, NOTHING_SAID) if is_now else NOTHING_SAID
 
 
-def fleets(
-    context: Context, when: When, asker: Asker, lineups: Lineups, at_most: int | None = None
-) -> list[FleetView]:
-    """The course that is named, else the member's own, else each."""
+def fleets(context: Context, when: When, asker: Asker, lineups: Lineups) -> list[FleetView]:
+    """With no calendar, for the button under a post."""
     found = asker.own_courses(forecasts(context, when))
-    if at_most and len(found) > at_most:
-        raise UserError("course.which", courses=[forecast.course for forecast in found])
     return [fleet_view(each, lineup_for(each, when, lineups)) for each in found]
-
-
-def fleet_of(context: Context, typed: Sequence[str], when: When, asker: Asker) -> FleetView:
-    """Among the boats that are listed in the texts, on the one course that they all sail."""
-    finder = BoatFinder(context, when, asker)
-    named = dict(each for text in typed for each in finder.each_in(text))
-    if len(named) < 2:
-        raise UserError("fleet.name_two")
-    shared = [
-        forecast
-        for forecast in finder.forecasts
-        if all(_on(forecast, boats) for boats in named.values())
-    ]
-    if not shared:
-        boats = [boat.with_course for fitting in named.values() for boat in fitting]
-        raise UserError("odds.different_courses", boats=boats)
-    forecast, *others = asker.own_courses(shared)
-    if others:
-        raise UserError("course.which", courses=[each.course for each in shared])
-    starters = _one_each({name: _on(forecast, boats) for name, boats in named.items()})
-    if len(starters) < 2:
-        raise UserError("fleet.name_two")
-    return fleet_view(forecast, Lineup(sailing=starters, complete=True))
-
-
-def _on(forecast: Forecast, boats: Sequence[Boat]) -> list[str]:
-    return [boat.name for boat in boats if boat.course.name == forecast.course]
-
-
-def _one_each(fitting: Mapping[str, Sequence[str]]) -> frozenset[str]:
-    for typed, boats in fitting.items():
-        if len(boats) > 1:
-            raise UserError("boat.which", value=typed[:100], boats=boats)
-    return frozenset(boat for (boat,) in fitting.values())

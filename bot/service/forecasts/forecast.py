@@ -13,8 +13,10 @@ from bot.workers.progress import step
 from model.belief import Belief
 from model.fleet import fleet_chances
 from model.forecaster import Forecaster, qualifies
+from model.next_race import next_race_chances
 from model.orders import Order, SeasonOrder
-from model.pairs import Records
+from model.pairs import PairRecords
+from model.turnout import turnout
 
 AWAY_AFTER_DAYS = 4
 LINEUPS_KEPT = 8
@@ -51,12 +53,19 @@ class Matchup:
 
 
 class Outlook(NamedTuple):
-    """One boat's prospects in the next race."""
+    """One boat's prospects in a race that all of a given fleet finish."""
 
     boat: str
     win: Chance
     top_three: float
     likely_places: tuple[int, int]
+
+
+class NextRaceOdds(NamedTuple):
+    """The chances of winning the next race, turnout included. They add up to one."""
+
+    chances: dict[str, float]  # of the boats with three finishes, favourite first
+    another_boat: float  # all the others together
 
 
 def numbered(races: Sequence[RaceSheet]) -> tuple[dict[str, int], list[SeasonOrder]]:
@@ -124,6 +133,7 @@ class Forecast:
         self.lately = last_race_days(recent, AWAY_AFTER_DAYS)
         gone = self.entered.difference(*(race.places for race in self.lately))
         self.away = sorted(boat for boat in gone if self.finishes[boat] and not in_review)
+        self._turnout_races = self.races if any(race.order for race in self.races) else recent
         self._outlooks = Kept(LINEUPS_KEPT)
 
     @property
@@ -140,9 +150,9 @@ class Forecast:
         return len(self.qualified) < max(2, self.finishers / 2)
 
     @once
-    def _fit(self) -> tuple[dict[str, int], Belief, Records]:
+    def _fit(self) -> tuple[dict[str, int], Belief, PairRecords]:
         index, orders = numbered(self._history)
-        records = Records(len(index))
+        records = PairRecords(len(index))
         for season, order in orders:
             if season == self.season:
                 records.add(order)
@@ -211,6 +221,29 @@ class Forecast:
             for at, (boat, win) in enumerate(zip(starters, wins, strict=True))
         ]
         return sorted(outlooks, key=lambda outlook: -outlook.win.probability)
+
+    def next_race(self, sailing: frozenset[str], ashore: frozenset[str]) -> NextRaceOdds:
+        """A boat that is neither `sailing` nor `ashore` turns up as often as it has lately."""
+        return self._outlooks.answer((sailing, ashore), lambda: self._next_race(sailing, ashore))
+
+    def _next_race(self, sailing: frozenset[str], ashore: frozenset[str]) -> NextRaceOdds:
+        if not self.qualified:
+            return NextRaceOdds({}, 1.0)
+        regulars = {boat for race in self._turnout_races for boat in race.places}
+        boats = sorted(regulars.union(self.qualified, sailing))
+        index, history = numbered(self._history)
+        for boat in boats:
+            index.setdefault(boat, len(index))  # one that has never finished gets the prior
+        numbers = [index[boat] for boat in boats]
+        belief = self.forecaster.fit(history, len(index), self.season).of(numbers)
+
+        orders = [_in_numbers(race, index) for race in self._turnout_races]
+        finishing = turnout(numbers, orders).chance
+        finishing[[boat in sailing for boat in boats]] = 1
+        finishing[[boat in ashore for boat in boats]] = 0
+        wins = dict(zip(boats, next_race_chances(belief, finishing).tolist(), strict=True))
+        rated = {boat: wins.pop(boat) for boat in sorted(self.qualified, key=lambda b: -wins[b])}
+        return NextRaceOdds(rated, sum(wins.values(), 0.0))
 
 
 def forecast_before(course: CourseResults, race: RaceSheet, forecaster: Forecaster) -> Forecast:

@@ -62,11 +62,6 @@ class Moment(NamedTuple):
     def sailed(self) -> int:
         return races_up_to(self.course.races, self.season, self.day)
 
-    @property
-    def in_review(self) -> bool:
-        """Whether this is the whole of a season that another has followed."""
-        return not self.day and self.season < latest_season([self.course])
-
 
 def moments(context: Context, when: When) -> list[Moment]:
     """What the options mean on each course, whose seasons may start in different months."""
@@ -79,15 +74,39 @@ def moments(context: Context, when: When) -> list[Moment]:
     return in_season
 
 
+def moment_of(forecast: Forecast, when: When) -> Moment:
+    """The moment of a forecast that was found by `when`."""
+    return _moment(forecast.results, when._replace(season=forecast.season), forecast.season)
+
+
 def _moment(results: CourseResults, when: When, latest: int) -> Moment:
     course = results.course
-    season = when.season or latest
-    if not when.season and course.through_new_year and latest_season([results]) == latest - 1:
-        season = latest - 1  # last winter reaches into the latest year
+    season = when.season or _current_season(results, latest)
     if not when.date:
         return Moment(results, season, None)
     day = day_in_season(when.date, course, season, when.date_order)
     return Moment(results, course.season_of(day), day)
+
+
+def _current_season(results: CourseResults, latest: int) -> int:
+    """The latest of any course, or for a winter course the one that reaches into that year."""
+    if results.course.through_new_year and latest_season([results]) == latest - 1:
+        return latest - 1
+    return latest
+
+
+def is_in_review(context: Context, moment: Moment, when: When) -> bool:
+    """Whether the question is about the whole of a past season.
+
+    It is past once the club has sailed a later one, on any course. One that is asked for by its
+    number is also past once the calendar has moved on.
+    """
+    if moment.day:
+        return False
+    latest = latest_season(list(context.results.courses.values()))
+    if moment.season < _current_season(moment.course, latest):
+        return True
+    return bool(when.season) and moment.season < moment.course.course.season_of(context.today)
 
 
 def day_in_season(typed: str, course: Course, season: int, order: DateOrder | None) -> dt.date:
@@ -103,7 +122,9 @@ def forecasts(context: Context, when: When) -> list[Forecast]:
     asked = moments(context, when)
     forecaster = context.settings.forecaster
     found = [
-        forecast_after(each.course, each.sailed, each.season, forecaster, each.in_review)
+        forecast_after(
+            each.course, each.sailed, each.season, forecaster, is_in_review(context, each, when)
+        )
         for each in asked
     ]
     if not any(forecast.entered for forecast in found):

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.forecasts.finder import Asker, BoatFinder
-from bot.service.forecasts.fleet import FleetView, Lineups, fleet_view, lineup_for
+from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.forecasts.forecast import Forecast, Matchup, Outlook
-from bot.service.forecasts.when import Moment, When, moments
+from bot.service.forecasts.when import Moment, When, moment_of
+from bot.service.members.fleet import fleet_as_asked
 from bot.service.members.progress import Progress, progress
 from bot.service.results.boats import Boat
 from bot.service.results.sheet import RaceSheet
@@ -52,8 +53,8 @@ def profiles(
     found = []
     for boat in finder.few(typed) if typed else finder.require_own():
         forecast = finder.forecast_of(boat)
-        fleet = fleet_view(forecast, lineup_for(forecast, when, lineups))
-        (moment,) = moments(context, when._replace(course=forecast.course, season=forecast.season))
+        fleet = fleet_as_asked(context, forecast, when, lineups)
+        moment = moment_of(forecast, when)
         found.append(_profile(fleet, boat.name, _in_series(context, moment, boat.name)))
     return found
 

@@ -12,7 +12,9 @@ SUMMER = [f"Al {STAYS}"] * 3 + [STAYS, "Cy Bo Di_Ng Al:DNC", "Di_Ng Bo Cy Al:DNF
 
 
 def with_odds(text):
-    return set(re.findall(r"^[\d.]+% ([\w ]+?)(?: ·|$)", text, re.MULTILINE))
+    """The boats that are expected to start, and so have odds as if all sail."""
+    ending = "\n  if all sail" if "if all sail: " in text else "(?: ·|$)"
+    return set(re.findall(rf"^[\d.]+% ([\w ]+?){ending}", text, re.MULTILINE))
 
 
 @pytest.fixture
@@ -28,7 +30,7 @@ async def test_a_boat_is_away_after_four_race_days_without_a_finish(summer):
     assert "Al" in with_odds(await summer.ask("fleet", course="Bay", date="2026-06-10"))
     reply = await summer.ask("fleet", course="Bay")
     assert with_odds(reply) == {"Bo", "Cy", "Di Ng"}
-    assert "last four race days, and left out: Al" in reply
+    assert "last four race days: Al" in reply
     assert "Away: Al" in text_of(summer.posts()[0])
     assert "Away: with no finish lately" in await summer.ask("boat", boat="Al")
     assert "%" in await summer.ask("odds", boat="Al Bo")

@@ -1,0 +1,77 @@
+"""The answer to "who wins the next race?", for the courses or the starters that are named."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.service.context import Context
+from bot.service.forecasts.finder import Asker, BoatFinder
+from bot.service.forecasts.fleet import (
+    NOTHING_SAID,
+    FleetView,
+    Lineup,
+    Lineups,
+    fleet_view,
+    lineup_for,
+)
+from bot.service.forecasts.forecast import Forecast, forecast_after
+from bot.service.forecasts.when import Moment, When, forecasts, moment_of
+from bot.service.members.calendar import calendar_at
+from bot.service.results.boats import Boat
+from bot.text import UserError
+
+
+def fleet_at(context: Context, moment: Moment, lineup: Lineup = NOTHING_SAID) -> FleetView:
+    """A course's fleet at a point in its history."""
+    forecaster = context.settings.forecaster
+    forecast = forecast_after(moment.course, moment.sailed, moment.season, forecaster)
+    return fleet_view(forecast, lineup, calendar_at(context, moment))
+
+
+def fleet_as_asked(context: Context, forecast: Forecast, when: When, lineups: Lineups) -> FleetView:
+    """The fleet of a forecast that was found by `when`."""
+    calendar = calendar_at(context, moment_of(forecast, when))
+    return fleet_view(forecast, lineup_for(forecast, when, lineups), calendar)
+
+
+def fleets(
+    context: Context, when: When, asker: Asker, lineups: Lineups, at_most: int | None = None
+) -> list[FleetView]:
+    """The course that is named, else the member's own, else each."""
+    found = asker.own_courses(forecasts(context, when))
+    if at_most and len(found) > at_most:
+        raise UserError("course.which", courses=[forecast.course for forecast in found])
+    return [fleet_as_asked(context, each, when, lineups) for each in found]
+
+
+def fleet_of(context: Context, typed: Sequence[str], when: When, asker: Asker) -> FleetView:
+    """Among the boats that are listed in the texts, on the one course that they all sail."""
+    finder = BoatFinder(context, when, asker)
+    named = dict(each for text in typed for each in finder.each_in(text))
+    if len(named) < 2:
+        raise UserError("fleet.name_two")
+    shared = [
+        forecast
+        for forecast in finder.forecasts
+        if all(_on(forecast, boats) for boats in named.values())
+    ]
+    if not shared:
+        boats = [boat.with_course for fitting in named.values() for boat in fitting]
+        raise UserError("odds.different_courses", boats=boats)
+    forecast, *others = asker.own_courses(shared)
+    if others:
+        raise UserError("course.which", courses=[each.course for each in shared])
+    starters = _one_each({name: _on(forecast, boats) for name, boats in named.items()})
+    if len(starters) < 2:
+        raise UserError("fleet.name_two")
+    calendar = calendar_at(context, moment_of(forecast, when))
+    return fleet_view(forecast, Lineup(sailing=starters, complete=True), calendar)
+
+
+def _on(forecast: Forecast, boats: Sequence[Boat]) -> list[str]:
+    return [boat.name for boat in boats if boat.course.name == forecast.course]
+
+
+def _one_each(fitting: Mapping[str, Sequence[str]]) -> frozenset[str]:
+    for typed, boats in fitting.items():
+        if len(boats) > 1:
+            raise UserError("boat.which", value=typed[:100], boats=boats)
+    return frozenset(boat for (boat,) in fitting.values())
