@@ -19,7 +19,7 @@ P = ParamSpec("P")
 
 
 class Form(discord.ui.Modal):
-    """A subclass gives `submit`. Rights are checked again when it is submitted."""
+    """A form with one text box. A subclass gives `submit`, where rights are checked again."""
 
     one_line = False
     in_place = False  # whether the reply replaces the message whose button opened the form
@@ -27,13 +27,12 @@ class Form(discord.ui.Modal):
     def __init__(self, title: str, label: str, *, example: str = "", text: str = "") -> None:
         super().__init__(title=clip(title, MAX_LABEL), timeout=PATIENCE_SECONDS)
         self._box: discord.ui.TextInput[Any] = discord.ui.TextInput(
-            label=clip(label, MAX_LABEL),
             custom_id="text",
             style=discord.TextStyle.short if self.one_line else discord.TextStyle.paragraph,
             placeholder=clip(example, MAX_PLACEHOLDER) or None,
             default=clip(text, MAX_TEXT) or None,
         )
-        self.add_item(self._box)
+        self.add_item(discord.ui.Label(text=clip(label, MAX_LABEL), component=self._box))
 
     @property
     def typed(self) -> str:

@@ -116,6 +116,10 @@ class Chat:
                 0 < length(c["name"]) <= 100 and len(c["value"]) <= 100
                 for c in body.get("choices", [])
             )
+            for row in body.get("components") or []:
+                for item in row.get("components", []):
+                    assert item["type"] != discord.ComponentType.text_input.value  # needs a Label
+                    assert item.get("min_values", 1) > 0 or item["required"] is False
             for embed in body.get("embeds") or []:
                 assert body["allowed_mentions"] == {"parse": []}
                 parts = (

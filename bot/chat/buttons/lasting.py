@@ -88,6 +88,7 @@ class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
         )
         if ticked is not None:
             select.min_values = 0
+            select.required = False  # Discord rejects a required menu that may be left empty
             select.max_values = len(options)
         return cls(select)
 
