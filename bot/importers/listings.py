@@ -12,9 +12,14 @@ from bot.text import UserError
 MAX_LISTED = 2000
 MAX_CLASSES = 40
 _GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+_FORWARDING_SCRIPT = re.compile(
+    r"""\burl\s*=\s*["'][^"']{0,200}/Result/Public/([0-9]{1,12})\b""", re.IGNORECASE
+)
 
 
 class EventClass(NamedTuple):
+    """One class of a Manage2Sail event."""
+
     id: str
     name: str
     cancelled: bool
@@ -22,11 +27,15 @@ class EventClass(NamedTuple):
 
 
 class Event(NamedTuple):
+    """A Manage2Sail event, as its page describes it."""
+
     id: str
     classes: list[EventClass]
 
 
 class ListedSeries(NamedTuple):
+    """One series in a HalSail club's menus."""
+
     id: str
     fleet: str
     name: str
@@ -66,7 +75,7 @@ def read_event(data: bytes, charset: str | None = None) -> Event:
 
 
 def read_shell(data: bytes, charset: str | None = None) -> list[ListedSeries]:
-    """One menu holds the fleets. Each fleet has a menu of its series, with the id `dd{fleet}`."""
+    """A HalSail club's series. One menu holds the fleets, and `dd{fleet}` each fleet's series."""
     from bot.importers.pages.elements import attribute, parse_page, text_of
 
     page = parse_page(decode(data, charset=charset))
@@ -79,3 +88,13 @@ def read_shell(data: bytes, charset: str | None = None) -> list[ListedSeries]:
             if re.fullmatch(r"[0-9]{1,12}", series_id):
                 listed[series_id] = ListedSeries(series_id, fleet, text_of(option))
     return list(listed.values())[:MAX_LISTED]
+
+
+def read_opening_series(data: bytes, charset: str | None = None) -> str:
+    """The id of the series that a HalSail club's, fleet's or event's page opens on."""
+    page = decode(data, charset=charset)
+    if forwarded := _FORWARDING_SCRIPT.search(page):
+        return forwarded[1]
+    if listed := read_shell(data, charset):
+        return listed[0].id
+    raise UserError("follow.no_series")

@@ -20,6 +20,8 @@ MAX_SHOWN = 25
 
 
 class Offer(BaseModel):
+    """The options that one link leads to, with those chosen so far."""
+
     reference: str
     site: str
     pasted: str
@@ -34,7 +36,7 @@ class Offer(BaseModel):
 
     @property
     def fleets(self) -> list[str]:
-        """Where the site lists the club's other series."""
+        """The fleets under which the site lists the club's series."""
         return list(dict.fromkeys(option.fleet for option in self.options if option.fleet))
 
     @property
@@ -43,7 +45,7 @@ class Offer(BaseModel):
 
 
 async def look_up(context: Context, web: Web, pasted: str, course: str | None = None) -> Offer:
-    """`course` is for what the link itself leads to, and for that fleet's other series."""
+    """Fetch and keep a link's offer. `course` is for the linked series and its fleet's others."""
     course = _checked_course(course or "")
     url = as_url(pasted)
     site = site_of(context, web, url)
@@ -86,7 +88,7 @@ async def kept(context: Context, reference: str) -> Offer:
 
 
 def _number_namesakes(options: Sequence[Option]) -> None:
-    """So that a line names just one."""
+    """Number options that share a name, so that a line names just one."""
     taken: Counter[str] = Counter()
     for option in options:
         key = name_key(option.feed.name)
@@ -133,7 +135,7 @@ def chosen(context: Context, offer: Offer, lines: Sequence[str]) -> list[Option]
 
 
 def _name_and_course(line: str, by_name: dict[str, Option]) -> tuple[str, str]:
-    """Both may hold an equals sign, so the line is cut after the longest name that it has."""
+    """Split a line after the longest name that it starts with: both sides may hold `=`."""
     for at in reversed(range(len(line))):
         if line[at] == "=" and name_key(line[:at]) in by_name:
             return name_key(line[:at]), _checked_course(line[at + 1 :])

@@ -5,7 +5,9 @@ import os
 import re
 from collections.abc import Collection
 from functools import cache
+from http import HTTPStatus
 from importlib.metadata import version
+from typing import NamedTuple
 
 import aiohttp
 from yarl import URL
@@ -18,13 +20,21 @@ MAX_REDIRECTS = 3
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
+class Fetched(NamedTuple):
+    """A page as a server sent it."""
+
+    url: URL  # after any redirects
+    body: bytes
+    charset: str | None  # from its Content-Type
+
+
 def further_hosts() -> list[str]:
-    """Those that the operator allows. Nothing in Discord or in the database can add one."""
+    """The hosts that the operator allows. Nothing in Discord or in the database can add one."""
     return os.environ.get(FURTHER_HOSTS, "").lower().replace(",", " ").split()
 
 
 def as_url(link: str) -> URL:
-    """A pasted link. One with no scheme, or with `http`, stands for its HTTPS form."""
+    """Parse a pasted link. One with no scheme, or with `http`, stands for its HTTPS form."""
     bare = re.sub(r"^https?://", "", link.strip().strip("<>"), flags=re.IGNORECASE)
     try:
         url = URL(f"https://{bare}")
@@ -41,12 +51,14 @@ def may_fetch(url: URL, hosts: Collection[str]) -> bool:
 
 
 class Web:
+    """An HTTPS client with limits on hosts, redirects, size and time."""
+
     def __init__(self, stand_in: str | None = None, timeout_seconds: float = 30) -> None:
         """Both are for tests, whose `stand_in` gets every request that passes the checks."""
         self._stand_in = stand_in
         self._timeout_seconds = timeout_seconds
 
-    async def get(self, url: URL, hosts: Collection[str]) -> bytes:
+    async def get(self, url: URL, hosts: Collection[str]) -> Fetched:
         host = url.raw_host or ""
         try:
             async with asyncio.timeout(self._timeout_seconds), aiohttp.ClientSession() as session:
@@ -58,7 +70,7 @@ class Web:
 
     async def _after_redirects(
         self, session: aiohttp.ClientSession, url: URL, hosts: Collection[str]
-    ) -> bytes:
+    ) -> Fetched:
         host = url.raw_host or ""
         for _ in range(MAX_REDIRECTS + 1):
             if not may_fetch(url, hosts):
@@ -66,19 +78,29 @@ class Web:
             target = URL(self._stand_in + url.raw_path_qs, encoded=True) if self._stand_in else url
             headers = {"Host": url.raw_host or "", "User-Agent": _user_agent()}
             async with session.get(target, headers=headers, allow_redirects=False) as answer:
-                if answer.status == 200:
-                    return await _limited_body(answer)
-                if answer.status in (404, 410):
-                    raise UserError("follow.not_found", host=host)
+                if answer.status == HTTPStatus.OK:
+                    return Fetched(url, await _limited_body(answer), answer.charset)
                 if answer.status not in _REDIRECTS:
-                    raise UserError("follow.unreachable", host=host, reason=f"HTTP {answer.status}")
+                    raise _explained(answer.status, host)
                 url = url.join(URL(answer.headers.get("Location", "")))
         raise UserError("follow.redirects", host=host)
 
 
+def _explained(status: int, host: str) -> UserError:
+    if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+        return UserError("follow.not_found", host=host)
+    is_passing = status >= 500 or status in (
+        HTTPStatus.REQUEST_TIMEOUT,
+        HTTPStatus.TOO_MANY_REQUESTS,
+    )
+    key = "follow.unreachable" if is_passing else "follow.refused"
+    return UserError(key, host=host, reason=f"HTTP {status}")
+
+
 @cache
 def _user_agent() -> str:
-    return f"fleetodds/{version('fleetodds')} (a sailing club's Discord bot)"
+    """The bot's name, in the only form that some of HalSail's servers are reported to accept."""
+    return f"Mozilla/5.0 (fleetodds/{version('fleetodds')}; a sailing club's Discord bot)"
 
 
 async def _limited_body(answer: aiohttp.ClientResponse) -> bytes:

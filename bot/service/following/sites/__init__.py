@@ -18,6 +18,10 @@ def site_of(context: Context, web: Web, url: URL) -> Site:
         return halsail.HalSail(Fetcher(context, web, halsail.HOSTS))
     if host in page.SAILWAVE_HOSTS:
         return page.Sailwave(Fetcher(context, web, page.SAILWAVE_HOSTS), "Sailwave")
+    if host in page.SAIL_SCORING_HOSTS:
+        return page.SailScoring(Fetcher(context, web, page.SAIL_SCORING_HOSTS), "Sail Scoring")
     if host in further_hosts():
         return page.Page(Fetcher(context, web, further_hosts()), host)
+    if host == halsail.ARCHIVE_HOST:
+        raise UserError("follow.halsail_archive")
     raise UserError("follow.other_host", host=host[:100], setting=FURTHER_HOSTS)

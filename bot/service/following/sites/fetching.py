@@ -1,54 +1,67 @@
-"""The one way in which a site's pages are fetched and read."""
+"""Fetching a site's pages, and reading each version of a page only once."""
 
 import hashlib
-from collections import OrderedDict
-from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Hashable
+from typing import Any, NamedTuple, TypeVar
 
+from cachetools import LRUCache
 from yarl import URL
 
 from bot.importers import DEFAULT_CODE_PAGE, read_file
-from bot.importers.source import Source
+from bot.importers.source import MAX_FILE_BYTES, Source
 from bot.service.context import Context
-from bot.service.following.web import Web
+from bot.service.following.web import Fetched, Web
 from bot.workers.reading import read_safely
 
 T = TypeVar("T")
 
-REMEMBERED = 64
-MAX_REMEMBERED_BYTES = 1_000_000
-_remembered: OrderedDict[object, Any] = OrderedDict()
+LEAST_CACHED_BYTES = 100_000  # what a small page counts as, which limits their number
+
+
+class _Reading(NamedTuple):
+    answer: Any
+    page_bytes: int
+
+
+# Most fetches bring the same bytes again, and each reading costs a process.
+_readings: LRUCache[Hashable, _Reading] = LRUCache(
+    2 * MAX_FILE_BYTES, getsizeof=lambda reading: max(reading.page_bytes, LEAST_CACHED_BYTES)
+)
 
 
 class Fetcher:
-    """For one club. Most fetches bring the same bytes again, so never alter what is returned."""
+    """One club's access to one site. What it returns is cached, so never alter it."""
 
     def __init__(self, context: Context, web: Web, hosts: Collection[str]) -> None:
         self._context = context
         self._web = web
         self._hosts = hosts
 
-    async def read(self, link: str, reader: Callable[..., T], *given: object) -> T:
-        return await self._parsed(reader, await self._web.get(URL(link), self._hosts), *given)
+    async def get(self, link: str) -> Fetched:
+        return await self._web.get(URL(link), self._hosts)
+
+    async def read(self, page: Fetched, reader: Callable[..., T], *given: object) -> T:
+        """Return `reader(bytes, *given, charset=...)`, with the charset that the server stated."""
+        key = reader, hashlib.sha256(page.body).digest(), page.charset, repr(given)
+        if key in _readings:
+            known: T = _readings[key].answer
+            return known
+        answer = await self._context.compute(
+            read_safely, reader, page.body, *given, charset=page.charset
+        )
+        _readings[key] = _Reading(answer, len(page.body))
+        return answer
 
     async def results(self, link: str) -> Source:
-        """Read like an upload, except that a page with no table simply has no races yet."""
-        data = await self._web.get(URL(link), self._hosts)
-        if data.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] in (b"<", b"") and b"<table" not in data.lower():
+        """Read a link like an upload, except that a page with no table has no races yet."""
+        page = await self.get(link)
+        if _is_page_without_table(page.body):
             return Source([], is_page=True)
         habits = self._context.records.habits
         code_page = habits.encoding or DEFAULT_CODE_PAGE
-        return await self._parsed(read_file, data, dict(habits.columns), code_page)
+        return await self.read(page, read_file, dict(habits.columns), code_page)
 
-    async def _parsed(self, reader: Callable[..., T], data: bytes, *given: object) -> T:
-        key = reader, hashlib.sha256(data).digest(), repr(given)
-        if key in _remembered:
-            _remembered.move_to_end(key)
-            known: T = _remembered[key]
-            return known
-        answer = await self._context.compute(read_safely, reader, data, *given)
-        if len(data) <= MAX_REMEMBERED_BYTES:
-            _remembered[key] = answer
-        if len(_remembered) > REMEMBERED:
-            _remembered.popitem(last=False)
-        return answer
+
+def _is_page_without_table(body: bytes) -> bool:
+    start = body.lstrip(b"\xef\xbb\xbf \t\r\n")[:1]  # after any byte order mark
+    return start in (b"<", b"") and b"<table" not in body.lower()

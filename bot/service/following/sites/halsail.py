@@ -1,10 +1,10 @@
-"""HalSail. The link that people paste is a shell, which lists the club's fleets and series."""
+"""HalSail. A series' link is a shell that lists the club's fleets and series, with no results."""
 
 import re
 
 from yarl import URL
 
-from bot.importers.listings import ListedSeries, read_shell
+from bot.importers.listings import ListedSeries, read_opening_series, read_shell
 from bot.importers.source import Source
 from bot.names import MAX_NAME_LENGTH
 from bot.service.following.sites.fetching import Fetcher
@@ -13,25 +13,30 @@ from bot.text import UserError
 from storage.follows import Feed
 
 HOSTS = ("halsail.com", "www.halsail.com", "halsail-1e484.kxcdn.com")
-_PATH = re.compile(r"/Result/(?:Public|_Boat)/([0-9]{1,12})/?", re.IGNORECASE)
+ARCHIVE_HOST = "archive.halsail.com"  # another program, which holds only finished seasons
+_SERIES_PATH = re.compile(r"/Result/(?:Public|Overall|_Boat)/([0-9]{1,12})/?", re.IGNORECASE)
+_FORWARDING_PATH = re.compile(r"/Result/(Club|Class|Event)/([0-9]{1,12})/?", re.IGNORECASE)
 
 
 class HalSail:
+    """The site where each series is a link and a feed. A club's own link forwards to a series."""
+
     name = "HalSail"
 
     def __init__(self, fetcher: Fetcher) -> None:
         self._fetcher = fetcher
 
     def link(self, url: URL) -> str:
-        match = _PATH.fullmatch(url.path)
-        if not match:
-            raise UserError("follow.bad_link")
-        return _link_to(match[1])
+        if series := _SERIES_PATH.fullmatch(url.path):
+            return _link_to(series[1])
+        if forwarding := _FORWARDING_PATH.fullmatch(url.path):
+            return f"https://{HOSTS[0]}/Result/{forwarding[1].title()}/{forwarding[2]}"
+        raise UserError("follow.bad_link")
 
     async def options(self, link: str) -> list[Option]:
-        """The linked series comes first, and it alone is suggested."""
-        listed = await self._fetcher.read(link, read_shell)
-        linked_id = URL(link).name
+        """The club's series. The linked one comes first, and it alone is suggested."""
+        linked_id = await self._series_id(link)
+        listed = await self._fetcher.read(await self._fetcher.get(_link_to(linked_id)), read_shell)
         linked = next((series for series in listed if series.id == linked_id), None)
         linked = linked or await self._unlisted(linked_id)
         others = [series for series in listed if series.id != linked_id]
@@ -39,6 +44,15 @@ class HalSail:
 
     async def reader(self, link: str) -> Reader:
         return lambda feed: self._read(feed.address)
+
+    async def _series_id(self, link: str) -> str:
+        """The series that a link leads to: at once, by a redirect, or by its page's script."""
+        if series := _SERIES_PATH.fullmatch(URL(link).path):
+            return series[1]
+        page = await self._fetcher.get(link)
+        if series := _SERIES_PATH.fullmatch(page.url.path):
+            return series[1]
+        return await self._fetcher.read(page, read_opening_series)
 
     async def _unlisted(self, series_id: str) -> ListedSeries:
         source = await self._read(series_id)

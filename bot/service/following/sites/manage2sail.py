@@ -23,6 +23,8 @@ _HANDICAP_WORD = re.compile(
 
 
 class Manage2Sail:
+    """The site whose links are events, with a feed for each class."""
+
     name = "Manage2Sail"
 
     def __init__(self, fetcher: Fetcher) -> None:
@@ -48,7 +50,7 @@ class Manage2Sail:
         ]
 
     async def reader(self, link: str) -> Reader:
-        """What the site answers for a class with no results is unknown, so it is not asked."""
+        """A reader that skips classes with no results, as the site's answer for one is unknown."""
         event = await self._event(link)
         if all(each.cancelled for each in event.classes):
             raise UserError("follow.event_cancelled")
@@ -62,14 +64,17 @@ class Manage2Sail:
         return read
 
     async def _event(self, link: str) -> Event:
-        return await self._fetcher.read(link, read_event)
+        return await self._fetcher.read(await self._fetcher.get(link), read_event)
 
     async def _results(self, event: Event, class_id: str, name: str) -> Source:
         link = f"https://{HOSTS[0]}/api/event/{event.id}/regattaresult/{class_id}"
-        return await self._fetcher.read(link, read_class, name)
+        return await self._fetcher.read(await self._fetcher.get(link), read_class, name)
 
     async def _shared_courses(self, event: Event) -> dict[EventClass, str]:
-        """Handicap classes numbered from 1 tend to share a start. The 6 in ILCA 6 is a rig."""
+        """The course to suggest for classes that seem to share a start.
+
+        Those are handicap classes numbered from 1, such as Bay 1 and Bay 2. ILCA 6 is a rig.
+        """
         numbered: dict[str, dict[EventClass, int]] = defaultdict(dict)
         for each in event.classes:
             if match := _NUMBERED.fullmatch(each.name):
@@ -89,7 +94,8 @@ class Manage2Sail:
                 source = await self._results(event, each.id, each.name)
                 races = (race for series in source.series for race in series.races)
                 times = [row.seconds for race in races for row in race.results if row.finished]
-                timed += [any(times)] if times else []
+                if times:
+                    timed.append(any(times))
         return all(timed) if timed else bool(_HANDICAP_WORD.search(stem))
 
 

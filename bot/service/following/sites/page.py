@@ -1,4 +1,4 @@
-"""A page that the scorer overwrites after each race: on sailwave.com, or on the club's own site."""
+"""Sites where a link is one page of results, which the scorer overwrites after each race."""
 
 from yarl import URL
 
@@ -10,10 +10,11 @@ from bot.text import UserError
 from storage.follows import Feed
 
 SAILWAVE_HOSTS = ("www.sailwave.com", "sailwave.com")
+SAIL_SCORING_HOSTS = ("app.sailscoring.ie",)
 
 
 class Page:
-    """On a host that the operator has allowed."""
+    """Any page that could be uploaded, on a host that the operator has allowed."""
 
     def __init__(self, fetcher: Fetcher, name: str) -> None:
         self.name = name
@@ -23,10 +24,12 @@ class Page:
         return str(url.with_fragment(None))
 
     async def options(self, link: str) -> list[Option]:
-        source = await self._results(link)
+        return [self._option(link, await self._results(link))]
+
+    def _option(self, link: str, source: Source) -> Option:
         titles = (series.title for series in source.series if series.title)
         title = (tidy(next(titles, URL(link).name)) or self.name)[:MAX_NAME_LENGTH]
-        return [Option(link=link, title=title, feed=Feed(address=link, name=title))]
+        return Option(link=link, title=title, feed=Feed(address=link, name=title))
 
     async def reader(self, link: str) -> Reader:
         return lambda feed: self._results(link)
@@ -35,17 +38,49 @@ class Page:
         return await self._fetcher.results(link)
 
 
-class Sailwave(Page):
-    def link(self, url: URL) -> str:
-        if not url.path.lower().startswith("/results/") or not url.name:
-            raise UserError("follow.bad_link")
-        return str(url.with_host(SAILWAVE_HOSTS[0]).with_query(None).with_fragment(None))
+class _SailwaveLayout(Page):
+    """A page on a site that publishes only in Sailwave's layout."""
 
     async def _results(self, link: str) -> Source:
-        """Sailwave's results are always recognised, so any other table is a list of entries."""
+        """The page's results. Those are always recognised, so any other table lists entries."""
         try:
             return await super()._results(link)
         except UserError as error:
             if error.text.key != "file.no_header":
                 raise
         return Source([], is_page=True)
+
+
+class Sailwave(_SailwaveLayout):
+    """A page on sailwave.com."""
+
+    def link(self, url: URL) -> str:
+        _require_sailwave_page(url)
+        return str(url.with_host(SAILWAVE_HOSTS[0]).with_query(None).with_fragment(None))
+
+    async def reader(self, link: str) -> Reader:
+        _require_sailwave_page(URL(link))  # so that whoever already follows a folder is told
+        return await super().reader(link)
+
+
+def _require_sailwave_page(url: URL) -> None:
+    if not url.path.lower().startswith("/results/"):
+        raise UserError("follow.bad_link")
+    if url.suffix.lower() not in (".htm", ".html"):
+        raise UserError("follow.sailwave_folder")
+
+
+class SailScoring(_SailwaveLayout):
+    """A page on Sail Scoring, under `/p/{club}/`."""
+
+    def link(self, url: URL) -> str:
+        if not url.path.startswith("/p/"):
+            raise UserError("follow.bad_link")
+        return str(url.with_path(url.path.rstrip("/")))
+
+    async def options(self, link: str) -> list[Option]:
+        """Refuse a page with no results: no link shows whether it is only a list of pages."""
+        source = await self._results(link)
+        if not source.series:
+            raise UserError("follow.sail_scoring_index")
+        return [self._option(link, source)]

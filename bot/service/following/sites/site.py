@@ -23,12 +23,15 @@ class Option(BaseModel):
 
 
 class Site(Protocol):
+    """A results site: which links it takes, what each offers, and how to read that."""
+
     name: str
 
     def link(self, url: URL) -> str:
         """The link in its plainest form. One that leads to no results is refused."""
 
-    async def options(self, link: str) -> list[Option]: ...
+    async def options(self, link: str) -> list[Option]:
+        """What could be followed from the link. There is at least one."""
 
     async def reader(self, link: str) -> Reader:
-        """For one check. A feed with no results yet gives a source with no series."""
+        """A reader for one check. A feed with no results yet gives a source with no series."""
