@@ -4,12 +4,11 @@ import asyncio
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from threading import Lock
 from typing import Any
 
 import discord
 
-from bot.present.card import Card, Chart, clip
+from bot.present.card import Card, clip
 from bot.present.voice import Voice
 from bot.service.context import Context
 
@@ -21,8 +20,6 @@ MAX_ALT = 1024
 MAX_CHOICES = 25
 MAX_CHOICE = 100
 MAX_BUTTON_LABEL = 80
-
-_easel = Lock()  # matplotlib is not thread-safe, and an equal chart is then found ready drawn
 
 
 @dataclass
@@ -55,11 +52,6 @@ class Rendered:
         }
 
 
-def _drawn(chart: Chart) -> bytes:
-    with _easel:
-        return chart.draw()
-
-
 async def render(say: Voice, message: Message, context: Context | None = None) -> Rendered:
     """With a `context`, a chart is drawn in that club's share of the threads."""
     card = message.card
@@ -73,7 +65,7 @@ async def render(say: Voice, message: Message, context: Context | None = None) -
     files = [discord.File(io.BytesIO(data), name) for name, data in message.files.items()]
     if card.chart:
         off_the_loop = context.compute if context else asyncio.to_thread
-        image = await off_the_loop(_drawn, card.chart)
+        image = await off_the_loop(card.chart.draw)
         files.append(
             discord.File(io.BytesIO(image), "chart.png", description=clip(card.chart.alt, MAX_ALT))
         )

@@ -9,12 +9,12 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http import HTTPStatus
-from importlib import import_module
 
 import aiohttp
 import discord
 
 from bot.chat.client import Bot, CommandsRefusedError
+from bot.present.figure import load_matplotlib
 from bot.service.context import Service
 from bot.service.following.web import Web
 from bot.text import UserError
@@ -44,7 +44,7 @@ def _keep_the_loop_responsive() -> None:
     """Threads that fit and draw share one interpreter with the event loop."""
     sys.setswitchinterval(0.0003)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
-    import_module("bot.present.canvas")  # now, rather than while someone waits for a chart
+    load_matplotlib()  # now, rather than while someone waits for a chart
     gc.freeze()  # or each full collection would walk every imported module
 
 

@@ -1,14 +1,24 @@
 """A reply, before it is an embed or terminal text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from bot.present.voice import Voice
 
+ImageType = Literal["png", "svg"]
+
+
+class Drawing(Protocol):
+    """Draws a chart and returns its file."""
+
+    def __call__(self, image_type: ImageType = "png") -> bytes: ...
+
 
 class Chart(NamedTuple):
-    draw: Callable[[], bytes]  # a PNG; slow, so it is called only when needed
+    """A chart that is not drawn yet, and its description for those who cannot see it."""
+
+    draw: Drawing  # slow, so it is called only when needed
     alt: str
 
 

@@ -1,27 +1,43 @@
-"""The charts. Each takes finished strings and tuples, so that equal charts are drawn once."""
+"""The charts, as PNG or SVG. Each takes finished strings and tuples, so that it can be cached."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from math import isnan
-from typing import NamedTuple
+from threading import Condition
+from typing import Any, NamedTuple, ParamSpec
 
-from bot.present.plot import (
+from cachetools import LRUCache, cached
+
+from bot.present.card import ImageType
+from bot.present.figure import (
     BLUE,
-    GAP,
+    FAINT,
     INK,
     ORANGE,
     PALE,
-    QUARTERS,
     WIDTH,
-    Plot,
-    left_to_right,
+    image_of,
+    label_below,
+    label_chances,
+    label_left,
+    label_races,
+    label_rows,
+    new_chart,
     short_name,
-    top_to_bottom,
 )
-from bot.present.plot import Titles as Titles
+from bot.present.figure import Titles as Titles
 
 MAX_BOATS = 16  # more rows than this cannot be read on a phone
 CACHED = 128  # of each kind, at about 60 kB
-FAINT = "#D4E9F6"
+P = ParamSpec("P")
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Markers repeat them.
+LINE_STYLES = (
+    (BLUE, "o"),
+    (ORANGE, "s"),
+    ("#009E73", "^"),
+    ("#CC79A7", "D"),
+    ("#555555", "v"),
+)
 
 
 class Band(NamedTuple):
@@ -34,105 +50,182 @@ class Band(NamedTuple):
     text: str = ""
 
 
-@lru_cache(maxsize=CACHED)
-def bars(titles: Titles, bands: tuple[Band, ...], ticks: tuple[tuple[float, str], ...]) -> bytes:
+class Line(NamedTuple):
+    """One boat's chance after each race day."""
+
+    name: str
+    chances: tuple[float, ...]  # NaN leaves a gap
+    now: str
+
+
+def _drawn_once(draw: Callable[P, bytes]) -> Callable[P, bytes]:
+    """Keeps the latest charts. Threads that ask for the same one share the drawing."""
+    return cached(LRUCache(CACHED), condition=Condition())(draw)
+
+
+@_drawn_once
+def bars(
+    titles: Titles,
+    bands: tuple[Band, ...],
+    ticks: tuple[tuple[float, str], ...],
+    image_type: ImageType = "png",
+) -> bytes:
     """Bars from zero to the last tick, so that twice as long is twice as much.
 
     A thin line spans a band's interval, if it has one.
     """
-    most = ticks[-1][0]
-    plot = Plot(titles, 0.22 * len(bands), (1.45, 0.68), (0, most), top_to_bottom(len(bands)))
-    plot.label_below(ticks, grid=True)
-    plot.label_left(enumerate(short_name(band.label, 18) for band in bands))
-    for row, band in enumerate(bands):
-        plot.box((0, min(band.value, most)), (row - 0.33, row + 0.33), BLUE)
-        plot.canvas.line(plot.places([(band.low, row), (min(band.high, most), row)]), INK, 1)
-        plot.canvas.text((WIDTH - 0.06, plot.y(row)), band.text, INK, align="right", bold=True)
-    return plot.canvas.png()
+    rows = range(len(bands))
+    with new_chart(titles, 0.22 * len(bands), left=1.45, right=0.68) as axes:
+        axes.barh(rows, [band.value for band in bands], height=0.66, color=BLUE)
+        axes.hlines(rows, [b.low for b in bands], [b.high for b in bands], INK, linewidth=1)
+        for row, band in enumerate(bands):
+            axes.annotate(
+                band.text,
+                (0.985, row),
+                xycoords=("figure fraction", "data"),
+                ha="right",
+                va="center_baseline",
+                weight="bold",
+            )
+        label_rows(axes, [short_name(band.label, 18) for band in bands])
+        label_below(axes, ticks)
+        axes.set_xlim(0, ticks[-1][0])
+        axes.grid(axis="x", clip_on=False)
+        return image_of(axes, image_type)
 
 
-@lru_cache(maxsize=CACHED)
-def counts(titles: Titles, rows: tuple[tuple[str, int], ...], needed: int) -> bytes:
+@_drawn_once
+def counts(
+    titles: Titles, rows: tuple[tuple[str, int], ...], needed: int, image_type: ImageType = "png"
+) -> bytes:
     """Finishes so far, against the number needed."""
-    most = max(needed, *(count for _, count in rows))
-    plot = Plot(titles, 0.23 * len(rows), (1.62, 0.15), (0, most + 0.3), top_to_bottom(len(rows)))
-    plot.label_below((count, str(count)) for count in range(0, most + 1, 1 + most // 8))
-    plot.label_left(enumerate(short_name(name, 20) for name, _ in rows))
-    for row, (_, count) in enumerate(rows):
-        plot.box((0, count), (row - 0.3, row + 0.3), BLUE if count >= needed else PALE)
-    mark = plot.x(needed)
-    plot.canvas.line([(mark, plot.bottom), (mark, plot.top)], INK, 1, dashed=True)
-    return plot.canvas.png()
+    finishes = [count for _, count in rows]
+    most = max(needed, *finishes)
+    with new_chart(titles, 0.23 * len(rows), left=1.62, right=0.15) as axes:
+        colours = [BLUE if count >= needed else PALE for count in finishes]
+        axes.barh(range(len(rows)), finishes, height=0.6, color=colours)
+        axes.axvline(needed, color=INK, linewidth=1, linestyle="--")
+        label_rows(axes, [short_name(name, 20) for name, _ in rows])
+        label_below(axes, ((count, str(count)) for count in range(0, most + 1, 1 + most // 8)))
+        axes.set_xlim(0, most + 0.3)
+        return image_of(axes, image_type)
 
 
-@lru_cache(maxsize=CACHED)
+@_drawn_once
 def matrix(
     titles: Titles,
     names: tuple[str, ...],
     shares: tuple[tuple[float, ...], ...],
     texts: tuple[tuple[str, ...], ...],
+    image_type: ImageType = "png",
 ) -> bytes:
-    """Rows against columns. Colour only repeats the numbers, and NaN leaves a cell blank."""
-    from bot.present.canvas import red_to_blue
-
+    """A heat map of rows against columns. Colour only repeats the numbers, and NaN is blank."""
     size = len(names)
-    left, name_width = (1.5, 17) if size < 10 else (1.25, 14)
-    side = WIDTH - left - GAP
-    height = min(max(side, 0.19 * size), 0.4 * size)
-    points = min(10.0, side / size * 45)
-    plot = Plot(titles, height, (left, GAP), left_to_right(size), top_to_bottom(size))
-    for row, name in enumerate(names):
-        plot.label_left([(row, f"{short_name(name, name_width)} {row + 1}")], size=8)
-        plot.canvas.text((plot.x(row), plot.bottom - 0.11), str(row + 1), INK, points, "centre")
-        for column, (share, text) in enumerate(zip(shares[row], texts[row], strict=True)):
-            if not isnan(share):
-                ground = red_to_blue((share + 0.15) / 1.3)  # the darkest ends would hide the text
-                plot.box((column - 0.5, column + 0.5), (row - 0.5, row + 0.5), ground)
-            ink = "white" if abs(share - 0.5) > 0.36 else "black"
-            plot.canvas.text((plot.x(column), plot.y(row)), text, ink, points, "centre")
-    return plot.canvas.png()
+    left, right = 1.4, 0.05
+    cell = (WIDTH - left - right) / size
+    points = min(11.0, cell * 45)
+    with new_chart(titles, size * min(max(cell, 0.19), 0.4), left, right) as axes:
+        # The range is wider than the shares', as the darkest colours would hide the text.
+        axes.pcolormesh(
+            range(size), range(size), shares, shading="nearest", cmap="RdBu", vmin=-0.15, vmax=1.15
+        )
+        for row in range(size):
+            for column, (share, text) in enumerate(zip(shares[row], texts[row], strict=True)):
+                if not isnan(share):
+                    ink = "white" if abs(share - 0.5) > 0.36 else "black"
+                    axes.text(
+                        column, row, text, color=ink, size=points, ha="center", va="center_baseline"
+                    )
+        label_rows(axes, [f"{short_name(name, 15)} {row + 1}" for row, name in enumerate(names)])
+        label_below(axes, ((column, str(column + 1)) for column in range(size)))
+        axes.tick_params(labelsize=min(9, points + 2))
+        axes.tick_params(axis="x", labelsize=points)
+        return image_of(axes, image_type)
 
 
-@lru_cache(maxsize=CACHED)
-def trend(titles: Titles, bands: tuple[Band, ...]) -> bytes:
-    plot = Plot(titles, 2.1, (0.52, 0.3), left_to_right(len(bands)), (0, 1))
-    plot.label_left(QUARTERS, grid=True)
-    plot.label_races([band.label for band in bands])
-    lows = plot.places(enumerate(band.low for band in bands))
-    highs = plot.places(enumerate(band.high for band in bands))
-    if len(bands) == 1:
-        plot.canvas.line(lows + highs, PALE, 6)
-    plot.canvas.area(lows + highs[::-1], PALE)
-    plot.joined_marks(enumerate(band.value for band in bands), BLUE, 4)
-    return plot.canvas.png()
+@_drawn_once
+def trend(titles: Titles, bands: tuple[Band, ...], image_type: ImageType = "png") -> bytes:
+    """A chance after each race day, inside its interval."""
+    days = range(len(bands))
+    lows = [band.low for band in bands]
+    highs = [band.high for band in bands]
+    with new_chart(titles, 2.1, left=0.52, right=0.3) as axes:
+        if len(bands) == 1:
+            axes.vlines(days, lows, highs, PALE, linewidth=6)
+        axes.fill_between(days, lows, highs, color=PALE, linewidth=0)
+        axes.plot([band.value for band in bands], "o-", color=BLUE, markersize=4, clip_on=False)
+        label_races(axes, [band.label for band in bands])
+        label_chances(axes)
+        axes.set_ylim(-0.005, 1.005)
+        return image_of(axes, image_type)
 
 
-@lru_cache(maxsize=CACHED)
-def season(titles: Titles, races: tuple[tuple[str, int | None, int], ...]) -> bytes:
-    """Per race: its label, the boat's place or None, and the number of finishers."""
-    last = max(2, *(finishers for _, _, finishers in races))
-    plot = Plot(titles, 2.1, (0.4, 0.3), left_to_right(len(races)), (last + 1.6, 0.4))
-    for at, (_, _, finishers) in enumerate(races):
-        plot.box((at - 0.35, at + 0.35), (0.5, finishers + 0.5), FAINT)
-    plot.label_left(((place, str(place)) for place in range(1, last + 1, 1 + last // 8)), grid=True)
-    plot.label_races([label for label, _, _ in races])
-    plot.joined_marks([(at, place) for at, (_, place, _) in enumerate(races) if place], BLUE, 5)
-    missed = [(at, last + 1) for at, (_, place, _) in enumerate(races) if not place]
-    plot.canvas.marks(plot.places(missed), ORANGE, 6, "x")
-    return plot.canvas.png()
+@_drawn_once
+def lines(
+    titles: Titles, labels: tuple[str, ...], boats: tuple[Line, ...], image_type: ImageType = "png"
+) -> bytes:
+    """Several boats' chances after each race day, under a key that has today's."""
+    plot_height = 1.9
+    key_row = 0.2 / plot_height  # in the units of the chances
+    top = 1 + key_row * (len(boats) + 0.5)
+    with new_chart(titles, plot_height * top, left=0.52, right=0.3) as axes:
+        beside: dict[str, Any] = {"transform": axes.get_yaxis_transform(), "clip_on": False}
+        for row, (boat, (colour, marker)) in enumerate(zip(boats, LINE_STYLES, strict=False)):
+            first_on_top = 3 - row / len(boats)
+            axes.plot(boat.chances, color=colour, marker=marker, markersize=4, zorder=first_on_top)
+            level = top - (row + 0.3) * key_row
+            axes.plot(-0.06, level, color=colour, marker=marker, markersize=6, **beside)
+            axes.text(0, level, short_name(boat.name, 26), va="center_baseline", **beside)
+            axes.text(
+                1.04, level, boat.now, ha="right", va="center_baseline", weight="bold", **beside
+            )
+        label_races(axes, labels)
+        label_chances(axes)
+        axes.set_ylim(-0.03, top)
+        return image_of(axes, image_type)
 
 
-@lru_cache(maxsize=CACHED)
-def calibration(titles: Titles, points: tuple[tuple[float, float, int], ...]) -> bytes:
-    """Per band: the chance stated, the share that came true, and the number of pairs."""
+@_drawn_once
+def season(
+    titles: Titles, races: tuple[tuple[str, int | None, int], ...], image_type: ImageType = "png"
+) -> bytes:
+    """A boat's places. Per race: its label, the place or None, and the number of finishers."""
+    fleets = [finishers for _, _, finishers in races]
+    placed = {at: place for at, (_, place, _) in enumerate(races) if place}
+    missed = [at for at in range(len(races)) if at not in placed]
+    last = max(2, *fleets)
+    with new_chart(titles, 2.1, left=0.4, right=0.3) as axes:
+        axes.bar(range(len(races)), fleets, width=0.7, bottom=0.5, color=FAINT, zorder=0)
+        axes.plot(list(placed), list(placed.values()), "o-", color=BLUE, markersize=5)
+        axes.plot(missed, [last + 1] * len(missed), "x", color=ORANGE, markeredgewidth=2)
+        label_races(axes, [label for label, _, _ in races])
+        label_left(axes, ((place, str(place)) for place in range(1, last + 1, 1 + last // 8)))
+        axes.set_ylim(last + 1.6, 0.4)
+        axes.grid(axis="y")
+        return image_of(axes, image_type)
+
+
+@_drawn_once
+def calibration(
+    titles: Titles, points: tuple[tuple[float, float, int], ...], image_type: ImageType = "png"
+) -> bytes:
+    """Forecasts against outcomes. Per band: the chance, the share that came true, and the pairs."""
     lowest = min(4, *(int(observed * 10) for _, observed, _ in points))
     tenths = [(tenth / 10, f"{tenth * 10}%") for tenth in range(11)]
-    plot = Plot(titles, 2.5, (0.52, 0.25), (0.45, 1.01), (lowest / 10, 1.02))
-    plot.label_below(tenths[5:], grid=True)
-    plot.label_left(tenths[lowest:], grid=True)
-    plot.canvas.line(plot.places([(0.5, 0.5), (1, 1)]), INK, 1, dashed=True)
-    places = plot.places((stated, observed) for stated, observed, _ in points)
-    plot.canvas.marks(places, BLUE, 7)
-    for (x, y), (_, _, pairs) in zip(places, points, strict=True):
-        plot.canvas.text((x - 0.1, y + 0.11), f"n={pairs}", INK, 8, "right")
-    return plot.canvas.png()
+    with new_chart(titles, 2.5, left=0.52, right=0.25) as axes:
+        axes.plot([0.5, 1], [0.5, 1], "--", color=INK, linewidth=1)
+        for stated, observed, pairs in points:
+            axes.plot(stated, observed, "o", color=BLUE, markersize=7, clip_on=False)
+            axes.annotate(
+                f"n={pairs}",
+                (stated, observed),
+                xytext=(-7, 5),
+                textcoords="offset points",
+                ha="right",
+                size=8,
+            )
+        label_below(axes, tenths[5:])
+        label_left(axes, tenths[lowest:])
+        axes.set(xlim=(0.45, 1.01), ylim=(lowest / 10 - 0.002, 1.02))
+        axes.grid()
+        return image_of(axes, image_type)

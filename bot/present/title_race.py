@@ -1,29 +1,17 @@
 """The chart of a title race: each contender's chance after each race day."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from math import nan
-from typing import NamedTuple
 
 from bot.present import charts
 from bot.present.card import Card, Chart, clip
-from bot.present.plot import INK, QUARTERS, Plot, left_to_right, short_name
 from bot.present.standings_rules import progress
 from bot.present.voice import Voice
 from bot.service.series.standings import Standings
 from bot.service.series.title_race import Day, title_race
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Markers repeat them.
-STYLES = (("#0072B2", "o"), ("#D55E00", "s"), ("#009E73", "^"), ("#CC79A7", "D"), ("#555555", "v"))
 WORTH_A_LINE = 0.05  # the least chance that a contender has had on some day
-KEY_ROW = 0.2  # inches
-PLOT = 1.9
-
-
-class Contender(NamedTuple):
-    name: str
-    chances: tuple[float, ...]  # NaN before its third finish
-    now: str
 
 
 def title_race_card(say: Voice, standings: Standings) -> Card:
@@ -37,7 +25,7 @@ def title_race_chart(say: Voice, standings: Standings) -> Chart | None:
     if len(days) < 2:
         return None
     contenders = tuple(
-        Contender(
+        charts.Line(
             name, tuple(day.titles.get(name, nan) for day in days), _now(say, standings, name)
         )
         for name in _contenders(days)
@@ -48,14 +36,16 @@ def title_race_chart(say: Voice, standings: Standings) -> Chart | None:
     )
     titles = charts.Titles(standings.name, say("standings.chart"))
     boats = [f"{clip(each.name, 60)} {each.now}" for each in contenders]
-    return Chart(partial(draw, titles, labels, contenders), say("standings.alt", boats=boats))
+    return Chart(
+        partial(charts.lines, titles, labels, contenders), say("standings.alt", boats=boats)
+    )
 
 
 def _contenders(days: Sequence[Day]) -> list[str]:
     """Those that have had the best chances, today's favourite first."""
     now = days[-1].titles
     best = {name: max(day.titles.get(name, 0) for day in days) for name in now}
-    ranked = sorted(now, key=lambda name: -best[name] - now[name])[: len(STYLES)]
+    ranked = sorted(now, key=lambda name: -best[name] - now[name])[: len(charts.LINE_STYLES)]
     shown = ranked[:2] + [name for name in ranked[2:] if best[name] >= WORTH_A_LINE]
     return sorted(shown, key=lambda name: -now[name])
 
@@ -70,24 +60,3 @@ def _now(say: Voice, standings: Standings, name: str) -> str:
     if standings.cannot_win(line):
         return say("standings.cannot_win")
     return say.show(chance.title, "chance")
-
-
-@lru_cache(maxsize=charts.CACHED)
-def draw(
-    titles: charts.Titles, labels: tuple[str, ...], contenders: tuple[Contender, ...]
-) -> bytes:
-    """The key is above the lines, with each boat's chance today."""
-    key = KEY_ROW * len(contenders) + 0.1
-    plot = Plot(
-        titles, PLOT + key, (0.52, 0.3), left_to_right(len(labels)), (-0.03, 1 + key / PLOT)
-    )
-    plot.label_left(QUARTERS, grid=True)
-    plot.label_races(labels)
-    for row, contender in reversed(list(enumerate(contenders))):  # the favourite's is on top
-        colour, shape = STYLES[row]
-        plot.joined_marks(enumerate(contender.chances), colour, 4, shape)
-        level = plot.top - (row + 0.3) * KEY_ROW
-        plot.canvas.marks([(plot.left - 0.18, level)], colour, 6, shape)
-        plot.canvas.text((plot.left, level), short_name(contender.name, 26), INK)
-        plot.canvas.text((plot.right + 0.12, level), contender.now, INK, align="right", bold=True)
-    return plot.canvas.png()
