@@ -1,24 +1,30 @@
 """Consistent copies of a live database, and putting one back."""
 
 import datetime as dt
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from storage.errors import StorageError, reporting_faults
 from storage.schema import BUSY_SECONDS, checked_version
+from storage.soundness import require_sound
 
 KEEP_DAILY = 14
 KEEP_BEFORE_UPGRADE = 3
 ONE_DAY = dt.timedelta(days=1)
+SPARE_BYTES = 5_000_000  # that a copy leaves free, so that results can still be saved
 
 
 def copy(source: Path, target: Path) -> None:
-    """Copy with SQLite's backup API. The target is replaced only by a whole, checked copy."""
+    """Copy a sound database with SQLite's backup API. Only a whole copy replaces the target."""
+    require_sound(source)
     partial = target.with_name(target.name + ".partial")
     with reporting_faults(target):
+        _remove(partial)
+        if shutil.disk_usage(target.parent).free < source.stat().st_size + SPARE_BYTES:
+            raise StorageError("full", target)
         try:
-            partial.unlink(missing_ok=True)
             partial.touch(mode=0o600)
             with (
                 closing(sqlite3.connect(source, timeout=BUSY_SECONDS)) as live,
@@ -26,11 +32,15 @@ def copy(source: Path, target: Path) -> None:
             ):
                 live.backup(saved)
                 saved.execute("PRAGMA journal_mode = DELETE")  # one file, readable anywhere
-                if saved.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-                    raise StorageError("damaged", source)
             partial.replace(target)
         finally:
-            partial.unlink(missing_ok=True)
+            _remove(partial)
+
+
+def _remove(database: Path) -> None:
+    """Delete a database file, with the files that SQLite keeps beside it."""
+    for suffix in ("", "-journal", "-wal", "-shm"):
+        Path(f"{database}{suffix}").unlink(missing_ok=True)
 
 
 def folder_of(database: Path) -> Path:
@@ -38,7 +48,7 @@ def folder_of(database: Path) -> Path:
 
 
 def require_present(database: Path) -> None:
-    """Starting afresh beside backups would in time replace them with empty ones."""
+    """Refuse to start afresh beside backups, which would in time be replaced by empty ones."""
     if not any(folder_of(database).glob("*.db")):
         return
     if not database.exists():
@@ -48,7 +58,7 @@ def require_present(database: Path) -> None:
 
 
 def is_backup(path: Path) -> bool:
-    """A sound fleetodds file that is not in use. Opening a database turns its log on for good."""
+    """Whether it is a sound fleetodds file that was never in use, which turns its log on."""
     try:
         with reporting_faults(path):
             checked_version(path)
@@ -77,8 +87,9 @@ def _daily_file(database: Path, day: dt.date) -> Path:
 
 
 def _outdated(days: set[dt.date], today: dt.date) -> list[dt.date]:
-    """Backups age only by nights seen to pass: pairs of neighbouring days, up to today.
+    """The days whose backups can go.
 
+    Backups age only by nights seen to pass: pairs of neighbouring days, up to today.
     So a clock that jumps, either way and however often, ages none.
     """
     evenings = sorted(day for day in days if day < today and day + ONE_DAY in days)
@@ -89,6 +100,7 @@ def _outdated(days: set[dt.date], today: dt.date) -> list[dt.date]:
 
 
 def before_upgrade(database: Path, version: int) -> None:
+    """Back up a database of an earlier format, and drop the oldest such backups."""
     target = folder_of(database) / f"format-{version:03}.db"
     with reporting_faults(target):
         _add(database, target)
@@ -101,6 +113,8 @@ def _add(database: Path, target: Path) -> None:
     if not database.exists():  # deleted under a running bot; SQLite would make an empty one
         raise StorageError("missing", database)
     target.parent.mkdir(mode=0o700, exist_ok=True)
+    for leftover in target.parent.glob("*.db.partial*"):  # of a process that was killed
+        leftover.unlink()
     copy(database, target)
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 import aiosqlite
 
 from storage import backup, schema
-from storage.errors import reporting_faults
+from storage.errors import StorageError, reporting_faults
 
 Connection = aiosqlite.Connection
+TRIAL_BYTES = 100_000  # more than a post or a race night needs
 
 
 @asynccontextmanager
@@ -36,13 +37,14 @@ def _prepare(path: Path) -> None:
 
 
 class Database:
-    """Readers never share a connection with the writer, so they see committed work only."""
+    """An open database. Readers do not use the writer's connection, so see committed work only."""
 
     def __init__(self, path: Path, reader: Connection, writer: Connection) -> None:
         self.path = path
         self._reader = reader
         self._writer = writer
         self._writing = asyncio.Lock()
+        self.write_has_failed = False  # since `try_writing` last succeeded
 
     @classmethod
     @asynccontextmanager
@@ -72,13 +74,24 @@ class Database:
     async def write(self) -> AsyncIterator[Connection]:
         """One transaction: all of it is saved, or none."""
         async with self._writing:
-            with reporting_faults(self.path):
-                try:
-                    await self._writer.execute("BEGIN IMMEDIATE")
-                    yield self._writer
-                    await self._writer.commit()
-                finally:
-                    await self._writer.rollback()
+            try:
+                with reporting_faults(self.path):
+                    try:
+                        await self._writer.execute("BEGIN IMMEDIATE")
+                        yield self._writer
+                        await self._writer.commit()
+                    finally:
+                        await self._writer.rollback()
+            except StorageError:
+                self.write_has_failed = True
+                raise
+
+    async def try_writing(self) -> None:
+        """Raise StorageError if nothing can be saved now. Only a real write can show that."""
+        async with self.write() as sql:
+            await sql.execute(f"CREATE TABLE trial AS SELECT zeroblob({TRIAL_BYTES})")
+            await sql.execute("DROP TABLE trial")
+        self.write_has_failed = False
 
     async def empty_log(self) -> None:
         """Overwrite what was deleted now, rather than at some later checkpoint."""

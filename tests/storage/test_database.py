@@ -212,7 +212,7 @@ async def test_a_wrong_clock_prunes_no_good_backup(service, wrong_days):
 async def test_daily_backups_are_pruned(service, clock):
     for _ in range(20):
         clock.advance(days=1)
-        await upkeep.daily(service)
+        await upkeep.DailyUpkeep(service).run()
     kept = sorted(path.name for path in backup.folder_of(service.database.path).iterdir())
     assert kept == [
         f"daily-{clock().date() - dt.timedelta(days=back)}.db" for back in range(13, -1, -1)

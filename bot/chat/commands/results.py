@@ -16,7 +16,7 @@ from bot.importers.source import check_size
 from bot.present.card import Card, note
 from bot.present.results import change_line, edited_card, races_card, season_card
 from bot.present.voice import Markup, Voice
-from bot.service.admin import editing, results, undoing
+from bot.service.admin import editing, results, undoing, upkeep
 from bot.service.admin.export import export_files
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
@@ -157,6 +157,7 @@ async def redo(request: Request, change: Name | None = None) -> Reply:
 async def export(
     request: Request, course: Name | None = None, season: Season | None = None
 ) -> Reply:
+    await request.compute(upkeep.require_sound, request.context.database.path)
     request.context.results.require_results()
     files = await request.compute(export_files, request.context, course, season)
     said = "results.exported" if len(files) == 1 else "results.exported_part"

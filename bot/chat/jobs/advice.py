@@ -18,7 +18,7 @@ INTERVAL = dt.timedelta(hours=1)
 
 
 class Adviser:
-    """Scoring is slow, so it waits out the start, and is done again only after a new race."""
+    """Suggests `form` to a club. Scoring is slow, so it is done hourly, after a new race."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -46,5 +46,6 @@ class Adviser:
             card = Card(say.show(guild.name), [[say("advice.form", **advice._asdict())]])
             button = UseFormButton(f"use-form:{guild.id}", say.plain("advice.button"))
             await tell_an_admin(guild, context.settings, await render(say, Message(card, [button])))
+        self._races_scored[guild.id] = races  # first, in case the disk cannot record the telling
+        if advice:
             await model_advice.mark_told(context)
-        self._races_scored[guild.id] = races

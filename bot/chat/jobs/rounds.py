@@ -11,10 +11,8 @@ import discord
 
 from bot.chat.jobs.advice import Adviser
 from bot.chat.jobs.board import ChannelBoard, channel_problem
-from bot.chat.jobs.telling import tell_an_admin
-from bot.chat.messages import Message, render
+from bot.chat.jobs.telling import Teller, may_pass
 from bot.languages import language_for
-from bot.present.card import Card
 from bot.present.status import notice_text
 from bot.present.voice import Voice
 from bot.service import notices
@@ -50,6 +48,8 @@ class _Lull(NamedTuple):
 
 
 class Rounds:
+    """The jobs that are run every few seconds: posting, following, advice and upkeep."""
+
     def __init__(
         self, client: discord.Client, service: Service, web: Web, membership: leaving.Membership
     ) -> None:
@@ -60,9 +60,12 @@ class Rounds:
         self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._lulls: dict[int, _Lull] = {}
         self._adviser = Adviser(service)
+        self._teller = Teller()
+        self._upkeep = upkeep.DailyUpkeep(service)
 
     async def post(self) -> None:
         await self._for_each_club(self._post_for)
+        await self._tell_if_nothing_can_be_saved()
 
     async def follow(self) -> None:
         await self._for_each_club(lambda guild: checking.check(self._service, self._web, guild.id))
@@ -74,7 +77,7 @@ class Rounds:
     async def keep_house(self) -> None:
         if self._is_connected():
             upkeep.beat(self._service.database.path)
-        await upkeep.daily(self._service)
+        await self._upkeep.run()
         if self._is_connected():  # or it cannot know which servers it is in
             await leaving.erase_after_leaving(self._service, self._membership)
 
@@ -104,9 +107,7 @@ class Rounds:
                 if context.settings.channel_id:
                     await self._deliver(guild, context, context.settings.channel_id)
             finally:
-                for notice in await notices.current(context):
-                    if not notice.told:
-                        await self._tell_an_admin(guild, context, notice)
+                await self._teller.tell_of_stored_notices(guild, context)
 
     async def _deliver(self, guild: discord.Guild, context: Context, channel_id: int) -> None:
         problem = channel_problem(guild, channel_id)
@@ -114,7 +115,7 @@ class Rounds:
             try:
                 await self._deliver_if_any(guild, context)
             except discord.HTTPException as error:
-                if error.status >= 500 or error.status == 429:
+                if may_pass(error):
                     raise
                 problem = Notice(
                     "channel", "notice.post_refused", f"{error.status} {error.text}"[:200]
@@ -142,8 +143,14 @@ class Rounds:
                 raise UserError("setup.refused", problem=notice_text(problem))
             return await Poster(context, ChannelBoard(guild, _voice(context))).post_now(course)
 
-    async def _tell_an_admin(self, guild: discord.Guild, context: Context, notice: Notice) -> None:
-        say = _voice(context)
-        card = Card(say.show(guild.name), [[say.say(notice_text(notice))]])
-        await tell_an_admin(guild, context.settings, await render(say, Message(card)))
-        await notices.mark_told(context, notice)
+    async def _tell_if_nothing_can_be_saved(self) -> None:
+        database = self._service.database
+        problem = await upkeep.disk_problem(database) if database.write_has_failed else None
+        if problem is None:
+            self._teller.forget("disk")
+            return
+
+        async def tell(guild: discord.Guild) -> None:
+            await self._teller.tell(guild, await self._service.context(guild.id), problem)
+
+        await self._for_each_club(tell)

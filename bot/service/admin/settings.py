@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from zoneinfo import available_timezones
 
+from bot.service.admin.upkeep import disk_problem
 from bot.service.context import Context
 from bot.service.following.courses import FollowedLink, links
 from bot.service.posting.schedule import next_post
@@ -31,6 +32,8 @@ async def status(context: Context) -> Status:
         club_id = context.club.id
         current = await notices.of_club(sql, club_id)
         made = await posts.of_club(sql, club_id)
+    if disk := await disk_problem(context.database):
+        current.insert(0, disk)
     return Status(context.settings, next_post(context, made), await links(context), current)
 
 
