@@ -9,7 +9,17 @@ from storage.database import Connection
 
 ERASED_NAME = "–"
 _DISCORD_SETTINGS = {"channel_id", "role_id", "contact_id"}
-DISCORD_TABLES = ("members", "intentions", "posts", "notices", "drafts", "follows")
+DISCORD_TABLES = (
+    "members",
+    "intentions",
+    "posts",
+    "notices",
+    "drafts",
+    "follows",
+    "duels",
+    "picks",
+    "pickers",
+)
 COLUMNS_WITH_ACTORS = {"races": ["saved"], "changes": ["made", "undone", "before", "after"]}
 
 

@@ -23,6 +23,7 @@ MODULES = {
     "forecasts": ["fleet", "boat"],
     "standings": ["standings"],
     "race": ["race"],
+    "picks": ["picks"],
     "scoring": ["accuracy", "evaluate", "tune"],
     "results": ["results"],
     "boats": ["boats"],

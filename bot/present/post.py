@@ -7,6 +7,7 @@ from bot.present.card import Card
 from bot.present.common import basis, joined, podium, race_name, record, shortened
 from bot.present.fleet import among
 from bot.present.odds import why_against_the_record
+from bot.present.picks import best_pickers
 from bot.present.post_chart import post_chart
 from bot.present.post_series import add_series, arrow, some_of
 from bot.present.voice import Markup, Voice
@@ -36,6 +37,7 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
         _add_next_race(say, card, report, fleet)
     if report.duel:
         card.add(*_duel(say, report.duel))
+    card.add(best_pickers(say, report.pickers))
     card.chart = post_chart(say.plain, report, fleet)
     card.footer = _footer(say, report, fleet)
     return card

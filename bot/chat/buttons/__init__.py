@@ -1,10 +1,11 @@
 """Buttons and menus. Each must be listed here to be recognised when it is pressed."""
 
-from bot.chat.buttons import duplicates, follow, model, post, preview, standings, trend, undo
+from bot.chat.buttons import duplicates, follow, model, picks, post, preview, standings, trend, undo
 
 BUTTONS = (
     trend.TrendButton,
     *post.BUTTONS,
+    *picks.BUTTONS,
     model.UseFormButton,
     *preview.BUTTONS,
     *follow.BUTTONS,

@@ -64,8 +64,9 @@ class FormButton(LastingButton, template=r"(?!)"):
 
 
 class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
-    """For admins. A subclass gives a template for its ids, and `choose`."""
+    """A subclass gives a template for its ids, and `choose`. The reply is private."""
 
+    admin = True
     in_place = True
 
     @classmethod
@@ -106,4 +107,6 @@ class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
         raise NotImplementedError
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        await respond(interaction, self.choose, admin=True, in_place=self.in_place)
+        await respond(
+            interaction, self.choose, private=True, admin=self.admin, in_place=self.in_place
+        )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import discord
 
 from bot.chat.buttons.lasting import LastingButton
+from bot.chat.buttons.picks import PicksButton
 from bot.chat.buttons.standings import StandingsButton
 from bot.chat.request import Request
 from bot.chat.responding import Reply
@@ -14,9 +15,9 @@ from bot.present.fleet import fleet_card
 from bot.present.race import race_card
 from bot.present.voice import Voice
 from bot.service.forecasts.finder import Asker
-from bot.service.forecasts.fleet import fleets
 from bot.service.forecasts.when import Moment
 from bot.service.members import intentions
+from bot.service.members.fleet import fleets
 from bot.service.members.race import race_view
 from bot.service.posting.report import Report, races_between
 from bot.service.series.choosing import Asked
@@ -93,6 +94,10 @@ def post_buttons(say: Voice, report: Report, digest: str) -> list[LastingButton]
         sailing.row = 1
         ashore.row = 1
         buttons += [sailing, ashore]
+    if report.favourites:
+        picks = PicksButton(f"picks:open:{course}", say("picks.button"))
+        picks.row = 1
+        buttons.append(picks)
     return buttons
 
 

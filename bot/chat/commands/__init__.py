@@ -1,6 +1,6 @@
 """The slash commands, in the order that `/help` lists them. Their words are in `locales/`."""
 
-from bot.chat.commands import boats, courses, forecasts, help, results, series, setup
+from bot.chat.commands import boats, courses, forecasts, help, picks, results, series, setup
 from bot.chat.translation import AnyCommand
 
 COMMANDS: tuple[AnyCommand, ...] = (
@@ -9,6 +9,7 @@ COMMANDS: tuple[AnyCommand, ...] = (
     forecasts.fleet,
     forecasts.boat,
     forecasts.race,
+    picks.picks,
     forecasts.iam,
     forecasts.accuracy,
     help.help,

@@ -7,10 +7,12 @@ that the process stopped in between, so the channel is searched before anything 
 import datetime as dt
 import secrets
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from bot.service.context import Context
 from bot.service.forecasts.when import courses_of, latest_season
+from bot.service.picks import scores
 from bot.service.posting import digests, schedule
 from bot.service.posting.report import LastPost, Report, races_between, report_on
 from bot.service.results.club import CourseResults
@@ -58,7 +60,7 @@ class Poster:
             if due <= context.now:
                 await self._start(course, day)
         for outdated in await context.compute(self._outdated):
-            post, report = await context.compute(self._write, outdated)
+            post, report = await self._write(outdated)
             await self._board.correct(post, report)
             await self._record(post)
         return [due for due, _, _ in unposted if due > context.now]
@@ -135,7 +137,7 @@ class Poster:
         return bool(found)
 
     async def _send(self, unwritten: Post) -> None:
-        post, report = await self._context.compute(self._write, unwritten)
+        post, report = await self._write(unwritten)
         await self._record(post)
         message_id = await self._board.send(post, report)
         await self._record(post.model_copy(update={"message_id": message_id}))
@@ -176,8 +178,13 @@ class Poster:
                 outdated.append(post)
         return outdated[::-1]
 
-    def _write(self, unwritten: Post) -> tuple[Post, Report]:
+    async def _write(self, unwritten: Post) -> tuple[Post, Report]:
         """What the post should say now, and the record of its saying so."""
+        post, report = await self._context.compute(self._report_for, unwritten)
+        week = await scores.of_days(self._context, report.course, report.first_day, report.day)
+        return post, replace(report, pickers=week.pickers)
+
+    def _report_for(self, unwritten: Post) -> tuple[Post, Report]:
         course = self._course_of(unwritten)
         day = unwritten.day
         last = self._last_post(course, day)

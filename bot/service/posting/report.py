@@ -1,6 +1,7 @@
 """What a post has to say: what happened since the last one, and then what it means."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView, fleet_view
 from bot.service.forecasts.forecast import forecast_after
 from bot.service.forecasts.when import Moment
+from bot.service.picks.scores import Picker
 from bot.service.posting import schedule
 from bot.service.posting.series_news import SeriesNews, by_boat, series_news
 from bot.service.posting.talking_points import Duel, Upset, real_duel, real_upset
@@ -44,6 +46,7 @@ class Report:
     upset: Upset | None = None
     duel: Duel | None = None
     last_post_day: dt.date | None = None
+    pickers: Sequence[Picker] = ()  # best first. Only the post in Discord names them
 
     @property
     def looks_ahead(self) -> bool:

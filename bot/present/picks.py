@@ -1,0 +1,116 @@
+"""Picks: this week's duels, and the table of pickers."""
+
+from collections.abc import Sequence
+
+from bot.present.card import Card
+from bot.present.common import joined, shortened
+from bot.present.voice import Markup, Voice
+from bot.service.picks.duels import DuelView
+from bot.service.picks.overview import Overview
+from bot.service.picks.playing import Slate
+from bot.service.picks.scores import Picker, Scores, Settled
+
+MAX_PICKERS = 10  # in Discord
+MAX_BEST = 3
+MAX_COURSES = 2  # whose duels come with the table
+
+
+def signed(points: int) -> Markup:
+    return Markup(f"{points:+}".replace("-", "−") if points else "0")
+
+
+def best_pickers(say: Voice, pickers: Sequence[Picker]) -> str:
+    """For the post: the few who gained most. Any who are level with them are counted."""
+    best = [each for each in pickers if each.points > 0 and each.rank <= MAX_BEST]
+    if not best:
+        return say("picks.model_won") if pickers else ""
+    named = [joined(say.show(each.name), signed(each.points)) for each in best[:MAX_BEST]]
+    line = say("picks.best", pickers=named)
+    return joined(line, say("more", count=len(best) - MAX_BEST)) if best[MAX_BEST:] else line
+
+
+def slate_card(say: Voice, slate: Slate) -> Card:
+    card = Card(say("picks.title", course=slate.course.name))
+    if not slate.duels:
+        card.add(say("picks.no_duels"))
+        return card
+    card.add(say("picks.question"))
+    for number, view in enumerate(slate.duels, start=1):
+        card.add(*_duel(say, number, view, slate.sides.get(view.duel.id)))
+    has_start_times = slate.course.races[-1:] and slate.course.races[-1].race.start
+    deadline = say("picks.until_start" if has_start_times else "picks.until_noon")
+    card.footer = joined(deadline, say("picks.rules"))
+    return card
+
+
+def _duel(say: Voice, number: int, view: DuelView, side: int | None) -> list[str]:
+    if view.is_off:
+        return [say("picks.off", number=number)]
+    first, second = (
+        say("picks.side", boat=shortened(boat), chance=say.show(percent / 100, "0%"))
+        for boat, percent in zip(view.boats, view.duel.percents, strict=True)
+    )
+    lines: list[str] = [say("picks.duel", number=number, first=first, second=second)]
+    if side is not None:
+        percent = view.duel.percents[side]
+        boat = shortened(view.boats[side])
+        right = signed(100 - percent)
+        lines.append(say("picks.yours", boat=boat, right=right, wrong=signed(-percent)))
+    return lines
+
+
+def table_card(say: Voice, overview: Overview, user_id: int | None = None) -> Card:
+    scores = overview.scores
+    title = say("picks.table_title", season=overview.season_name)
+    card = Card(joined(title, say.show(overview.course_name), by=" · "))
+    if scores.pickers:
+        last_shown = MAX_PICKERS if say.discord else len(scores.pickers)
+        own = [each for each in scores.pickers[last_shown:] if each.user_id == user_id]
+        card.add(*(_picker(say, each) for each in [*scores.pickers[:last_shown], *own]))
+        card.add(_against_the_model(say, scores))
+    else:
+        card.add(say("picks.no_scores"))
+    if len(overview.courses) <= MAX_COURSES:
+        for course in overview.courses:
+            if latest := scores.latest(course):
+                heading = say("picks.latest", race=latest[0].view.race)
+                card.add(heading, *(_outcome(say, each, user_id) for each in latest))
+    return card
+
+
+def _picker(say: Voice, picker: Picker) -> Markup:
+    return say(
+        "picks.picker",
+        rank=picker.rank,
+        name=picker.name,
+        points=signed(picker.points),
+        right=picker.right,
+        picks=picker.picks,
+    )
+
+
+def _against_the_model(say: Voice, scores: Scores) -> Markup:
+    if not scores.total:
+        return say("picks.level")
+    lead = say(
+        "picks.members_lead" if scores.total > 0 else "picks.model_leads",
+        points=abs(scores.total),
+        picks=sum(picker.picks for picker in scores.pickers),
+    )
+    return joined(lead, say("picks.beyond_luck" if scores.is_beyond_luck else "picks.within_luck"))
+
+
+def _outcome(say: Voice, settled: Settled, user_id: int | None) -> Markup:
+    view, sides, late = settled
+    boats = [shortened(boat) for boat in view.boats]
+    if view.winner is None:
+        return say("picks.no_score", boats=boats)
+    outcome = say(
+        "picks.outcome",
+        winner=boats[view.winner],
+        loser=boats[1 - view.winner],
+        right=sum(side == view.winner for side in sides.values()),
+        picks=len(sides),
+    )
+    own = say("picks.own", points=signed(view.points(sides[user_id]))) if user_id in sides else ""
+    return joined(outcome, own, say("picks.own_late") if user_id in late else "")

@@ -1,0 +1,94 @@
+"""A stored duel as the results now stand: its boats, the race that settles it, and who won."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.service.context import Context
+from bot.service.results.club import CourseResults
+from bot.service.results.sheet import RaceSheet
+from storage.picks import Duel
+
+NOON = dt.time(12)
+
+
+@dataclass(frozen=True)
+class DuelView:
+    duel: Duel
+    course: CourseResults
+    boats: tuple[str, str]  # the same name twice, once the two have been merged
+    after_day: dt.date
+    race: RaceSheet | None  # None until the results are in
+
+    @property
+    def season(self) -> int:
+        return self.course.course.season_of(self.after_day)
+
+    @property
+    def is_off(self) -> bool:
+        return self.boats[0] == self.boats[1]
+
+    @property
+    def winner(self) -> int | None:
+        """The side that finished ahead. None unless both finished, apart, in a race that counts."""
+        race = self.race
+        if not race or race.race.void or race.season != self.season:
+            return None
+        first, second = (race.places.get(boat) for boat in self.boats)
+        if not first or not second or first == second:
+            return None
+        return 0 if first < second else 1
+
+    def points(self, side: int) -> int:
+        """Either side is worth nothing on average, if the model is right."""
+        if self.winner is None:
+            return 0
+        percent = self.duel.percents[side]
+        return 100 - percent if side == self.winner else -percent
+
+    def deadline(self, zone: dt.tzinfo) -> dt.datetime:
+        """Of a duel whose results are in."""
+        assert self.race and self.race.date
+        return dt.datetime.combine(self.race.date, self.race.race.start or NOON, zone)
+
+
+def race_days(course: CourseResults, today: dt.date) -> dict[dt.date, RaceSheet]:
+    """The race that settles each day's duels: the first that counts and has a finisher.
+
+    A day whose races are void or unfinished still uses up its duels.
+    """
+    days: dict[dt.date, RaceSheet] = {}
+    for race in sorted(course.stored, key=lambda race: (race.race.void, not race.order)):
+        came = any(result.code != "DNC" for result in race.results.values())
+        if came and race.date and race.date <= today:
+            days.setdefault(race.date, race)
+    return days
+
+
+def as_they_stand(context: Context, duels: Iterable[Duel]) -> list[DuelView]:
+    """Without those whose boats have been taken back."""
+    found = (_view(context, duel) for duel in duels)
+    return [view for view in found if view]
+
+
+def _view(context: Context, duel: Duel) -> DuelView | None:
+    course = _course_of(context, duel)
+    if not course or not course.boat_of.keys() >= set(duel.entry_ids):
+        return None
+    first, second = (course.boat_of[entry_id].name for entry_id in duel.entry_ids)
+    after_day = course.worked_out(_dates).get(duel.after_race_id) or duel.after_day
+    days = course.worked_out(race_days, context.today)
+    next_day = min((day for day in days if day > after_day), default=None)
+    race = days[next_day] if next_day else None
+    return DuelView(duel, course, (first, second), after_day, race)
+
+
+def _course_of(context: Context, duel: Duel) -> CourseResults | None:
+    """A duel follows its boats when their course is merged into another."""
+    results = context.results
+    with_the_boat = (each for each in results.stored.values() if duel.entry_ids[0] in each.boat_of)
+    return results.course_by_id(duel.course_id) or next(with_the_boat, None)
+
+
+def _dates(course: CourseResults) -> dict[str, dt.date | None]:
+    return {race.id: race.date for race in course.stored}

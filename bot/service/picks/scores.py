@@ -1,0 +1,126 @@
+"""The pickers' scores, worked out from the results each time, so that corrections reach them."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple
+
+from bot.service.context import Context
+from bot.service.picks.duels import DuelView, as_they_stand
+from bot.service.picks.playing import A_SEASON
+from bot.service.results.club import CourseResults
+from storage import picks
+from storage.picks import Duel, Pick
+
+
+class Settled(NamedTuple):
+    """A duel whose results are in."""
+
+    view: DuelView
+    sides: dict[int, int]  # by member: the last pick that was made in time
+    late: set[int]  # members who picked, or changed their pick, after that
+
+
+class Picker(NamedTuple):
+    """A line in the table."""
+
+    rank: int
+    user_id: int
+    name: str
+    points: int
+    right: int
+    picks: int  # that scored
+
+
+@dataclass(frozen=True)
+class Scores:
+    settled: Sequence[Settled]
+    pickers: Sequence[Picker]  # best first
+
+    @property
+    def total(self) -> int:
+        """The members' lead over the model, whose score is zero."""
+        return sum(picker.points for picker in self.pickers)
+
+    @property
+    def is_beyond_luck(self) -> bool:
+        """Whether the total is over two standard deviations from zero, were the model right.
+
+        Picks in one duel win or lose together, and opposite picks cancel out.
+        """
+        variance = 0
+        for view, sides, _ in self.settled:
+            if view.winner is not None:
+                votes = Counter(sides.values())
+                first, second = view.duel.percents
+                variance += (votes[0] - votes[1]) ** 2 * first * second
+        return abs(self.total) > 2 * sqrt(variance)
+
+    def latest(self, course: CourseResults) -> list[Settled]:
+        """The course's last duels to be settled."""
+        own = [each for each in self.settled if each.view.course is course]
+        return [each for each in own if each.view.race is own[-1].view.race]
+
+
+async def of_seasons(context: Context, seasons: Mapping[CourseResults, int]) -> Scores:
+    """Of one season on each course."""
+    since = dt.date(min(seasons.values()), 1, 1)
+    return await _scores(context, since, lambda view: view.season == seasons.get(view.course))
+
+
+async def of_days(
+    context: Context, course: CourseResults, first_day: dt.date, last_day: dt.date
+) -> Scores:
+    """Of the duels that were sailed on those days."""
+
+    def is_wanted(view: DuelView) -> bool:
+        day = view.race.date if view.race else None
+        return view.course is course and day is not None and first_day <= day <= last_day
+
+    return await _scores(context, first_day - A_SEASON, is_wanted)
+
+
+async def _scores(
+    context: Context, since: dt.date, is_wanted: Callable[[DuelView], bool]
+) -> Scores:
+    def sailed(duels: Sequence[Duel]) -> list[DuelView]:
+        return [view for view in as_they_stand(context, duels) if view.race and is_wanted(view)]
+
+    club_id = context.club.id
+    async with context.database.read() as sql:
+        views = await context.compute(sailed, await picks.duels_since(sql, club_id, since))
+        made = await picks.picks_in(sql, club_id, [view.duel for view in views])
+        names = await picks.names(sql, club_id)
+    settled = await context.compute(_settle, views, made, context.settings.zone)
+    return Scores(settled, await context.compute(_table, settled, names))
+
+
+def _settle(views: Sequence[DuelView], made: Sequence[Pick], zone: dt.tzinfo) -> list[Settled]:
+    settled = {view.duel.id: Settled(view, {}, set()) for view in views}
+    deadlines = {view.duel.id: view.deadline(zone) for view in views}
+    for duel_id, user_id, side, made_at in made:
+        if made_at < deadlines[duel_id]:
+            settled[duel_id].sides[user_id] = side
+        else:
+            settled[duel_id].late.add(user_id)
+    return sorted(settled.values(), key=lambda each: deadlines[each.view.duel.id])
+
+
+def _table(settled: Sequence[Settled], names: Mapping[int, str]) -> list[Picker]:
+    scored: dict[int, list[int]] = {user_id: [] for user_id in names}
+    for view, sides, _ in settled:
+        worth = [view.points(0), view.points(1)]
+        for user_id, side in sides.items():
+            if worth[side] and user_id in scored:  # unless they have just erased their picks
+                scored[user_id].append(worth[side])
+    totals = {user_id: sum(points) for user_id, points in scored.items() if points}
+    table: list[Picker] = []
+    for user_id in sorted(totals, key=lambda user_id: (-totals[user_id], names[user_id])):
+        is_level = table and table[-1].points == totals[user_id]
+        rank = table[-1].rank if is_level else len(table) + 1
+        right = sum(points > 0 for points in scored[user_id])
+        picker = Picker(rank, user_id, names[user_id], totals[user_id], right, len(scored[user_id]))
+        table.append(picker)
+    return table
