@@ -1,12 +1,13 @@
 """Work that is already done, found again by the content that it was done on."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
 Work = TypeVar("Work")
 
@@ -34,30 +35,17 @@ class Memory(Generic[Work]):
     """
 
     def __init__(self, capacity: int, size: Callable[[Work], int] = lambda _: 0) -> None:
-        self._size = size
-        self._capacity = capacity
-        self._used = 0
-        self._items: OrderedDict[bytes, tuple[Work, int]] = OrderedDict()
+        self._cache = LRUCache[bytes, Work](capacity, lambda work: size(work) + OVERHEAD)
         self._lock = Lock()
         _memories.append(self)
 
     def recall(self, key: bytes) -> Work | None:
         with self._lock:
-            if key not in self._items:
-                return None
-            self._items.move_to_end(key)
-            return self._items[key][0]
+            return self._cache.get(key)
 
     def remember(self, key: bytes, work: Work) -> None:
-        size = self._size(work) + OVERHEAD
-        with self._lock:
-            if key in self._items or size > self._capacity:
-                return
-            self._items[key] = (work, size)
-            self._used += size
-            while self._used > self._capacity:
-                _, (_, freed) = self._items.popitem(last=False)
-                self._used -= freed
+        with self._lock, suppress(ValueError):  # raised for work larger than the whole cache
+            self._cache[key] = work
 
     def resume(
         self, keys: Sequence[bytes], work_from: Callable[[int], Iterator[Work]]
@@ -73,8 +61,7 @@ class Memory(Generic[Work]):
 
     def forget(self) -> None:
         with self._lock:
-            self._items.clear()
-            self._used = 0
+            self._cache.clear()
 
 
 _memories: list[Memory[Any]] = []
