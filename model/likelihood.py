@@ -5,9 +5,10 @@ For one race with worths `w = exp(strength)` in finishing order and tail sums `S
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +17,13 @@ from model.posterior import Terms
 from model.ties import block_terms
 
 LUCK_VARIANCE = 1.6  # of a boat's showing in one race
-MAX_TABLE_CELLS = 10_000
 MAX_BATCH_CELLS = 250_000  # bounds memory, and keeps one huge race from padding all the others
 MAX_KEPT_WIDTH = 100  # the pairs of larger races are listed afresh each time, to save memory
+
+
+class _Race(NamedTuple):
+    field: list[int]  # the finishers, first home first
+    order: Order
 
 
 class Likelihood:
@@ -26,76 +31,27 @@ class Likelihood:
 
     def __init__(self, races: Sequence[Order], boats: int) -> None:
         fields = [finishers(order) for order in races]
-        lengths = list(map(len, fields))
         finishes = list(chain.from_iterable(fields))
-        if sum(map(len, map(set, fields))) < len(finishes):
+        if sum(len(set(field)) for field in fields) < len(finishes):
             raise ValueError("a boat appears twice in one race")
         if not all(0 <= boat < boats for boat in set(finishes)):
             raise ValueError(f"boat indices must lie between 0 and {boats - 1}")
 
         self._boats = boats
-        self._finishers = np.fromiter(finishes, np.intp, len(finishes))
-        self._lengths = np.array(lengths, dtype=np.intp)
-        self._race = np.arange(len(races)).repeat(self._lengths)
-        has_ties = sum(map(len, races)) < len(finishes)
-        self._terms: Callable[[Floats], Terms]
-        if has_ties or len(finishes) * boats > MAX_TABLE_CELLS:
-            self._terms = _Batches(fields, races, boats)
-        else:
-            self._terms = _Table(self._finishers, self._race, len(races), boats)
-
-    def __call__(self, strengths: Floats) -> Terms:
-        return self._terms(strengths)
-
-    def rough_strengths(self, prior_sd: float) -> Floats:
-        """A start for Newton's method: the mean log odds of the share of the fleet beaten."""
-        beaten = self._lengths.cumsum()[self._race] - np.arange(0.5, len(self._race))
-        showing = np.log(beaten / (self._lengths[self._race] - beaten))
-        total = np.bincount(self._finishers, showing, self._boats)
-        races = np.bincount(self._finishers, minlength=self._boats)
-        return np.asarray(total / (races + LUCK_VARIANCE / prior_sd**2))
-
-
-class _Table:
-    """A small season with no ties, as a table of which boats are still out as each one finishes.
-
-    It does more arithmetic than `_Batches`, in half as many NumPy calls.
-    """
-
-    def __init__(self, finishers: Ints, race: Ints, races: int, boats: int) -> None:
-        finish = np.arange(len(finishers))
-        home_at = np.full((boats, races), -1)
-        home_at[finishers, race] = finish
-        self._still_out = (home_at.take(race, axis=1) >= finish).astype(np.float64)
-        self._finishes = np.bincount(finishers, minlength=boats).astype(np.float64)
-
-    def __call__(self, strengths: Floats) -> Terms:
-        worth = np.exp(strengths)
-        share = 1 / worth.dot(self._still_out)
-        expected = worth * self._still_out.dot(share)
-        next_home = self._still_out * worth[:, None].dot(share[None])
-        hessian = next_home.dot(next_home.T)
-        hessian.reshape(-1)[:: len(worth) + 1] -= expected
-        value = self._finishes.dot(strengths) + np.add.reduce(np.log(share))
-        return Terms(value, self._finishes - expected, hessian)
-
-
-class _Batches:
-    """Any races, grouped by the size of their fields."""
-
-    def __init__(self, fields: list[list[int]], races: Sequence[Order], boats: int) -> None:
-        contested = [race for race in zip(fields, races, strict=True) if len(race[0]) > 1]
-        contested.sort(key=lambda race: -len(race[0]))
+        self._finishes = np.fromiter(finishes, np.intp, len(finishes))
+        self._field_sizes = np.array([len(field) for field in fields], dtype=np.intp)
         self._batches = []
+        contested = [race for race in map(_Race, fields, races) if len(race.field) > 1]
+        contested.sort(key=lambda race: -len(race.field))
         while contested:
-            count = max(1, MAX_BATCH_CELLS // len(contested[0][0]) ** 2)
+            count = max(1, MAX_BATCH_CELLS // len(contested[0].field) ** 2)
             self._batches.append(_Batch(contested[:count], boats))
             del contested[:count]
 
     def __call__(self, strengths: Floats) -> Terms:
-        size = len(strengths) + 1  # the extra boat pads short races, and has no worth
+        size = self._boats + 1  # the extra boat pads short races, and has no worth
         worths = np.zeros(size)
-        np.exp(strengths, out=worths[:-1])
+        worths[:-1] = np.exp(strengths)
         gradient = np.zeros(size)
         half = np.zeros((size, size))
         value = 0.0
@@ -104,15 +60,24 @@ class _Batches:
         half = half[:-1, :-1]
         hessian = half + half.T
         # Adding the same to every strength changes nothing, so each row sums to zero.
-        hessian.reshape(-1)[::size] -= hessian.sum(axis=1)
+        np.fill_diagonal(hessian, hessian.diagonal() - hessian.sum(axis=1))
         return Terms(value, gradient[:-1], hessian)
+
+    def rough_strengths(self, prior_sd: float) -> Floats:
+        """A start for Newton's method: the mean log odds of the share of the fleet beaten."""
+        sizes = self._field_sizes
+        beaten = sizes.cumsum().repeat(sizes) - np.arange(0.5, len(self._finishes))
+        showing = np.log(beaten / (sizes.repeat(sizes) - beaten))
+        total = np.bincount(self._finishes, showing, self._boats)
+        races = np.bincount(self._finishes, minlength=self._boats)
+        return np.asarray(total / (races + LUCK_VARIANCE / prior_sd**2))
 
 
 class _Batch:
     """Races as the columns of one array (longest field, races), padded ahead of the winner."""
 
-    def __init__(self, races: Sequence[tuple[list[int], Order]], boats: int) -> None:
-        width = len(races[0][0])
+    def __init__(self, races: Sequence[_Race], boats: int) -> None:
+        width = len(races[0].field)
         padded = [[boats] * (width - len(field)) + field for field, _ in races]
         self._boat = np.array(padded, dtype=np.intp).T.copy()
         self._size = boats + 1

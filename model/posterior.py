@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from model.matrices import invert, solve, times
 from model.orders import Floats
 
 MAX_STEPS = 500
@@ -37,7 +36,7 @@ class Posterior:
 
 
 class NotConvergedError(ArithmeticError):
-    pass
+    """Newton's method found no maximum."""
 
 
 def laplace(
@@ -79,11 +78,22 @@ def laplace(
                     evidence = value - (np.vecdot(pull, offset) + log_determinant) / 2
                     return Posterior(point + step, covariance), evidence
             else:
-                step = solve(curvature, gradient)
+                step = np.linalg.solve(curvature, gradient[..., None])[..., 0]
             distance = float(np.vdot(gradient, step))
             if np.vdot(step, step) > MAX_MOVE**2:
                 step = step / max(1.0, np.abs(step).max() / MAX_MOVE)
     raise NotConvergedError(f"no maximum after {MAX_STEPS} steps")
+
+
+def times(matrix: Floats, vector: Floats) -> Floats:
+    """The product of a matrix and a vector, or of a stack of each."""
+    return (matrix @ vector[..., None])[..., 0]
+
+
+def invert(matrix: Floats) -> tuple[Floats, Floats]:
+    """The inverse and the log determinant of a symmetric matrix, or of a stack of them."""
+    inverse = np.linalg.inv(matrix)
+    return (inverse + inverse.mT) / 2, np.linalg.slogdet(matrix).logabsdet
 
 
 def _total(value: float | Floats) -> float:

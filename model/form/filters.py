@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.form.update import observe
-from model.matrices import diagonal
 from model.orders import Floats, Ints, Order, finishers
 from model.posterior import Posterior
 
@@ -59,7 +58,8 @@ class Filters:
         mean = correlation * self.mean.take(rows, axis=1)
         covariance = self.covariance.take(rows, axis=1).take(rows, axis=2)
         covariance *= correlation**2
-        diagonal(covariance)[:] += (1 - correlation**2) * np.square(SPREADS)[:, None]
+        own = np.arange(len(rows))
+        covariance[:, own, own] += (1 - correlation**2) * np.square(SPREADS)[:, None]
         evidence = observe(order, mean, covariance)
         return Filters(self.boats[rows], mean, covariance, self.log_evidence + evidence)
 
@@ -74,6 +74,6 @@ class Filters:
         mean = weights @ self.mean
         between = (self.mean - mean).T * weights @ (self.mean - mean)
         covariance = correlation**2 * (between + np.einsum("s,sab->ab", weights, self.covariance))
-        diagonal(covariance)[:] += (1 - correlation**2) * prior_variance
+        covariance += (1 - correlation**2) * prior_variance * np.eye(len(mean))
         by_number = self.boats.argsort().tolist()
         return Posterior(correlation * mean, covariance).of(by_number), prior_variance

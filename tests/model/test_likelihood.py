@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 from scipy.special import gammaln
 
 from model import likelihood
@@ -47,12 +46,3 @@ def test_batching_changes_nothing(monkeypatch):
 def test_impossible_orders_are_refused(order):
     with pytest.raises(ValueError, match="boat"):
         Likelihood([order], 3)
-
-
-@given(st.lists(st.permutations(range(6)), max_size=4), oracles.strengths)
-def test_the_table_for_small_seasons_equals_the_batches(orders, strengths):
-    races = [order[: 6 - number] for number, order in enumerate(orders)]
-    table = Likelihood(races, 6)(strengths)
-    with_a_tie_for_last = Likelihood([*races, [(0, 1)]], 6)(strengths)
-    for found, expected in zip(table, with_a_tie_for_last, strict=True):
-        assert found == pytest.approx(expected, abs=1e-9)

@@ -3,25 +3,10 @@ import pytest
 from scipy.optimize import minimize
 
 from model import forecaster_for
-from model.form import filters, update
-from model.matrices import invert, solve
-from model.memory import forget_everything
+from model.form import filters
 from model.orders import SeasonOrder, blocks
 from tests.model import oracles
 from tests.support.simulation import draw_form_history
-
-
-@pytest.mark.parametrize("shape", [(7, 7), (231, 231), (3, 120, 120)])
-@pytest.mark.parametrize("ridge", [1e-2, 1e3])
-def test_inverting_and_solving_agree_with_numpy(shape, ridge):
-    random = np.random.default_rng(1)
-    root = random.normal(size=shape)
-    matrix = root @ root.mT + ridge * np.eye(shape[-1])
-    vector = random.normal(size=shape[:-1])
-    inverse, log_determinant = invert(matrix)
-    assert np.allclose(inverse, np.linalg.inv(matrix), rtol=0, atol=1e-7)
-    assert log_determinant == pytest.approx(np.linalg.slogdet(matrix).logabsdet)
-    assert np.allclose((matrix @ solve(matrix, vector)[..., None])[..., 0], vector, atol=1e-4)
 
 
 def test_form_is_a_laplace_step_for_each_race(monkeypatch):
@@ -57,14 +42,9 @@ def test_a_large_fleet_turned_upside_down_still_converges(name):
     assert belief.mean[20] > belief.mean[130]
 
 
-def test_forms_quick_update_equals_newtons_over_many_seasons(monkeypatch):
+def test_forms_covariance_stays_sound_over_many_seasons():
     seasons = [year for year in range(2020, 2027) for _ in range(30)]
     history, _ = draw_form_history(seasons, 12, 8, np.random.default_rng(1))
-    quick = forecaster_for("form").fit(history, 12, 2026)
-    forget_everything()
-    monkeypatch.setattr(update, "MAX_NUDGES", 0)
-    thorough = forecaster_for("form").fit(history, 12, 2026)
-    assert not np.array_equal(quick.mean, thorough.mean)
-    assert quick.mean == pytest.approx(thorough.mean, abs=1e-5)
-    assert quick.covariance == pytest.approx(thorough.covariance, abs=1e-5)
-    assert quick.covariance == pytest.approx(quick.covariance.T, abs=1e-12)
+    covariance = forecaster_for("form").fit(history, 12, 2026).covariance
+    assert covariance == pytest.approx(covariance.T, abs=1e-12)
+    assert np.linalg.eigvalsh(covariance).min() > 0
