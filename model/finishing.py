@@ -6,12 +6,11 @@ from itertools import groupby, pairwise
 from typing import Protocol
 
 PENALTY_CODES = frozenset({"SCP", "ZFP", "DPI", "STP", "PTP", "PRP", "RDF", "XPA", "ARB", "MAN"})
-TIE_BREAK = 1e-7  # seconds: parts boats with different places that are dealt the same time
 
 FinishingOrder = tuple[tuple[str, ...], ...]  # first home first, grouped by tie
 
 
-class ResultLine(Protocol):
+class Line(Protocol):
     """One boat's line on a results sheet."""
 
     @property
@@ -29,16 +28,16 @@ def allows_finish(code: str) -> bool:
     return not code or code in PENALTY_CODES
 
 
-def is_finish(line: ResultLine) -> bool:
+def is_finish(line: Line) -> bool:
     """A code beats a time, and a penalty without a time or sailed place orders nobody."""
     return allows_finish(line.code) and (line.place is not None or line.seconds is not None)
 
 
-def all_timed(lines: Iterable[ResultLine]) -> bool:
+def all_timed(lines: Iterable[Line]) -> bool:
     return all(line.seconds is not None for line in lines if is_finish(line))
 
 
-def finishing_order(lines: Mapping[str, ResultLine]) -> FinishingOrder:
+def finishing_order(lines: Mapping[str, Line]) -> FinishingOrder:
     """On corrected time if every finisher has one, otherwise on place."""
     finishers = {boat: line for boat, line in lines.items() if is_finish(line)}
     if all_timed(finishers.values()):
@@ -60,7 +59,7 @@ def places_in(order: FinishingOrder) -> dict[str, int]:
     return places
 
 
-def _times_as_placed(finishers: Mapping[str, ResultLine]) -> dict[str, float]:
+def _times_as_placed(finishers: Mapping[str, Line]) -> dict[str, float]:
     """Where a class's places and times disagree, as for a lapped boat, the places stand.
 
     The class's times are then dealt out in order of place, which keeps it among other classes.
@@ -76,5 +75,5 @@ def _times_as_placed(finishers: Mapping[str, ResultLine]) -> dict[str, float]:
             dealt: dict[int, float] = {}
             fastest_first = sorted(seconds for _, seconds, _ in placed)
             for (place, _, boat), seconds in zip(placed, fastest_first, strict=True):
-                times[boat] = dealt.setdefault(place, seconds + place * TIE_BREAK)
+                times[boat] = dealt.setdefault(place, seconds + place * 1e-7)  # no new ties
     return times

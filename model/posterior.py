@@ -51,7 +51,7 @@ def laplace(
     Problems may be stacked along a first axis, and then share their steps.
     """
     point = prior_mean if start is None else start
-    step = np.zeros(point.shape)
+    step: Floats = np.zeros(point.shape)
     height = -math.inf
     distance = math.inf
     with np.errstate(all="ignore"):  # an overlong step may overflow; it is then halved
@@ -78,7 +78,7 @@ def laplace(
                     evidence = value - (np.vecdot(pull, offset) + log_determinant) / 2
                     return Posterior(point + step, covariance), evidence
             else:
-                step = np.linalg.solve(curvature, gradient[..., None])[..., 0]
+                step = np.linalg.solve(curvature, gradient[..., None])[..., 0].astype(np.float64)
             distance = float(np.vdot(gradient, step))
             if np.vdot(step, step) > MAX_MOVE**2:
                 step = step / max(1.0, np.abs(step).max() / MAX_MOVE)
