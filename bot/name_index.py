@@ -111,7 +111,8 @@ class NameIndex(Generic[T]):
         """Never a guess: the one that fits, or a question."""
         found = self.match(typed)
         if len(found) > 1:
-            raise UserError("boat.which", value=typed[:100], boats=[*map(self.label, found)])
+            labels = [self.label(each) for each in found]
+            raise UserError("boat.which", value=typed[:100], boats=labels, fitting=found)
         if not found:
             raise self.unknown(typed)
         return found[0]

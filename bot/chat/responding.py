@@ -9,6 +9,7 @@ from typing import Any, Concatenate, ParamSpec
 
 import discord
 
+from bot.chat.course_question import course_question
 from bot.chat.messages import Message, Rendered, render
 from bot.chat.request import Interaction, Request, request_for, voice_for
 from bot.present.card import Card, note
@@ -90,7 +91,7 @@ async def done_soon(work: asyncio.Future[list[Rendered]]) -> bool:
 async def _show_progress(
     interaction: Interaction, work: asyncio.Future[list[Rendered]], progress: Progress
 ) -> bool:
-    """Until the work is done. Returns whether it took long enough for anything to be shown."""
+    """Show progress until the work is done. Return whether anything was shown."""
     say = voice_for(interaction)
     seconds = 0.0
     while not work.done():
@@ -119,6 +120,7 @@ async def _rendered(
 
 
 async def show_error(interaction: Interaction, error: Exception) -> None:
+    """Say what went wrong, to the one who asked alone."""
     if isinstance(error, UserError):
         text = error.text
     elif isinstance(error, StorageError):
@@ -128,7 +130,8 @@ async def show_error(interaction: Interaction, error: Exception) -> None:
         log.error("Unexpected error", exc_info=error)
         text = Text("error.unexpected")
     say = voice_for(interaction)
-    message = await render(say, Message(note(say.say(text))))
+    question = course_question(say, interaction, text)
+    message = await render(say, question or Message(note(say.say(text))))
     if interaction.response.is_done():
         await interaction.followup.send(**message.for_sending(), ephemeral=True)
     else:

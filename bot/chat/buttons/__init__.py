@@ -1,8 +1,20 @@
 """Buttons and menus. Each must be listed here to be recognised when it is pressed."""
 
-from bot.chat.buttons import duplicates, follow, model, picks, post, preview, standings, trend, undo
+from bot.chat.buttons import (
+    course,
+    duplicates,
+    follow,
+    model,
+    picks,
+    post,
+    preview,
+    standings,
+    trend,
+    undo,
+)
 
 BUTTONS = (
+    course.CourseMenu,
     trend.TrendButton,
     *post.BUTTONS,
     *picks.BUTTONS,
