@@ -54,19 +54,19 @@ def read_file(
     code_page: str = DEFAULT_CODE_PAGE,
     charset: str | None = None,
 ) -> Source:
-    from bot.importers.files.delimited import read_delimited
+    from bot.importers.formats.delimited import read_delimited
     from bot.importers.tables.sheets import read_sheets
 
     data = _unpacked(data)
     if data.startswith(_ZIP):
-        from bot.importers.files.spreadsheet import read_workbook
+        from bot.importers.formats.workbook import read_workbook
 
         return read_sheets(read_workbook(data), named_columns)
     text = decode(data, code_page, charset)
     if not text.strip():
         raise UserError("file.empty")
     if re.match(r'\s*(?:\[\s*)?\{\s*["}]', text):
-        from bot.importers.manage2sail import read_manage2sail
+        from bot.importers.formats.manage2sail import read_manage2sail
 
         return read_manage2sail(text)
     if re.search(r"<(?:!doctype html|html|table|body)\b", text[:2000], re.IGNORECASE) or (
@@ -87,7 +87,7 @@ def begins_as_export(data: bytes) -> bool:
 
 def read_whole_export(data: bytes, code_page: str) -> Source:
     """With no limit, as a club that has grown by many uploads is exported in one piece."""
-    from bot.importers.files.delimited import split_rows
+    from bot.importers.formats.delimited import split_rows
     from bot.importers.tables.export import read_export
 
     top, *rows = split_rows(decode(data, code_page), ",", limit=len(data))
@@ -96,8 +96,8 @@ def read_whole_export(data: bytes, code_page: str) -> Source:
 
 def read_table(data: bytes) -> Iterator[Sequence[Row]]:
     """Each way to see a plain table in the file: a workbook's sheets, or text per separator."""
-    from bot.importers.files.delimited import SEPARATORS, split_rows
-    from bot.importers.files.spreadsheet import read_workbook
+    from bot.importers.formats.delimited import SEPARATORS, split_rows
+    from bot.importers.formats.workbook import read_workbook
 
     data = _unpacked(data)
     if data.startswith(_ZIP):
@@ -122,10 +122,10 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _read_page(text: str, named_columns: Mapping[str, str]) -> Source:
-    from bot.importers.pages.elements import parse_page
-    from bot.importers.pages.halsail import is_halsail, read_halsail
-    from bot.importers.pages.plain import read_plain_page
-    from bot.importers.pages.sailwave import is_sailwave, read_sailwave
+    from bot.importers.formats.halsail import is_halsail, read_halsail
+    from bot.importers.formats.sailwave import is_sailwave, read_sailwave
+    from bot.importers.formats.web_page import read_plain_page
+    from bot.importers.markup import parse_page
 
     page = parse_page(text)
     if is_sailwave(page):

@@ -42,7 +42,7 @@ class ListedSeries(NamedTuple):
 
 
 def read_class(data: bytes, name: str, charset: str | None = None) -> Source:
-    from bot.importers.manage2sail import read_manage2sail
+    from bot.importers.formats.manage2sail import read_manage2sail
 
     return read_manage2sail(decode(data, charset=charset), name)
 
@@ -76,7 +76,7 @@ def read_event(data: bytes, charset: str | None = None) -> Event:
 
 def read_shell(data: bytes, charset: str | None = None) -> list[ListedSeries]:
     """A HalSail club's series. One menu holds the fleets, and `dd{fleet}` each fleet's series."""
-    from bot.importers.pages.elements import attribute, parse_page, text_of
+    from bot.importers.markup import attribute, parse_page, text_of
 
     page = parse_page(decode(data, charset=charset))
     fleets = {attribute(o, "value"): text_of(o) for o in page.css("#ddRacingClasses option")}

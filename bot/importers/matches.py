@@ -8,7 +8,7 @@ from math import isfinite
 from bot.importers import cells, dates, read_table
 from bot.importers.headings import Header, heading_key
 from bot.importers.rows import Row, read_cell
-from bot.importers.tables.finding import SEARCHED_ROWS
+from bot.importers.tables.blocks import SEARCHED_ROWS
 from bot.names import name_key
 from bot.text import UserError
 from model.matches import Match

@@ -8,8 +8,8 @@ from bot.importers.headings import NAME_ROLES, Header
 from bot.importers.review import reviewed
 from bot.importers.rows import column
 from bot.importers.source import Skipped, Source, SourceSeries
+from bot.importers.tables.blocks import SEARCHED_ROWS, Sheet, Table, best_header, find_tables
 from bot.importers.tables.export import is_export, read_export
-from bot.importers.tables.finding import SEARCHED_ROWS, Sheet, Table, best_header, find_tables
 from bot.importers.tables.grid import read_grid
 from bot.importers.tables.joining import join
 from bot.importers.tables.long_table import read_long_table

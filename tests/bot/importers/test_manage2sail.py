@@ -1,7 +1,7 @@
 import datetime as dt
 import json
 
-from bot.importers.manage2sail import read_manage2sail
+from bot.importers.formats.manage2sail import read_manage2sail
 from model.records import Entrant, Placing
 from tests.bot.importers.reading import listed, orders, races
 from tests.support.samples import class_payload

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 
 from bot.importers.dates import full_date
-from bot.importers.pages.elements import Element, Page, children, holds_a_table, rows_of, text_of
+from bot.importers.markup import Element, Page, children, holds_a_table, rows_of, text_of
 from bot.importers.rows import Row
 from bot.importers.source import Source
-from bot.importers.tables.finding import Sheet
+from bot.importers.tables.blocks import Sheet
 from bot.importers.tables.sheets import read_sheets
 from bot.importers.titles import BOILERPLATE, FLEET_WORD, race_in_title, series_title, split_fleet
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.importers.dates import looks_like_date, split_time, time_of_day
 from bot.importers.headings import Header, read_header
 from bot.importers.labels import split_label
-from bot.importers.pages.elements import (
+from bot.importers.markup import (
     Element,
     Page,
     attribute,

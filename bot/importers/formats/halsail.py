@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.importers.dates import time_of_day
 from bot.importers.headings import read_header
 from bot.importers.labels import split_label
-from bot.importers.pages.elements import (
+from bot.importers.markup import (
     Element,
     Page,
     attribute,

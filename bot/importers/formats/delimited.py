@@ -8,8 +8,8 @@ from itertools import islice
 
 from bot.importers.rows import Row, clean_rows
 from bot.importers.source import MAX_EXPORT_ROWS, MAX_ROWS, check_rows
+from bot.importers.tables.blocks import SEARCHED_ROWS, Sheet, best_header
 from bot.importers.tables.export import is_export
-from bot.importers.tables.finding import SEARCHED_ROWS, Sheet, best_header
 from bot.text import UserError
 
 SEPARATORS = ",;\t|"

@@ -11,7 +11,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from bot.importers.cells import Typed
 from bot.importers.rows import clean_rows
 from bot.importers.source import check_cells, check_rows, check_unpacked_size
-from bot.importers.tables.finding import Sheet
+from bot.importers.tables.blocks import Sheet
 from bot.text import UserError
 
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')

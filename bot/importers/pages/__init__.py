@@ -1,1 +1,0 @@
-"""Web pages: Sailwave's, HalSail's and any other."""
