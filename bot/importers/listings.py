@@ -43,8 +43,9 @@ class ListedSeries(NamedTuple):
 
 def read_class(data: bytes, name: str, charset: str | None = None) -> Source:
     from bot.importers.formats.manage2sail import read_manage2sail
+    from bot.importers.review import reviewed
 
-    return read_manage2sail(decode(data, charset=charset), name)
+    return reviewed(read_manage2sail(decode(data, charset=charset), name))
 
 
 def read_event(data: bytes, charset: str | None = None) -> Event:

@@ -1,11 +1,13 @@
 """Files of two-sided matches, official tables and starting ratings."""
 
 import datetime as dt
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from math import isfinite
 
-from bot.importers import cells, dates, read_table
+from bot.importers import cells, dates
+from bot.importers.file import File, unpacked
+from bot.importers.formats import delimited, unsupported, workbook
 from bot.importers.headings import Header, heading_key
 from bot.importers.rows import Row, read_cell
 from bot.importers.tables.blocks import SEARCHED_ROWS
@@ -31,6 +33,16 @@ _HEADINGS = {
 _ROLES = {heading_key(name): role for role, names in _HEADINGS.items() for name in names.split(",")}
 
 
+def _possible_tables(data: bytes) -> Iterable[Sequence[Row]]:
+    """A workbook's sheets, or a text as each separator would split it."""
+    file = File(unpacked(data))
+    if workbook.identify(file):
+        return (sheet.rows for sheet in workbook.visible_sheets(file.data))
+    if unsupported.identify(file):
+        unsupported.extract(file)
+    return (delimited.split_rows(file.text, separator) for separator in delimited.SEPARATORS)
+
+
 def _table(data: bytes, *layouts: Sequence[str]) -> tuple[Header, list[Row]]:
     """The rows under the first header that has all the columns of one layout."""
 
@@ -41,7 +53,7 @@ def _table(data: bytes, *layouts: Sequence[str]) -> tuple[Header, list[Row]]:
     def fits(row: Row) -> bool:
         return any(set(layout) <= header_of(row).columns.keys() for layout in layouts)
 
-    for rows in read_table(data):
+    for rows in _possible_tables(data):
         for at, row in enumerate(rows[:SEARCHED_ROWS]):
             if fits(row):
                 body = [

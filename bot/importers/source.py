@@ -10,6 +10,7 @@ from bot.text import UserError
 from model.finishing import is_finish
 from model.records import Entrant, Placing, SeriesRules
 
+DEFAULT_CODE_PAGE = "cp1252"
 MAX_FILE_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_ROWS = 200_000

@@ -6,16 +6,26 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
+from bot.importers.file import File
 from bot.importers.rows import Row, clean_rows
-from bot.importers.source import MAX_EXPORT_ROWS, MAX_ROWS, check_rows
+from bot.importers.source import MAX_EXPORT_ROWS, MAX_ROWS, Source, check_rows
 from bot.importers.tables.blocks import SEARCHED_ROWS, Sheet, best_header
 from bot.importers.tables.export import is_export
+from bot.importers.tables.sheets import read_sheets
 from bot.text import UserError
 
 SEPARATORS = ",;\t|"
 
 
-def read_delimited(text: str, named: Mapping[str, str]) -> Sheet:
+def identify(file: File) -> bool:
+    return True  # any text that no other reader knows
+
+
+def extract(file: File) -> Source:
+    return read_sheets([_sheet(file.text, file.named_columns)], file.named_columns)
+
+
+def _sheet(text: str, named: Mapping[str, str]) -> Sheet:
     tops = {separator: _top(text, separator) for separator in SEPARATORS}
 
     def sense(separator: str) -> tuple[bool, int, int]:

@@ -5,18 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.importers.dates import time_of_day
+from bot.importers.file import File
 from bot.importers.headings import read_header
 from bot.importers.labels import split_label
 from bot.importers.markup import (
     Element,
-    Page,
     attribute,
     children,
     rows_of,
     text_of,
     without_notes,
 )
-from bot.importers.review import reviewed
 from bot.importers.source import Skipped, Source, SourceRace, SourceSeries, note
 from bot.importers.tables.grid import read_grid
 from bot.importers.tables.joining import join
@@ -38,11 +37,13 @@ class _Section:
     races: list[SourceRace] = field(default_factory=list)  # scheduled, whether sailed or not
 
 
-def is_halsail(page: Page) -> bool:
-    return any(_race_id(table) for table in page.css("table"))
+def identify(file: File) -> bool:
+    return file.is_html and any(_race_id(table) for table in file.page.css("table"))
 
 
-def read_halsail(page: Page, named: Mapping[str, str]) -> Source:
+def extract(file: File) -> Source:
+    page = file.page
+    named = file.named_columns
     # The live site repeats everything for five screen widths; the widest has every column.
     live_tables = page.css(".sizeframe.d-xl-block table")
     skipped: list[Skipped] = []
@@ -65,7 +66,7 @@ def read_halsail(page: Page, named: Mapping[str, str]) -> Source:
     series = [_series(section, bool(live_tables), skipped) for section in sections]
     stamps = [attribute(element, "title") for element in page.css("caption [title]")]
     season = heading_season([each.title for each in series])
-    return reviewed(Source(series, skipped, True, season, published_on(stamps)))
+    return Source(series, skipped, True, season, published_on(stamps))
 
 
 def _caption(table: Element) -> str:

@@ -11,8 +11,8 @@ from pydantic.alias_generators import to_pascal
 from bot.importers import cells
 from bot.importers.dates import full_date, split_time, time_of_day
 from bot.importers.entrants import entrant_of, number_twins
+from bot.importers.file import File
 from bot.importers.places import as_sailed
-from bot.importers.review import reviewed
 from bot.importers.source import (
     Fault,
     Skipped,
@@ -114,6 +114,14 @@ _PAYLOADS: TypeAdapter[list[_Payload]] = TypeAdapter(list[_Payload])
 _Line = tuple[Entrant, _Entry, _Result]
 
 
+def identify(file: File) -> bool:
+    return re.match(r'\s*(?:\[\s*)?\{\s*["}]', file.text) is not None
+
+
+def extract(file: File) -> Source:
+    return read_manage2sail(file.text)
+
+
 def read_manage2sail(text: str, class_name: str = "") -> Source:
     """`class_name` keeps a followed class the same class if the site renames it."""
     try:
@@ -137,7 +145,7 @@ def read_manage2sail(text: str, class_name: str = "") -> Source:
             source.series.append(_series(result, boat_class, source.skipped))
     updated = (full_date(payload.updated_date) for payload in payloads)
     source.published = max(filter(None, updated), default=None)
-    return reviewed(source)
+    return source
 
 
 def _series(payload: _Payload, boat_class: str, skipped: list[Skipped]) -> SourceSeries:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.importers.dates import looks_like_date, split_time, time_of_day
+from bot.importers.file import File
 from bot.importers.headings import Header, read_header
 from bot.importers.labels import split_label
 from bot.importers.markup import (
@@ -19,7 +20,6 @@ from bot.importers.markup import (
     text_of,
     without_notes,
 )
-from bot.importers.review import reviewed
 from bot.importers.source import Skipped, Source, SourceRace, SourceSeries, note
 from bot.importers.tables.grid import read_grid
 from bot.importers.tables.joining import Starts, join
@@ -64,10 +64,6 @@ class _Table(NamedTuple):
     caption: str
 
 
-def is_sailwave(page: Page) -> bool:
-    return any(_kind(table) for table in page.css("table"))
-
-
 def _kind(table: Element) -> str:
     """Before version 2.5, only a table's columns have classes."""
     for kind in ("racetable", "summarytable"):
@@ -99,7 +95,13 @@ def _titles(page: Page) -> dict[int, str]:
     return kinds
 
 
-def read_sailwave(page: Page, named: Mapping[str, str]) -> Source:
+def identify(file: File) -> bool:
+    return file.is_html and any(_kind(table) for table in file.page.css("table"))
+
+
+def extract(file: File) -> Source:
+    page = file.page
+    named = file.named_columns
     skipped: list[Skipped] = []
     summaries: list[SourceSeries] = []
     races: dict[str, dict[int, Starts]] = defaultdict(dict)  # by fleet and title
@@ -122,9 +124,7 @@ def read_sailwave(page: Page, named: Mapping[str, str]) -> Source:
     for series in all_series:
         series.title = series_title(names)
     headings = names + [text_of(title) for title in page.css(".seriestitle")] + _stamps(page)
-    return reviewed(
-        Source(all_series, skipped, True, heading_season(headings), published_on(headings))
-    )
+    return Source(all_series, skipped, True, heading_season(headings), published_on(headings))
 
 
 def _event_and_venue(page: Page) -> list[str]:

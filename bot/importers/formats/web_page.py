@@ -1,21 +1,31 @@
 """Any other page: its tables under their headings, as if it were one sheet."""
 
 import re
-from collections.abc import Mapping
 
 from bot.importers.dates import full_date
+from bot.importers.file import File
 from bot.importers.markup import Element, Page, children, holds_a_table, rows_of, text_of
 from bot.importers.rows import Row
 from bot.importers.source import Source
 from bot.importers.tables.blocks import Sheet
 from bot.importers.tables.sheets import read_sheets
 from bot.importers.titles import BOILERPLATE, FLEET_WORD, race_in_title, series_title, split_fleet
+from bot.text import UserError
 
 _LONGEST_TITLE = 150
 _SAIL100_STAMP = re.compile(r"\w{3} (\d\d? \w{3} \d{2,4}) \d\d:\d\d Sail100")
 
 
-def read_plain_page(page: Page, named: Mapping[str, str]) -> Source:
+def identify(file: File) -> bool:
+    return file.is_html
+
+
+def extract(file: File) -> Source:
+    page = file.page
+    if page.css_first("#ddRacingClasses") is not None:
+        raise UserError("file.halsail_shell")
+    if page.css_first("table") is None:
+        raise UserError("file.no_tables")
     page.strip_tags(["script", "style"])
     lines: list[Row] = []
     stamp = None
@@ -32,7 +42,7 @@ def read_plain_page(page: Page, named: Mapping[str, str]) -> Source:
     for number, line in enumerate((line for line in lines if any(line.cells)), start=1):
         last = max(at for at, cell in enumerate(line.cells) if cell)
         rows.append(Row(number, line.cells[: last + 1], width, line.spans))
-    source = read_sheets([Sheet("", rows)], named, _series_title(page))
+    source = read_sheets([Sheet("", rows)], file.named_columns, _series_title(page))
     source.published = source.published or stamp
     return source
 

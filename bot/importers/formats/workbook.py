@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from bot.importers.cells import Typed
+from bot.importers.file import File
 from bot.importers.rows import clean_rows
-from bot.importers.source import check_cells, check_rows, check_unpacked_size
+from bot.importers.source import Source, check_cells, check_rows, check_unpacked_size
 from bot.importers.tables.blocks import Sheet
+from bot.importers.tables.sheets import read_sheets
 from bot.text import UserError
 
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
@@ -19,7 +21,15 @@ _ODS_TAG = re.compile(rb"<\w+:(table|table-row|table-cell|covered-table-cell)(\s
 _ODS_REPEAT = re.compile(rb"""-repeated\s*=\s*["'](\d{1,12})""")
 
 
-def read_workbook(data: bytes) -> list[Sheet]:
+def identify(file: File) -> bool:
+    return file.data.startswith(b"PK\x03\x04")  # a zip archive
+
+
+def extract(file: File) -> Source:
+    return read_sheets(visible_sheets(file.data), file.named_columns)
+
+
+def visible_sheets(data: bytes) -> list[Sheet]:
     try:
         _check_limits(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))

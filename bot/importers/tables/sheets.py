@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 from bot.importers.entrants import identity
 from bot.importers.headings import NAME_ROLES, Header
-from bot.importers.review import reviewed
 from bot.importers.rows import column
 from bot.importers.source import Skipped, Source, SourceSeries
 from bot.importers.tables.blocks import SEARCHED_ROWS, Sheet, Table, best_header, find_tables
@@ -60,9 +59,7 @@ def read_sheets(sheets: Sequence[Sheet], named: Mapping[str, str], title: str = 
         ]
     is_page = bool(grids) and not any(table.header.is_long for table in tables)
     series = _joined(grids, _merged(others), skipped)
-    return reviewed(
-        Source(series, skipped, is_page, heading_season(headings), published_on(headings))
-    )
+    return Source(series, skipped, is_page, heading_season(headings), published_on(headings))
 
 
 def _usable_tables(

@@ -1,7 +1,7 @@
 import datetime as dt
 import json
 
-from bot.importers.formats.manage2sail import read_manage2sail
+from bot.importers.listings import read_class
 from model.records import Entrant, Placing
 from tests.bot.importers.reading import listed, orders, races
 from tests.support.samples import class_payload
@@ -13,7 +13,7 @@ def payload():
 
 
 def read(file):
-    return read_manage2sail(json.dumps(file))
+    return read_class(json.dumps(file).encode(), "")
 
 
 def result(file, boat, race):
