@@ -19,7 +19,9 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     channel_id: int | None = None
-    weekday: int = 2  # Monday is 0
+    course_channels: dict[str, int] = {}  # by course id, for those that have their own
+    posts_weekly: bool = False  # on `weekday`; otherwise on each race day
+    weekday: int = 2  # Monday is 0. Also the likeliest day for a race that has no date
     time: dt.time = dt.time(22)
     timezone: str = "Europe/Copenhagen"
     language: str = "en"

@@ -8,7 +8,7 @@ from storage.clubs import Club, Settings
 from storage.database import Connection
 
 ERASED_NAME = "–"
-_DISCORD_SETTINGS = {"channel_id", "role_id", "contact_id"}
+_DISCORD_SETTINGS = {"channel_id", "course_channels", "role_id", "contact_id"}
 DISCORD_TABLES = (
     "members",
     "intentions",

@@ -13,6 +13,7 @@ class Figures(BaseModel):
     wins: dict[str, float] = {}
     series_id: str = ""
     titles: dict[str, float] = {}
+    named: list[str] = []  # the boats that the season's posts have had a word for so far
 
 
 class Post(BaseModel):
@@ -20,12 +21,14 @@ class Post(BaseModel):
     course_id: str
     course_name: str  # as posted
     day: dt.date
-    first_day: dt.date | None = None  # that it covers. None in a post of format 1
+    first_day: dt.date  # that it covers
+    sibling_ids: list[str] = []  # other courses that score the same starts, and share the post
     race_ids: list[str] = []  # of `day`
     first_season: int = 0  # of the results behind the posted odds
     boats: list[str] = []  # as they were called; the digests refer to them by index
-    day_digest: str = ""  # of the results that it reports; empty if they are known to be others
-    history_digest: str = ""  # of every result behind the posted odds
+    # A digest that is None has yet to be taken, and is then no reason to correct the post.
+    day_digest: str | None = None  # of the results that it reports; empty if they are others
+    history_digest: str | None = None  # of every result behind the posted odds
     shown: Figures = Figures()
     channel_id: int
     after_message_id: int = 0  # the post, if it was sent, comes after this message

@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
 
 from bot.languages import DEFAULT, Language, language_for, languages
+from bot.present.status import posting_day
 from bot.present.voice import Voice
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
@@ -55,7 +56,7 @@ class Translator(app_commands.Translator):
             return None
         if isinstance(subject, app_commands.Choice):
             weekday = string.extras.get("weekday")
-            return None if weekday is None else Voice(language, discord=False).weekday(weekday)
+            return None if weekday is None else posting_day(Voice(language, discord=False), weekday)
         if (
             isinstance(subject, app_commands.Parameter)
             and context.location is Location.parameter_description

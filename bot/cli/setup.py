@@ -9,9 +9,10 @@ from bot.cli.opening import open_service, pick_club
 from bot.cli.options import Server
 from bot.cli.terminal import run_async
 from bot.languages import languages
-from bot.present.status import status_card
+from bot.present.status import posting_day, status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings
+from bot.service.posting.timetable import timetable
 from bot.text import UserError
 from model.forecaster import ModelName
 
@@ -23,18 +24,17 @@ DiscordId = Annotated[
 
 def _weekday(typed: str) -> int:
     voices = [Voice(language, discord=False) for language in languages().values()]
+    choices = [*range(7), settings.EACH_RACE_DAY]
+    wanted = typed.casefold().replace("-", " ")
     days = {
         day
         for say in voices
-        for day in range(7)
-        if say.weekday(day).casefold().startswith(typed.casefold())
+        for day in choices
+        if posting_day(say, day).casefold().startswith(wanted)
     }
     if len(days) != 1:
-        raise UserError(
-            "setup.bad_choice",
-            value=typed,
-            choices=[terminal.voice().weekday(day) for day in range(7)],
-        )
+        names = [posting_day(terminal.voice(), day) for day in choices]
+        raise UserError("setup.bad_choice", value=typed, choices=names)
     return days.pop()
 
 
@@ -42,7 +42,7 @@ def _weekday(typed: str) -> int:
 @run_async
 async def setup(
     channel: DiscordId = None,
-    weekday: Annotated[str | None, typer.Option(help="Of the weekly post.")] = None,
+    weekday: Annotated[str | None, typer.Option(help="Of the post, or each-race-day.")] = None,
     time: Annotated[str | None, typer.Option(help="Of the weekly post: 22:00.")] = None,
     timezone: Annotated[str | None, typer.Option(help="Such as Europe/Copenhagen.")] = None,
     language: Annotated[str | None, typer.Option(help="Of the posts: en or da.")] = None,
@@ -72,5 +72,6 @@ async def setup(
     async with open_service() as service:
         if given:
             await settings.change(await pick_club(service, server, create=True), given)
-        status = await settings.status(await pick_club(service, server))
-    terminal.show([status_card(terminal.voice(), status)])
+        context = await pick_club(service, server)
+        status = await settings.status(context)
+        terminal.show([status_card(terminal.voice(), status, await timetable(context))])

@@ -6,28 +6,32 @@ from zoneinfo import ZoneInfo
 from bot.languages import language_for
 from bot.present.card import Card
 from bot.present.voice import Markup, Voice
-from bot.service.admin.settings import Status
+from bot.service.admin.settings import EACH_RACE_DAY, Status
 from bot.service.following.courses import FollowedLink
 from bot.service.notices import text_of
+from bot.service.posting.timetable import Timetable
 from bot.text import Text
 from model.season import DEFAULT_PRIOR_SD
 from storage.notices import Notice, Particulars
 
 
-def status_card(say: Voice, status: Status) -> Card:
+def status_card(say: Voice, status: Status, timetable: Timetable) -> Card:
     settings = status.settings
     card = Card(say("setup.title"))
-    channel = Markup(f"<#{settings.channel_id}>" if say.discord else settings.channel_id)
     role = Markup(f"<@&{settings.role_id}>" if say.discord else settings.role_id)
     card.add(
-        say("setup.channel", channel=channel) if settings.channel_id else say("setup.no_channel"),
+        channel_line(say, settings.channel_id),
+        *(
+            say("setup.own_channel", courses=courses, channel=_channel(say, channel_id))
+            for channel_id, courses in timetable.own_channels.items()
+        ),
         say(
-            "setup.slot",
+            "setup.slot" if settings.posts_weekly else "setup.slot_each_race_day",
             weekday=say.weekday(settings.weekday),
             time=Markup(f"{settings.time:%H:%M}"),
             zone=settings.timezone,
         ),
-        say("setup.next", when=status.next_post.astimezone(settings.zone)),
+        say("setup.next", when=timetable.next_post.astimezone(settings.zone)),
     )
     card.add(
         say("setup.language", language=language_for(settings.language).name),
@@ -40,6 +44,21 @@ def status_card(say: Voice, status: Status) -> Card:
     else:
         card.add(say("setup.healthy"))
     return card
+
+
+def posting_day(say: Voice, day: int) -> Markup:
+    """A choice for the `weekday` option."""
+    return say("setup.each_race_day") if day == EACH_RACE_DAY else say.weekday(day)
+
+
+def channel_line(say: Voice, channel_id: int | None) -> Markup:
+    if not channel_id:
+        return say("setup.no_channel")
+    return say("setup.channel", channel=_channel(say, channel_id))
+
+
+def _channel(say: Voice, channel_id: int) -> Markup:
+    return Markup(f"<#{channel_id}>" if say.discord else channel_id)
 
 
 def follow_lines(say: Voice, links: Sequence[FollowedLink], zone: ZoneInfo) -> Iterator[str]:

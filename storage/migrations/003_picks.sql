@@ -27,3 +27,13 @@ CREATE TABLE pickers (
     name TEXT NOT NULL, -- as the server showed it at their latest pick
     PRIMARY KEY (club_id, user_id)
 ) WITHOUT ROWID;
+
+-- A new club posts on each race day. One that is already here keeps its weekday.
+UPDATE clubs SET settings = json_set(settings, '$.posts_weekly', json('true'));
+
+-- A post of format 1 covered one day, and its digests covered less. The next round takes new ones.
+UPDATE posts
+SET body = json_set(
+    json_remove(body, '$.day_digest', '$.history_digest'), '$.first_day', json_extract(body, '$.day')
+)
+WHERE json_extract(body, '$.first_day') IS NULL;

@@ -1,14 +1,18 @@
-"""`/courses`: what a course rates, when its season starts, and its name."""
+"""`/courses`: what a course rates, when its season starts, its channel and its name."""
 
+import discord
 from discord import app_commands
 
 from bot.chat import completion
 from bot.chat.commands.options import Name
+from bot.chat.commands.setup import usable_channel_id
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
 from bot.present.boats import course_line
-from bot.present.card import note
+from bot.present.card import Card, note
+from bot.present.status import channel_line
 from bot.service.admin import courses
+from bot.service.posting import channels
 from model.records import Rated
 
 group = app_commands.Group(name="courses", description="…", extras={"admin": True})
@@ -22,9 +26,14 @@ async def set_course(
     course: Name | None = None,
     rate: Rated | None = None,
     season_start: Name | None = None,
+    channel: discord.TextChannel | None = None,
 ) -> Reply:
+    channel_id = usable_channel_id(channel) if channel else None
     changed = await courses.change(request.context, course, rate, season_start)
-    return note(course_line(request.say, changed))
+    posts_in = await channels.change(request.context, changed.id, channel_id)
+    card = Card()
+    card.add(course_line(request.say, changed), channel_line(request.say, posts_in))
+    return card
 
 
 @group.command()

@@ -10,18 +10,17 @@ from bot.chat.jobs.board import channel_problem
 from bot.chat.request import Request, manages_server
 from bot.chat.responding import Reply, responds
 from bot.languages import DEFAULT, languages
-from bot.present.status import notice_text, status_card
+from bot.present.status import notice_text, posting_day, status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings
+from bot.service.posting.timetable import timetable
 from bot.text import UserError
 from model.forecaster import MODEL_NAMES
 
+_ENGLISH = Voice(languages()[DEFAULT], discord=False)
 _WEEKDAYS = [
-    Choice(
-        name=locale_str(Voice(languages()[DEFAULT], discord=False).weekday(day), weekday=day),
-        value=day,
-    )
-    for day in range(7)
+    Choice(name=locale_str(posting_day(_ENGLISH, day), weekday=day), value=day)
+    for day in (settings.EACH_RACE_DAY, *range(7))
 ]
 
 
@@ -56,16 +55,18 @@ async def setup(
     }
     given: dict[str, object] = {name: value for name, value in chosen.items() if value is not None}
     if channel:
-        given["channel_id"] = _channel_id(channel)
+        given["channel_id"] = usable_channel_id(channel)
     if role:
         given["role_id"] = _role_id(request, role)
     if given:
         await settings.change(request.context, given | {"contact_id": request.user_id})
         request = await request.refreshed()
-    return status_card(request.say, await settings.status(request.context))
+    return status_card(
+        request.say, await settings.status(request.context), await timetable(request.context)
+    )
 
 
-def _channel_id(channel: discord.TextChannel) -> int:
+def usable_channel_id(channel: discord.TextChannel) -> int:
     if problem := channel_problem(channel.guild, channel.id):
         raise UserError("setup.refused", problem=notice_text(problem))
     return channel.id

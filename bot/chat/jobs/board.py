@@ -8,8 +8,10 @@ import discord
 
 from bot.chat.buttons.post import PostButton, ResultsButton, post_buttons
 from bot.chat.messages import Message, Rendered, render
+from bot.languages import language_for
 from bot.present.post import weekly_card
 from bot.present.voice import Voice
+from bot.service.context import Context
 from bot.service.posting.poster import Found
 from bot.service.posting.report import Report
 from storage.notices import Notice, Permission
@@ -29,9 +31,10 @@ def channel_problem(guild: discord.Guild, channel_id: int) -> Notice | None:
 
 
 class ChannelBoard:
-    def __init__(self, guild: discord.Guild, say: Voice) -> None:
+    def __init__(self, guild: discord.Guild, context: Context) -> None:
         self._guild = guild
-        self._say = say
+        self._context = context
+        self._say = Voice(language_for(context.settings.language), discord=True)
 
     def _channel(self, channel_id: int) -> discord.TextChannel | None:
         """None for an earlier channel that can no longer be used."""
@@ -83,7 +86,7 @@ class ChannelBoard:
 
     async def _render(self, post: Post, report: Report, corrected: bool) -> Rendered:
         card = await asyncio.to_thread(weekly_card, self._say, report, corrected)
-        buttons = post_buttons(self._say.plain, report, post.history_digest)
+        buttons = post_buttons(self._say.plain, report, post.history_digest or "0")
         return await render(self._say, Message(card, buttons))
 
 

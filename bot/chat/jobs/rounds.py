@@ -12,14 +12,14 @@ import discord
 from bot.chat.jobs.advice import Adviser
 from bot.chat.jobs.board import ChannelBoard, channel_problem
 from bot.chat.jobs.telling import Teller, may_pass
-from bot.languages import language_for
 from bot.present.status import notice_text
-from bot.present.voice import Voice
 from bot.service import notices
 from bot.service.admin import leaving, upkeep
 from bot.service.context import Context, Service
 from bot.service.following import checking
 from bot.service.following.web import Web
+from bot.service.forecasts.when import courses_of
+from bot.service.posting import channels
 from bot.service.posting.poster import Poster
 from bot.text import UserError
 from storage.clubs import Club
@@ -29,11 +29,8 @@ from storage.posts import Post
 CLUBS_AT_ONCE = 3
 CLUB_SECONDS = 600  # a club that hangs gives way to the others
 LONGEST_LULL = dt.timedelta(hours=1)
+COURSE_CHANNEL = "course-channel"  # the topic of notices about one
 log = logging.getLogger(__name__)
-
-
-def _voice(context: Context) -> Voice:
-    return Voice(language_for(context.settings.language), discord=True)
 
 
 class _Lull(NamedTuple):
@@ -58,7 +55,7 @@ class Rounds:
         self._service = service
         self._web = web
         self._posting: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._lulls: dict[int, _Lull] = {}
+        self._lulls: dict[int, dict[int, _Lull]] = defaultdict(dict)  # by server and channel
         self._adviser = Adviser(service)
         self._teller = Teller()
         self._upkeep = upkeep.DailyUpkeep(service)
@@ -104,44 +101,63 @@ class Rounds:
         async with self._posting[guild.id]:
             context = await self._service.context(guild.id)
             try:
-                if context.settings.channel_id:
-                    await self._deliver(guild, context, context.settings.channel_id)
+                await self._post_in_each_channel(guild, context)
             finally:
                 await self._teller.tell_of_stored_notices(guild, context)
 
-    async def _deliver(self, guild: discord.Guild, context: Context, channel_id: int) -> None:
-        problem = channel_problem(guild, channel_id)
-        if not problem:
-            try:
-                await self._deliver_if_any(guild, context)
-            except discord.HTTPException as error:
-                if may_pass(error):
-                    raise
-                problem = Notice(
-                    "channel", "notice.post_refused", f"{error.status} {error.text}"[:200]
-                )
-        if problem:
+    async def _post_in_each_channel(self, guild: discord.Guild, context: Context) -> None:
+        """A channel that refuses its posts holds up no other."""
+        problems = []
+        if channel_id := context.settings.channel_id:
+            problems.append(await self._deliver(guild, context, channel_id))
+        for channel_id, courses in channels.own_channels(context).items():
+            if await self._deliver(guild, context, channel_id):
+                topic = f"{COURSE_CHANNEL}/{channel_id}"
+                problems.append(Notice(topic, "notice.course_channel", ", ".join(courses)))
+        current = {problem.topic: problem for problem in problems if problem}
+        for known in await notices.current(context):
+            is_about_a_channel = known.topic.split("/")[0] in ("channel", COURSE_CHANNEL)
+            if is_about_a_channel and known.topic not in current:
+                await notices.clear(context, known.topic)
+        for problem in current.values():
             await notices.report(context, problem.topic, problem.message, problem.detail)
-        else:
-            await notices.clear(context, "channel")
 
-    async def _deliver_if_any(self, guild: discord.Guild, context: Context) -> None:
-        lull = self._lulls.pop(guild.id, None)
+    async def _deliver(
+        self, guild: discord.Guild, context: Context, channel_id: int
+    ) -> Notice | None:
+        """Returns what stands in the way, if anything does."""
+        if problem := channel_problem(guild, channel_id):
+            return problem
+        try:
+            await self._deliver_if_any(guild, context, channel_id)
+        except discord.HTTPException as error:
+            if may_pass(error):
+                raise
+            return Notice("channel", "notice.post_refused", f"{error.status} {error.text}"[:200])
+        return None
+
+    async def _deliver_if_any(
+        self, guild: discord.Guild, context: Context, channel_id: int
+    ) -> None:
+        lulls = self._lulls[guild.id]
+        lull = lulls.pop(channel_id, None)
         if not (lull and lull.holds(context)):
-            due = await Poster(context, ChannelBoard(guild, _voice(context))).deliver()
+            due = await Poster(context, ChannelBoard(guild, context), channel_id).deliver()
             lull = _Lull(context.club, context.now, min([context.now + LONGEST_LULL, *due]))
-        self._lulls[guild.id] = lull
+        lulls[channel_id] = lull
 
     async def post_now(self, server_id: int, course: str | None) -> list[tuple[Post, bool]]:
         async with self._posting[server_id]:
             self._lulls.pop(server_id, None)  # it may leave a post unfinished
             context = await self._service.context(server_id)
             guild = self._client.get_guild(server_id)
-            if not guild or not context.settings.channel_id:
+            needed = {channels.channel_of(context, each) for each in courses_of(context, course)}
+            if not guild or not any(needed):
                 raise UserError("setup.no_channel")
-            if problem := channel_problem(guild, context.settings.channel_id):
-                raise UserError("setup.refused", problem=notice_text(problem))
-            return await Poster(context, ChannelBoard(guild, _voice(context))).post_now(course)
+            for channel_id in filter(None, needed):
+                if problem := channel_problem(guild, channel_id):
+                    raise UserError("setup.refused", problem=notice_text(problem))
+            return await Poster(context, ChannelBoard(guild, context)).post_now(course)
 
     async def _tell_if_nothing_can_be_saved(self) -> None:
         database = self._service.database

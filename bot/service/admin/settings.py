@@ -10,31 +10,28 @@ from zoneinfo import available_timezones
 from bot.service.admin.upkeep import disk_problem
 from bot.service.context import Context
 from bot.service.following.courses import FollowedLink, links
-from bot.service.posting.schedule import next_post
 from bot.text import UserError
-from storage import clubs, notices, posts
+from storage import clubs, notices
 from storage.clubs import Settings
 from storage.notices import Notice
 
 PRIOR_SD_RANGE = (0.1, 10.0)
+EACH_RACE_DAY = 7  # as a weekday
 
 
 @dataclass(frozen=True)
 class Status:
     settings: Settings
-    next_post: dt.datetime
     links: list[FollowedLink]
     notices: list[Notice]
 
 
 async def status(context: Context) -> Status:
     async with context.database.read() as sql:
-        club_id = context.club.id
-        current = await notices.of_club(sql, club_id)
-        made = await posts.of_club(sql, club_id)
+        current = await notices.of_club(sql, context.club.id)
     if disk := await disk_problem(context.database):
         current.insert(0, disk)
-    return Status(context.settings, next_post(context, made), await links(context), current)
+    return Status(context.settings, await links(context), current)
 
 
 @cache
@@ -69,6 +66,11 @@ def checked_prior_sd(value: float) -> float:
 async def change(context: Context, given: Mapping[str, object]) -> None:
     """Set the fields of Settings that are given, all or none. Time and zone are as typed."""
     values = dict(given)
+    if values.get("weekday") == EACH_RACE_DAY:
+        del values["weekday"]
+        values["posts_weekly"] = False
+    elif "weekday" in values:
+        values["posts_weekly"] = True
     if isinstance(time := values.get("time"), str):
         values["time"] = _time(time)
     if isinstance(zone := values.get("timezone"), str):

@@ -1,4 +1,8 @@
-"""Short digests of the results behind a post, which show when it needs correcting."""
+"""Short digests of the results behind a post, which show when it needs correcting.
+
+To change what they cover, remove the stored ones in a migration. An absent digest is taken afresh,
+where one that differs would mark every old post as corrected.
+"""
 
 import hashlib
 import json
@@ -15,35 +19,49 @@ from model.records import SeriesRules
 from storage.posts import Post
 
 
-def history(course: CourseResults, post: Post) -> list[RaceSheet]:
-    """The races behind its odds."""
+def with_digests(context: Context, courses: Sequence[CourseResults], original: Post) -> Post:
+    """The post, recording the results of its courses as they now stand."""
+    post = original.model_copy()
+    season = courses[0].course.season_of(post.day)
+    post.first_season = context.settings.forecaster.learns_from(season)
+    races = [
+        race for course in courses for race in (*_history(course, post), *_reported(course, post))
+    ]
+    post.boats = sorted({boat for race in races for boat in race.places})
+    post.day_digest = day_digest(courses, post)
+    post.history_digest = history_digest(context, courses, post)
+    return post
+
+
+def day_digest(courses: Sequence[CourseResults], post: Post) -> str:
+    """Of the races that it reports."""
+    content = []
+    for course in courses:
+        races = _reported(course, post)
+        gaps = [[behind_winner(race, boat) for boat in list(race.places)[:3]] for race in races]
+        content += [*_orders(course, races, post.boats), gaps, _points_given(races)]
+    return _digest(content)
+
+
+def history_digest(context: Context, courses: Sequence[CourseResults], post: Post) -> str:
+    """Of all that its odds and tables rest on."""
+    content = []
+    for course in courses:
+        races = _history(course, post)
+        season = course.course.season_of(post.day)
+        chosen = [s.chosen for s in context.records.series_of(course.id) if s.season == season]
+        rules = sorted(str(astuple(each)) for each in chosen if each != SeriesRules())
+        content += [*_orders(course, races, post.boats), rules, _points_given(races)]
+    return _digest(content)
+
+
+def _history(course: CourseResults, post: Post) -> list[RaceSheet]:
     sailed = races_up_to(course.races, course.course.season_of(post.day), post.day)
     return [race for race in course.races[:sailed] if race.season >= post.first_season]
 
 
-def reported(course: CourseResults, post: Post) -> list[RaceSheet]:
-    return races_between(course, post.first_day or post.day, post.day)
-
-
-def day_digest(course: CourseResults, post: Post) -> str:
-    """Of the races that it reports. A post of format 1 showed no gaps or points."""
-    races = reported(course, post)
-    content = _orders(course, races, post.boats)
-    if post.first_day:
-        gaps = [[behind_winner(race, boat) for boat in list(race.places)[:3]] for race in races]
-        content += [gaps, _points_given(races)]
-    return _digest(content)
-
-
-def history_digest(context: Context, course: CourseResults, post: Post) -> str:
-    races = history(course, post)
-    content = _orders(course, races, post.boats)
-    if post.first_day:
-        season = course.course.season_of(post.day)
-        chosen = [s.chosen for s in context.records.series_of(course.id) if s.season == season]
-        rules = sorted(str(astuple(each)) for each in chosen if each != SeriesRules())
-        content += [rules, _points_given(races)]
-    return _digest(content)
+def _reported(course: CourseResults, post: Post) -> list[RaceSheet]:
+    return races_between(course, post.first_day, post.day)
 
 
 def _orders(

@@ -14,6 +14,7 @@ from bot.service.context import Context
 from bot.service.forecasts.when import courses_of, latest_season
 from bot.service.picks import scores
 from bot.service.posting import digests, schedule
+from bot.service.posting.channels import channel_of, own_channels, siblings_of
 from bot.service.posting.report import LastPost, Report, races_between, report_on
 from bot.service.results.club import CourseResults
 from bot.text import UserError
@@ -46,10 +47,13 @@ class Board(Protocol):
 class Poster:
     """One round of posting for one club. The caller lets only one run at a time."""
 
-    def __init__(self, context: Context, board: Board) -> None:
+    def __init__(self, context: Context, board: Board, channel_id: int | None = None) -> None:
+        """With `channel_id`, the club's other channels are left to rounds of their own."""
         self._context = context
         self._board = board
         self._posts: dict[str, Post] = {}
+        in_use = {context.settings.channel_id, *own_channels(context)}
+        self._other_channels = in_use - {channel_id} if channel_id else set()
 
     async def deliver(self) -> list[dt.datetime]:
         """Finish, send and correct whatever is outstanding. Returns when more will be due."""
@@ -57,18 +61,16 @@ class Poster:
         await self._recover()
         unposted = await context.compute(schedule.unposted, context, list(self._posts.values()))
         for due, course, day in unposted:
-            if due <= context.now:
+            if due <= context.now and self._posts_here(course) and not self._post_for(course, day):
                 await self._start(course, day)
         for outdated in await context.compute(self._outdated):
-            post, report = await self._write(outdated)
-            await self._board.correct(post, report)
-            await self._record(post)
+            await self._correct(outdated)
         return [due for due, _, _ in unposted if due > context.now]
 
     async def post_now(self, course: str | None) -> list[tuple[Post, bool]]:
         """Post the latest race days. With each post: whether it is new."""
         context = self._context
-        courses = courses_of(context, course)
+        courses = [each for each in courses_of(context, course) if self._posts_here(each)]
         days = {each: schedule.latest_day(context, each) for each in courses}
         current = {
             each: day
@@ -78,50 +80,81 @@ class Poster:
         if not current:
             raise UserError("post.undated")
         await self._recover()
-        made = []
+        made: dict[str, tuple[Post, bool]] = {}
         for each, day in current.items():
-            post = schedule.post_for(context, list(self._posts.values()), each, day)
-            if (
-                post
-                and post.channel_id == context.settings.channel_id
-                and await self._board.exists(post)
-            ):
-                made.append((post, False))
-                continue
-            if post:
+            post = self._post_for(each, day)
+            is_new = not post or not await self._is_in_place(post, each)
+            if post and is_new:
                 await self._forget(post)
-            made.append((await self._start(each, day), True))
-        return made
+            if not post or is_new:
+                post = await self._start(each, day)
+            made.setdefault(post.id, (post, is_new))
+        return list(made.values())
+
+    def _posts_here(self, course: CourseResults) -> bool:
+        channel_id = channel_of(self._context, course)
+        return bool(channel_id) and channel_id not in self._other_channels
+
+    def _post_for(self, course: CourseResults, day: dt.date) -> Post | None:
+        return schedule.post_for(self._context, list(self._posts.values()), course, day)
+
+    async def _is_in_place(self, post: Post, course: CourseResults) -> bool:
+        moved = post.channel_id != channel_of(self._context, course)
+        return not moved and await self._board.exists(post)
 
     async def _recover(self) -> None:
+        """Load the club's posts, and complete the records that are not whole."""
         context = self._context
         async with context.database.read() as sql:
             self._posts = {post.id: post for post in await posts.of_club(sql, context.club.id)}
-        for post in [post for post in self._posts.values() if post.message_id is None]:
-            wanted = (
-                post.day == schedule.latest_day(context, self._course_of(post))
-                and post.channel_id == context.settings.channel_id
-            )
-            if await self._adopt(post):
-                continue
-            if wanted and schedule.is_recent(context, post.day):
-                await self._send(post)
-            else:
-                await self._forget(post)
+        for post in list(self._posts.values()):
+            if post.day_digest is None:
+                await self._record(await context.compute(self._as_it_stands, post))
+        for post in list(self._posts.values()):
+            if post.message_id is None and post.channel_id not in self._other_channels:
+                await self._finish(post)
+
+    def _as_it_stands(self, post: Post) -> Post:
+        redated = _on_its_current_day(self._context, post)
+        return digests.with_digests(self._context, self._courses_of(redated), redated)
+
+    async def _finish(self, post: Post) -> None:
+        """A post that was begun: it is found in its channel, sent, or no longer wanted."""
+        context = self._context
+        if await self._adopt(post):
+            return
+        course = schedule.course_of(context, post)
+        if (
+            course
+            and post.day == schedule.latest_day(context, course)
+            and post.channel_id == channel_of(context, course)
+            and schedule.is_recent(context, post.day)
+        ):
+            await self._send(post)
+        else:
+            await self._forget(post)
 
     async def _start(self, course: CourseResults, day: dt.date) -> Post:
-        settings = self._context.settings
-        last = self._last_post(course, day)
+        """Send one post for the course and its siblings, or add it to one that they have."""
+        context = self._context
+        raced = [each for each in siblings_of(context, course) if races_between(each, day, day)]
+        if shared := next(filter(None, (self._post_for(each, day) for each in raced)), None):
+            joined = {"sibling_ids": [*shared.sibling_ids, course.id]}
+            return await self._correct(shared.model_copy(update=joined))
+        main, *siblings = raced
+        last = self._last_post(main, day)
+        last_day = last.day if last else None
         post = Post(
             id=secrets.token_hex(10),
-            course_id=course.id,
-            course_name=course.name,
+            course_id=main.id,
+            course_name=main.name,
+            sibling_ids=[each.id for each in siblings],
             day=day,
-            first_day=schedule.first_day_covered(settings, course, day, last.day if last else None),
-            channel_id=settings.channel_id or 0,
+            first_day=schedule.first_day_covered(context.settings, main, day, last_day),
+            channel_id=channel_of(context, main) or 0,
         )
         # A restored backup may have forgotten a post that was made.
-        if not await self._adopt(await self._context.compute(self._with_digests, post)):
+        if not await self._adopt(await context.compute(self._with_digests, post)):
             post.after_message_id = await self._board.newest_message(post.channel_id)
             await self._send(post)
         return self._posts[post.id]
@@ -142,6 +175,18 @@ class Poster:
         message_id = await self._board.send(post, report)
         await self._record(post.model_copy(update={"message_id": message_id}))
 
+    async def _correct(self, outdated: Post) -> Post:
+        post, report = await self._write(outdated)
+        await self._board.correct(post, report)
+        await self._record(post)
+        return post
+
+    def _courses_of(self, post: Post) -> list[CourseResults]:
+        """Its own, and then the siblings that share it."""
+        own = self._course_of(post)
+        siblings = map(self._context.results.course_by_id, post.sibling_ids)
+        return [own, *(each for each in siblings if each and each is not own)]
+
     def _course_of(self, post: Post) -> CourseResults:
         """One without races, if they have all been taken back."""
         records = self._context.records
@@ -155,7 +200,7 @@ class Poster:
             LastPost(posted_day, post.shown)
             for post in seen
             if (posted_day := _current_day(self._context, post)) < day
-            and self._course_of(post) is course
+            and schedule.covers(self._context, post, course)
         ]
         return max(earlier, key=lambda last: last.day, default=None)
 
@@ -167,14 +212,15 @@ class Poster:
         context = self._context
         redated = [_on_its_current_day(context, post) for post in self._posts.values()]
         outdated = []
-        seen = set()
+        seen: set[str] = set()
         for post in sorted(redated, key=lambda post: post.day, reverse=True):
-            course = self._course_of(post)
-            changed = digests.day_digest(course, post) != post.day_digest
+            courses = self._courses_of(post)
+            course = courses[0]
+            changed = digests.day_digest(courses, post) != post.day_digest
             if course.id not in seen and races_between(course, post.day, post.day):
-                seen.add(course.id)
-                changed |= digests.history_digest(context, course, post) != post.history_digest
-            if changed:
+                seen.update(each.id for each in courses)
+                changed |= digests.history_digest(context, courses, post) != post.history_digest
+            if changed and post.channel_id not in self._other_channels:
                 outdated.append(post)
         return outdated[::-1]
 
@@ -185,30 +231,25 @@ class Poster:
         return post, replace(report, pickers=week.pickers)
 
     def _report_for(self, unwritten: Post) -> tuple[Post, Report]:
-        course = self._course_of(unwritten)
+        courses = self._courses_of(unwritten)
         day = unwritten.day
-        last = self._last_post(course, day)
-        first_day = unwritten.first_day or day
+        last = self._last_post(courses[0], day)
+        first_day = unwritten.first_day
         if last:  # which may be a post that was withdrawn when this one was first written
             first_day = max(first_day, last.day + dt.timedelta(days=1))
-        if last and course.course.season_of(last.day) != course.course.season_of(day):
+        if last and courses[0].course.season_of(last.day) != courses[0].course.season_of(day):
             last = LastPost(last.day, Figures())
-        report = report_on(self._context, course, first_day, day, last)
+        report = report_on(self._context, courses, first_day, day, last)
         post = unwritten.model_copy(update={"first_day": first_day, "shown": report.shown})
         return self._with_digests(post), report
 
     def _with_digests(self, original: Post) -> Post:
-        context = self._context
-        course = self._course_of(original)
-        post = original.model_copy(update={"course_id": course.id, "course_name": course.name})
-        post.race_ids = [race.id for race in races_between(course, post.day, post.day)]
-        season = course.course.season_of(post.day)
-        post.first_season = context.settings.forecaster.learns_from(season)
-        races = [*digests.history(course, post), *digests.reported(course, post)]
-        post.boats = sorted({boat for race in races for boat in race.places})
-        post.day_digest = digests.day_digest(course, post)
-        post.history_digest = digests.history_digest(context, course, post)
-        return post
+        """Tied to its course and races as they now stand."""
+        courses = self._courses_of(original)
+        main = courses[0]
+        post = original.model_copy(update={"course_id": main.id, "course_name": main.name})
+        post.race_ids = [race.id for race in races_between(main, post.day, post.day)]
+        return digests.with_digests(self._context, courses, post)
 
     async def _record(self, post: Post) -> None:
         async with self._context.database.write() as sql:
@@ -228,6 +269,4 @@ def _current_day(context: Context, post: Post) -> dt.date:
 
 def _on_its_current_day(context: Context, post: Post) -> Post:
     day = _current_day(context, post)
-    return post.model_copy(
-        update={"day": day, "first_day": post.first_day and min(post.first_day, day)}
-    )
+    return post.model_copy(update={"day": day, "first_day": min(post.first_day, day)})

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bot.service.context import Context
@@ -46,6 +46,7 @@ class Report:
     upset: Upset | None = None
     duel: Duel | None = None
     last_post_day: dt.date | None = None
+    siblings: Sequence["Report"] = ()  # on the other scorings of the same starts
     pickers: Sequence[Picker] = ()  # best first. Only the post in Discord names them
 
     @property
@@ -73,6 +74,17 @@ def races_between(course: CourseResults, first_day: dt.date, day: dt.date) -> li
 
 
 def report_on(
+    context: Context,
+    courses: Sequence[CourseResults],
+    first_day: dt.date,
+    day: dt.date,
+    last: LastPost | None,
+) -> Report:
+    main, *siblings = (_report(context, course, first_day, day, last) for course in courses)
+    return replace(main, siblings=siblings)
+
+
+def _report(
     context: Context, course: CourseResults, first_day: dt.date, day: dt.date, last: LastPost | None
 ) -> Report:
     """On the races from `first_day` to `day`."""
@@ -107,14 +119,15 @@ def report_on(
 
 
 def as_if_posted_weekly(context: Context, course: CourseResults, day: dt.date) -> Report:
-    """For the terminal: a day's report, had each week before it had its post."""
-    first_day = schedule.start_of_week(context.settings, day)
+    """For the terminal: a day's report, had every post before it gone out on time."""
+    settings = context.settings
+    first_day = schedule.start_of_week(settings, day) if settings.posts_weekly else day
     earlier = [race.date for race in races_between(course, dt.date.min, day) if race.order]
     last_day = max((each for each in earlier if each and each < first_day), default=None)
     last = None
     if last_day and course.course.season_of(last_day) == course.course.season_of(day):
-        last = LastPost(last_day, report_on(context, course, last_day, last_day, None).shown)
-    return report_on(context, course, first_day, day, last)
+        last = LastPost(last_day, report_on(context, [course], last_day, last_day, None).shown)
+    return report_on(context, [course], first_day, day, last)
 
 
 def _is_tonight(context: Context, race: RaceSheet) -> bool:

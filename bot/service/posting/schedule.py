@@ -15,15 +15,22 @@ POSTABLE_DAYS = 14
 RECENT_RACES = 3  # a class that has missed this many is no longer waited for
 
 
+def slot_day(settings: Settings, day: dt.date) -> dt.date:
+    """The day on which a race day's post goes out."""
+    if not settings.posts_weekly:
+        return day
+    return day + dt.timedelta(days=(settings.weekday - day.weekday()) % 7)
+
+
 def first_slot(settings: Settings, day: dt.date) -> dt.datetime:
-    """The first weekly slot on or after a day, in UTC so that a repeated hour is one moment."""
-    slot_day = day + dt.timedelta(days=(settings.weekday - day.weekday()) % 7)
-    return dt.datetime.combine(slot_day, settings.time, settings.zone).astimezone(dt.UTC)
+    """The first slot on or after a day, in UTC so that a repeated hour is one moment."""
+    slot = dt.datetime.combine(slot_day(settings, day), settings.time, settings.zone)
+    return slot.astimezone(dt.UTC)
 
 
 def start_of_week(settings: Settings, day: dt.date) -> dt.date:
-    """The first of the seven days that share this day's slot."""
-    return day + dt.timedelta(days=(settings.weekday - day.weekday()) % 7 - 6)
+    """The first of the seven days that end with this day's slot."""
+    return slot_day(settings, day) - dt.timedelta(days=6)
 
 
 def first_day_covered(
@@ -63,15 +70,18 @@ def days_of(context: Context, post: Post) -> set[dt.date]:
 def _last_day_standing(context: Context, post: Post) -> dt.date | None:
     course = course_of(context, post)
     days = (race.date for race in course.races if race.date and race.order) if course else ()
-    first_day = post.first_day or post.day
-    return max((day for day in days if first_day <= day <= post.day), default=None)
+    return max((day for day in days if post.first_day <= day <= post.day), default=None)
 
 
 def post_for(
-    context: Context, posts: Sequence[Post], course: CourseResults, day: dt.date
+    context: Context, made: Sequence[Post], course: CourseResults, day: dt.date
 ) -> Post | None:
-    of_the_day = (post for post in posts if day in days_of(context, post))
-    return next((post for post in of_the_day if course_of(context, post) is course), None)
+    of_the_day = (post for post in made if day in days_of(context, post))
+    return next((post for post in of_the_day if covers(context, post, course)), None)
+
+
+def covers(context: Context, post: Post, course: CourseResults) -> bool:
+    return course.id in post.sibling_ids or course_of(context, post) is course
 
 
 def is_recent(context: Context, day: dt.date) -> bool:
@@ -98,19 +108,12 @@ def due_from(context: Context, course: CourseResults, day: dt.date) -> dt.dateti
 
 
 def unposted(
-    context: Context, posts: Sequence[Post]
+    context: Context, made: Sequence[Post]
 ) -> list[tuple[dt.datetime, CourseResults, dt.date]]:
     """Each course whose latest race day still wants its post: from when, the course and the day."""
     latest = ((course, latest_day(context, course)) for course in context.results.courses.values())
     return [
         (due_from(context, course, day), course, day)
         for course, day in latest
-        if day and is_recent(context, day) and not post_for(context, posts, course, day)
+        if day and is_recent(context, day) and not post_for(context, made, course, day)
     ]
-
-
-def next_post(context: Context, posts: Sequence[Post]) -> dt.datetime:
-    slot = first_slot(context.settings, context.today)
-    if slot <= context.now:
-        slot = first_slot(context.settings, context.today + dt.timedelta(days=1))
-    return max(context.now, min([slot, *(due for due, _, _ in unposted(context, posts))]))

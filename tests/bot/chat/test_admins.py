@@ -125,4 +125,4 @@ async def test_a_bad_setting_changes_nothing(server):
         ({"prior_sd": 0.0}, "between"),
     ):
         assert phrase in text_of(await server.run("setup", weekday=0, **options))
-    assert "Every Wednesday at 22:00 (Europe/Copenhagen)" in text_of(await server.run("setup"))
+    assert "On each race day at 22:00 (Europe/Copenhagen)" in text_of(await server.run("setup"))

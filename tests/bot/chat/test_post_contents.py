@@ -129,6 +129,7 @@ async def test_a_sunday_race_is_not_tonights(club, post_on):
 
 
 async def test_two_race_days_in_a_week_share_a_post(chat, server, club, post_on):
+    await club.set(weekday=2)
     await post_on("2026-05-27 22:00", weeks(*FOUR))
     await post_on("2026-05-31 18:00", table(("2026-05-31", "R5", "C A B D")))
     text = await post_on("2026-06-03 22:00", table(("2026-06-03", "R6", "B A C D")))

@@ -61,7 +61,7 @@ async def test_the_slot_follows_the_settings(chat, ready):
 
 
 def test_clock_changes_give_one_slot():
-    sunday_night = Settings(weekday=6, time=dt.time(2, 30))
+    sunday_night = Settings(posts_weekly=True, weekday=6, time=dt.time(2, 30))
     assert schedule.first_slot(sunday_night, dt.date(2026, 10, 21)) == dt.datetime(
         2026, 10, 25, 0, 30, tzinfo=dt.UTC
     )
