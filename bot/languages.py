@@ -16,6 +16,8 @@ LOCALES = Path(__file__).with_name("locales")
 
 @dataclass(frozen=True)
 class Language:
+    """One language: its strings, how it writes dates, and the words that members may type."""
+
     code: str
     name: str
     locale: Locale
@@ -35,7 +37,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 @cache
 def _strings(code: str) -> dict[str, str]:
-    """Read when first spoken, as a terminal command needs only one language's."""
+    """A language's strings by dotted key. They are read only once it is spoken."""
     tables = [_read(path) for path in (LOCALES / code).glob("*.toml")]
     for table in tables:
         table.pop("language", None)
@@ -69,7 +71,7 @@ def languages() -> dict[str, Language]:
 
 
 def language_for(locale: str) -> Language:
-    """For a code such as `da` or `en-GB`; English if there is no file for it."""
+    """The language of a code such as `da` or `en-GB`, or English if there is no file for it."""
     return languages().get(locale) or languages().get(locale.split("-")[0]) or languages()[DEFAULT]
 
 

@@ -1,4 +1,4 @@
-"""Typed text to one thing, several, or none."""
+"""Finding what a typed name means: one thing, several, or none."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -21,6 +21,8 @@ class Names(NamedTuple):
 
 
 class NameIndex(Generic[T]):
+    """Things, such as boats or courses, that can be looked up by any of their names."""
+
     def __init__(self, named: Iterable[tuple[T, Names]]) -> None:
         ordered = sorted(named, key=lambda each: (folded(each[1].own[0]), each[1].own[0]))
         self.items = [item for item, _ in ordered]
@@ -45,30 +47,33 @@ class NameIndex(Generic[T]):
     def of(names: Iterable[str]) -> "NameIndex[str]":
         return NameIndex((name, Names([name])) for name in set(names))
 
-    def _at(self, positions: Iterable[int] | None) -> list[T]:
+    def _items_at(self, positions: Iterable[int] | None) -> list[T]:
         return [self.items[at] for at in sorted(positions or ())]
 
     def called(self, typed: str) -> list[T]:
         """What is shown by exactly this name, or has it as a nickname."""
-        return self._at(self._own.get(name_key(typed)))
+        return self._items_at(self._own.get(name_key(typed)))
 
     def known_as(self, typed: str) -> list[T]:
         """What has exactly this among its names."""
-        return self.called(typed) or self._at(self._any.get(name_key(typed)))
+        return self.called(typed) or self._items_at(self._any.get(name_key(typed)))
 
     def match(self, typed: str) -> list[T]:
-        """By a whole name if one fits, else by any name that has all the typed words."""
+        """What the text names: by a whole name if one fits, else by a name with all its words."""
         if not words(typed):
             return self.known_as(typed)
         return (
             self.called(typed)
-            or self._at(self._any.get(name_key(typed), set()) | self._by_sail(typed))
-            or self._at(self._unaccented.get(_unaccented(typed)))
+            or self._items_at(self._any.get(name_key(typed), set()) | self._by_sail(typed))
+            or self._items_at(self._unaccented.get(_unaccented(typed)))
             or self.containing(typed)
         )
 
     def _by_sail(self, typed: str) -> set[int]:
-        """In "Bo 204" the letters are a name, and in "DEN 204" or "den204" a nation."""
+        """The positions of what has this sail number.
+
+        In "Bo 204" the letters are a name, and in "DEN 204" or "den204" a nation.
+        """
         could_be_a_name = " " in typed.strip() and typed != typed.upper()
         return set() if could_be_a_name else self._sails.get(sail_key(typed), set())
 
@@ -81,7 +86,7 @@ class NameIndex(Generic[T]):
         def has_them(name: str) -> bool:
             return all(words(name).count(word) >= wanted.count(word) for word in wanted)
 
-        return self._at(at for at in rarest if any(map(has_them, self._names[at])))
+        return self._items_at(at for at in rarest if any(map(has_them, self._names[at])))
 
     def beginning_with(self, typed: str) -> list[T]:
         starts = words(typed)
@@ -89,10 +94,10 @@ class NameIndex(Generic[T]):
         def begins(name: str) -> bool:
             return all(any(word.startswith(start) for word in words(name)) for start in starts)
 
-        return self._at(at for at, names in enumerate(self._names) if any(map(begins, names)))
+        return self._items_at(at for at, names in enumerate(self._names) if any(map(begins, names)))
 
     def complete(self, typed: str) -> list[T]:
-        """For half-typed text, best first."""
+        """What half-typed text could become, best first."""
         fitting = dict.fromkeys(self.match(typed) + self.beginning_with(typed))
         return list(fitting) or self.suggest(typed)
 
@@ -108,7 +113,7 @@ class NameIndex(Generic[T]):
         return str(item)
 
     def one(self, typed: str) -> T:
-        """Never a guess: the one that fits, or a question."""
+        """The one that fits. If several or none do, it raises a question and never guesses."""
         found = self.match(typed)
         if len(found) > 1:
             labels = [self.label(each) for each in found]

@@ -20,13 +20,14 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 @lru_cache(maxsize=8192)
 def tidy(text: str) -> str:
+    """The text with single spaces, no invisible characters, and one form of each letter."""
     visible = _INVISIBLE.sub("", " ".join(text.split())).translate(_FULL_WIDTH)
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
 @lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
-    """What makes a name the same name: not case, spacing, kind of apostrophe or a last dot."""
+    """A key that equal names share. It ignores case, spaces, kind of apostrophe and a last dot."""
     key = tidy(name).casefold().replace(" ", "").replace("’", "'")
     return key.rstrip(".") or key
 
@@ -48,7 +49,7 @@ def is_placeholder(name: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def sail_key(sail: str) -> str:
-    """`DEN 204` and `204` are one number, but `08` is not `8`."""
+    """A key that equal sail numbers share: `DEN 204` is `204`, but `08` is not `8`."""
     plain = re.sub(r"[\W_]", "", sail.casefold())
     return re.sub(r"^[a-z]{1,3}(?=\d)", "", plain)
 
@@ -67,6 +68,7 @@ def words(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def folded(name: str) -> str:
+    """A name's `words` as one text, for sorting and for finding near misses."""
     return " ".join(words(name))
 
 

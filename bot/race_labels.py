@@ -18,7 +18,7 @@ def race_number(label: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
-    """`R1`, `Race 1` and `1` are one label, and so is the `R1 (2)` of a second series."""
+    """A key that equal labels share: `R1`, `Race 1`, `1`, and a second series' `R1 (2)`."""
     bare = re.sub(r" ?\(\d+\)$", "", label)
     number = race_number(bare)
     return name_key(bare) if number is None else str(number)

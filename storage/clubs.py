@@ -16,6 +16,8 @@ _SELECT = "SELECT id, server_id, revision, settings, left_at FROM clubs"
 
 
 class Settings(BaseModel):
+    """What a club's admins have chosen in `/setup`."""
+
     model_config = ConfigDict(frozen=True)
 
     channel_id: int | None = None
@@ -43,6 +45,8 @@ class Settings(BaseModel):
 
 @dataclass(frozen=True)
 class Club:
+    """A club's row: its server, its settings, and the revision of its results."""
+
     id: int
     server_id: int | None  # None for the local club; minus `id` once its server is erased
     revision: int

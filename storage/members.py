@@ -8,7 +8,7 @@ from storage.database import Connection
 
 
 class Intention(NamedTuple):
-    """A member's word on the first race day on or after `from_day`."""
+    """Whether a member's boat will sail on the first race day on or after `from_day`."""
 
     entry_id: str
     sailing: bool
@@ -37,7 +37,7 @@ async def set_entries_of(
 
 
 async def intentions(sql: Connection, club_id: int) -> list[Intention]:
-    """In the order in which they were given."""
+    """The club's intentions, in the order in which they were given."""
     rows = await sql.execute_fetchall(
         "SELECT entry_id, sailing, from_day FROM intentions WHERE club_id = ? ORDER BY rowid",
         (club_id,),

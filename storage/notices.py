@@ -30,7 +30,7 @@ Value = Item | list[Item]
 
 
 class Particulars(BaseModel):
-    """Of a problem with followed links."""
+    """What a problem concerns, and its cause."""
 
     scope: str  # the course or the site
     items: list[str]  # the races or the links
@@ -42,6 +42,8 @@ _DETAIL: TypeAdapter[Detail] = TypeAdapter(Detail)
 
 
 class Notice(NamedTuple):
+    """One current problem, and whether an admin has been told of it."""
+
     topic: str
     message: str  # a key in the language files
     detail: Detail = ""

@@ -27,11 +27,15 @@ class CommandsRefusedError(Exception):
 
 
 class CommandTree(app_commands.CommandTree[Client]):
+    """The slash commands. An error that escapes one is shown like any other."""
+
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         await show_error(interaction, error)
 
 
 class Bot(Client):
+    """The Discord client, with its commands, buttons and jobs."""
+
     def __init__(self, service: Service, web: Web, *, scheduled: bool = True) -> None:
         """Without `scheduled`, the caller runs the rounds."""
         clock = DiscordClock()
@@ -72,7 +76,10 @@ class Bot(Client):
             self._schedule.start()
 
     async def connect(self, *, reconnect: bool = True) -> None:
-        """discord.py retries by resuming, and trips over its own `ws` if there never was one."""
+        """Connect, and keep trying if the first attempt fails.
+
+        discord.py retries by resuming, and trips over its own `ws` if there never was one.
+        """
         backoff = ExponentialBackoff()
         while not self.is_closed():
             try:

@@ -84,7 +84,7 @@ def _option_in_doubt(given: dict[str, Any], problem: Text) -> str:
 
 
 def _as_footer(language: Language, options: dict[str, Any]) -> str | None:
-    """None if an option cannot be written down, such as a file."""
+    """The options, one to a line. None if they cannot all be written down, as a file cannot."""
     lines = []
     for name, value in options.items():
         if not isinstance(value, str | int | float):

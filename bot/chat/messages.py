@@ -24,6 +24,8 @@ MAX_BUTTON_LABEL = 80
 
 @dataclass
 class Message:
+    """A card with the buttons, menus and files that go with it."""
+
     card: Card
     items: Sequence[discord.ui.Item[Any]] = ()
     files: dict[str, bytes] = field(default_factory=dict)
@@ -31,6 +33,8 @@ class Message:
 
 @dataclass
 class Rendered:
+    """A message in discord.py's own types, ready to send or to edit into another."""
+
     embed: discord.Embed
     files: list[discord.File]
     view: discord.ui.View
@@ -53,7 +57,7 @@ class Rendered:
 
 
 async def render(say: Voice, message: Message, context: Context | None = None) -> Rendered:
-    """With a `context`, a chart is drawn in that club's share of the threads."""
+    """Make a message ready to send. With a `context`, its chart is drawn in that club's share."""
     card = message.card
     embed = discord.Embed(
         title=clip(card.title, MAX_TITLE) or None,

@@ -27,6 +27,8 @@ PATIENCE_SECONDS = 0.4
 
 
 class Posting(Protocol):
+    """What `/results post` needs from the job that posts."""
+
     async def post_now(self, server_id: int, course: str | None) -> list[tuple[Post, bool]]:
         """Post the latest race days. With each post: whether it is new."""
 
@@ -43,6 +45,8 @@ class Resources:
 
 
 class Client(discord.Client):
+    """A Discord client through which every interaction can reach the bot's resources."""
+
     resources: Resources
 
 
@@ -51,6 +55,8 @@ Interaction = discord.Interaction[Client]
 
 @dataclass(frozen=True)
 class Request:
+    """One interaction, with its club as it stands and the language of whoever asked."""
+
     interaction: Interaction
     context: Context
     say: Voice
@@ -76,7 +82,7 @@ class Request:
         return await self.context.compute(work, *args, **kwargs)
 
     async def glance(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """The same for a look-up that fits no model, so that it waits behind no fit."""
+        """Do a look-up that fits no model, in threads where it waits behind no fit."""
         return await self.resources.glances.run(self.context.owner, partial(work, *args, **kwargs))
 
     async def refreshed(self) -> "Request":
@@ -95,7 +101,10 @@ def manages_server(interaction: Interaction) -> bool:
 async def request_for(
     interaction: Interaction, admin: bool = False, at_once: bool = False
 ) -> Request:
-    """`at_once` is for what cannot be deferred. Its results may be a change behind, or none."""
+    """The request for an interaction. With `admin`, anyone else is refused.
+
+    `at_once` is for what cannot be deferred. Its results may be a change behind, or none.
+    """
     user = interaction.user
     if interaction.guild_id is None:  # None would mean the operator's local club
         raise UserError("access.server_only")

@@ -24,6 +24,8 @@ AUTHENTICATION_FAILED = 4004  # a close code of the gateway
 
 
 class _WithoutToken(logging.Formatter):
+    """A log format that leaves the bot's token out."""
+
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self._token = token
@@ -41,7 +43,7 @@ def start_logging(token: str) -> None:
 
 
 def _keep_the_loop_responsive() -> None:
-    """Threads that fit and draw share one interpreter with the event loop."""
+    """Favour the event loop over the threads that fit and draw, which share its interpreter."""
     sys.setswitchinterval(0.0003)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
     load_matplotlib()  # now, rather than while someone waits for a chart
@@ -66,7 +68,10 @@ def _explained(error: Exception) -> UserError:
 async def serve(
     service: Service, token: str, on_connected: Callable[[str, dict[int, str]], Awaitable[None]]
 ) -> None:
-    """`on_connected` gets the invite link and the servers' names, at start and on joining one."""
+    """Run the bot until a signal stops it.
+
+    `on_connected` gets the invite link and the servers' names, at start and on joining one.
+    """
     _keep_the_loop_responsive()
     bot = Bot(service, Web())
     stopping = asyncio.Event()

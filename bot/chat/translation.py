@@ -21,7 +21,7 @@ def _key(location: Location, subject: Any) -> str:
 
 
 def _about_option(language: Language, command: AnyCommand, name: str) -> str:
-    """An option means the same in most commands; one where it does not has its own line."""
+    """An option's description: the command's own if it has one, or else the shared one."""
     own = f"command.{command.qualified_name.replace(' ', '.')}.{name}"
     is_its_own = name != "name" and own in language.strings  # `name` there is the command's
     return language.strings[own] if is_its_own else language.strings[f"option.{name}.about"]
@@ -44,6 +44,8 @@ def describe(command: AnyCommand) -> None:
 
 
 class Translator(app_commands.Translator):
+    """Gives Discord the names and descriptions of commands in each language."""
+
     async def translate(
         self,
         string: app_commands.locale_str,

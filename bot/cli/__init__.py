@@ -35,7 +35,7 @@ MODULES = {
 
 
 def app_for(command: str = "") -> typer.Typer:
-    """With no command, or an unknown one, the app has them all, for help and suggestions."""
+    """The app with this command. With none, or an unknown one, it has all, for help."""
     app = typer.Typer(
         help="Honest odds for a sailing club's fleet. FLEETODDS_DB names the database.",
         no_args_is_help=True,

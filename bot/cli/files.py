@@ -7,13 +7,13 @@ from bot.importers.source import MAX_FILE_BYTES
 
 
 def read_limited(path: Path) -> bytes:
-    """One byte past the limit is enough to refuse a file."""
+    """The file, up to one byte past the limit on size, which is enough to refuse it."""
     with path.open("rb") as file:
         return file.read(MAX_FILE_BYTES + 1)
 
 
 def read_results(path: Path) -> bytes:
-    """The same, but an export may have any size."""
+    """A results file, limited likewise unless it is an export, which may have any size."""
     with path.open("rb") as file:
         start = file.read(MAX_FILE_BYTES + 1)
         return start + file.read() if begins_as_export(start) else start

@@ -49,7 +49,7 @@ async def odds(
 
 
 def _boat_and_opponent(context: Context, names: list[str]) -> tuple[str, str | None]:
-    """Two arguments may be the first name and surname of one boat."""
+    """The arguments as one name or two. Two may be the first name and surname of one boat."""
     boats = context.results.every_boat
     whole = " ".join(names)
     if len(names) == 2 and (all(map(boats.known_as, names)) or not boats.match(whole)):

@@ -37,7 +37,7 @@ async def open_club(server: str | None, create: bool = False) -> AsyncIterator[C
 async def read_club(
     server: str | None, model: ModelName | None = None, prior_sd: float | None = None
 ) -> Context:
-    """For questions, which need no open database: the club, as if it had these settings."""
+    """The club as if it had these settings, for a question that needs no open database."""
     async with open_club(server) as context:
         return as_if_set(context, model, prior_sd)
 
@@ -50,6 +50,7 @@ def as_if_set(context: Context, model: ModelName | None, prior_sd: float | None 
 
 
 async def pick_club(service: Service, server: str | None, create: bool = False) -> Context:
+    """The club that `--server` names, or else the only one."""
     known = [club.server_id for club in await service.clubs()]
     listed = [club_name(each) for each in known]
     if server is None and len(known) > 1:

@@ -15,7 +15,7 @@ QUIET_TICKS = 4  # a command that is quick shows nothing
 
 
 class ProgressLine:
-    """It is wiped whenever the work pauses, so it never mixes with what the command prints."""
+    """A line that shows the current step. It is wiped before the command prints anything."""
 
     def __init__(self, screen: TextIO, voice: Callable[[], Voice]) -> None:
         self._screen = screen

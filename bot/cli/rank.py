@@ -62,7 +62,11 @@ def rank(
     """Rank sides from a file of matches, with Bradley-Terry."""
     if plain and exchange:
         raise UserError("rank.one_method")
-    method: ranking.Method = "plain" if plain else "exchange" if exchange else "default"
+    method: ranking.Method = "default"
+    if plain:
+        method = "plain"
+    elif exchange:
+        method = "exchange"
     matches = read_safely(read_matches, read_limited(file), date_order)
     sides = sides_of(matches)
     ratings = read_safely(read_by_side, read_limited(start), "points", sides) if start else {}

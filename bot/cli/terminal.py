@@ -37,7 +37,7 @@ def show(cards: Sequence[Card], chart: Path | None = None) -> None:
 
 
 def save_charts(cards: Sequence[Card], path: Path | None) -> None:
-    """A second chart goes to `name-2.png`, and so on."""
+    """Save the cards' charts, if a path is given. A second goes to `name-2.png`, and so on."""
     if not path:
         return
     charts = [card.chart for card in cards if card.chart]

@@ -8,6 +8,8 @@ from bot.text import Text
 
 
 class Progress:
+    """The steps that one task has under way."""
+
     def __init__(self, on_idle: Callable[[], None] = lambda: None) -> None:
         """`on_idle` is called when the last step has ended, in the thread that did it."""
         self.steps: list[Text] = []
@@ -15,7 +17,9 @@ class Progress:
 
     @property
     def doing(self) -> Text | None:
-        return next(iter(self.steps[-1:]), None)
+        """The step that began last."""
+        latest = self.steps[-1:]  # a copy, as another thread may end the step meanwhile
+        return latest[0] if latest else None
 
     def watch(self) -> None:
         """Follow this task from here on, with the tasks and the threads that it starts."""

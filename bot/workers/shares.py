@@ -16,17 +16,21 @@ _threads = ThreadPoolExecutor(32, thread_name_prefix="work")  # more than all sh
 
 
 class Owner(NamedTuple):
+    """Whom a piece of work is for."""
+
     club: int | None  # its server
     member: int | None = None  # None is the bot's own work for the club
 
 
 class _Turn(NamedTuple):
+    """One piece of work's claim on a thread. `given` is done when it may start."""
+
     owner: Owner
     given: asyncio.Future[None]
 
 
 class Shares:
-    """A member has one piece of work under way at a time, and a club a few.
+    """Threads that are shared out: a member gets one at a time, and a club a few.
 
     The last thread is kept for a club that has none, and the clubs that wait take turns.
     """
@@ -39,6 +43,7 @@ class Shares:
         self._waiting: dict[int | None, list[_Turn]] = {}  # the club that is next comes first
 
     async def run(self, owner: Owner, work: Callable[[], T]) -> T:
+        """Wait for the owner's turn, and then do the work in a thread."""
         loop = asyncio.get_running_loop()
         turn = _Turn(owner, loop.create_future())
         await self._wait_for(turn)

@@ -22,6 +22,8 @@ async def boats_message(request: Request, course: str | None) -> Message:
 
 
 class DuplicatesButton(LastingButton, template=r"duplicates:(?P<course>\w*):(?P<revision>\d+)"):
+    """Merges the likely duplicates, unless the results have changed since they were listed."""
+
     admin = True
     in_place = True
 

@@ -1,4 +1,4 @@
-"""Under `/results follow`: choose what to follow, load a link's season so far, and stop one."""
+"""The buttons, menus and form of `/results follow`: choose what to follow, load it, or stop."""
 
 from typing import Any
 
@@ -75,6 +75,8 @@ async def _loaded(request: Request, follow_id: str) -> Message:
 
 
 class FollowButton(LastingButton, template=rf"{OFFER}:follow"):
+    """Starts following what the offer suggests."""
+
     look = discord.ButtonStyle.success
     admin = True
     in_place = True
@@ -85,12 +87,16 @@ class FollowButton(LastingButton, template=rf"{OFFER}:follow"):
 
 
 class GroupButton(FormButton, template=rf"{OFFER}:group"):
+    """Opens the form in which the offer's courses can be changed."""
+
     async def form(self, request: Request) -> Form:
         offer = await offers.kept(request.context, self.parts["offer"])
         return GroupForm(request.say.plain, offer)
 
 
 class GroupForm(Form):
+    """The offer as `name = course` lines. Submitting it starts following them."""
+
     in_place = True
 
     def __init__(self, say: Voice, offer: Offer) -> None:
@@ -103,6 +109,8 @@ class GroupForm(Form):
 
 
 class LoadButton(LastingButton, template=r"load:(?P<follow>[0-9a-f]*)"):
+    """Previews the season so far of the one followed link."""
+
     look = discord.ButtonStyle.primary
     admin = True
 
@@ -111,6 +119,8 @@ class LoadButton(LastingButton, template=r"load:(?P<follow>[0-9a-f]*)"):
 
 
 class FleetMenu(LastingMenu, template=rf"{OFFER}:fleet:\d"):
+    """Chooses which fleet's series the offer shows."""
+
     async def choose(self, request: Request) -> Reply:
         offer = await offers.kept(request.context, self.custom_id.split(":")[1])
         offer.fleet_shown = offer.fleets[int(self.item.values[0])]
@@ -119,6 +129,8 @@ class FleetMenu(LastingMenu, template=rf"{OFFER}:fleet:\d"):
 
 
 class SeriesMenu(LastingMenu, template=rf"{OFFER}:series"):
+    """Ticks which of the shown fleet's series to follow."""
+
     async def choose(self, request: Request) -> Reply:
         offer = await offers.kept(request.context, self.custom_id.split(":")[1])
         offers.choose_in_fleet(offer, self.item.values)
@@ -127,6 +139,8 @@ class SeriesMenu(LastingMenu, template=rf"{OFFER}:series"):
 
 
 class LoadMenu(LastingMenu, template=r"following:load"):
+    """Previews the season so far of one of several followed links."""
+
     in_place = False
 
     async def choose(self, request: Request) -> Reply:
@@ -134,6 +148,8 @@ class LoadMenu(LastingMenu, template=r"following:load"):
 
 
 class StopMenu(LastingMenu, template=r"following:stop"):
+    """Stops following one of several links."""
+
     async def choose(self, request: Request) -> Reply:
         follow = await control.by_id(request.context, self.item.values[0])
         await control.stop(request.context, [follow])

@@ -15,9 +15,9 @@ from bot.present.card import clip
 
 
 class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
-    """A subclass gives a template for its ids, and `press`. The reply is private.
+    """A button that outlives a restart. Its reply is private.
 
-    The template's named groups are in `self.parts`.
+    A subclass gives `press`, and a template for its ids, whose named groups are in `self.parts`.
     """
 
     look = discord.ButtonStyle.secondary
@@ -64,7 +64,7 @@ class FormButton(LastingButton, template=r"(?!)"):
 
 
 class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
-    """A subclass gives a template for its ids, and `choose`. The reply is private."""
+    """A menu that outlives a restart. A subclass gives a template for its ids, and `choose`."""
 
     admin = True
     in_place = True
@@ -77,7 +77,7 @@ class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
         labels: Mapping[str, str],
         ticked: Collection[str] | None = None,
     ) -> Self:
-        """`labels` are by value. With `ticked`, any number can be chosen."""
+        """A menu of `labels`, which are by value. With `ticked`, any number can be chosen."""
         options = [
             discord.SelectOption(
                 label=clip(label, MAX_CHOICE), value=value, default=value in (ticked or ())

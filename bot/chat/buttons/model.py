@@ -1,4 +1,4 @@
-"""Under the advice that `form` has done better: switching to it."""
+"""The button under the advice that the `form` model has done better."""
 
 from contextlib import suppress
 from typing import Any
@@ -16,7 +16,10 @@ from bot.text import UserError
 
 
 class UseFormButton(LastingButton, template=r"use-form:(?P<server>\d{1,19})"):
-    """It is sent in a direct message, which has no server: so it names one, and checks rights."""
+    """Switches a club to `form`.
+
+    It is sent in a direct message, which has no server. So its id names one, and it checks rights.
+    """
 
     look = discord.ButtonStyle.primary
 

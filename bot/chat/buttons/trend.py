@@ -1,4 +1,4 @@
-"""Under a matchup: how it has moved through the season."""
+"""The button under a matchup."""
 
 from typing import Self
 
@@ -13,6 +13,8 @@ from bot.service.forecasts.forecast import Matchup
 
 
 class TrendButton(LastingButton, template=r"trend:(?P<matchup>(?:[0-9a-f]{12}:){3}\d{4}:\d{1,6})"):
+    """Shows how a matchup has moved through the season."""
+
     @classmethod
     def of(cls, say: Voice, matchup: Matchup, alone: bool) -> Self:
         label = say.plain(

@@ -52,6 +52,8 @@ async def upload(
 
 
 class PasteForm(Form):
+    """The form in which an admin types a finishing order."""
+
     def __init__(self, say: Voice, course: str | None, date: str | None, label: str | None) -> None:
         super().__init__(say("paste.title"), say("paste.label"), example=say("paste.example"))
         self._course = course

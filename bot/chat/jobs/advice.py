@@ -27,7 +27,7 @@ class Adviser:
         self._one_at_a_time = asyncio.Lock()
 
     def start_round(self) -> bool:
-        """False if it is too soon for another."""
+        """Begin a round and return True, unless it is too soon for another."""
         now = self._service.clock()
         if abs(now - self._last_round) < INTERVAL:
             return False

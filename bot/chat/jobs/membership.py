@@ -22,6 +22,8 @@ class DiscordClock:
 
 
 class DiscordMembership:
+    """The servers that the bot is in, and the time by Discord's clock."""
+
     def __init__(self, client: discord.Client, clock: DiscordClock) -> None:
         self._client = client
         self._clock = clock

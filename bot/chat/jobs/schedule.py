@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 class _SteadyJobStore(MemoryJobStore):  # type: ignore[misc]
-    """The scheduler goes by the wall clock, and would stand still after that is set back."""
+    """A job store that makes a job due when the wall clock jumps, so that it never stands still."""
 
     def get_due_jobs(self, now: dt.datetime) -> Any:
         for job in self.get_all_jobs():
@@ -25,7 +25,7 @@ class _SteadyJobStore(MemoryJobStore):  # type: ignore[misc]
 
 
 class Schedule:
-    """Jobs run side by side, so that a slow one delays no other, but none overlaps itself."""
+    """Runs jobs side by side, so that a slow one delays no other. None overlaps itself."""
 
     def __init__(self, jobs: Mapping[str, Work]) -> None:
         self._scheduler = AsyncIOScheduler(
