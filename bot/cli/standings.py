@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
-from bot.cli.opening import read_club
+from bot.cli.opening import as_if_set, open_club
 from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server, when
 from bot.cli.terminal import run_async
 from bot.present.card import Card
 from bot.present.standings import scores_page, standings_json, table_page
 from bot.present.title_race import title_race_card
+from bot.service.members import intentions
 from bot.service.series import choosing
 from bot.service.series.choosing import Asked
 
@@ -35,11 +36,13 @@ async def standings(
 ) -> None:
     """The series table, with each boat's chance of the title."""
     say = terminal.voice()
-    context = await read_club(server, model)
+    async with open_club(server) as opened:
+        context = as_if_set(opened, model)
+        lineups = await intentions.lineups(context)
     asked = when(course, season, date)
-    shown = choosing.to_show(context, asked, series)
+    shown = choosing.to_show(context, asked, series, lineups=lineups)
     if json:
-        terminal.show_json(standings_json(choosing.fitting(context, asked, series)))
+        terminal.show_json(standings_json(choosing.fitting(context, asked, series, lineups)))
     else:
         terminal.show([_card(each, scores, name_others=not series) for each in shown])
     if chart:

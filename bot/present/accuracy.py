@@ -4,12 +4,12 @@ from functools import partial
 
 from bot.present import charts
 from bot.present.card import Card, Chart
+from bot.present.title_accuracy import title_lines
 from bot.present.voice import Markup, Voice
 from bot.service.forecasts.accuracy import Evaluation, Tuning
 from bot.service.series.accuracy import TitleAccuracy
 from model.evaluation import brier, log_loss
 
-ENOUGH_SERIES = 20  # the forecasts of one series stand or fall together
 _AGAINST_RECORDS = {1: "accuracy.better", 0: "accuracy.unproven", -1: "accuracy.worse"}
 _AGAINST_MODEL = {1: "accuracy.own_better", 0: "accuracy.models_level", -1: "accuracy.other_better"}
 
@@ -55,20 +55,9 @@ def accuracy_card(
         say(_AGAINST_MODEL[own.verdict(between)], **names),
     )
     if titles:
-        card.add(*_title_lines(say, titles))
+        card.add(*title_lines(say, titles))
     card.add(*_cautions(say, own, other))
     return card
-
-
-def _title_lines(say: Voice, titles: TitleAccuracy) -> list[str]:
-    scores = titles.scores
-    return [
-        say("accuracy.titles", forecasts=scores.forecasts, series=titles.series),
-        say("accuracy.title_favourites", given=scores.favourite_chance, won=scores.favourite_won),
-        say("accuracy.title_places", covered=scores.places_covered),
-        say("accuracy.title_scores", own=float(scores.brier), leader=float(scores.leader_brier)),
-        say("accuracy.few_series") if titles.series < ENOUGH_SERIES else "",
-    ]
 
 
 def _cautions(say: Voice, own: Evaluation, *others: Evaluation) -> list[str]:

@@ -4,17 +4,18 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bot.present.card import Card, clip, length
-from bot.present.standings_rules import assumptions, progress, title
+from bot.present.standings_rules import hint_for_admins, notes, progress, title
 from bot.present.voice import Markup, Voice
 from bot.race_labels import race_number
 from bot.service.series.choosing import Asked
-from bot.service.series.standings import Standings
+from bot.service.series.standings import Goal, Standings
 from bot.service.series.table import Line
 from model.forecaster import MIN_FINISHES
 from model.series import RaceScore
 
 MAX_LINES = 20  # in one message
 MAX_NAME = 48
+PODIUM = 3
 # In characters, leaving room for what stands above and below the lines.
 ROOM_FOR_TABLE = 3000
 ROOM_FOR_SCORES = 3800
@@ -23,6 +24,8 @@ INDENT = "\N{EM SPACE}"  # Discord drops ordinary spaces at the start of a line
 
 
 class StandingsPage(NamedTuple):
+    """As much of a table as one message holds."""
+
     card: Card
     next_line: int | None  # where the next page starts, if there is one
 
@@ -30,10 +33,10 @@ class StandingsPage(NamedTuple):
 def table_page(
     say: Voice, asked: Asked, first: int = 0, own_boats: Collection[str] = ()
 ) -> StandingsPage:
-    """The terminal gets every line. A member's own boat is shown wherever it lies."""
+    """The table from line `first` on: all of it in the terminal, and always a member's own boat."""
     standings = asked.standings
     card = Card(title(say, standings), footer=_footer(say, standings))
-    card.add(progress(say, standings), _verdict(say, standings))
+    card.add(progress(say, standings), verdict(say, standings))
     candidates = standings.lines[first : first + MAX_LINES if say.discord else None]
     shown = _that_fit(
         say, [_table_line(say, standings, line) for line in candidates], ROOM_FOR_TABLE
@@ -42,7 +45,7 @@ def table_page(
     card.add(*shown, say("more", count=len(rest)) if rest else "")
     if not first:
         card.add(*(_table_line(say, standings, line) for line in rest if line.boat in own_boats))
-        card.add(*assumptions(say, standings))
+        card.add(*notes(say, standings), hint_for_admins(say, standings))
     return StandingsPage(card, first + len(shown) if rest else None)
 
 
@@ -50,7 +53,7 @@ def scores_page(say: Voice, asked: Asked, first: int = 0) -> StandingsPage:
     standings = asked.standings
     card = Card(title(say, standings), footer=say("standings.scores_footer"))
     card.add(progress(say, standings))
-    labels = _race_labels(say, standings)
+    labels = race_labels(say, standings)
     candidates = standings.lines[first : first + MAX_LINES if say.discord else None]
     shown = _that_fit(
         say, [_scores_line(say, line, labels) for line in candidates], ROOM_FOR_SCORES
@@ -70,6 +73,8 @@ def _that_fit(say: Voice, lines: Sequence[str], room: int) -> list[str]:
 
 
 def _footer(say: Voice, standings: Standings) -> str:
+    if standings.table.ranked_on:
+        return say("standings.as_ranked", heading=standings.table.ranked_on)
     high = standings.series.record.high_points
     parts = [say("standings.high_wins" if high else "standings.low_wins")]
     if standings.races_left and any(map(standings.chance, standings.lines)):
@@ -77,7 +82,8 @@ def _footer(say: Voice, standings: Standings) -> str:
     return " ".join(parts)
 
 
-def _verdict(say: Voice, standings: Standings) -> str:
+def verdict(say: Voice, standings: Standings) -> str:
+    """Who has won, if any boat has."""
     champions = [_name(say, line) for line in standings.champions]
     if len(champions) > 1:
         return say("standings.shared", boats=champions)
@@ -99,8 +105,8 @@ def _rank(line: Line) -> Markup:
 
 def _table_line(say: Voice, standings: Standings, line: Line) -> str:
     head = say("standings.line", rank=_rank(line), boat=_name(say, line), net=float(line.net))
-    notes = filter(None, (_prospects(say, standings, line), _tie(say, standings, line)))
-    return f"\n{INDENT if say.discord else '   '}".join([head, *notes])
+    remarks = filter(None, (_prospects(say, standings, line), tie_text(say, standings, line)))
+    return f"\n{INDENT if say.discord else '   '}".join([head, *remarks])
 
 
 def _prospects(say: Voice, standings: Standings, line: Line) -> str:
@@ -113,24 +119,33 @@ def _prospects(say: Voice, standings: Standings, line: Line) -> str:
         finishes = standings.forecast.finishes[line.boat]
         return say("standings.short", finishes=finishes, needed=MIN_FINISHES)
     best, worst = chance.likely_places
+    goal = standings.racing_for(line)
     parts = []
-    if standings.cannot_win(line):
+    if goal:
+        parts.append(goal_text(say, goal))
+    elif standings.cannot_win(line):
         parts.append(say("standings.cannot_win"))
-    else:
-        parts.append(say("standings.title", chance=chance.title))
-    if len(standings.lines) > 3:
+    if goal and goal.place < PODIUM < len(standings.lines):
         parts.append(say("standings.top_three", chance=chance.top_three))
     parts.append(say("standings.places", places=f"{best}–{worst}" if worst > best else best))
     return " · ".join(part.replace(" ", NO_BREAK) if say.discord else part for part in parts)
 
 
-def _tie(say: Voice, standings: Standings, line: Line) -> str:
+def goal_text(say: Voice, goal: Goal) -> Markup:
+    """As in `title 38%`, or `racing for no. 4: 38%`."""
+    if goal.place == 1:
+        return say("standings.title", chance=goal.chance)
+    return say("standings.racing_for", place=goal.place, chance=goal.chance)
+
+
+def tie_text(say: Voice, standings: Standings, line: Line) -> str:
+    """How the line wins its tie with the next, if it does."""
     tie = line.tie
     if not tie or tie.rule == "unbroken":
         return ""
     if tie.race is not None:
         key = "standings.tie_last" if tie.race == len(line.scores) - 1 else "standings.tie_earlier"
-        return say(key, race=_race_labels(say, standings)[tie.race])
+        return say(key, race=race_labels(say, standings)[tie.race])
     if tie.rule == "published":
         return say("standings.tie_published")
     below = next(other for other in standings.lines if other.name == tie.over)
@@ -153,8 +168,8 @@ def _counted(line: Line, high_points: bool) -> list[float]:
     return sorted(counted, reverse=high_points)
 
 
-def _race_labels(say: Voice, standings: Standings) -> list[str]:
-    """By the club's own numbers if each race has one to itself, or else as they were sailed."""
+def race_labels(say: Voice, standings: Standings) -> list[str]:
+    """The club's own race numbers if each race has one to itself, or else 1, 2, 3 as sailed."""
     numbers = [race_number(standings.series.label(race)) for race in standings.races]
     if None in numbers or len(set(numbers)) < len(numbers):
         numbers = list(range(1, len(numbers) + 1))
@@ -182,7 +197,7 @@ def _cell(say: Voice, label: str, score: RaceScore) -> str:
 
 
 def standings_json(found: Sequence[Asked]) -> list[dict[str, object]]:
-    """This shape is promised in docs/commands.md."""
+    """A row for each line. The shape is promised in docs/commands.md."""
     return [_line_json(each.standings, line) for each in found for line in each.standings.lines]
 
 
@@ -206,4 +221,5 @@ def _line_json(standings: Standings, line: Line) -> dict[str, object]:
         "scores": [score._asdict() for score in line.scores],
         "races_left": standings.races_left,
         "assumed": standings.assumed,
+        "ranked_on": standings.table.ranked_on or None,
     }

@@ -7,6 +7,11 @@ from bot.service.series.standings import Standings
 from model.forecaster import MIN_FINISHES
 
 MAX_STEPS_NAMED = 8
+_ASSUMED_DISCARDS = {
+    "last_season": "assumed.discards_last_season",
+    "earlier_series": "assumed.discards_earlier_series",
+    "published_so_far": "assumed.discards_published_so_far",
+}
 
 
 def title(say: Voice, standings: Standings) -> Markup:
@@ -22,66 +27,103 @@ def title(say: Voice, standings: Standings) -> Markup:
 
 
 def progress(say: Voice, standings: Standings) -> str:
-    sailed = len(standings.races)
-    if standings.ended:
-        parts = [say("standings.final", races=sailed)]
-    elif standings.races_left:
-        parts = [say("standings.after_of", sailed=sailed, races=standings.rules.races)]
-    else:
-        parts = [say("standings.after", races=sailed)]
+    """As in `After 5 of 8 races · 3 Jun 2026 · 1 discard`."""
+    parts = [_stage(say, standings)]
     if day := standings.races[-1].date:
         parts.append(Markup(say.show(day)))
-    if discards := standings.table.discards:
+    if standings.table.ranked_on:
+        parts.append(say("standings.ranked_on", heading=standings.table.ranked_on))
+    elif standings.before_discards:
+        parts.append(say("standings.before_discards"))
+    elif discards := standings.table.discards:
         parts.append(say("standings.discards", count=discards))
     return " · ".join(parts)
 
 
-def assumptions(say: Voice, standings: Standings) -> list[str]:
-    """What the table and the chances rest on that nobody has stated, and how to state it."""
-    rules = standings.rules
-    notes: list[str] = []
-    if not all(line.ranked for line in standings.lines):
-        notes.append(say("standings.unranked"))
-    elif not standings.table.follows_from_scores:
-        notes.append(say("standings.as_published"))
-    if "races" in standings.assumed:
-        notes.append(_assumed_length(say, standings))
-    if "discards" in standings.assumed:
-        keys = {
-            "last_season": "standings.discards_last_season",
-            "published_so_far": "standings.discards_inferred",
-            "unknown": "standings.discards_unknown",
-        }
-        notes.append(say(keys[rules.steps_from], discards=_steps(say, standings)))
-    if standings.ended and not standings.champions:
-        notes.append(say("standings.hangs_on_discards"))
-    if standings.series.record.high_points and not standings.ended:
-        notes.append(say("standings.high_points"))
-    elif standings.races_left is None:
-        notes.append(say("standings.no_length"))
-    elif standings.assumed:
-        notes.append(say("standings.can_be_set"))
-    waiting = standings.races_left and not any(map(standings.chance, standings.lines))
-    if standings.has_chances and waiting:
-        notes.append(say("standings.too_early", needed=MIN_FINISHES))
-    return notes
+def _stage(say: Voice, standings: Standings) -> Markup:
+    sailed = len(standings.races)
+    races = standings.rules.races or 0
+    if standings.ended:
+        return say("standings.final", races=sailed)
+    if not standings.races_left or races <= sailed:
+        return say("standings.after", races=sailed)
+    if standings.rules.races_from == "stated":
+        return say("standings.after_of", sailed=sailed, races=races)
+    return say("standings.after_of_about", sailed=sailed, races=races)
+
+
+def assumed_line(say: Voice, standings: Standings) -> str:
+    """One line on what the table and the chances rest on that nobody has stated, if anything."""
+    has_open_chances = bool(standings.races_left) and standings.has_chances
+    parts = []
+    if "races" in standings.assumed and has_open_chances:
+        parts.append(_assumed_length(say, standings))
+    if "discards" in standings.assumed and standings.can_be_simulated:
+        if standings.rules.steps_from != "unknown":
+            key = _ASSUMED_DISCARDS[standings.rules.steps_from]
+            parts.append(say(key, discards=_steps(say, standings)))
+        elif has_open_chances:
+            parts.append(say("assumed.discards_unknown"))
+    return say("assumed.line", rules=Markup("; ".join(parts))) if parts else ""
 
 
 def _assumed_length(say: Voice, standings: Standings) -> Markup:
-    races = standings.rules.races
-    if standings.races_left:
-        return say("standings.assumed_races", races=races)
-    if standings.is_as_long_as_last_season:
-        return say("standings.assumed_over", races=races)
-    if standings.rules.races_from == "stated":
-        return say("standings.outrun", races=races)
-    return say("standings.left_behind")
+    races = standings.rules.races or 0
+    if races <= len(standings.races):
+        return say("assumed.more_races")
+    if standings.rules.races_from == "last_season":
+        return say("assumed.races_last_season", races=races)
+    return say("assumed.races_usual", races=races)
+
+
+def notes(say: Voice, standings: Standings) -> list[str]:
+    """What stands under a table: how to read it, what was assumed, and why anything is missing."""
+    found = (
+        _how_it_is_ranked(say, standings),
+        assumed_line(say, standings),
+        _what_is_missing(say, standings),
+    )
+    return [note for note in found if note]
+
+
+def hint_for_admins(say: Voice, standings: Standings) -> str:
+    """The command that states the rules, if the table or the chances wait for one."""
+    is_unstated = standings.assumed or standings.races_left is None
+    return say("standings.can_be_set") if is_unstated and standings.can_be_simulated else ""
+
+
+def _how_it_is_ranked(say: Voice, standings: Standings) -> str:
+    ranked = [line.ranked for line in standings.lines]
+    if not any(ranked):
+        return say("standings.nobody_ranked")
+    if not all(ranked):
+        return say("standings.unranked")
+    if not standings.table.follows_from_scores and not standings.table.ranked_on:
+        return say("standings.as_published")
+    return ""
+
+
+def _what_is_missing(say: Voice, standings: Standings) -> str:
+    """Why there is no champion, or no title chance."""
+    if standings.ended:
+        is_open = standings.has_chances and not standings.champions
+        return say("standings.hangs_on_discards") if is_open else ""
+    if standings.races_left == 0:
+        return say("standings.seems_over")
+    if not standings.can_be_simulated:
+        return say("standings.not_by_lowest_sum")
+    if not standings.has_chances:
+        return say("standings.no_length")
+    if not any(map(standings.chance, standings.lines)):
+        return say("standings.too_early", needed=MIN_FINISHES)
+    return ""
 
 
 def _steps(say: Voice, standings: Standings, every: bool = False) -> Markup:
-    """Those that the series will reach, unless `every`."""
-    length = standings.rules.races or len(standings.races)
+    """The discards that the series is likely to reach or, with `every`, all that are set."""
+    length = len(standings.races) + (standings.races_left or 0)
     steps = [step for step in standings.rules.steps if every or step <= length]
+    steps = steps or list(standings.rules.steps[:1])
     if not steps:
         return say("series.no_discards")
     if len(steps) > MAX_STEPS_NAMED and not every:
@@ -90,22 +132,34 @@ def _steps(say: Voice, standings: Standings, every: bool = False) -> Markup:
 
 
 def rules_card(say: Voice, standings: Standings) -> Card:
-    """For an admin who has set a series, or asks how it is set."""
+    """A series' rules, for an admin who has set them or asks how they are set."""
     rules = standings.rules
     sailed = len(standings.races)
-    length = say("series.length_unknown", sailed=sailed)
-    if rules.races:
-        length = say("series.length", races=rules.races, sailed=sailed)
-    starters = rules.non_finishers == "starters"
     card = Card(title(say, standings))
     card.add(
-        say("series.assumed", rule=length) if rules.races_from == "last_season" else length,
-        say(
-            "series.discards" if rules.steps_from == "stated" else "series.discards_assumed",
-            discards=_steps(say, standings, every=True),
-        ),
-        say("series.starters" if starters else "series.entries"),
+        _length_rule(say, standings),
+        _discards_rule(say, standings),
+        say("series.starters" if rules.non_finishers == "starters" else "series.entries"),
     )
     if rules.published_discards not in (None, in_force(rules.steps, sailed)):
         card.add(say("series.published_differs", count=rules.published_discards, races=sailed))
     return card
+
+
+def _length_rule(say: Voice, standings: Standings) -> Markup:
+    rules = standings.rules
+    sailed = len(standings.races)
+    if rules.races_from == "stated":
+        return say("series.length", races=rules.races, sailed=sailed)
+    if rules.races_from == "outrun":
+        return say("series.length_outrun", races=rules.races, sailed=sailed)
+    return say("series.length_unknown", sailed=sailed)
+
+
+def _discards_rule(say: Voice, standings: Standings) -> Markup:
+    steps_from = standings.rules.steps_from
+    if steps_from == "unknown":
+        return say("series.discards_unknown")
+    if steps_from == "stated":
+        return say("series.discards", discards=_steps(say, standings, every=True))
+    return say("series.discards_assumed", discards=_steps(say, standings))

@@ -10,7 +10,7 @@ Boats keep the numbers that they have in the course's history and belief.
 """
 
 from model.series.certainty import Certainties, certainties
-from model.series.chances import Supposition, TitleChance, title_chances
+from model.series.chances import Supposition, TitleChance, chances_among, title_chances
 from model.series.evaluation import PastForecast, TitleScores, score_title_forecasts
 from model.series.races import RaceToScore, SeriesSoFar
 from model.series.table import RaceScore, RankedBoat, TieBreak, standings
@@ -27,6 +27,7 @@ __all__ = [
     "TitleChance",
     "TitleScores",
     "certainties",
+    "chances_among",
     "score_title_forecasts",
     "standings",
     "title_chances",

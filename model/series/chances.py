@@ -1,20 +1,22 @@
 """Each boat's chance of the title, by sailing the races that are left many times over."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from model.belief import Belief
 from model.fleet import central_places
 from model.memory import MEGABYTE, Memory, content_key
-from model.orders import Floats, Ints, Order
+from model.orders import Floats, Order
+from model.series.programme import Programme
 from model.series.races import SeriesSoFar
-from model.series.sailing import SimulatedFleet, sail, supposing_a_win
+from model.series.sailing import SimulatedFleet, retiring_share, sail, supposing_a_win, with_drift
 from model.series.sheet import PointsSheet, final_ranks
-from model.series.table import standings
-from model.series.turnout import retiring_share, turnout
+from model.series.table import RankedBoat, standings
+from model.turnout import turnout
 
 SEED = 42
 MIN_DRAWS = 12_000  # the standard error of a chance is at most 0.5 / sqrt(draws)
@@ -26,17 +28,21 @@ _remembered: Memory[Floats] = Memory(8 * MEGABYTE, lambda places: places.nbytes)
 
 
 class Supposition(NamedTuple):
-    """Something to suppose about the next race."""
+    """What is known or supposed about the next race. `winner` outranks `ashore`, then `sailing`."""
 
-    boat: int
-    result: Literal["wins", "stays_ashore"]
+    sailing: frozenset[int] = frozenset()  # and sure to finish
+    ashore: frozenset[int] = frozenset()
+    winner: int | None = None
+
+
+NOTHING_SUPPOSED = Supposition()
 
 
 @dataclass(frozen=True)
 class TitleChance:
-    """`places[rank - 1]` is the chance of that final rank. A shared rank counts for both boats."""
+    """One boat's chance of each final rank. A shared rank counts for both boats."""
 
-    places: Floats
+    places: Floats  # of first, second ...
 
     @property
     def title(self) -> float:
@@ -59,7 +65,7 @@ def title_chances(
     series: SeriesSoFar,
     belief: Belief,
     orders: Sequence[Order],
-    given: Supposition | None = None,
+    given: Supposition = NOTHING_SUPPOSED,
     draws: int | None = None,
 ) -> dict[int, TitleChance]:
     """The chances of every entry. The caller applies the three-finish rule.
@@ -69,14 +75,14 @@ def title_chances(
     standard error under half a point; a chart of a whole season may ask for fewer.
 
     The same question always gets the same answer, and with no races left that is the table. A
-    chance of 0 or 1 proves nothing: ask `certainties`. Raises ValueError if the series' length
-    is unknown, or if races are left in a high-point series.
+    chance of 0 or 1 proves nothing: ask `certainties`. Raises ValueError if the series has neither
+    a length nor a usual one, or if races are left in a high-point series.
     """
     entries = series.entries
-    if not series.races_left or not entries:
-        certain = np.eye(len(entries))
-        return {row.boat: TitleChance(certain[row.rank - 1]) for row in standings(series)}
-    if given and given.boat not in entries:
+    programme = Programme.of(series)
+    if programme.is_over or not entries:
+        return chances_among([standings(series)])
+    if given.winner is not None and given.winner not in entries:
         raise ValueError("that boat is not entered in the series")
 
     sheet = PointsSheet.of(series)
@@ -85,17 +91,26 @@ def title_chances(
     kinds, kind = np.unique(facts, axis=0, return_inverse=True)
     dealt = np.argsort(kind, kind="stable")
     fleet = _fleet(series, [entries[row] for row in dealt], belief, orders, given)
-    discards = np.array([series.discards_after(more) for more in range(series.races_left + 1)])
 
     believed = (type(belief), fleet.belief.mean, fleet.belief.covariance)
-    key = content_key(*believed, fleet.retiring_share, facts[dealt], discards, draws)
+    key = content_key(*believed, fleet.retiring_share, facts[dealt], programme, draws)
     places = _remembered.recall(key)
     if places is None:
-        places = _place_chances(sheet.rows(dealt), fleet, discards, draws)
+        places = _place_chances(sheet.rows(dealt), fleet, programme, draws)
         _remembered.remember(key, places)
     # Boats that nothing tells apart get the same chances.
     by_kind = [places[kind[dealt] == each].mean(axis=0) for each in range(len(kinds))]
     return {boat: TitleChance(by_kind[each]) for boat, each in zip(entries, kind, strict=True)}
+
+
+def chances_among(final_tables: Sequence[Sequence[RankedBoat]]) -> dict[int, TitleChance]:
+    """Each boat's chances, if these tables are equally likely to be the final one."""
+    rows = [row for table in final_tables for row in table]
+    last_place = max([len(final_tables[0]), *(row.rank for row in rows)])
+    counts = {row.boat: np.zeros(last_place) for row in final_tables[0]}
+    for row in rows:
+        counts[row.boat][row.rank - 1] += 1
+    return {boat: TitleChance(count / len(final_tables)) for boat, count in counts.items()}
 
 
 def _fleet(
@@ -103,14 +118,16 @@ def _fleet(
     boats: list[int],
     belief: Belief,
     orders: Sequence[Order],
-    given: Supposition | None,
+    given: Supposition,
 ) -> SimulatedFleet:
+    wins = np.array([boat == given.winner for boat in boats])
     return SimulatedFleet(
-        belief=belief.of(boats),
+        belief=with_drift(belief.of(boats)),
         turnout=turnout(boats, orders),
-        retiring_share=retiring_share(series) if series.rules.non_finishers == "starters" else 0,
-        wins_next=np.array([given == (boat, "wins") for boat in boats]),
-        ashore_next=np.array([given == (boat, "stays_ashore") for boat in boats]),
+        retiring_share=retiring_share(series),
+        wins_next=wins,
+        finishes_next=np.isin(boats, list(given.sailing - given.ashore)) | wins,
+        ashore_next=np.isin(boats, list(given.ashore)) & ~wins,
         next_turnout=np.ones(len(boats)),
     )
 
@@ -119,16 +136,16 @@ def _facts(sheet: PointsSheet, fleet: SimulatedFleet) -> Floats:
     """A row for each boat, of all that is known or supposed about it."""
     scores = (sheet.points, sheet.blank, sheet.undiscardable, sheet.averaged)
     strength = (fleet.belief.mean.round(7), fleet.belief.covariance.diagonal().round(7))
-    return np.column_stack([*scores, *fleet.turnout, *strength, fleet.wins_next, fleet.ashore_next])
+    supposed = (fleet.wins_next, fleet.finishes_next, fleet.ashore_next)
+    return np.column_stack([*scores, *fleet.turnout, *strength, *supposed])
 
 
 def _place_chances(
-    sheet: PointsSheet, fleet: SimulatedFleet, discards: Ints, draws: int | None
+    sheet: PointsSheet, fleet: SimulatedFleet, programme: Programme, draws: int | None
 ) -> Floats:
-    """(boats, ranks). `discards` are those in force once 0, 1 ... all races left are scored."""
-    boats, sailed = sheet.points.shape
-    left = len(discards) - 1
-    scores = boats * (sailed + left)
+    """The chance of each final rank (boats, ranks)."""
+    boats = len(sheet.points)
+    scores = boats * max(programme.length, programme.sailed + 1)
     draws = draws or min(max(SCORES_DRAWN // scores, MIN_DRAWS), MAX_DRAWS)
     at_once = max(1, SCORES_AT_ONCE // scores)
 
@@ -136,9 +153,11 @@ def _place_chances(
     if fleet.wins_next.any():
         fleet = supposing_a_win(fleet, random)
     counts = np.zeros(boats * boats)
-    for done in range(0, draws, at_once):
-        points = sail(fleet, left, min(at_once, draws - done), random)
-        scored_races = (points[:, 0, :] > 0).sum(axis=1)
-        ranks = final_ranks(sheet, points, discards[scored_races])
-        counts += np.bincount((np.arange(boats) * boats + ranks - 1).ravel(), minlength=boats**2)
+    for left, endings in Counter(programme.draw_races_left(draws, random).tolist()).items():
+        for done in range(0, endings, at_once):
+            points = sail(fleet, left, min(at_once, endings - done), random)
+            scored_races = (points[:, 0, :] > 0).sum(axis=1)
+            ranks = final_ranks(sheet, points, programme.draw_discards(scored_races, random))
+            cells = np.arange(boats) * boats + ranks - 1
+            counts += np.bincount(cells.ravel(), minlength=boats * boats)
     return counts.reshape(boats, boats) / draws

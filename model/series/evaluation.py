@@ -1,11 +1,14 @@
 """How good the title chances were, once a series has ended."""
 
+import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from model.series.chances import TitleChance
 from model.series.table import RankedBoat
+
+GAP_SCALE = 4.0  # points. The baseline's best on Dublin 2023-25: see tests/benchmarks/titles.py
 
 
 class PastForecast(NamedTuple):
@@ -17,16 +20,19 @@ class PastForecast(NamedTuple):
 
 
 class TitleScores(NamedTuple):
+    """How title chances scored, beside two baselines that need no model."""
+
     forecasts: int
     brier: float  # of the champion, summed over boats: 0 is perfect, 2 is sure and wrong
     leader_brier: float  # the same for "the leader wins"
+    gap_brier: float  # and for chances from the gap in points
     favourite_chance: float  # the mean chance that the favourite was given
     favourite_won: float  # and how often it won
     places_covered: float  # the share of boats that ended within their likely places
 
 
 def score_title_forecasts(past: Sequence[PastForecast]) -> TitleScores:
-    """Every forecast weighs the same. There must be at least one."""
+    """The mean scores, in which every forecast weighs the same. There must be at least one."""
     briers = []
     leader_briers = []
     favourite_chances = []
@@ -52,10 +58,23 @@ def score_title_forecasts(past: Sequence[PastForecast]) -> TitleScores:
         forecasts=len(past),
         brier=fmean(briers),
         leader_brier=fmean(leader_briers),
+        gap_brier=gap_brier(past),
         favourite_chance=fmean(favourite_chances),
         favourite_won=fmean(favourite_wins),
         places_covered=fmean(covered),
     )
+
+
+def gap_brier(past: Sequence[PastForecast], scale: float = GAP_SCALE) -> float:
+    """The Brier score of a softmax of the net points, divided by `scale`."""
+    briers = []
+    for _, table, final_table in past:
+        lowest = min(row.net for row in table)
+        weights = {row.boat: math.exp((lowest - row.net) / scale) for row in table}
+        total = sum(weights.values())
+        title = {boat: weight / total for boat, weight in weights.items()}
+        briers.append(_brier(title, _leaders(final_table)))
+    return fmean(briers)
 
 
 def _leaders(table: Sequence[RankedBoat]) -> set[int]:

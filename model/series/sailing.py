@@ -6,9 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.belief import Belief
-from model.orders import Flags, Floats
-from model.series.turnout import Turnout
+from model.orders import Flags, Floats, finishers
+from model.series.points import started_without_finishing
+from model.series.races import SeriesSoFar
+from model.turnout import Turnout
 
+DRIFT_SD = 0.5  # how far a boat's strength for the rest of a series may be from today's
+STREAK = 0.35  # the chance that a boat turns up, or stays away, just as in the race before
 FAR = 40.0  # beyond any strength and luck
 PILOT_DRAWS = 1024
 
@@ -20,8 +24,26 @@ class SimulatedFleet(NamedTuple):
     turnout: Turnout
     retiring_share: float  # of missed finishes, those that score the starters plus one
     wins_next: Flags
+    finishes_next: Flags  # a winner too
     ashore_next: Flags
     next_turnout: Floats  # each boat's chance of finishing the next race, over its usual one
+
+
+def with_drift(belief: Belief) -> Belief:
+    """The belief about strengths over the rest of a series, which is less sure than today's."""
+    drift = DRIFT_SD**2 * np.eye(len(belief.mean))
+    return type(belief)(belief.mean, belief.covariance + drift)
+
+
+def retiring_share(series: SeriesSoFar) -> float:
+    """Of the fleet's missed finishes, the share that scored the starters plus one."""
+    if series.rules.non_finishers != "starters":
+        return 0.0
+    races = [race for race in series.races if race.order]
+    entries = len(series.entries)
+    misses = sum(entries - len(finishers(race.order)) for race in races)
+    retired = sum(len(started_without_finishing(race)) for race in races)
+    return retired / misses if misses else 0.0
 
 
 def supposing_a_win(fleet: SimulatedFleet, random: np.random.Generator) -> SimulatedFleet:
@@ -32,9 +54,9 @@ def supposing_a_win(fleet: SimulatedFleet, random: np.random.Generator) -> Simul
     belief = fleet.belief
     normals = random.standard_normal((PILOT_DRAWS, len(belief.mean)))
     strengths = belief.strengths(np.vstack([normals, -normals]))
-    chance = random.random(normals.shape)
-    usual = fleet.turnout.finishes / (fleet.turnout.finishes + fleet.turnout.misses)
-    finished = (np.vstack([chance, 1 - chance]) < usual) | fleet.wins_next
+    rolls = random.random(normals.shape)
+    finished = np.vstack([rolls, 1 - rolls]) < fleet.turnout.chance
+    finished = (finished | fleet.finishes_next) & ~fleet.ashore_next
 
     wins = belief.win_chances(strengths - FAR * ~finished)[:, fleet.wins_next.argmax()]
     weights = (wins + 1e-300) / (wins + 1e-300).sum()
@@ -50,19 +72,10 @@ def sail(fleet: SimulatedFleet, races: int, draws: int, random: np.random.Genera
     A race that nobody finishes is 0 for every boat. Single precision halves the time.
     """
     boats = len(fleet.belief.mean)
-    shape = (draws, races, boats)
     strengths = fleet.belief.strengths(random.standard_normal((draws, boats)))
-    finishes = fleet.turnout.finishes + fleet.wins_next
-    misses = fleet.turnout.misses + fleet.ashore_next
-    finishing = random.beta(finishes, misses, (draws, boats)).astype(np.float32)[:, None, :]
+    missed, retired = _misses(fleet, races, draws, random)
 
-    chance = random.random(shape, dtype=np.float32)
-    chance[:, 0] /= np.maximum(fleet.next_turnout, 1e-9)
-    chance[:, 0, fleet.wins_next] = -np.inf
-    chance[:, 0, fleet.ashore_next] = np.inf
-    missed = chance >= finishing
-
-    waits = -np.log(np.maximum(random.random(shape, dtype=np.float32), 1e-9))
+    waits = -np.log(np.maximum(random.random(missed.shape, dtype=np.float32), 1e-9))
     showing = strengths.astype(np.float32)[:, None, :] + fleet.belief.luck(waits)
     showing[:, 0, fleet.wins_next] = FAR
     showing -= missed * np.float32(2 * FAR)
@@ -70,10 +83,34 @@ def sail(fleet: SimulatedFleet, races: int, draws: int, random: np.random.Genera
     did_not_come = np.int32(boats + 1)
     points = np.maximum(_places(showing), missed * did_not_come)
     if fleet.retiring_share:
-        came = chance < finishing + (1 - finishing) * fleet.retiring_share
-        points = np.where(came & missed, came.sum(axis=2, keepdims=True) + 1, points)
+        starters = (~missed | retired).sum(axis=2, keepdims=True)
+        points = np.where(retired, starters + 1, points)
     points[missed.all(axis=2)] = 0
     return np.ascontiguousarray(points.transpose(0, 2, 1), dtype=np.float64)
+
+
+def _misses(
+    fleet: SimulatedFleet, races: int, draws: int, random: np.random.Generator
+) -> tuple[Flags, Flags]:
+    """Who does not finish (draws, races, boats), and which of those came to the start.
+
+    A boat finishes if its roll is below its chance of finishing.
+    """
+    boats = len(fleet.belief.mean)
+    finishes = fleet.turnout.finishes + fleet.finishes_next
+    misses = fleet.turnout.misses + fleet.ashore_next
+    finishing = random.beta(finishes, misses, (draws, 1, boats)).astype(np.float32)
+
+    rolls = random.random((draws, races, boats), dtype=np.float32)
+    rolls[:, 0] /= np.maximum(fleet.next_turnout, 1e-9)
+    rolls[:, 0, fleet.finishes_next] = -np.inf
+    rolls[:, 0, fleet.ashore_next] = np.inf
+    for race in range(1, races):
+        as_before = random.random((draws, boats), dtype=np.float32) < STREAK
+        rolls[:, race] = np.where(as_before, rolls[:, race - 1], rolls[:, race])
+
+    missed = rolls >= finishing
+    return missed, missed & (rolls < finishing + (1 - finishing) * fleet.retiring_share)
 
 
 def _places(showing: NDArray[np.floating]) -> NDArray[np.int32]:

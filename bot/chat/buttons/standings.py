@@ -9,6 +9,7 @@ from bot.chat.responding import Reply
 from bot.present.card import clip
 from bot.present.standings import scores_page, table_page
 from bot.present.title_race import title_race_card, title_race_chart
+from bot.service.members import intentions
 from bot.service.series import choosing
 from bot.service.series.choosing import Asked
 from bot.service.series.title_race import scores_in_a_draw
@@ -29,7 +30,9 @@ class StandingsButton(
         return cls(f"standings:{view}:{first}:{choosing.reference(asked)}", label)
 
     async def press(self, request: Request) -> Reply:
-        asked = await request.compute(choosing.referred_to, request.context, self.parts["series"])
+        context = request.context
+        said = await intentions.lineups(context)
+        asked = await request.compute(choosing.referred_to, context, self.parts["series"], said)
         first = int(self.parts["first"])
         if self.parts["view"] == "scores":
             return await scores_message(request, asked, first)

@@ -10,6 +10,7 @@ from bot.chat.responding import Reply, responds
 from bot.present.card import note
 from bot.present.standings_rules import rules_card
 from bot.service.admin import series as admin
+from bot.service.members import intentions
 from bot.service.series import choosing
 from model.records import NonFinishers
 
@@ -42,7 +43,10 @@ async def standings(
 ) -> Reply:
     when = request.when(course, season, date)
     asker = await request.asker()
-    found = await request.compute(choosing.to_show, request.context, when, series, asker.boats)
+    said = await intentions.lineups(request.context)
+    found = await request.compute(
+        choosing.to_show, request.context, when, series, asker.boats, said
+    )
     return [await table_message(request, each) for each in choosing.few(found, MAX_TABLES_AT_ONCE)]
 
 

@@ -55,14 +55,14 @@ def profiles(
         forecast = finder.forecast_of(boat)
         fleet = fleet_as_asked(context, forecast, when, lineups)
         moment = moment_of(forecast, when)
-        found.append(_profile(fleet, boat.name, _in_series(context, moment, boat.name)))
+        found.append(_profile(fleet, boat.name, _in_series(context, moment, fleet, boat.name)))
     return found
 
 
-def _in_series(context: Context, moment: Moment, boat: str) -> list[InSeries]:
+def _in_series(context: Context, moment: Moment, fleet: FleetView, boat: str) -> list[InSeries]:
     entered = [
         (standings, line)
-        for standings in running_all(context, moment)
+        for standings in running_all(context, moment, fleet.lineup)
         if (line := standings.line_of(boat))
     ]
     found = []

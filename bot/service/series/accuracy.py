@@ -5,27 +5,32 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.forecasts.accuracy import first_season_needed
-from bot.service.forecasts.when import Moment
+from bot.service.forecasts.when import Moment, courses_of
 from bot.service.series.catalogue import catalogue_of
-from bot.service.series.standings import LONGEST_BREAK, Standings, standings_at
+from bot.service.series.ending import LONGEST_BREAK, LONGEST_PAUSE
+from bot.service.series.standings import Standings, standings_at
 from bot.service.series.title_race import draws_within, earlier_days, scores_in_a_draw
 from bot.service.series.titles import Simulation
+from bot.service.series.verdict import certain_at_the_end
 from model.series import PastForecast, TitleScores, score_title_forecasts
 
 SCORES_AT_ALL_DAYS = 50_000  # in the tables of the days that are scored
 SCORES_DRAWN = 12_000_000
 FEWEST_DAYS = 2  # of each series
-QUIET_DAYS = 21  # after last season's number of races, before a series is taken to have ended
 
 
 class TitleAccuracy(NamedTuple):
+    """The scores, and how many series they come from."""
+
     series: int
     scores: TitleScores
 
 
-def title_accuracy(context: Context, seasons: Sequence[int]) -> TitleAccuracy | None:
+def title_accuracy(
+    context: Context, seasons: Sequence[int], course: str | None = None
+) -> TitleAccuracy | None:
     """Each forecast is from that day's results and rules. A large club's days are sampled."""
-    ended = list(_ended(context, seasons))
+    ended = list(_ended(context, seasons, course))
     if not ended:
         return None
     size = sum(map(scores_in_a_draw, ended))
@@ -39,26 +44,28 @@ def title_accuracy(context: Context, seasons: Sequence[int]) -> TitleAccuracy | 
     for final, of_series in zip(ended, days, strict=True):
         since = first_season_needed(final.series.course, final.races[0].season)
         for day in of_series:
-            simulation = Simulation(day.series, day.table, day.reached, day.forecaster, since)
+            simulation = Simulation(day.series, day.table, day.reached, day.forecaster, since=since)
             chances = simulation.chances(draws=draws)
             past.append(PastForecast(chances, day.table.rows, final.table.rows))
     return TitleAccuracy(sum(map(bool, days)), score_title_forecasts(past))
 
 
-def _ended(context: Context, seasons: Sequence[int]) -> Iterator[Standings]:
-    for course in context.results.courses.values():
+def _ended(context: Context, seasons: Sequence[int], typed: str | None) -> Iterator[Standings]:
+    """The series whose winner is known: unknown discards may leave it open."""
+    for course in courses_of(context, typed):
         for season in seasons:
             for series in catalogue_of(context.results, course).starting_in(season):
                 final = standings_at(context, series, Moment(course, season, None))
-                if not series.record.high_points and _is_over(context, final):
+                if not final.can_be_simulated or not _is_over(context, final):
+                    continue
+                if certain_at_the_end(final.table).has_won:
                     yield final
 
 
 def _is_over(context: Context, final: Standings) -> bool:
-    """Where nobody has stated the length, silence has to tell."""
+    """Whether it has ended or, with no stated length, has been silent for long enough."""
     last_day = final.races[-1].sailed_by
-    has_races_to_come = final.rules.races_from == "stated" and final.races_left
-    if final.ended or has_races_to_come or not last_day:
+    if final.ended or final.rules.races_from == "stated" or not last_day:
         return final.ended
-    quiet = (context.today - last_day).days
-    return quiet > (QUIET_DAYS if final.races_left == 0 else LONGEST_BREAK)
+    has_usual_length = final.rules.races and len(final.races) >= final.rules.races
+    return context.today - last_day > (LONGEST_PAUSE if has_usual_length else LONGEST_BREAK)

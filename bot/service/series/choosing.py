@@ -1,12 +1,14 @@
 """The `series` option, with `course`, `season` and `date`: which series a question is about."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.name_index import NameIndex, Names
 from bot.names import name_key
 from bot.service.context import Context
+from bot.service.forecasts.fleet import NOTHING_SAID, Lineups
 from bot.service.forecasts.when import Moment, When, courses_of, moments
 from bot.service.results.boats import Boat
 from bot.service.series.catalogue import CourseSeries
@@ -26,32 +28,55 @@ class Asked(NamedTuple):
         return self.standings.series
 
 
-def fitting(context: Context, when: When, typed: str | None = None) -> list[Asked]:
+def fitting(
+    context: Context, when: When, typed: str | None = None, lineups: Lineups | None = None
+) -> list[Asked]:
     """Every series that fits, each course's running one first. Part of a name will do.
 
-    A name that the latest season lacks is looked for in the seasons before.
+    A name that the latest season lacks is looked for in the seasons before. Where the course's
+    name is a class's, the class's own tables fit. `lineups` never move an earlier day's chances.
     """
-    asked = moments(context, when)
-    found = _at(context, asked)
-    seasons = sorted({r.season for each in courses_of(context, when.course) for r in each.races})
+    lineups = lineups if lineups and not when.date else {}
+    found = _in_season(context, when, lineups)
+    seasons = _seasons(context, when)
     if not found:
-        _, season, day = asked[0]
+        _, season, day = moments(context, when)[0]
         key = "results.none_by" if day else "results.none_in"
         raise UserError(key, date=day, season=season, seasons=seasons)
     if not typed:
         return found
     if named := _named(found, typed):
         return named
-    for season in reversed(seasons) if not when.season and not when.date else ():
-        if named := _named(_at(context, moments(context, when._replace(season=season))), typed):
-            return named
+    if not when.season and not when.date:
+        for season in reversed(seasons):
+            if named := _named(_in_season(context, when._replace(season=season), lineups), typed):
+                return named
     raise UserError("series.unknown", value=typed[:100], series=names_of(found))
 
 
-def _at(context: Context, asked: Sequence[Moment]) -> list[Asked]:
+def _in_season(context: Context, when: When, lineups: Lineups) -> list[Asked]:
+    """A whole name outranks part of one, and then a course outranks a class."""
+    courses = context.results.course_index
+    if when.course and not courses.called(when.course):
+        everywhere = _at(context, moments(context, when._replace(course=None)), lineups)
+        classes = NameIndex((each, Names([each.series.record.boat_class])) for each in everywhere)
+        of_class = classes.called(when.course)
+        if not courses.match(when.course):
+            of_class = classes.match(when.course)
+        if of_class:
+            return [each for each in everywhere if each in of_class]
+    return _at(context, moments(context, when), lineups)
+
+
+def _seasons(context: Context, when: When) -> list[int]:
+    courses = context.results.course_index.match(when.course or "") or courses_of(context, None)
+    return sorted({race.season for course in courses for race in course.races})
+
+
+def _at(context: Context, asked: Sequence[Moment], lineups: Lineups) -> list[Asked]:
     found = []
     for moment in asked:
-        every = every_series(context, moment)
+        every = every_series(context, moment, lineups.get(moment.course.name, NOTHING_SAID))
         for each in every:
             found.append(Asked(each, moment, tuple(other for other in every if other is not each)))
     return found
@@ -77,15 +102,33 @@ def names_of(found: Sequence[Asked]) -> list[str]:
 
 
 def to_show(
-    context: Context, when: When, typed: str | None, own_boats: Sequence[Boat] = ()
+    context: Context,
+    when: When,
+    typed: str | None,
+    own_boats: Sequence[Boat] = (),
+    lineups: Lineups | None = None,
 ) -> list[Asked]:
-    """Those that are named, or else each course's running series. A member's own course first."""
-    found = fitting(context, when, typed)
+    """Those that are named, or else each course's running series. A member gets their boat's."""
+    found = fitting(context, when, typed, lineups)
     own_courses = {boat.course.id for boat in own_boats}
     found = [each for each in found if each.series.course.id in own_courses] or found
     if typed:
         return found
-    return list({each.series.course.id: each for each in reversed(found)}.values())[::-1]
+    return [_own_or_running(of_course, own_boats) for of_course in _by_course(found)]
+
+
+def _own_or_running(of_course: Sequence[Asked], own_boats: Sequence[Boat]) -> Asked:
+    """The latest series that one of the member's boats is in, or else the latest."""
+    names = [boat.name for boat in own_boats if boat.course.id == of_course[0].series.course.id]
+    entered = (each for each in of_course for name in names if each.standings.line_of(name))
+    return next(entered, of_course[0])
+
+
+def _by_course(found: Sequence[Asked]) -> list[list[Asked]]:
+    by_course = defaultdict(list)
+    for each in found:
+        by_course[each.series.course.id].append(each)
+    return list(by_course.values())
 
 
 def few(found: list[Asked], limit: int) -> list[Asked]:
@@ -99,24 +142,41 @@ def few(found: list[Asked], limit: int) -> list[Asked]:
 
 
 def one(context: Context, when: When, typed: str | None) -> CourseSeries:
-    """For admins. With no name, classes go with their course."""
+    """The series that an admin means."""
+    return few(_for_admins(context, when, typed), 1)[0].series
+
+
+def on_every_course(context: Context, when: When, typed: str | None) -> list[CourseSeries]:
+    """The series that an admin means, on each course that has one of that name."""
+    found = _for_admins(context, when, typed)
+    is_one_series = len({name_key(each.series.name) for each in found}) == 1
+    if is_one_series and len(_by_course(found)) == len(found):
+        return [each.series for each in found]
+    if typed and not is_one_series:
+        raise UserError("series.which", series=names_of(found))
+    return [each.series for each in few(found, 1)]
+
+
+def _for_admins(context: Context, when: When, typed: str | None) -> list[Asked]:
+    """With no name, classes go with their course."""
     found = fitting(context, when, typed)
-    if not typed:
-        found = [each for each in found if not each.series.whole]
-    return few(found, 1)[0].series
+    if typed:
+        return found
+    return [each for each in found if not each.series.whole] or found
 
 
 def reference(asked: Asked) -> str:
-    """Fits in a button's id."""
+    """Text that names the series and the moment, and fits in a button's id."""
     _, season, day = asked.moment
     return f"{asked.series.course.id}:{asked.series.id}:{season}:{day or ''}"
 
 
-def referred_to(context: Context, text: str) -> Asked:
+def referred_to(context: Context, text: str, lineups: Lineups) -> Asked:
+    """The series of a `reference`, as it stands now."""
     course_id, series_id, season, day = text.split(":")
     course = context.results.course_of_button(course_id)
     moment = Moment(course, int(season), dt.date.fromisoformat(day) if day else None)
-    for each in _at(context, [moment]):
+    for each in _at(context, [moment], {} if day else lineups):
         if each.series.id == series_id:
             return each
     raise UserError("button.gone")

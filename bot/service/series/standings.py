@@ -12,29 +12,25 @@
 Chances are worked out when they are first asked for, so ask off the event loop.
 """
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from bot.service.context import Context
+from bot.service.forecasts.fleet import NOTHING_SAID, Lineup
 from bot.service.forecasts.forecast import Forecast, forecast_after
 from bot.service.forecasts.when import Moment
-from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries, catalogue_of
-from bot.service.series.rules import Rules, rules_after, stated_length
+from bot.service.series.ending import Over, is_over, sailed_of
+from bot.service.series.next_race import sailing_next
+from bot.service.series.rules import Rules
 from bot.service.series.table import Line, SeriesTable, table_after
-from bot.service.series.titles import Simulation, certain, certain_at_the_end
+from bot.service.series.titles import Simulation
+from bot.service.series.verdict import certain_at_the_end, certain_so_far, possible_final_tables
 from bot.workers.once import once
 from model.forecaster import Forecaster, qualifies
-from model.series import Certainties, Supposition, TitleChance
-from model.series.chances import MIN_DRAWS
+from model.series import Certainties, TitleChance, chances_among
 
-TITLE_WITHIN_REACH = 0.01
-LONGEST_BREAK = 120  # days. A series that its course has left behind for longer seems over
-
-Over = Literal["no", "probably", "surely"]  # whatever the series' length
+TITLE_WITHIN_REACH = 0.001  # any less is shown as "<0.1%", which tells a member nothing
 
 
 class Stakes(NamedTuple):
@@ -52,13 +48,20 @@ class Goal(NamedTuple):
 
 
 class Standings:
+    """A series once its course has sailed `reached` races, in all seasons."""
+
     def __init__(
-        self, series: CourseSeries, reached: int, forecaster: Forecaster, over: Over = "no"
+        self,
+        series: CourseSeries,
+        reached: int,
+        forecaster: Forecaster,
+        over: Over = "no",
+        lineup: Lineup = NOTHING_SAID,
     ) -> None:
-        """The series once its course has sailed `reached` races, in all seasons."""
         self.series = series
         self.reached = reached
         self.forecaster = forecaster
+        self.lineup = lineup  # of its next race
         self.races = series.races[: sailed_of(series, reached)]
         self._over = over
         self._stakes: dict[int, Stakes] = {}
@@ -75,24 +78,24 @@ class Standings:
     def lines(self) -> list[Line]:
         return self.table.lines
 
-    @once
+    @property
     def rules(self) -> Rules:
-        return rules_after(self.series, len(self.races))
+        return self.table.rules
 
     def line_of(self, boat: str) -> Line | None:
-        """The better one, if the club ranks the boat twice."""
+        """The boat's line: the better one, if the club ranks it twice."""
         return next((line for line in self.lines if line.boat == boat), None)
 
     @property
     def races_left(self) -> int | None:
-        """None while the length is unknown. It may rest on last season's: see `rules`."""
-        if self._over != "no":
+        """0 once the series is over or seems so. On an assumed length, an estimate above 0."""
+        if self.ended or self._over == "probably":
             return 0
-        return None if self.rules.races is None else max(0, self.rules.races - len(self.races))
+        return self.rules.races and max(1, self.rules.races - len(self.races))
 
     @property
     def ended(self) -> bool:
-        """For certain. Last season's length is not enough, nor one that the series has outrun."""
+        """Whether it is over for certain. To have reached an assumed length is not enough."""
         as_planned = self.rules.races_from == "stated" and self.rules.races == len(self.races)
         return as_planned or self._over == "surely"
 
@@ -101,14 +104,18 @@ class Standings:
         return self.rules.races_from == "last_season" and self.rules.races == len(self.races)
 
     @property
+    def before_discards(self) -> bool:
+        """Whether every score is counted only because nothing tells the discards."""
+        return self.rules.steps_from == "unknown" and not self.table.has_known_discards
+
+    @property
     def assumed(self) -> list[Literal["races", "discards"]]:
         """What the table or the chances rest on that neither an admin nor the source has stated."""
         rules = self.rules
         assumed: list[Literal["races", "discards"]] = []
-        if not self.ended and (rules.races_from == "last_season" or self.races_left == 0):
+        if not self.ended and self.races_left is not None and rules.races_from != "stated":
             assumed.append("races")
-        in_force_is_known = rules.published_discards is not None or self.table.has_published_nets
-        if rules.steps_from != "stated" and (self.races_left or not in_force_is_known):
+        if rules.steps_from != "stated" and (self.races_left or not self.table.has_known_discards):
             assumed.append("discards")
         return assumed
 
@@ -126,14 +133,20 @@ class Standings:
     @once
     def _certain(self) -> Certainties:
         if self.ended:
-            return certain_at_the_end(self.table, "discards" in self.assumed)
-        return certain(self.table) if self.races_left else Certainties()
+            return certain_at_the_end(self.table)
+        return certain_so_far(self.table) if self.races_left else Certainties()
+
+    @property
+    def can_be_simulated(self) -> bool:
+        """Whether the lowest sum of points wins, which is all that the simulation can score."""
+        return not self.series.record.high_points
 
     @property
     def has_chances(self) -> bool:
-        """Not while the length is unknown, nor where the highest total wins."""
-        can_be_scored = not (self.series.record.high_points and self.races_left)
-        return self.rules.races is not None and can_be_scored
+        """Whether it has ended with a boat ranked, or has races left that can be simulated."""
+        if self.ended:
+            return any(line.ranked for line in self.lines)
+        return bool(self.races_left) and self.can_be_simulated
 
     @once
     def forecast(self) -> Forecast:
@@ -163,14 +176,13 @@ class Standings:
 
     @once
     def _chances(self) -> Mapping[int, TitleChance]:
-        if self.races_left:
-            return self.simulation.chances()
-        certain_of = np.eye(max(len(self.lines), self.lines[-1].rank))
-        return {line.number: TitleChance(certain_of[line.rank - 1]) for line in self.lines}
+        if self.ended:
+            return chances_among(possible_final_tables(self.table))
+        return self.simulation.chances()
 
     @once
     def simulation(self) -> Simulation:
-        return Simulation(self.series, self.table, self.reached, self.forecaster)
+        return Simulation(self.series, self.table, self.reached, self.forecaster, self.lineup)
 
     def stakes(self, line: Line | None) -> Stakes | None:
         """None for a boat with no chance to show, or whose title no longer hangs on any race."""
@@ -179,52 +191,45 @@ class Standings:
         if self.has_won(line) or self.cannot_win(line):
             return None
         if line.number not in self._stakes:
-            wins = self.simulation.chances(Supposition(line.number, "wins"), MIN_DRAWS)
-            ashore = self.simulation.chances(Supposition(line.number, "stays_ashore"), MIN_DRAWS)
-            self._stakes[line.number] = Stakes(wins[line.number].title, ashore[line.number].title)
+            self._stakes[line.number] = Stakes(
+                self.simulation.title_if_it_wins(line.number),
+                self.simulation.title_if_it_stays_ashore(line.number),
+            )
         return self._stakes[line.number]
 
 
-def sailed_of(series: CourseSeries, reached: int) -> int:
-    position = series.catalogue.position
-    return bisect_right(series.races, reached, key=lambda race: position[race.id])
-
-
-def standings_at(context: Context, series: CourseSeries, moment: Moment) -> Standings:
-    """Without a day, the whole series, even if it runs on into the next season."""
-    races = series.course.races
+def standings_at(
+    context: Context, series: CourseSeries, moment: Moment, lineup: Lineup = NOTHING_SAID
+) -> Standings:
+    """The series at that moment. With no day, all of it, even if it runs into the next season."""
     reached = moment.sailed
+    known = reached
     if not moment.day:
         reached = max(reached, series.catalogue.position[series.races[-1].id])
-    latest = races[reached - 1] if moment.day else races[-1]
-    over = _left_behind(series, latest)
-    if series.whole and not stated_length(series):  # a class may have missed the last race
-        whole = standings_at(context, series.whole, moment)
-        over = "surely" if whole.ended else _left_behind(series.whole, latest)
-    return series.kept(Standings, reached, context.settings.forecaster, over)
+        known = len(series.course.races)
+    over = series.kept(is_over, known)
+    return series.kept(Standings, reached, context.settings.forecaster, over, lineup)
 
 
-def _left_behind(series: CourseSeries, latest: RaceSheet) -> Over:
-    """Whether the course has long gone on without the series. It may only rest for the summer."""
-    last = series.races[-1]
-    new_season = latest.season > last.season
-    if not (last.sailed_by and latest.sailed_by):
-        return "surely" if new_season else "no"
-    if (latest.sailed_by - last.sailed_by).days <= LONGEST_BREAK:
-        return "no"
-    if new_season:
-        return "surely"
-    return "no" if stated_length(series) else "probably"
+def every_series(
+    context: Context, moment: Moment, lineup: Lineup = NOTHING_SAID
+) -> list[Standings]:
+    """Those of the season that had begun. The one that is running comes first.
 
-
-def every_series(context: Context, moment: Moment) -> list[Standings]:
-    """Those of the season that had begun. The one that is running comes first."""
-    found = [
-        standings_at(context, series, moment)
-        for series in catalogue_of(context.results, moment.course).sailed_in(moment.season)
-        if sailed_of(series, moment.sailed)
-    ]
-    return sorted(found, key=_claim_to_lead, reverse=True)
+    `lineup` is of the course's next race, and moves the chances of the series that it counts in.
+    """
+    sailed = moment.sailed
+    of_season = catalogue_of(context.results, moment.course).sailed_in(moment.season)
+    found = {
+        series: standings_at(context, series, moment)
+        for series in of_season
+        if sailed_of(series, sailed)
+    }
+    if lineup != NOTHING_SAID and sailed == len(moment.course.races):
+        running = [series for series, standings in found.items() if standings.races_left != 0]
+        for series in sailing_next(running):
+            found[series] = standings_at(context, series, moment, lineup)
+    return sorted(found.values(), key=_claim_to_lead, reverse=True)
 
 
 def _claim_to_lead(standings: Standings) -> tuple[int, ...]:
@@ -242,9 +247,9 @@ def _claim_to_lead(standings: Standings) -> tuple[int, ...]:
     )
 
 
-def running_all(context: Context, moment: Moment) -> list[Standings]:
+def running_all(context: Context, moment: Moment, lineup: Lineup = NOTHING_SAID) -> list[Standings]:
     """Every series that the course's latest race day counts in, classes too. The main one first."""
-    found = every_series(context, moment)
+    found = every_series(context, moment, lineup)
     if not found:
         return []
     latest = found[0].races[-1]

@@ -23,6 +23,8 @@ class Tie(NamedTuple):
 
 @dataclass(frozen=True)
 class Line:
+    """One competitor's line in a series table."""
+
     name: str  # the boat's, with a sail number added if this is the boat's second line
     boat: str
     number: int  # by which the scorer knows it
@@ -35,6 +37,8 @@ class Line:
 
 
 class SeriesTable:
+    """The lines after the series' first `sailed` races, and what they rest on."""
+
     def __init__(self, series: CourseSeries, sailed: int) -> None:
         entries = entries_of(series)
         self.races = series.races[:sailed]
@@ -44,24 +48,38 @@ class SeriesTable:
             self.rules.for_scoring,
             self.rules.published_discards,
             series.record.high_points,
+            usual_length=self.rules.races,
         )
-        ours = standings(self.scoring)
         is_as_published = {race.id for race in self.races} == series.members.keys()
-        rows = _as_published(ours, entries) if is_as_published and entries.placings else ours
-        self.rows = rows
-        nets = (placing.net for placing in entries.placings.values())
-        self.has_published_nets = is_as_published and any(net is not None for net in nets)
-        self.follows_from_scores = _nets_agree(ours, rows) and _ranks(ours) == _ranks(rows)
-        ranked = {boat for boat, placing in entries.placings.items() if placing.rank}
-        self.has_published_ranks = is_as_published and bool(ranked)
+        placings = entries.placings if is_as_published else {}
+        self.has_published_nets = any(each.net is not None for each in placings.values())
+        # A rank of 0 is published too: it says that the boat has none, as for too few races.
+        self.has_published_ranks = any(each.rank is not None for each in placings.values())
+        self.ranked_on = ""
+
+        ours = standings(self.scoring)
+        self.rows = _as_published(ours, entries) if placings else ours
+        self.follows_from_scores = _nets_agree(ours, self.rows) and _ranks(ours) == _ranks(
+            self.rows
+        )
+        ranked = {row.boat for row in ours}
+        if self.has_published_ranks:
+            ranked = {boat for boat, placing in placings.items() if placing.rank}
         self.lines = [
-            _line(row, below, entries, ranked=not self.has_published_ranks or row.boat in ranked)
-            for row, below in zip_longest(rows, rows[1:])
+            _line(row, below, entries, ranked=row.boat in ranked)
+            for row, below in zip_longest(self.rows, self.rows[1:])
         ]
 
     @property
     def discards(self) -> int:
         return self.scoring.discards_after()
+
+    @property
+    def has_known_discards(self) -> bool:
+        """Whether those in force are stated, or are already out of the published totals."""
+        rules = self.rules
+        is_stated = rules.steps_from == "stated" or rules.published_discards is not None
+        return is_stated or self.has_published_nets
 
 
 def table_after(series: CourseSeries, sailed: int) -> SeriesTable:

@@ -18,6 +18,8 @@ MOST_DRAWS = 12_000
 
 
 class Day(NamedTuple):
+    """The title chances after one race day."""
+
     race: RaceSheet  # its last
     titles: Mapping[str, float]  # by line, for the boats that had three finishes
 
@@ -63,7 +65,8 @@ def _had_chances(day: Standings) -> bool:
 
 
 def scores_in_a_draw(standings: Standings) -> int:
-    return max(1, len(standings.lines) * (standings.rules.races or len(standings.races)))
+    """Boats times races, which measures the work of simulating one ending."""
+    return max(1, len(standings.lines) * max(standings.rules.races or 0, len(standings.races)))
 
 
 def draws_within(affordable: int) -> int:

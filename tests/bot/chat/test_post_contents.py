@@ -77,11 +77,11 @@ async def test_every_arrow_of_a_real_season_is_the_difference_of_two_posts(chat,
         if day == "2026-06-10":
             await chat.restart()
     assert arrows_that_agree(*texts) > 50
-    assert ["%" in text for text in texts] == [False] * 3 + [True] * 13 + [False]
+    assert ["%" in text for text in texts] == [False] * 3 + [True] * 14
     assert max(len(text.splitlines()) for text in texts) <= 36
     assert 0 < sum("Upset" in text for text in texts) < 6
     assert "Duel for the lead\nTove SPOVE and Søren SØKONGE are level" in texts[-2]
-    assert "Tove SPOVE wins the series, if it ends here as it did last season" in texts[-1]
+    assert "wins the series" not in texts[-1]  # nothing says that this was the last race
 
 
 async def test_arrows_outlast_a_rename_a_change_of_model_and_a_missed_week(server, club, post_on):
@@ -196,8 +196,8 @@ async def test_undated_series_get_posts_and_a_new_one_closes_the_last(server, po
     text = await post_on(
         "2026-05-13 22:00", series("June", "C B A"), course="Bay", date="2026-05-13"
     )
-    assert "June\nAfter 1 race" in text
-    assert "A wins Spring, unless it has races to come" in text
+    assert "June, with title chances\nAfter 1 " in text
+    assert "unless it has races to come" not in text
     summer = series("June", "C B A", "B C A")
     assert "Spring" not in await post_on(
         "2026-05-20 22:00", summer, course="Bay", date="2026-05-20"

@@ -20,7 +20,7 @@ async def sailing(chat, server):
 async def test_the_table_has_chances_a_chart_and_each_race_one_press_away(chat, sailing):
     reply = await sailing.run("standings", sailing.member, course="Long", date="2025-06-25")
     assert "Wednesday Series · Long Course · 2025\nAfter 9 of 16 races" in text_of(reply)
-    assert len(re.findall(r"top\s3:\s[<>]?[\d.]+% · ends", text_of(reply))) == 10
+    assert len(re.findall(r"ends\sno\.\s\d", text_of(reply))) == 10
     assert re.search(r"\n1 .*\n\stitle\s\d+%", text_of(reply))
     assert (await reply.attachments[0].read()).startswith(b"\x89PNG")
     await chat.restart()
@@ -105,11 +105,12 @@ async def test_a_fleet_of_200_with_long_hostile_names_can_be_read_to_the_end(cha
     chat.check_limits()
 
 
-async def test_every_boat_that_can_win_has_a_title_chance(server):
+async def test_a_title_chance_too_small_to_show_gives_way_to_a_place(server):
     await server.club.load(weeks(*["A B C D E F G H"] * 8))
     await server.run("series set", races=20, discards="none")
     lines = (await server.ask("standings")).replace("\N{NO-BREAK SPACE}", " ").splitlines()
-    prospects = [line.strip() for line in lines if "top 3:" in line]
+    prospects = [line.strip() for line in lines if "ends no." in line]
     assert len(prospects) == 8
-    assert all(line.startswith("title ") for line in prospects)
-    assert "top 3: <0.1%" in prospects[-1]
+    assert prospects[0].startswith("title ")
+    assert prospects[5].startswith("racing for no. ")
+    assert not any("<0.1%" in line for line in prospects)

@@ -104,8 +104,7 @@ async def test_last_seasons_rules_are_assumed_and_make_nothing_certain(club):
     await set_series(club, "June", discards="4")
     await club.load(titled("June Series 2026 / Lough", *["A B"] * 6, start="2026-06-03"))
     text = await reply(club)
-    assert "Assumed: 7 races, as last season." in text
-    assert "Assumed: one discard from race 4, as last season." in text
+    assert "Assumed: about 7 races, as last season; one discard from race 4, as last" in text
     assert "won" not in text
     assert "cannot win" not in text
     await set_series(club, races=7, discards="4")
@@ -114,9 +113,10 @@ async def test_last_seasons_rules_are_assumed_and_make_nothing_certain(club):
     await club.undo()
 
     await club.load(titled("June Series 2026 / Lough", *["A B"] * 8, start="2026-06-03"))
-    assert await titles(club) == {"A": None, "B": None}
-    as_long_as_last_season = await standings(club, date="2026-07-15")
-    assert (as_long_as_last_season.races_left, as_long_as_last_season.ended) == (0, False)
+    assert "Assumed: at least one more race;" in await reply(club)
+    for day in ("2026-07-15", "2026-07-22"):  # as long as last season's, and longer
+        found = await standings(club, date=day)
+        assert (found.races_left, found.has_chances, found.champions) == (1, True, [])
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ async def test_last_seasons_rules_are_assumed_and_make_nothing_certain(club):
 async def test_which_series_is_the_same_last_season(club, last_season, found):
     await club.load(titled(last_season, *["B A"] * 5, start="2025-06-04"))
     await club.load(titled("2026 Summer Series", "A B"))
-    assert (await standings(club)).rules.races == (5 if found else None)
+    assert (await standings(club)).rules.races_from == ("last_season" if found else "usual")
 
 
 async def test_discards_that_nobody_has_stated_could_still_turn_a_title(club):
@@ -173,7 +173,7 @@ async def test_a_series_that_rests_for_the_summer_has_no_winner_yet(club):
         rows += [f"Bay,{name},2026-{day},R1,{boat},{n}" for n, boat in enumerate("AB", start=1)]
     await club.load("\n".join(rows))
     assert not any(row["has_won"] or row["cannot_win"] for row in await as_json(club))
-    assert "no race for months. If no more are sailed" in await reply(club, "Saturdays")
+    assert "gone on without this series. If no more are sailed" in await reply(club, "Saturdays")
 
 
 async def test_a_series_that_has_outrun_its_length_has_no_winner_yet(club):
@@ -182,7 +182,7 @@ async def test_a_series_that_has_outrun_its_length_has_no_winner_yet(club):
     then = await as_json(club)
     await club.load(weeks(*["A B"] * 4))
     assert not (await standings(club)).champions
-    assert "more than the 3 races planned" in await reply(club)
+    assert "Assumed: at least one more race." in await reply(club)
     assert await as_json(club, date="2026-05-20") == then
 
 
@@ -191,7 +191,7 @@ async def test_nobody_has_won_while_unknown_discards_would_change_the_winner(clu
     await set_series(club, races=4)
     claims = {row["boat"]: (row["has_won"], row["cannot_win"]) for row in await as_json(club)}
     assert claims == dict.fromkeys("AB", (False, False)) | dict.fromkeys("CD", (False, True))
-    assert "Another number of discards would change who won" in await reply(club)
+    assert "Who won depends on the number of discards" in await reply(club)
     await set_series(club, discards="4")
     assert "A won the series" in await reply(club)
 

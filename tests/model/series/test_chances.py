@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.special import betaln
+from scipy.special import beta, ndtr
 
 from model import forecaster_for
 from model.forecaster import MODEL_NAMES
@@ -25,6 +25,7 @@ from model.series import (
     standings,
     title_chances,
 )
+from model.series.evaluation import GAP_SCALE
 from model.series.sheet import PointsSheet, final_ranks
 from tests.model import oracles
 from tests.support import dublin
@@ -40,40 +41,54 @@ def every_race(boats):
 
 
 def with_retirements(order):
-    """Each way for the missing boats to be DNF or DNC. Half of the misses in SAILED were DNF."""
+    """Each way for the missing boats to be DNF or DNC."""
     missing = [boat for boat in range(3) if boat not in order]
     for size in range(len(missing) + 1):
         for retired in combinations(missing, size):
-            yield RaceToScore(order, dict.fromkeys(retired, "DNF")), 0.5 ** len(missing)
+            yield RaceToScore(order, dict.fromkeys(retired, "DNF"))
+
+
+def turnout_chance(boat, one, two):
+    """From Beta moments, with streaks. Half of the misses in SAILED were DNF."""
+    recency = 0.5 ** (np.array([2, 1, 0]) / 8)
+    finishes = 0.5 + recency @ [boat in order for order in ORDERS]
+    misses = 1 + recency.sum() - finishes
+
+    def moment(*races):
+        home = sum(boat in race.order for race in races)
+        away = len(races) - home
+        return beta(finishes + home, misses + away) / beta(finishes, misses) * 0.5**away
+
+    alike = (boat in one.order, boat in one.codes) == (boat in two.order, boat in two.codes)
+    return 0.35 * alike * moment(one) + 0.65 * moment(one, two)
 
 
 def places_by_listing(series, belief, supposed=None):
-    """Every ending of two races, with quadrature over strengths and Beta moments for turnout."""
+    """Every ending of two races, with quadrature over the strengths and their drift."""
     nodes, weights = np.polynomial.hermite_e.hermegauss(9)
-    strengths = (
-        belief.mean
-        + np.array(list(product(nodes, repeat=3))) @ np.linalg.cholesky(belief.covariance).T
-    )
+    spread = np.linalg.cholesky(belief.covariance + 0.5**2 * np.eye(3))
+    strengths = belief.mean + np.array(list(product(nodes, repeat=3))) @ spread.T
     weights = np.prod(list(product(weights, repeat=3)), axis=1)
 
-    def order_chance(order):
-        from_last = isinstance(belief, FormBelief)
-        worth = np.exp(-strengths[:, order[::-1]] if from_last else strengths[:, order])
+    def drawn_in_turn(logs):
+        worth = np.exp(logs)
         return (worth / worth[:, ::-1].cumsum(axis=1)[:, ::-1]).prod(axis=1)
 
-    recency = 0.5 ** (np.array([2, 1, 0]) / 8)
-    finishes = np.array([[boat in order for order in ORDERS] for boat in range(3)]) @ recency
-    misses = recency.sum() - finishes
+    def order_chance(order):
+        from_first = drawn_in_turn(strengths[:, order])
+        if isinstance(belief, SeasonBelief):
+            return from_first
+        return (from_first + drawn_in_turn(-strengths[:, order[::-1]])) / 2
+
     places = np.zeros((3, 3))
     for first, second in product(every_race(3), repeat=2):
         if supposed and not supposed(first):
             continue
-        came = np.array([(boat in first) + (boat in second) for boat in range(3)])
-        turnout = np.exp(betaln(finishes + 0.5 + came, misses + 2.5 - came).sum())
-        chance = turnout * (weights * order_chance(first) * order_chance(second)).sum()
-        for (one, share), (two, other) in product(*map(with_retirements, (first, second))):
+        chance = (weights * order_chance(first) * order_chance(second)).sum()
+        for one, two in product(*map(with_retirements, (first, second))):
+            turnout = np.prod([turnout_chance(boat, one, two) for boat in range(3)])
             for row in standings(replace(series, races=[*SAILED, one, two])):
-                places[row.boat, row.rank - 1] += chance * share * other
+                places[row.boat, row.rank - 1] += chance * turnout
     return places / places.sum(axis=1, keepdims=True)
 
 
@@ -94,15 +109,45 @@ def test_two_races_left_agree_with_exact_enumeration(kind, non_finishers):
 def test_supposing_the_next_race_agrees_with_exact_enumeration(kind):
     series = SeriesSoFar(SAILED, SeriesRules(5, (5,)))
     belief = kind(MEAN, COVARIANCE)
-    ashore = title_chances(series, belief, ORDERS, Supposition(1, "stays_ashore"))
+    ashore = title_chances(series, belief, ORDERS, Supposition(ashore={1}))
     expected = places_by_listing(series, belief, lambda order: 1 not in order)
     assert places_of(ashore) == pytest.approx(expected, abs=0.01)
 
+    said = title_chances(series, belief, ORDERS, Supposition(sailing={0}, ashore={2}))
+    expected = places_by_listing(series, belief, lambda order: 0 in order and 2 not in order)
+    assert places_of(said) == pytest.approx(expected, abs=0.01)
+
     # What a win says about strengths and turnout is matched in the mean alone.
-    wins = title_chances(series, belief, ORDERS, Supposition(1, "wins"))
+    wins = title_chances(series, belief, ORDERS, Supposition(winner=1))
     expected = places_by_listing(series, belief, lambda order: order[:1] == (1,))
     assert wins[1].title == pytest.approx(expected[1, 0], abs=0.03)
     assert wins[1].title > title_chances(series, belief, ORDERS)[1].title > ashore[1].title
+
+
+def test_an_unknown_length_mixes_the_chances_of_each_length():
+    def chances(races, usual=None):
+        series = SeriesSoFar(SAILED, SeriesRules(races, (5,)), usual_length=usual)
+        return places_of(title_chances(series, SeasonBelief(MEAN, COVARIANCE), ORDERS))
+
+    # Around 4 races: at most 4, since one more is always sailed, then 5, 6, and 7 at two SDs.
+    at_most = ndtr(np.log(np.array([4.5, 5.5, 6.5]) / 4) / 0.25)
+    shares = np.diff([0, *at_most, 1])
+    expected = sum(share * chances(races) for races, share in enumerate(shares, start=4))
+    assert chances(None, usual=4) == pytest.approx(expected, abs=0.01)
+    assert chances(None, usual=4) != pytest.approx(chances(4), abs=0.02)
+
+
+@pytest.mark.parametrize(("published", "most"), [(None, 2), (0, 1)])
+def test_unknown_discards_mix_the_chances_of_each_number(published, most):
+    everyone = [[0, 1, 2]] * 200  # so that no race is lost for want of a finisher
+
+    def chances(steps):
+        series = SeriesSoFar(SAILED, SeriesRules(6, steps), published)
+        return places_of(title_chances(series, SeasonBelief(MEAN, COVARIANCE), everyone))
+
+    expected = np.mean([chances((4,) * count) for count in range(most + 1)], axis=0)
+    assert chances(None) == pytest.approx(expected, abs=0.01)
+    assert chances(None) != pytest.approx(chances(()), abs=0.02)
 
 
 def test_with_no_races_left_the_chances_are_the_table():
@@ -130,9 +175,9 @@ def test_the_answer_is_the_same_each_time_and_under_any_numbering(name):
 @pytest.mark.parametrize(
     ("series", "supposed", "reason"),
     [
-        (SeriesSoFar(SAILED), None, "length"),
-        (SeriesSoFar(SAILED, SeriesRules(5), high_points=True), None, "high-point"),
-        (SeriesSoFar(SAILED, SeriesRules(5)), Supposition(7, "wins"), "not entered"),
+        (SeriesSoFar(SAILED), Supposition(), "length"),
+        (SeriesSoFar(SAILED, SeriesRules(5), high_points=True), Supposition(), "high-point"),
+        (SeriesSoFar(SAILED, SeriesRules(5)), Supposition(winner=7), "not entered"),
     ],
 )
 def test_questions_with_no_answer_are_refused(series, supposed, reason):
@@ -220,7 +265,9 @@ def test_title_forecasts_are_scored_as_worked_by_hand():
         [PastForecast(chances, then, then), PastForecast(chances, then, late_entry_won)]
     )
     brier = (2 * 0.05**2 + (0.95**2 + 0.05**2 + 1)) / 2
-    assert scores == pytest.approx((2, brier, 1, 0.95, 0.5, 0.75))
+    second = 1 / (1 + np.exp(1 / GAP_SCALE))  # one point behind
+    gap_brier = (2 * second**2 + ((1 - second) ** 2 + second**2 + 1)) / 2
+    assert scores == pytest.approx((2, brier, 1, gap_brier, 0.95, 0.5, 0.75))
 
 
 @pytest.mark.parametrize("name", MODEL_NAMES)

@@ -1,14 +1,58 @@
-"""Finding the same series last season, though titles carry years and get retyped."""
+"""The earlier series of a course, from which a series' length and discards are assumed."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from bot.names import name_key, words
 from bot.service.series.catalogue import CourseSeries
+from bot.service.series.ending import is_over, sailed_of
+
+LATEST_COUNTED = 6
+FEWEST_RACES = 3  # a shorter series is a cup, and says little about the next
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\s*[/–-]\s*(?:\d\d){1,2})?(?!\d)")
 
 
+class Precedent(NamedTuple):
+    """A series that was over, and how many races it had had."""
+
+    series: CourseSeries
+    races: int
+
+
+def latest_ended(series: CourseSeries, reached: int) -> list[Precedent]:
+    """The last few that were over once the course had sailed `reached` races, latest first.
+
+    Cups count only if there is nothing else.
+    """
+    proper = (each for each in _ended(series, reached) if each.races >= FEWEST_RACES)
+    found = list(islice(proper, LATEST_COUNTED))
+    return found or list(islice(_ended(series, reached), LATEST_COUNTED))
+
+
+def _ended(series: CourseSeries, reached: int) -> Iterator[Precedent]:
+    catalogue = series.catalogue
+    itself = series.whole or series
+    for season in reversed(catalogue.seasons):
+        if season > series.course.races[reached - 1].season:
+            continue
+        others = (each for each in catalogue.starting_in(season) if not each.whole)
+        so_far = (Precedent(each, sailed_of(each, reached)) for each in others)
+        begun = [each for each in so_far if each.races and each.series is not itself]
+        for each in sorted(begun, key=_last_race_and_name, reverse=True):
+            if is_over(each.series, reached) != "no":
+                yield each
+
+
+def _last_race_and_name(precedent: Precedent) -> tuple[int, str]:
+    series, races = precedent
+    return series.catalogue.position[series.races[races - 1].id], series.name
+
+
 def same_series_last_season(series: CourseSeries) -> CourseSeries | None:
+    """Its forerunner, though titles carry years and get retyped."""
     earlier = [season for season in series.catalogue.seasons if season < series.season]
     if not earlier:
         return None
