@@ -27,7 +27,7 @@ class Belief(Posterior, ABC):
 
     @abstractmethod
     def luck(self, waits: Floats) -> Floats:
-        """The luck in races (..., boats), from standard exponential draws of that shape."""
+        """Luck from standard exponential draws: (draws, boats) or (draws, races, boats)."""
 
     @abstractmethod
     def win_chances(self, strengths: Floats) -> Floats:

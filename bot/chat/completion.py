@@ -16,6 +16,7 @@ from bot.names import name_key
 from bot.present.card import clip
 from bot.present.results import change_line
 from bot.service.admin import results, settings, undoing
+from bot.service.forecasts import classes
 from bot.service.forecasts.finder import Asker, BoatFinder
 from bot.service.results.boats import Boat, BoatIndex
 from bot.service.results.sheet import RaceSheet
@@ -160,6 +161,22 @@ def course(request: Request, typed: str) -> Offers:
     return _as_typed(each.name for each in request.context.results.course_index.complete(typed))
 
 
+@completer
+def course_or_class(request: Request, typed: str) -> Offers:
+    club = request.context.results
+    courses = [each.name for each in club.course_index.complete(typed)]
+    of_courses = [each.name for each in classes.class_index(club).complete(typed)]
+    return _as_typed([*courses, *of_courses])
+
+
+def _stored_races(request: Request) -> list[RaceSheet]:
+    """Those of the course and season that are filled in so far."""
+    filled = request.interaction.namespace
+    club = request.context.results
+    course = filled.course and classes.course_or_class(club, filled.course).course.name
+    return results.stored_races(request.context, course, filled.season)
+
+
 def _days(request: Request, days: Iterable[dt.date], typed: str) -> Offers:
     shown = ((request.say.plain.show(day), day.isoformat()) for day in days)
     return [(label, iso) for label, iso in shown if typed.casefold() in f"{label} {iso}".casefold()]
@@ -167,8 +184,7 @@ def _days(request: Request, days: Iterable[dt.date], typed: str) -> Offers:
 
 @completer
 def race_day(request: Request, typed: str) -> Offers:
-    filled = request.interaction.namespace
-    races = results.stored_races(request.context, filled.course, filled.season)
+    races = _stored_races(request)
     days = sorted({race.date for race in races if race.date}, reverse=True)
     return _days(request, days[:100], typed)
 
@@ -185,8 +201,7 @@ def _race_label(request: Request, race: RaceSheet) -> str:
 
 @completer
 def race(request: Request, typed: str) -> Offers:
-    filled = request.interaction.namespace
-    races = results.stored_races(request.context, filled.course, filled.season)
+    races = _stored_races(request)
     newest = sorted(
         races,
         key=lambda race: (race.season, race.date or dt.date.min, race.race.position),

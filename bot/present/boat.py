@@ -72,10 +72,12 @@ def _add_odds(say: Voice, card: Card, profile: Profile) -> None:
     """The next race with turnout, and then the boat's prospects if all sail."""
     fleet = profile.fleet
     next_race = fleet.next_race
+    boat_class = fleet.forecast.boat_class
     has_next_race = next_race is not None and profile.boat in next_race.chances
     if next_race and has_next_race:
         card.add(
             next_race_heading(say, fleet),
+            say("boat.in_class", name=boat_class) if boat_class else "",
             say("boat.next_win", chance=next_race.chances[profile.boat]),
             say("boat.sailing") if profile.boat in fleet.lineup.sailing else "",
             say("boat.away") if profile.boat in fleet.away else "",

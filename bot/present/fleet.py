@@ -15,7 +15,7 @@ from model.forecaster import MIN_FINISHES
 
 def fleet_card(say: Voice, fleet: FleetView) -> Card:
     forecast = fleet.forecast
-    card = Card(say("fleet.title", course=forecast.course, season=forecast.season_name))
+    card = Card(say("fleet.title", course=forecast.title, season=forecast.season_name))
     if next_race := fleet.next_race:
         _add_next_race(say, card, fleet, next_race)
     elif fleet.outlooks:
@@ -119,17 +119,15 @@ def _add_finish_counts(say: Voice, card: Card, forecast: Forecast) -> None:
     plain = say.plain
     boats = [*forecast.qualified, *forecast.waiting]
     rows = tuple((boat, forecast.finishes[boat]) for boat in boats[: charts.MAX_BOATS])
-    titles = charts.Titles(forecast.course, plain("fleet.counts_chart"), _shown(plain, len(boats)))
+    titles = charts.Titles(
+        forecast.title, plain("fleet.counts_chart"), _first_of(plain, len(rows), len(boats))
+    )
     alt = plain("fleet.counts_alt", boats=[f"{boat} {count}" for boat, count in rows])
     card.chart = Chart(partial(charts.counts, titles, rows, MIN_FINISHES), alt)
 
 
-def _shown(say: Voice, boats: int) -> str:
-    return (
-        say("fleet.first_of", shown=charts.MAX_BOATS, boats=boats)
-        if boats > charts.MAX_BOATS
-        else ""
-    )
+def _first_of(say: Voice, shown: int, boats: int) -> str:
+    return say("fleet.first_of", shown=shown, boats=boats) if shown < boats else ""
 
 
 def _heat_map(say: Voice, fleet: FleetView) -> Chart:
@@ -144,9 +142,9 @@ def _heat_map(say: Voice, fleet: FleetView) -> Chart:
         for row in shares
     )
     titles = charts.Titles(
-        forecast.course,
+        forecast.title,
         say("fleet.heat_map"),
-        f"{say('fleet.heat_map_axis')} {_shown(say, len(fleet.outlooks))}",
+        f"{say('fleet.heat_map_axis')} {_first_of(say, len(boats), len(fleet.outlooks))}",
     )
     alt = say("fleet.heat_map_alt", boat=boats[0], opponent=boats[1], chance=chances[0][1])
     return Chart(partial(charts.matrix, titles, boats, shares, texts), alt)

@@ -53,6 +53,7 @@ def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
             rows.append(
                 {
                     **_basis(forecast),
+                    "class": forecast.boat_class or None,
                     "boat": boat,
                     "finishes": forecast.finishes[boat],
                     **_chance(outlook.win if outlook else None),

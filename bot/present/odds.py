@@ -90,7 +90,7 @@ def _pair_lines(say: Voice, matchup: Matchup) -> list[str]:
 
 def _boat_lines(say: Voice, odds: BoatOdds) -> list[Markup]:
     forecast = odds.forecast
-    heading = [say("odds.boat", boat=odds.boat, course=forecast.course), basis(say, forecast)]
+    heading = [say("odds.boat", boat=odds.boat, course=forecast.title), basis(say, forecast)]
     if odds.boat in forecast.waiting:
         return [*heading, short_of_finishes(say, forecast, odds.boat)]
     return heading + [_opponent_line(say, matchup) for matchup in odds.matchups]

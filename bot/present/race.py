@@ -11,7 +11,7 @@ MAX_SURPRISES = 3
 
 def race_card(say: Voice, view: RaceView) -> Card:
     race = view.race
-    card = Card(say("result.title", course=race.course.name, race=say.race(race)))
+    card = Card(say("result.title", course=view.title, race=say.race(race)))
     card.add(*(_finisher(say, race, boat) for boat in race.places))
     card.add(*_non_finishers(say, race))
     if view.surprises:

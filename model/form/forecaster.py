@@ -12,7 +12,6 @@ from model.history import Chronicle
 from model.memory import MEGABYTE, Memory
 from model.orders import Floats, History
 
-SEED = 42
 CHANCES_AT_ONCE = 30_000  # fits in the processor's cache
 LATEST_KEPT = 4  # a correction, or a post's comparison, goes back a race or two
 
@@ -27,8 +26,11 @@ class FormBelief(Belief):
     """
 
     def luck(self, waits: Floats) -> Floats:
-        races = (*waits.shape[:-1], 1)
-        is_negated = np.random.default_rng(SEED).random(races) < 0.5
+        # The draws are split into halves, since each half of Sobol's points is evenly spread too.
+        is_negated = np.zeros(waits.shape, dtype=bool)
+        is_negated[len(waits) // 2 :] = True
+        if waits.ndim == 3:  # a draw has several races, which take turns
+            is_negated[:, 1::2] ^= True
         luck = np.log(waits)
         return np.where(is_negated, -luck, luck)
 

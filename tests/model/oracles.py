@@ -41,3 +41,16 @@ def orders(draw, boats=6):
 
 strengths = st.lists(st.floats(-5, 5), min_size=6, max_size=6).map(np.array)
 races = st.lists(orders(), max_size=5)
+
+
+def places_by_listing(strengths, is_form):
+    """[boat, place - 1], averaged over the rows. Half of form's races run from last place up."""
+    boats = strengths.shape[1]
+    places = np.zeros((boats, boats))
+    for order in permutations(range(boats)):
+        worths = [np.exp(strengths[:, order])]
+        if is_form:
+            worths.append(np.exp(-strengths[:, order[::-1]]))
+        chances = [(w / w[:, ::-1].cumsum(axis=1)[:, ::-1]).prod(axis=1) for w in worths]
+        places[order, range(boats)] += np.mean(chances)
+    return places

@@ -1,5 +1,3 @@
-from itertools import permutations
-
 import numpy as np
 import pytest
 
@@ -7,26 +5,15 @@ from model.fleet import fleet_chances
 from model.form import FormBelief
 from model.pairs import head_to_head
 from model.season import SeasonBelief
+from tests.model import oracles
 
 BELIEF = SeasonBelief(np.array([0.2, 1.4, -0.9, 0.0, 0.5]), 0.25 * np.eye(5) + 0.1)
 BELIEFS = {False: BELIEF, True: FormBelief(BELIEF.mean, BELIEF.covariance)}
 
 
 def places_by_listing(belief, is_form):
-    """Half of form's races are run from last place upward."""
-    downward = places_one_way(belief, from_last=False)
-    return (downward + places_one_way(belief, from_last=True)) / 2 if is_form else downward
-
-
-def places_one_way(belief, from_last):
     draws = np.random.default_rng(1).multivariate_normal(belief.mean, belief.covariance, 40_000)
-    places = np.zeros((5, 5))
-    for order in permutations(range(5)):
-        worth = np.exp(-draws[:, order[::-1]] if from_last else draws[:, order])
-        places[order, range(5)] += (
-            (worth / worth[:, ::-1].cumsum(axis=1)[:, ::-1]).prod(axis=1).mean()
-        )
-    return places
+    return oracles.places_by_listing(draws, is_form)
 
 
 @pytest.mark.parametrize("is_form", [False, True])

@@ -30,7 +30,7 @@ MAX_CARDS = 4
 @app_commands.autocomplete(
     boat=completion.boat_or_pair,
     opponent=completion.opponent,
-    course=completion.course,
+    course=completion.course_or_class,
     date=completion.race_day,
 )
 @responds()
@@ -52,7 +52,7 @@ async def odds(
 
 @app_commands.command()
 @app_commands.autocomplete(
-    course=completion.course, date=completion.race_day, boats=completion.several_boats
+    course=completion.course_or_class, date=completion.race_day, boats=completion.several_boats
 )
 @responds()
 async def fleet(
@@ -74,7 +74,9 @@ async def fleet(
 
 
 @app_commands.command()
-@app_commands.autocomplete(boat=completion.boat, course=completion.course, date=completion.race_day)
+@app_commands.autocomplete(
+    boat=completion.boat, course=completion.course_or_class, date=completion.race_day
+)
 @responds()
 async def boat(
     request: Request,
@@ -91,7 +93,7 @@ async def boat(
 
 
 @app_commands.command()
-@app_commands.autocomplete(race=completion.race, course=completion.course)
+@app_commands.autocomplete(race=completion.race, course=completion.course_or_class)
 @responds()
 async def race(
     request: Request,

@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.service.context import Context
-from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.forecast import Forecast, NextRaceOdds, Outlook
-from bot.service.forecasts.when import When, forecasts
+from bot.service.forecasts.when import When
 
-MAX_COMPARED = 16  # a larger table of pairs cannot be read on a phone
+MAX_COMPARED = 8  # a larger table of pairs cannot be read on a phone
 
 
 class Lineup(NamedTuple):
@@ -66,7 +64,7 @@ class FleetView:
         """Even while it is too early to show them, or too late."""
         sailing, ashore, complete = self.lineup
         if complete:
-            ashore = self.forecast.entered - sailing
+            ashore = frozenset(self.forecast.turnout) - sailing
         return self.forecast.next_race(sailing, ashore)
 
     @property
@@ -100,10 +98,7 @@ def fleet_view(
 def lineup_for(forecast: Forecast, when: When, lineups: Lineups) -> Lineup:
     """What members have said is about the next race, and never about an earlier day's odds."""
     is_now = not when.date and forecast.sailed == len(forecast.results.races)
-    return lineups.get(forecast.course, NOTHING_SAID) if is_now else NOTHING_SAID
-
-
-def fleets(context: Context, when: When, asker: Asker, lineups: Lineups) -> list[FleetView]:
-    """With no calendar, for the button under a post."""
-    found = asker.own_courses(forecasts(context, when))
-    return [fleet_view(each, lineup_for(each, when, lineups)) for each in found]
+    lineup = lineups.get(forecast.course, NOTHING_SAID) if is_now else NOTHING_SAID
+    if forecast.boat_class:
+        return Lineup(lineup.sailing & forecast.entered, lineup.ashore & forecast.entered)
+    return lineup

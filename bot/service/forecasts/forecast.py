@@ -2,10 +2,13 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from bot.service.forecasts.classes import boats_of_class, title_of
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.workers.once import Kept, once
@@ -16,6 +19,7 @@ from model.forecaster import Forecaster, qualifies
 from model.next_race import next_race_chances
 from model.orders import Order, SeasonOrder
 from model.pairs import PairRecords
+from model.sobol import Draws
 from model.turnout import turnout
 
 AWAY_AFTER_DAYS = 4
@@ -23,6 +27,8 @@ LINEUPS_KEPT = 8
 
 
 class Chance(NamedTuple):
+    """A probability with the ends of its central 90% interval."""
+
     probability: float
     low: float
     high: float
@@ -33,6 +39,8 @@ class Chance(NamedTuple):
 
 @dataclass(frozen=True)
 class Matchup:
+    """One boat against another: its chance of being ahead, and their record this season."""
+
     forecast: "Forecast"
     boat: str
     opponent: str
@@ -96,6 +104,8 @@ def last_race_days(races: Sequence[RaceSheet], count: int) -> list[RaceSheet]:
 
 
 class Forecast:
+    """Who is entered on a course after some race, who has odds, and what the odds are."""
+
     def __init__(
         self,
         course: CourseResults,
@@ -103,14 +113,18 @@ class Forecast:
         sailed: int,
         forecaster: Forecaster,
         in_review: bool,
+        boat_class: str = "",
     ) -> None:
         """The course after its first `sailed` races, looking ahead to one in `season`.
 
         A season that is `in_review` is long over, so nobody is away from its next race.
+        With a `boat_class` only its boats are entered, but the whole course informs the fit.
         """
         history = course.races[:sailed]
         self.results = course
         self.course = course.name
+        self.boat_class = boat_class
+        self.title = title_of(course.name, boat_class)
         self.season = season
         self.season_name = course.course.season_name(season)
         self.forecaster = forecaster
@@ -121,6 +135,8 @@ class Forecast:
             race for race in history if race.season >= forecaster.counts_finishes_from(season)
         ]
         self.entered = frozenset(boat for race in self.races or recent for boat in race.results)
+        if boat_class:
+            self.entered = boats_of_class(self.races or recent, boat_class)
         self.finishes = Counter(boat for race in recent for tie in race.order for boat in tie)
         self.qualified = sorted(boat for boat in self.entered if qualifies(self.finishes[boat]))
         self.waiting = sorted(
@@ -134,7 +150,7 @@ class Forecast:
         gone = self.entered.difference(*(race.places for race in self.lately))
         self.away = sorted(boat for boat in gone if self.finishes[boat] and not in_review)
         self._turnout_races = self.races if any(race.order for race in self.races) else recent
-        self._outlooks = Kept(LINEUPS_KEPT)
+        self._by_lineup = Kept(LINEUPS_KEPT)
 
     @property
     def last_day(self) -> dt.date | None:
@@ -206,13 +222,13 @@ class Forecast:
         return belief.of([index[boat] for boat in boats])
 
     def outlooks_among(self, boats: Sequence[str]) -> list[Outlook]:
-        """Favourite first, if just these boats race and finish. None unless there are two."""
+        """Favourite first, if just these boats race and finish. Empty unless there are two."""
         starters = tuple(sorted(boats))
         if len(starters) < 2:
             return []
-        return self._outlooks.answer(starters, lambda: self._work_out(starters))
+        return self._by_lineup.answer(starters, lambda: self._outlooks(starters))
 
-    def _work_out(self, starters: Sequence[str]) -> list[Outlook]:
+    def _outlooks(self, starters: Sequence[str]) -> list[Outlook]:
         fleet = fleet_chances(self._belief_about(starters))
         wins = zip(fleet.win.tolist(), fleet.low.tolist(), fleet.high.tolist(), strict=True)
         top_three = fleet.top(3)
@@ -224,26 +240,49 @@ class Forecast:
 
     def next_race(self, sailing: frozenset[str], ashore: frozenset[str]) -> NextRaceOdds:
         """A boat that is neither `sailing` nor `ashore` turns up as often as it has lately."""
-        return self._outlooks.answer((sailing, ashore), lambda: self._next_race(sailing, ashore))
+        return self._by_lineup.answer((sailing, ashore), lambda: self._next_race(sailing, ashore))
 
     def _next_race(self, sailing: frozenset[str], ashore: frozenset[str]) -> NextRaceOdds:
         if not self.qualified:
             return NextRaceOdds({}, 1.0)
-        regulars = {boat for race in self._turnout_races for boat in race.places}
-        boats = sorted(regulars.union(self.qualified, sailing))
+        finishing = self.turnout | dict.fromkeys(sailing, 1.0) | dict.fromkeys(ashore, 0.0)
         index, history = numbered(self._history)
-        for boat in boats:
+        for boat in sorted(finishing):
             index.setdefault(boat, len(index))  # one that has never finished gets the prior
-        numbers = [index[boat] for boat in boats]
-        belief = self.forecaster.fit(history, len(index), self.season).of(numbers)
+        belief = self.forecaster.fit(history, len(index), self.season)
+        return self.next_race_under(belief, index, finishing)
 
-        orders = [_in_numbers(race, index) for race in self._turnout_races]
-        finishing = turnout(numbers, orders).chance
-        finishing[[boat in sailing for boat in boats]] = 1
-        finishing[[boat in ashore for boat in boats]] = 0
-        wins = dict(zip(boats, next_race_chances(belief, finishing).tolist(), strict=True))
-        rated = {boat: wins.pop(boat) for boat in sorted(self.qualified, key=lambda b: -wins[b])}
-        return NextRaceOdds(rated, sum(wins.values(), 0.0))
+    @once
+    def turnout(self) -> dict[str, float]:
+        """The chance of finishing the next race, for each boat with odds or a finish this season.
+
+        Before the season's first finish, it goes by the last season.
+        """
+        index, races = numbered(self._turnout_races)
+        if self.boat_class:
+            regulars = boats_of_class(self._turnout_races, self.boat_class).intersection(index)
+        else:
+            regulars = frozenset(index)
+        boats = sorted(regulars.union(self.qualified))
+        numbers = [index.setdefault(boat, len(index)) for boat in boats]
+        chances = turnout(numbers, [race.order for race in races]).chance
+        return dict(zip(boats, chances.tolist(), strict=True))
+
+    def next_race_under(
+        self,
+        belief: Belief,
+        index: Mapping[str, int],
+        finishing: Mapping[str, float],
+        draws: Draws | None = None,
+    ) -> NextRaceOdds:
+        """The odds if the boats, numbered by `index`, have these chances of finishing."""
+        boats = sorted(boat for boat, chance in finishing.items() if chance)
+        among_them = belief.of([index[boat] for boat in boats])
+        chances = next_race_chances(among_them, np.array([finishing[b] for b in boats]), draws)
+        wins = dict(zip(boats, chances.tolist(), strict=True))
+        favourite_first = sorted(self.qualified, key=lambda boat: -wins.get(boat, 0))
+        rated = {boat: wins.pop(boat, 0.0) for boat in favourite_first}
+        return NextRaceOdds(rated, another_boat=float(sum(wins.values())))
 
 
 def forecast_before(course: CourseResults, race: RaceSheet, forecaster: Forecaster) -> Forecast:
@@ -251,6 +290,11 @@ def forecast_before(course: CourseResults, race: RaceSheet, forecaster: Forecast
 
 
 def forecast_after(
-    course: CourseResults, sailed: int, season: int, forecaster: Forecaster, in_review: bool = False
+    course: CourseResults,
+    sailed: int,
+    season: int,
+    forecaster: Forecaster,
+    in_review: bool = False,
+    boat_class: str = "",
 ) -> Forecast:
-    return course.worked_out(Forecast, season, sailed, forecaster, in_review)
+    return course.worked_out(Forecast, season, sailed, forecaster, in_review, boat_class)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.languages import DateOrder
 from bot.service.context import Context
+from bot.service.forecasts.classes import course_or_class
 from bot.service.forecasts.forecast import Forecast, forecast_after
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
@@ -14,21 +15,28 @@ from model.records import Course
 
 
 class When(NamedTuple):
-    course: str | None = None
+    """The options as they were given."""
+
+    course: str | None = None  # or one class of it
     season: int | None = None
     date: str | None = None  # as typed
     date_order: DateOrder | None = None
 
 
 def courses_of(context: Context, typed: str | None) -> list[CourseResults]:
-    """Those that have a race that counts."""
+    """Those that have a race that counts. A class stands for its course."""
     context.results.require_results()
     if not typed:
         return list(context.results.courses.values())
-    course = context.results.course(typed)
+    course = course_or_class(context.results, typed).course
     if not course.races:
         raise UserError("results.none")
     return [course]
+
+
+def class_meant(context: Context, typed: str | None) -> str:
+    """The class that the `course` option names, or "" if it names a whole course or nothing."""
+    return course_or_class(context.results, typed).boat_class if typed else ""
 
 
 def latest_season(courses: Sequence[CourseResults]) -> int:
@@ -42,13 +50,12 @@ def latest_season(courses: Sequence[CourseResults]) -> int:
 
 def races_up_to(races: Sequence[RaceSheet], season: int, day: dt.date | None) -> int:
     """How many of a course's races had been sailed. Undated ones count if a dated one follows."""
-    sailed = (
-        number
-        for number, race in reversed(list(enumerate(races, start=1)))
-        if race.season < season
-        or (race.season == season and (not day or (race.sailed_by and race.sailed_by <= day)))
-    )
-    return next(sailed, 0)
+    for sailed in range(len(races), 0, -1):
+        race = races[sailed - 1]
+        is_by_the_day = not day or (race.sailed_by is not None and race.sailed_by <= day)
+        if race.season < season or (race.season == season and is_by_the_day):
+            return sailed
+    return 0
 
 
 class Moment(NamedTuple):
@@ -121,15 +128,17 @@ def forecasts(context: Context, when: When) -> list[Forecast]:
     """One for each course that has boats at that time."""
     asked = moments(context, when)
     forecaster = context.settings.forecaster
-    found = [
-        forecast_after(
-            each.course, each.sailed, each.season, forecaster, is_in_review(context, each, when)
+    boat_class = class_meant(context, when.course)
+    found = []
+    for each in asked:
+        in_review = is_in_review(context, each, when)
+        found.append(
+            forecast_after(each.course, each.sailed, each.season, forecaster, in_review, boat_class)
         )
-        for each in asked
-    ]
     if not any(forecast.entered for forecast in found):
         seasons = sorted({race.season for each in asked for race in each.course.races})
-        _, season, day = asked[0]
+        season = asked[0].season
+        day = asked[0].day
         key = "results.none_by" if day else "results.none_in"
         raise UserError(key, date=day, season=season, seasons=seasons)
     # Once the season is under way, a course that has not begun it may be gone for good.

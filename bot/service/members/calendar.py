@@ -10,27 +10,26 @@ from bot.service.series.standings import running_all
 
 LONGEST_BREAK = dt.timedelta(days=70)  # a summer holiday is shorter
 YEAR = dt.timedelta(weeks=52)
-CALENDAR_SHIFT = dt.timedelta(weeks=2)  # by which a season's end may move from year to year
+LEEWAY = dt.timedelta(weeks=2)  # by which a season's end may move from year to year
 
 
 def calendar_at(context: Context, moment: Moment) -> Calendar:
     """As it looks on the moment's day, or else today."""
-    races = moment.course.races
-    if later := races[moment.sailed : moment.sailed + 1]:
-        season_goes_on = later[0].season == moment.season
-        if season_goes_on or not moment.day:
-            return Calendar(season_is_over=not season_goes_on)
-    sailed = [race for race in races[: moment.sailed] if race.season == moment.season]
+    sailed = moment.course.races[: moment.sailed]
+    later = moment.course.races[moment.sailed :]
+    if later and later[0].season == moment.season:
+        return Calendar()  # the schedule that held on that day is no longer known
+    if later and not moment.day:
+        return Calendar(season_is_over=True)
+
     today = moment.day or context.today
-    last_day = sailed[-1].sailed_by if sailed else None
+    has_begun = bool(sailed) and sailed[-1].season == moment.season
+    last_day = sailed[-1].sailed_by if has_begun else None
     if next_day := _scheduled(context, moment, today, last_day):
         return Calendar(next_day)
-    if not sailed:
-        return Calendar()
-    if not last_day:
-        return Calendar(season_is_over=moment.course.course.season_of(today) > moment.season)
-    is_over = today - last_day > LONGEST_BREAK or _last_series_has_ended(context, moment, last_day)
-    return Calendar(season_is_over=is_over)
+    if last_day:
+        return Calendar(season_is_over=_seems_over(context, moment, today, last_day))
+    return Calendar(season_is_over=moment.course.course.season_of(today) > moment.season)
 
 
 def _scheduled(
@@ -42,11 +41,16 @@ def _scheduled(
     return min((day for day in days if day >= today and day != last_day), default=None)
 
 
-def _last_series_has_ended(context: Context, moment: Moment, last_day: dt.date) -> bool:
-    """Whether every running series has ended, and last season had no racing later in the year."""
-    a_year_earlier = last_day - YEAR + CALENDAR_SHIFT
-    last_season = (race for race in moment.course.races if race.season == moment.season - 1)
-    if any(race.date and race.date > a_year_earlier for race in last_season):
-        return False
+def _seems_over(context: Context, moment: Moment, today: dt.date, last_day: dt.date) -> bool:
+    """With no race scheduled: by a long silence, by last season's dates, or by the series' end."""
+    silence = today - last_day
+    if silence > LONGEST_BREAK:
+        return True
+    last_season = [race for race in moment.course.races if race.season == moment.season - 1]
+    if last_season and (ended_last_year := last_season[-1].date):
+        if ended_last_year + YEAR > last_day + LEEWAY:
+            return False  # another series is likely to follow
+        if silence > LEEWAY:
+            return True
     running = running_all(context, moment)
     return bool(running) and all(standings.ended for standings in running)

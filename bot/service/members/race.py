@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.service.admin.results import find_races
 from bot.service.context import Context
+from bot.service.forecasts.classes import course_or_class, sheet_of_class, title_of
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.forecast import Forecast, forecast_before
 from bot.service.forecasts.when import When, forecasts
@@ -15,6 +16,8 @@ CLEARLY_BETTER = 1 / 6  # of the boats with odds, and a place at the least
 
 
 class Surprise(NamedTuple):
+    """A boat that finished clearly better than its odds said."""
+
     boat: str
     place: int
     expected: int
@@ -22,34 +25,59 @@ class Surprise(NamedTuple):
 
 @dataclass(frozen=True)
 class RaceView:
+    """A race, or one class's part of it, with what was surprising."""
+
     race: RaceSheet
+    title: str  # of the course or the class
     surprises: list[Surprise] | None  # the greatest first. None if the race had no odds
 
 
 def races_meant(context: Context, typed: str | None, when: When, asker: Asker) -> list[RaceSheet]:
     """By default each course's latest. Of several courses, the member's own comes alone."""
     if typed:
-        found = find_races(context, typed, when)
-        found = [race for race in found if not race.race.void]
-        if not found:
-            raise UserError("result.void", value=typed[:100])
+        found = _named(context, typed, when)
     else:
-        begun = [each for each in forecasts(context, when) if each.races]
-        found = [_latest(forecast) for forecast in begun]
+        seasons = (_as_asked(context, each.races, when) for each in forecasts(context, when))
+        found = [_latest(races) for races in seasons if races]
         if not found:
             raise UserError("results.none_in", season=when.season, seasons=context.results.seasons)
     own = {boat.course.id for boat in asker.boats}
     return [race for race in found if race.course.id in own] or found
 
 
-def _latest(forecast: Forecast) -> RaceSheet:
-    return next((race for race in reversed(forecast.races) if race.order), forecast.races[-1])
+def _named(context: Context, typed: str, when: When) -> list[RaceSheet]:
+    course = when.course and course_or_class(context.results, when.course).course.name
+    found = find_races(context, typed, when._replace(course=course))
+    counting = [race for race in found if not race.race.void]
+    if not counting:
+        raise UserError("result.void", value=typed[:100])
+    if sailed := _as_asked(context, counting, when):
+        return sailed
+    raise UserError("result.not_this_class", value=typed[:100], name=when.course)
+
+
+def _as_asked(context: Context, races: list[RaceSheet], when: When) -> list[RaceSheet]:
+    """If a class is named, its part of those races in which it is listed."""
+    if not when.course:
+        return races
+    course, boat_class = course_or_class(context.results, when.course)
+    if not boat_class:
+        return races
+    parts = (sheet_of_class(course, race, boat_class) for race in races)
+    return [part for part in parts if part.results]
+
+
+def _latest(races: list[RaceSheet]) -> RaceSheet:
+    return next((race for race in reversed(races) if race.order), races[-1])
 
 
 def race_view(context: Context, race: RaceSheet) -> RaceView:
     course = context.results.courses[race.course.name]
-    before = forecast_before(course, race, context.settings.forecaster)
-    return RaceView(race, _surprises(before, race))
+    whole = next(each for each in course.races if each.id == race.id)
+    is_one_class = len(race.results) < len(whole.results)
+    boat_class = race.race.results[0].boat_class if is_one_class else ""
+    before = forecast_before(course, whole, context.settings.forecaster)
+    return RaceView(race, title_of(course.name, boat_class), _surprises(before, race))
 
 
 def _surprises(before: Forecast, race: RaceSheet) -> list[Surprise] | None:
