@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint deploy/requirements
 .PHONY: demo test lint
 
 demo: .venv/has-app
-	@$(BIN)/fleetodds demo --chart fleetodds-demo.png
+	@$(BIN)/fleetodds demo --chart fleetodds-demo.png --site fleetodds-demo
 
 test: .venv/has-test
 	$(BIN)/pytest -q -n 2

@@ -33,6 +33,8 @@ class Settings(BaseModel):
     tuned_on: tuple[int, ...] = ()  # the seasons in view when prior_sd was chosen
     told_of_form: bool = False  # that it has done better here
     contact_id: int | None = None  # the admin who hears about problems
+    site: bool = False  # whether the bot publishes the club's web pages
+    club_name: str = ""  # heads the pages and pictures
 
     @property
     def zone(self) -> ZoneInfo:

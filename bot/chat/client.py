@@ -11,6 +11,7 @@ from bot.chat.buttons import BUTTONS
 from bot.chat.commands import COMMANDS
 from bot.chat.jobs.board import PERMISSIONS
 from bot.chat.jobs.membership import DiscordClock, DiscordMembership
+from bot.chat.jobs.publishing import Publisher
 from bot.chat.jobs.rounds import Rounds
 from bot.chat.jobs.schedule import Schedule
 from bot.chat.request import Client, Interaction, Resources
@@ -46,6 +47,7 @@ class Bot(Client):
             http_trace=clock.trace,
         )
         self.rounds = Rounds(self, service, web, DiscordMembership(self, clock))
+        self.publisher = Publisher(service)
         self.resources = Resources(service, web, self.rounds, COMMANDS)
         self.tree = CommandTree(self, allowed_contexts=app_commands.AppCommandContext(guild=True))
         for command in COMMANDS:
@@ -55,6 +57,7 @@ class Bot(Client):
             "posts": self.rounds.post,
             "following": self.rounds.follow,
             "advice": self.rounds.advise,
+            "sites": self.publisher.start_round,
             "upkeep": self.rounds.keep_house,
         }
         self._schedule = Schedule(jobs) if scheduled else None
@@ -96,4 +99,5 @@ class Bot(Client):
     async def close(self) -> None:
         if self._schedule:
             await self._schedule.stop()
+        await self.publisher.stop()
         await super().close()

@@ -30,6 +30,7 @@ MODULES = {
     "courses": ["courses"],
     "series": ["series"],
     "setup": ["setup"],
+    "site": ["site"],
     "rank": ["rank"],
 }
 

@@ -6,6 +6,7 @@ import typer
 
 from bot.cli.opening import open_club, open_service
 from bot.cli.options import Yes
+from bot.cli.site import take_down
 from bot.cli.terminal import confirm, run_async, voice
 from bot.service.admin.clubs import LOCAL, attach_club, club_name, delete_club
 
@@ -50,4 +51,5 @@ async def delete(server_id: str, yes: Yes = False) -> None:
     async with open_club(server_id) as context:
         confirm(say("confirm.delete", server=server_id), yes)
         await delete_club(context.database, context.club.id)
+    await take_down(context.club)
     print(say("clubs.deleted", server=server_id))

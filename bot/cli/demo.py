@@ -10,6 +10,7 @@ import typer
 
 from bot.cli import terminal
 from bot.cli.opening import open_service
+from bot.cli.site import write_site
 from bot.cli.terminal import run_async
 from bot.present.odds import odds_card
 from bot.present.post import weekly_card
@@ -31,6 +32,9 @@ async def demo(
     chart: Annotated[
         Path | None, typer.Option(metavar="PNG", help="By default a temporary file.")
     ] = None,
+    site: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Also write its web pages here.")
+    ] = None,
 ) -> None:
     """Run the main job on a simulated club. Needs no token, and leaves your database alone."""
     say = terminal.voice()
@@ -50,6 +54,8 @@ async def demo(
     print("", say("demo.post"), sep="\n", end="\n\n")
     terminal.show([weekly_card(say, report)], chart)
     print("", say("demo.chart", path=str(chart)), sep="\n")
+    if site:
+        await write_site(context, site)
 
 
 async def _simulated_club() -> Context:
@@ -57,4 +63,6 @@ async def _simulated_club() -> Context:
         async with open_service(Path(folder) / "demo.db") as service:
             context = await load_demo(service)
     that_night = dt.datetime.combine(LAST_DAY, context.settings.time, context.settings.zone)
-    return replace(context, now=that_night.astimezone(dt.UTC))
+    settings = context.settings.model_copy(update={"club_name": "Simulated Sailing Club"})
+    club = replace(context.club, settings=settings)
+    return replace(context, club=club, now=that_night.astimezone(dt.UTC))

@@ -1,5 +1,6 @@
 """The fleet's odds, and one boat's season."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,10 +13,12 @@ from bot.present.boat import profile_card
 from bot.present.card import Card
 from bot.present.fleet import fleet_card
 from bot.present.json_shapes import fleet_json
+from bot.present.picture import picture_card
 from bot.present.post import weekly_card
 from bot.service.context import Context
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import FleetView, Lineups
+from bot.service.forecasts.when import moment_of
 from bot.service.members import intentions
 from bot.service.members.fleet import fleet_of, fleets
 from bot.service.members.profile import profiles
@@ -38,6 +41,9 @@ async def fleet(
     ] = None,
     weekly: Annotated[bool, typer.Option("--weekly", help="Show it as the weekly post.")] = False,
     chart: ChartFile = None,
+    picture: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save the post as one picture here.")
+    ] = None,
     json: Json = False,
     server: Server = None,
 ) -> None:
@@ -54,6 +60,9 @@ async def fleet(
     else:
         terminal.show(cards)
     terminal.save_charts(cards, chart)
+    if picture:
+        moments = [moment_of(each.forecast, asked) for each in found]
+        terminal.save_charts([picture_card(terminal.voice(), context, m) for m in moments], picture)
 
 
 async def _club_with_lineups(

@@ -12,6 +12,7 @@ from bot.cli.terminal import run_async, voice
 from bot.names import tidy
 from bot.service.admin import upkeep
 from bot.service.context import Service, system_clock
+from bot.service.hosting import hosting
 from bot.text import UserError
 
 app = typer.Typer()
@@ -26,6 +27,7 @@ async def serve() -> None:
         raise UserError("serve.no_token")
     if not token.isascii() or len(token.split()) > 1:
         raise UserError("serve.bad_token")
+    hosting()  # refuses a mistyped address now, rather than in every reply
     from bot.chat import serve as chat  # slow to import, and no other command needs it
 
     chat.start_logging(token)

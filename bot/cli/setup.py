@@ -7,6 +7,7 @@ import typer
 from bot.cli import terminal
 from bot.cli.opening import open_service, pick_club
 from bot.cli.options import Server
+from bot.cli.site import take_down
 from bot.cli.terminal import run_async
 from bot.languages import languages
 from bot.present.status import posting_day, status_card
@@ -52,6 +53,10 @@ async def setup(
     tuned_on: Annotated[
         list[int] | None, typer.Option(help="The season on which the prior SD was chosen.")
     ] = None,
+    site: Annotated[
+        bool | None, typer.Option("--site/--no-site", help="Whether the bot publishes web pages.")
+    ] = None,
+    club_name: Annotated[str | None, typer.Option(help="For its web pages and pictures.")] = None,
     server: Server = None,
 ) -> None:
     """Show or change a club's settings."""
@@ -67,11 +72,15 @@ async def setup(
         "tuned_on": tuned_on or None,
         "channel_id": channel,
         "role_id": role,
+        "site": site,
+        "club_name": club_name,
     }
     given = {name: value for name, value in chosen.items() if value is not None}
     async with open_service() as service:
         if given:
             await settings.change(await pick_club(service, server, create=True), given)
         context = await pick_club(service, server)
+        if site is False:
+            await take_down(context.club)
         status = await settings.status(context)
         terminal.show([status_card(terminal.voice(), status, await timetable(context))])

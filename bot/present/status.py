@@ -38,12 +38,22 @@ def status_card(say: Voice, status: Status, timetable: Timetable) -> Card:
         say("setup.role", role=role) if settings.role_id else say("setup.no_role"),
         say("setup.model", model=settings.model, prior_sd=settings.prior_sd or DEFAULT_PRIOR_SD),
     )
+    card.add(
+        _site_line(say, status),
+        say("site.club_name", name=settings.club_name) if settings.club_name else "",
+    )
     card.add(*follow_lines(say, status.links, settings.zone))
     if status.notices:
         card.add(say("setup.problems"), *(say.say(notice_text(each)) for each in status.notices))
     else:
         card.add(say("setup.healthy"))
     return card
+
+
+def _site_line(say: Voice, status: Status) -> Markup:
+    if status.site_url:
+        return say("site.on", url=Markup(status.site_url))
+    return say("site.on_without_url" if status.settings.site else "site.off")
 
 
 def posting_day(say: Voice, day: int) -> Markup:

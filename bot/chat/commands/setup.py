@@ -13,6 +13,7 @@ from bot.languages import DEFAULT, languages
 from bot.present.status import notice_text, posting_day, status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings
+from bot.service.hosting import hosting
 from bot.service.posting.timetable import timetable
 from bot.text import UserError
 from model.forecaster import MODEL_NAMES
@@ -43,6 +44,8 @@ async def setup(
     model: str | None = None,
     prior_sd: float | None = None,
     tuned_on: Season | None = None,
+    site: bool | None = None,
+    club_name: Name | None = None,
 ) -> Reply:
     chosen = {
         "weekday": weekday,
@@ -52,8 +55,12 @@ async def setup(
         "model": model,
         "prior_sd": prior_sd,
         "tuned_on": tuned_on and [tuned_on],
+        "site": site,
+        "club_name": club_name,
     }
     given: dict[str, object] = {name: value for name, value in chosen.items() if value is not None}
+    if site and not hosting():
+        raise UserError("site.not_hosted")
     if channel:
         given["channel_id"] = usable_channel_id(channel)
     if role:

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from zoneinfo import available_timezones
 
+from bot.names import MAX_NAME_LENGTH, tidy
 from bot.service.admin.upkeep import disk_problem
 from bot.service.context import Context
 from bot.service.following.courses import FollowedLink, links
+from bot.service.hosting import site_url
 from bot.text import UserError
 from storage import clubs, notices
 from storage.clubs import Settings
@@ -22,6 +24,7 @@ EACH_RACE_DAY = 7  # as a weekday
 @dataclass(frozen=True)
 class Status:
     settings: Settings
+    site_url: str  # blank unless the club has pages to link to
     links: list[FollowedLink]
     notices: list[Notice]
 
@@ -31,7 +34,7 @@ async def status(context: Context) -> Status:
         current = await notices.of_club(sql, context.club.id)
     if disk := await disk_problem(context.database):
         current.insert(0, disk)
-    return Status(context.settings, await links(context), current)
+    return Status(context.settings, site_url(context.club), await links(context), current)
 
 
 @cache
@@ -56,6 +59,14 @@ def _time(typed: str) -> dt.time:
     return dt.time(hour, int(match[2] or 0))
 
 
+def _club_name(typed: str) -> str:
+    """Discord cannot send an empty option, so a dash stands for no name."""
+    name = tidy(typed)
+    if len(name) > MAX_NAME_LENGTH:
+        raise UserError("site.bad_name", limit=MAX_NAME_LENGTH)
+    return "" if name == "-" else name
+
+
 def checked_prior_sd(value: float) -> float:
     low, high = PRIOR_SD_RANGE
     if not low <= value <= high:
@@ -75,6 +86,8 @@ async def change(context: Context, given: Mapping[str, object]) -> None:
         values["time"] = _time(time)
     if isinstance(zone := values.get("timezone"), str):
         values["timezone"] = _timezone(zone)
+    if isinstance(name := values.get("club_name"), str):
+        values["club_name"] = _club_name(name)
     if isinstance(prior_sd := values.get("prior_sd"), float | int):
         checked_prior_sd(prior_sd)
         values.setdefault("tuned_on", context.results.seasons)  # any of them may have been in view

@@ -21,6 +21,11 @@ SOURCE = [
     for node in ast.walk(ast.parse(path.read_text("utf-8")))
     if isinstance(node, ast.Constant) and isinstance(node.value, str)
 ]
+SOURCE += [
+    text
+    for path in Path(bot.__file__).parent.rglob("*.jinja")
+    for text in re.findall(r"""say\(["']([\w.]+)""", path.read_text("utf-8"))
+]
 BUILT = {
     "row": get_args(FaultReason),
     "skipped": get_args(SkipReason),

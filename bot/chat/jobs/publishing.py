@@ -1,0 +1,114 @@
+"""Keeping the clubs' web pages in step with their results."""
+
+import asyncio
+import datetime as dt
+import logging
+from functools import partial
+from typing import NamedTuple
+
+from bot.languages import language_for
+from bot.present.site.sections import site_sections
+from bot.present.voice import Voice
+from bot.service import notices
+from bot.service.context import Service
+from bot.service.hosting import Hosting, hosting, subfolder, wants_pages
+from bot.service.site.publishing import publish, published_subfolders, withdraw
+from bot.service.site.remote import RemoteError
+from storage.clubs import Club
+
+FIRST_PAUSE = dt.timedelta(seconds=30)
+LONGEST_PAUSE = dt.timedelta(hours=1)  # a web hotel bans those who keep failing to log in
+NOTICE_TOPIC = "site"
+log = logging.getLogger(__name__)
+
+
+class _Attempt(NamedTuple):
+    """The last try at one subfolder."""
+
+    club: Club | None  # with its revision and settings; None once it is deleted
+    at: dt.datetime
+    pause: dt.timedelta  # until the next, if the club stays as it is
+    failures: int  # in a row
+
+
+class Publisher:
+    """Each club's pages are written by a task of their own, which may outlast many rounds."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._attempts: dict[str, _Attempt] = {}
+
+    async def start_round(self) -> None:
+        host = hosting()
+        if not host:
+            return
+        clubs = {subfolder(club): club for club in await self._service.clubs()}
+        wanted = {name for name, club in clubs.items() if wants_pages(club)}
+        failed = {name for name, attempt in self._attempts.items() if attempt.failures}
+        for name in wanted | failed | await asyncio.to_thread(published_subfolders, host):
+            if name not in self._tasks and self._is_due(name, clubs.get(name)):
+                self._tasks[name] = asyncio.create_task(self._attempt(host, name, clubs.get(name)))
+                self._tasks[name].add_done_callback(partial(self._forget_task, name))
+
+    async def finish(self) -> None:
+        """Waits for the work that is under way."""
+        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    async def stop(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+        await self.finish()
+
+    def _forget_task(self, name: str, task: asyncio.Task[None]) -> None:
+        del self._tasks[name]
+        if not task.cancelled() and task.exception():
+            log.error("A problem with %s could not be recorded", name, exc_info=task.exception())
+
+    def _is_due(self, name: str, club: Club | None) -> bool:
+        last = self._attempts.get(name)
+        if not last or last.club != club:
+            return True
+        return not last.at <= self._service.clock() < last.at + last.pause
+
+    async def _attempt(self, host: Hosting, name: str, club: Club | None) -> None:
+        problem = ""
+        try:
+            await self._update(host, name, club)
+        except RemoteError as error:
+            log.error("The pages of %s were not sent, and will be tried again. %s", name, error)
+            problem = "site.not_sent"
+        except Exception:
+            log.exception("The pages of %s were not written, and will be tried again", name)
+            problem = "site.not_written"
+        self._note_attempt(name, club, failed=bool(problem))
+        if club:
+            context = await self._service.context(club.server_id)
+            if problem and context.club.id == club.id:
+                await notices.report(context, NOTICE_TOPIC, problem)
+            else:
+                await notices.clear(context, NOTICE_TOPIC)
+
+    async def _update(self, host: Hosting, name: str, club: Club | None) -> None:
+        if club and wants_pages(club):
+            context = await self._service.context(club.server_id)
+            if context.club.id != club.id:  # the operator has just moved or deleted it
+                return
+            say = Voice(language_for(context.settings.language), discord=False)
+            plan = partial(site_sections, say, context, host.url_of(club))
+            await publish(context, host.folder / name, plan, host)
+        else:
+            await withdraw(host, name)
+
+    def _note_attempt(self, name: str, club: Club | None, failed: bool) -> None:
+        """The first retry is in the next round, and later ones wait longer each time.
+
+        Pages that are up to date are looked at again too, as a race day passes or a season ends.
+        """
+        last = self._attempts.get(name)
+        failures = last.failures if last else 0
+        if failed:
+            pause = min(FIRST_PAUSE * (2 ** min(failures, 10) - 1), LONGEST_PAUSE)
+            self._attempts[name] = _Attempt(club, self._service.clock(), pause, failures + 1)
+        else:
+            self._attempts[name] = _Attempt(club, self._service.clock(), LONGEST_PAUSE, 0)

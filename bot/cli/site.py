@@ -1,0 +1,62 @@
+"""`site`: a club's web pages, and taking down those that the bot has published."""
+
+import os
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import terminal
+from bot.cli.opening import read_club
+from bot.cli.options import Model, Server
+from bot.cli.terminal import run_async
+from bot.languages import language_for
+from bot.present.site.sections import site_sections
+from bot.present.voice import Voice
+from bot.service.context import Context
+from bot.service.hosting import folder_url, hosting, subfolder
+from bot.service.site.addresses import HOME
+from bot.service.site.publishing import publish, withdraw
+from bot.service.site.remote import RemoteError
+from bot.text import UserError
+from storage.clubs import Club
+
+app = typer.Typer()
+
+
+@app.command()
+@run_async
+async def site(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", file_okay=False)],
+    url: Annotated[
+        str, typer.Option(help="Where FOLDER will be seen. Chats need it to show a link's picture.")
+    ] = "",
+    model: Model = None,
+    server: Server = None,
+) -> None:
+    """Write the club's web pages into FOLDER, with index.html at the top."""
+    context = await read_club(server, model)
+    context.results.require_results()
+    await write_site(context, folder, folder_url(url))
+
+
+async def write_site(context: Context, folder: Path, url: str = "") -> None:
+    """In the terminal's language if one is set, and otherwise in the club's."""
+    language = language_for(os.environ.get("FLEETODDS_LANGUAGE") or context.settings.language)
+    plan = partial(site_sections, Voice(language, discord=False), context, url)
+    await publish(context, folder, plan)
+    print(terminal.voice()("site.written", path=str(folder / HOME)))
+
+
+async def take_down(club: Club) -> None:
+    """Removes what the bot has published for a club, without waiting for the bot to."""
+    say = terminal.voice()
+    if host := hosting():
+        try:
+            await withdraw(host, subfolder(club))
+        except UserError as error:
+            print(say("site.not_removed", reason=error.text), file=sys.stderr)
+        except RemoteError as error:
+            print(say("site.not_removed", reason=str(error)), file=sys.stderr)

@@ -1,0 +1,115 @@
+"""Filling in the templates. Every value is escaped, so that users' text stays text."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from math import ceil
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from bot.present import common
+from bot.present.card import Chart
+from bot.present.voice import Voice
+from bot.service.site import addresses
+from bot.service.site.folder import File, digest_of
+
+MAX_PAGE_BYTES = 150_000
+HERE = Path(__file__).parent
+
+
+class Picture(NamedTuple):
+    """A chart's file, and its description."""
+
+    file: File
+    alt: str
+
+    @classmethod
+    def beside(cls, page: str, chart: Chart | None) -> "Picture | None":
+        """The chart as SVG, named after its page."""
+        if not chart:
+            return None
+        return cls(File(f"{page.removesuffix('.html')}.svg", chart.draw("svg")), chart.alt)
+
+
+@dataclass(frozen=True)
+class PageWriter:
+    """Makes the pages of one club, in one language."""
+
+    say: Voice
+    club_name: str
+    url: str  # of the site's top, or blank
+
+    def page(self, template: str, name: str, **values: object) -> File:
+        folder = posixpath.dirname(name) or "."
+        html = (
+            _templates()
+            .get_template(f"{template}.html.jinja")
+            .render(
+                say=self.say,
+                club_name=self.club_name,
+                url=self.url,
+                page=name,
+                link=partial(_link, folder),
+                **values,
+            )
+        )
+        return File(name, html.encode())
+
+    def pages(self, template: str, name: str, rows: int, **values: object) -> list[File]:
+        """A page whose tables have up to so many rows or, if that is too large, several.
+
+        The template shows the slice `shown` of each table, and links to all the `parts`.
+        """
+        each = max(rows, 1)
+        while True:
+            starts = range(0, max(rows, 1), each)
+            parts = {_part(name, number): start for number, start in enumerate(starts, start=1)}
+            files = [
+                self.page(template, part, shown=slice(start, start + each), parts=parts, **values)
+                for part, start in parts.items()
+            ]
+            largest = max(len(file.content) for file in files)
+            if largest <= MAX_PAGE_BYTES or each == 1:
+                return files
+            each = min(each - 1, ceil(0.9 * each * MAX_PAGE_BYTES / largest))
+
+
+def _part(name: str, number: int) -> str:
+    return name if number == 1 else f"{name.removesuffix('.html')}.{number}.html"
+
+
+def _link(folder: str, target: str) -> str:
+    """Relative, so that the pages work under any address, and from a disk."""
+    return posixpath.relpath(f"/{target}", f"/{folder}")
+
+
+def versioned(file: File) -> str:
+    """A file's address, which changes with its content so that no browser keeps an old copy."""
+    return f"{file.name}?v={digest_of(file.content)[:8]}"
+
+
+@cache
+def static_files() -> Sequence[File]:
+    return [File(path.name, path.read_bytes()) for path in sorted((HERE / "static").iterdir())]
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(
+        addresses=addresses,
+        common=common,
+        versioned=versioned,
+        static={file.name: versioned(file) for file in static_files()},
+    )
+    return environment

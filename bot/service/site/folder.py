@@ -1,0 +1,159 @@
+"""A folder of web pages, with a manifest of the files in it that are ours."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+from typing import Annotated, NamedTuple
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, StringConstraints, ValidationError
+
+from bot.service.site.addresses import HOME
+from bot.text import UserError
+
+MANIFEST = ".fleetodds.json"
+LOCK = ".fleetodds.lock"
+UNFINISHED = ".fleetodds.part"
+UNKNOWN = ""  # the digest of what may or may not have been written
+
+# No part starts with a dot, so a manifest cannot name a file outside its folder.
+FileName = Annotated[
+    str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9.-]*(/[a-z0-9][a-z0-9.-]*)*$")
+]
+
+
+class File(NamedTuple):
+    """One of a site's files."""
+
+    name: str  # from the top of the site
+    content: bytes
+
+
+class Section(NamedTuple):
+    """Files that are made together, and only when their `digest` has changed."""
+
+    name: str
+    digest: str  # of all that they are made from
+    make: Callable[[], Iterator[File]]
+
+
+class WrittenSection(BaseModel):
+    """A section as it is on disk."""
+
+    digest: str = UNKNOWN
+    files: dict[FileName, str] = {}  # each with the digest of its content
+
+
+class Manifest(BaseModel):
+    """Our files here and at the remote. Each is listed before it is written, so none is lost."""
+
+    sections: dict[str, WrittenSection] = {}
+    remote: str = ""  # a digest of where `sent` is
+    sent: dict[FileName, str] = {}
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def folders_of(names: Iterable[str]) -> set[str]:
+    """Every folder on the way to these files, below the top."""
+    return {str(folder) for name in names for folder in PurePosixPath(name).parents[:-1]}
+
+
+class SiteFolder:
+    """Writes each file whole or not at all, and never touches one that it did not write."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.manifest = Manifest()
+        if (path / MANIFEST).exists():
+            try:
+                self.manifest = Manifest.model_validate_json((path / MANIFEST).read_bytes())
+            except ValidationError:
+                raise UserError("site.bad_manifest", path=str(path / MANIFEST)) from None
+        self._refuse_strangers([HOME])  # which is written last, but is the likeliest to be there
+
+    @property
+    def files(self) -> dict[str, str]:
+        """Ours, each with the digest of its content."""
+        sections = self.manifest.sections.values()
+        return {name: digest for each in sections for name, digest in each.files.items()}
+
+    def is_current(self, section: Section) -> bool:
+        written = self.manifest.sections.get(section.name)
+        if not written or written.digest != section.digest:
+            return False
+        return all((self.path / name).is_file() for name in written.files)
+
+    def write(self, section: Section, files: Mapping[str, bytes]) -> None:
+        """Makes these the section's files, and removes any others that it had."""
+        self._refuse_strangers(files)
+        before = self.manifest.sections.get(section.name, WrittenSection()).files
+        self._record(section.name, UNKNOWN, dict.fromkeys([*before, *files], UNKNOWN))
+        digests = {name: digest_of(content) for name, content in files.items()}
+        for name, content in files.items():
+            if digests[name] != before.get(name) or not (self.path / name).is_file():
+                self._put(name, content)
+        self._remove(before.keys() - files.keys())
+        self._record(section.name, section.digest, digests)
+
+    def keep_only(self, section_names: Collection[str]) -> None:
+        """Removes the files of every other section."""
+        for name in self.manifest.sections.keys() - section_names:
+            self._record(name, UNKNOWN, self.manifest.sections[name].files)
+            self._remove(self.manifest.sections.pop(name).files)
+            self.save_manifest()
+
+    def save_manifest(self) -> None:
+        if self.manifest.sections or self.manifest.sent:
+            self._put(MANIFEST, self.manifest.model_dump_json().encode())
+        else:
+            (self.path / MANIFEST).unlink(missing_ok=True)
+
+    def _record(self, section_name: str, digest: str, files: dict[str, str]) -> None:
+        self.manifest.sections[section_name] = WrittenSection(digest=digest, files=files)
+        self.save_manifest()
+
+    def _refuse_strangers(self, names: Iterable[str]) -> None:
+        ours = self.files
+        for name in names:
+            if name not in ours and (self.path / name).exists():
+                raise UserError("site.not_ours", path=str(self.path / name))
+
+    def _put(self, name: str, content: bytes) -> None:
+        _make_public_folder((self.path / name).parent)
+        unfinished = self.path / UNFINISHED
+        unfinished.write_bytes(content)
+        unfinished.chmod(0o644)  # the bot's umask would keep the web server out
+        unfinished.replace(self.path / name)
+
+    def _remove(self, names: Collection[str]) -> None:
+        for name in names:
+            (self.path / name).unlink(missing_ok=True)
+        for folder in sorted(folders_of(names), reverse=True):
+            with suppress(OSError):  # unless it is empty
+                (self.path / folder).rmdir()
+
+
+def _make_public_folder(path: Path) -> None:
+    if not path.is_dir():
+        _make_public_folder(path.parent)
+        path.mkdir(exist_ok=True)
+        path.chmod(0o755)
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Keeps other processes from writing pages in a folder."""
+    _make_public_folder(path)
+    try:
+        with FileLock(path / LOCK, timeout=0, thread_local=False):
+            try:
+                yield
+            finally:
+                with suppress(PermissionError):  # on Windows, the lock removes its own file
+                    (path / LOCK).unlink(missing_ok=True)
+    except Timeout:
+        raise UserError("site.busy", path=str(path)) from None

@@ -1,0 +1,94 @@
+"""Copying a folder of pages to the club's own hosting, with rclone."""
+
+import asyncio
+import os
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from bot.service.hosting import Hosting
+from bot.service.site.folder import UNKNOWN, SiteFolder, digest_of, folders_of
+
+NO_SUCH_FOLDER = 3  # rclone's exit status
+OPTIONS = (
+    "--quiet",
+    "--ask-password=false",
+    "--contimeout=30s",
+    "--timeout=60s",
+    "--retries=1",  # the bot tries again by itself
+    "--low-level-retries=3",
+    "--transfers=2",  # a web hotel allows only a few connections
+    "--checkers=2",
+)
+
+
+class RemoteError(Exception):
+    """rclone failed. Its words are for the operator's log, as they may name the hosting account."""
+
+
+async def send(folder: SiteFolder, host: Hosting) -> None:
+    """Makes our files at the remote the same as in the folder, and touches no others there."""
+    manifest = folder.manifest
+    target = host.remote_of(folder.path.name)
+    staging = host.remote_of(f".{folder.path.name}-incoming")
+    files = folder.files
+    remote = digest_of(host.remote.encode())
+    if manifest.remote != remote:  # it may be the same place under a new name
+        manifest.remote = remote
+        manifest.sent = dict.fromkeys(manifest.sent, UNKNOWN)
+    if UNKNOWN in manifest.sent.values():  # an upload was cut off
+        await _rclone("purge", staging, if_there=True)
+
+    # Removal comes first, so that a full disk there cannot keep an erased name in view.
+    if gone := manifest.sent.keys() - files.keys():
+        await _remove(target, gone, kept=files)
+        manifest.sent = {name: digest for name, digest in manifest.sent.items() if name in files}
+        await asyncio.to_thread(folder.save_manifest)
+
+    if changed := [name for name, digest in files.items() if manifest.sent.get(name) != digest]:
+        manifest.sent |= dict.fromkeys(changed, UNKNOWN)
+        await asyncio.to_thread(folder.save_manifest)
+        # FTP writes a file in place, so all are sent to a folder of ours first, and then renamed.
+        await _rclone("copy", "--no-check-dest", str(folder.path), staging, only=changed)
+        await _rclone("move", "--ignore-times", staging, target, only=changed)
+        await _rclone("purge", staging, if_there=True)
+        manifest.sent = files
+        await asyncio.to_thread(folder.save_manifest)
+
+
+async def _remove(target: str, gone: Collection[str], kept: Collection[str]) -> None:
+    await _rclone("delete", target, only=gone, if_there=True)
+    emptied = folders_of(gone) - folders_of(kept)
+    for name in sorted(emptied):
+        if str(PurePosixPath(name).parent) not in emptied:
+            await _rclone("rmdirs", f"{target}/{name}", if_there=True)
+    if not kept:
+        with suppress(RemoteError):  # someone else's files are in it
+            await _rclone("rmdir", target)
+
+
+async def _rclone(*arguments: str, only: Collection[str] = (), if_there: bool = False) -> None:
+    """Runs rclone, on `only` those files if any are given."""
+    listing = ["--files-from-raw=-"] if only else []
+    try:
+        process = await asyncio.create_subprocess_exec(
+            "rclone",
+            *arguments,
+            *listing,
+            *OPTIONS,
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.DEVNULL,
+            stderr=asyncio.subprocess.PIPE,
+            env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"},
+        )
+    except FileNotFoundError:
+        raise RemoteError("rclone is not installed") from None
+    try:
+        _, complaint = await process.communicate("".join(f"{name}\n" for name in only).encode())
+    finally:
+        if process.returncode is None:  # the bot is stopping
+            process.kill()
+            await process.wait()
+    if process.returncode and not (if_there and process.returncode == NO_SUCH_FOLDER):
+        last_lines = complaint.decode(errors="replace").strip().splitlines()[-3:]
+        raise RemoteError("\n".join([f"rclone {arguments[0]} failed:", *last_lines]))
