@@ -162,6 +162,14 @@ def read_score(text: str) -> Score:
     return Score(points, code, bool(marked) and (points is not None or bool(code)), place)
 
 
+def score_in(text: str) -> Score:
+    """The cell's score, or none if it cannot be read. For weighing a table up."""
+    try:
+        return read_score(text)
+    except ValueError:
+        return Score()
+
+
 def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:
     """Seconds and any code. `44.55` is minutes and seconds unless the column holds seconds."""
     if isinstance(text, Typed) and (known := _typed_seconds(text, in_seconds)):

@@ -25,6 +25,7 @@ _TIME_OF_DAY = re.compile(
     re.IGNORECASE,
 )
 _NUMERIC = re.compile(r"\d{1,4}\s?[/.-]\s?\d{1,2}\s?[/.-]\s?\d{1,4}|\d\d?/\d\d?")
+_DAY_NUMBER = re.compile(r"[34]\d{4}(?:[.,]\d+)?")  # as a spreadsheet numbers days
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 
@@ -52,7 +53,7 @@ def readings(text: str) -> dict[DateOrder, Day]:
     """What the text means under each order in which it is a date; empty if it is none."""
     months, filler = _calendar_words()
     bare = _TIME_OF_DAY.sub("", text[:80]).strip()
-    if re.fullmatch(r"[34]\d{4}(?:[.,]\d+)?", bare):
+    if _DAY_NUMBER.fullmatch(bare):
         day = _SPREADSHEET_EPOCH + dt.timedelta(days=int(bare[:5]))
         return dict.fromkeys(ORDERS, Day(day.year, day.month, day.day))
     bare = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", bare)
@@ -92,6 +93,11 @@ def looks_like_date(text: str) -> bool:
     if re.fullmatch(r"\d+(?:[.,]\d)?", text):
         return False
     return bool(readings(text) or _NUMERIC.fullmatch(text))
+
+
+def heads_a_day(heading: str) -> bool:
+    """Whether the text over a race's column is a date, even one that has lost its format."""
+    return looks_like_date(heading) or _DAY_NUMBER.fullmatch(heading) is not None
 
 
 def time_of_day(text: str) -> dt.time | None:

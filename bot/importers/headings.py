@@ -1,11 +1,12 @@
 """Which column holds what."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from bot.importers.labels import split_label
+from bot.importers.labels import split_heading
 from bot.names import words
 from bot.race_labels import race_number
 from bot.text import UserError
@@ -27,9 +28,12 @@ _HEADINGS = {
     "helm": "helm name, helm, helmsman, skipper, skipper name, rorsmand, rorgænger,"
     " owner name, owner, ejer, sailor, sejler, deltager, competitor, name, navn, steuermann,"
     " stuurman, rorsman, barreur, sternik, helms name, skippers name, sailor name, sailors,"
-    " competitor name, owner skipper, skipper owner, helm owner, owner helm, helm crew,"
-    " last name, surname, family name, efternavn",
-    "first_name": "first name, given name, forename, fornavn",
+    " competitor name, owner skipper, skipper owner, helm owner, owner helm, helm crew",
+    "first_name": "first name, given name, forename, fornavn, first, given, fname,"
+    " helm first name, helm first, skipper first name, skipper first, sailor first name",
+    "last_name": "last name, surname, family name, efternavn, last, family, lname,"
+    " helm last name, helm last, helm surname, skipper last name, skipper last,"
+    " skipper surname, sailor last name",
     "sail": "sail no, sail number, sail, sail nr, sejlnr, sejlnummer, sejl, segelnummer,"
     " sail num, segelnr, seilnr, zeilnummer, nr żagl",
     "rating": "rating, hcap, handicap, py, mål",
@@ -45,15 +49,18 @@ _HEADINGS = {
     " samlet placering",
     "time": "corrected seconds, beregnet seconds, corrected, corrected time, corr, corr time,"
     " beregnet tid, beregnet, beregnet sekunder, beregnede sekunder, præm tid, præmietid,"
-    " korrigeret tid, korrigeret, korr tid, corrected s",
-    "elapsed": "elapsed, elapsed time, sejlet tid, sejltid, time, tid",
+    " korrigeret tid, korrigeret, korr tid, corrected s, cord t",
+    "elapsed": "elapsed, elapsed time, elapsd, sejlet tid, sejltid, time, tid",
     "start": "start, start time, starttid",
     "finish": "finish, finish time, måltid",
     "points": "points, point, pts, race points, punkte, punten, poäng, poeng, punkty",
     "total": "nett, net, net pts, net points, nett points, nett pts, net total, net score, netto,"
-    " series points, total, total points, total pts, score, i alt, sum, samlet",
+    " series points, series score, sers score, total, total points, total pts, score,"
+    " i alt, sum, samlet",
     "gross": "total, total points, total pts, gross, brutto, i alt, sum",
 }
+_IN_BRACKETS = re.compile(r"\(.*\)|\[.*\]")
+_ALIKE = ({"place", "rank"}, {"points", "total", "gross"}, {"class", "type", "boat"})
 ROLES = tuple(_HEADINGS)
 NAME_ROLES = ("boat", "helm", "sail")
 RESULT_ROLES = ("place", "rank", "time", "points")
@@ -82,8 +89,15 @@ def heading_key(heading: str) -> str:
 _KEYS = {
     role: [heading_key(name) for name in names.split(",")] for role, names in _HEADINGS.items()
 }
-_SURNAMES = ("lastname", "surname", "familyname", "efternavn")
-NAME_KEYS = frozenset(key for role in NAME_ROLES for key in _KEYS[role])
+NAME_KEYS = frozenset(key for role in (*NAME_ROLES, "last_name") for key in _KEYS[role])
+
+
+def could_mean(heading: str, role: str) -> bool:
+    """Whether a heading is one that scorers use for the role, or for one just like it."""
+    alike = next((roles for roles in _ALIKE if role in roles), {role})
+    key = heading_key(_IN_BRACKETS.sub("", heading))
+    is_a_bare_time = role == "time" and key in ("time", "tid")
+    return is_a_bare_time or any(key in _KEYS[each] for each in alike)
 
 
 def read_named_columns(pairs: Sequence[str]) -> dict[str, str]:
@@ -121,6 +135,10 @@ class Header:
         )
 
     @property
+    def is_one_race(self) -> bool:
+        return not self.is_long and not self.is_grid
+
+    @property
     def has_names(self) -> bool:
         return any(role in self.columns for role in NAME_ROLES)
 
@@ -150,10 +168,13 @@ class Header:
         columns = {role: at for role, at in self.columns.items() if role not in roles}
         return replace(self, columns=columns, asides=list(self.asides), ticks=dict(self.ticks))
 
-    def with_class_as_type(self) -> "Header":
-        """In a scoring program's table, a class is only a kind of boat."""
-        header = self.without("class")
-        if "class" in self.columns:
+    def as_one_scoring(self) -> "Header":
+        """The header of a scoring program's table, which no column of fleets or classes splits."""
+        splitting = {"course", "division", "flight", "series", "season"} - self.named
+        header = self.without("class", *splitting)
+        if "class" in self.named:
+            header.columns["class"] = self.columns["class"]
+        elif "class" in self.columns:
             header.columns.setdefault("type", self.columns["class"])
         return header
 
@@ -166,42 +187,50 @@ class Header:
 
 
 def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
-    keys = {index: heading_key(cell) for index, cell in enumerate(cells) if cell}
-    columns = {named[key]: index for index, key in keys.items() if key in named}
-    chosen = frozenset(columns)
-    free: dict[str, list[int]] = {}
-    for index, key in keys.items():
-        if key not in named:
-            free.setdefault(heading_key(re.sub(r"\(.*\)|\[.*\]", "", cells[index])), []).append(
-                index
-            )
+    """Give each heading its role. `named` holds the admin's roles, which come first."""
+    columns = {}
+    free = defaultdict(list)  # the columns without a role yet, by heading key
+    for at, cell in enumerate(cells):
+        if cell and heading_key(cell) in named:
+            columns[named[heading_key(cell)]] = at
+        elif cell:
+            free[heading_key(_IN_BRACKETS.sub("", cell))].append(at)
+    header = Header(cells, columns, {}, named=frozenset(columns))
     for role in ROLES:
-        key_found = next((key for key in _KEYS[role] if free.get(key)), None)
-        if key_found and role not in columns:
-            columns[role] = free[key_found].pop(0)
-    header = Header(cells, columns, {}, chosen)
+        key = next((key for key in _KEYS[role] if free.get(key)), None)
+        if key and role not in columns:
+            columns[role] = free[key].pop(0)
+    _settle_two_part_names(header)
     if header.key("elapsed") in ("time", "tid") and not header.usable and "rating" not in columns:
         columns["time"] = columns.pop("elapsed")  # the only result, and no handicap to apply
-    if header.key("helm") not in _SURNAMES:
-        columns.pop("first_name", None)
     if header.key("total") == "score" and header.is_long and not header.usable:
         columns["points"] = columns.pop("total")
-    header.races = _race_columns(
-        {index: cells[index] for index in sorted(i for found in free.values() for i in found)}
-    )
+    others = sorted(at for found in free.values() for at in found)
+    header.races = _race_columns({at: cells[at] for at in others})
     return header
 
 
+def _settle_two_part_names(header: Header) -> None:
+    """A last name is the helm's, if no column names the helm. `Last` alone may be a race."""
+    is_a_name = "first_name" in header.columns or header.key("last_name") not in ("last", "family")
+    last_name = header.columns.pop("last_name", None)
+    if last_name is not None and is_a_name and "helm" not in header.columns:
+        header.columns["helm"] = last_name
+    else:
+        header.columns.pop("first_name", None)
+
+
 def _race_columns(headings: Mapping[int, str]) -> dict[int, tuple[str, str]]:
-    split = {index: split_label(heading) for index, heading in headings.items()}
+    split = {index: split_heading(heading) for index, heading in headings.items()}
     races = {
         index: (label, date)
         for index, (label, date) in split.items()
         if date or (race_number(label) is not None and not label.isdecimal())
     }
     numbered = {index: race for index, race in split.items() if race[0].isdecimal()}
-    # Bare numbers are races only where nothing else is, and only counting up.
-    counts_up = [int(label) for label, _ in numbered.values() if len(label) < 4]
-    if races or len(counts_up) < 2 or counts_up != sorted(set(counts_up)):
+    # Bare numbers are races only where nothing else is, and only counting up or down.
+    numbers = [int(label) for label, _ in numbered.values() if len(label) < 4]
+    counting = sorted(set(numbers))
+    if races or len(numbers) < 2 or numbers not in (counting, counting[::-1]):
         return races
     return numbered

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from bot.importers.dates import looks_like_date
+from bot.importers.dates import heads_a_day, looks_like_date
 from bot.race_labels import race_number
 
 # The day's first or second race: `18/07/24-2`, `May 11-1`, `11/5b`.
@@ -28,6 +28,15 @@ def split_label(text: str) -> tuple[str, str]:
                 after = _AFTER_A_DATE.search(" ".join(parts[end:]))
                 return label or number or (after[0] if after else ""), date
     return text, ""
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """A race column's heading as its label and its date, which may be a spreadsheet's number."""
+    label, date = split_label(heading)
+    before, _, last = heading.rpartition(" ")
+    if not date and heads_a_day(last) and (not before or race_number(before) is not None):
+        return before, last
+    return label, date
 
 
 def date_and_number(text: str) -> tuple[str, str]:

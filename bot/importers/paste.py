@@ -15,7 +15,7 @@ from bot.importers.source import (
     check_rows,
     note,
 )
-from bot.importers.titles import race_in_title
+from bot.importers.titles import read_title
 from bot.names import MAX_NAME_LENGTH, name_key, tidy
 from bot.text import UserError
 from model.finishing import allows_finish
@@ -136,13 +136,19 @@ def _start_of_the_list(lines: Sequence[_Line]) -> tuple[int, bool]:
     """
     stated = [_PLACE.match(line.text) for line in lines]
     for at, found in enumerate(stated[:3]):
-        first = found and found[1] == "1" and not race_in_title(lines[at].text)
-        if found and found[2] and not first and not race_in_title(lines[at].text):
+        first = found and found[1] == "1" and not _names_a_race(lines[at])
+        if found and found[2] and not first and not _names_a_race(lines[at]):
             break  # a boat with its place is no title
         if first and (at == 0 or any(stated[at + 1 :])):
             return at, True
-    has_title = lines and (_TITLE.fullmatch(lines[0].text) or race_in_title(lines[0].text))
+    has_title = lines and (_TITLE.fullmatch(lines[0].text) or _names_a_race(lines[0]))
     return int(bool(has_title)), False
+
+
+def _names_a_race(line: _Line) -> bool:
+    """Whether it is a date, or begins with a race's number. A sail number may be `R 12`."""
+    titled = read_title(line.text)
+    return bool(titled.date or (titled.label and line.text.startswith(titled.label)))
 
 
 def _boats_on(line: str) -> list[str]:

@@ -244,4 +244,4 @@ def count_discards(series: SourceSeries) -> int | None:
         explained = sum(abs(sum(best_first[who][:counted]) - nets[who]) < ROUNDING for who in nets)
         if explained * 2 > len(nets):
             return discards
-    return None
+    return 0 if series.ranked_on else None

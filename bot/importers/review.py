@@ -5,6 +5,7 @@ from collections import Counter
 from bot.importers.entrants import blank_class_names
 from bot.importers.places import placed_behind_slower_boats
 from bot.importers.points import count_discards, order_on_points
+from bot.importers.race_order import sailing_order
 from bot.importers.source import Source, SourceRace, SourceSeries, check_rows, note
 from bot.text import UserError
 from model.finishing import PENALTY_CODES
@@ -20,6 +21,8 @@ def reviewed(source: Source) -> Source:
     blank_class_names(source.series)
     order_on_points(source)
     for series in source.series:
+        order = sailing_order([(race.label, race.date) for race in series.races])
+        series.races = [series.races[at] for at in order]
         series.title = series.title.replace("|", "/")  # exports join titles with a bar
         if series.discards is None and not series.boat_class:
             series.discards = count_discards(series)

@@ -5,20 +5,22 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.importers.dates import full_date, looks_like_date, split_time, time_of_day
-from bot.importers.labels import date_and_number, split_label
+from bot.importers.dates import full_date, split_time, time_of_day
+from bot.importers.labels import split_label
 from bot.importers.source import Season
 from bot.names import MAX_NAME_LENGTH, is_placeholder
-from bot.race_labels import race_number
 
-FLEET_WORD = re.compile(r"\b(?:fleet|division|class|klasse)\b|bane\b", re.IGNORECASE)
-SERIES_WORD = re.compile(r"series?\b|\b(?:league|trophy|cup|pokal)\b", re.IGNORECASE)
+FLEET_WORD = re.compile(
+    r"\b(?:fleet|division|div(?=\.? ?(?:\d+|[a-z])\b)|class|klasse)\b|bane\b", re.IGNORECASE
+)
+SERIES_WORD = re.compile(r"series?\b|serien\b|\b(?:league|trophy|cup|pokal)\b", re.IGNORECASE)
+PRIZE_WORD = re.compile(r"\b(?:trophy|cup|pokal)\b(?!.*serie)", re.IGNORECASE)
 _STAMP = re.compile(
     r"as of|as at|export|generated|printed|published|updated|created|queried|opdateret|udskrevet",
     re.IGNORECASE,
 )
 BOILERPLATE = re.compile(
-    rf"(?:{_STAMP.pattern}).*\d|sailed:|discards?:|entries:|^sep=", re.IGNORECASE
+    rf"(?:{_STAMP.pattern}).*\d|sailed:|(?:discards?|drops) ?[:=]|entries:|^sep=", re.IGNORECASE
 )
 _UNFILLED = re.compile(
     r"(?:venue|event|series|club|regatta)(?: (?:name|title))?|overall(?: results)?|"
@@ -26,103 +28,139 @@ _UNFILLED = re.compile(
     r"(?:enter|your) .* here|sailwave.*",
     re.IGNORECASE,
 )
-_LABELS = {
-    "fleet": ("class", "fleet", "division", "klasse", "bane"),
-    "series": ("series", "serie"),
-    "date": ("date", "race date", "dato"),
-    "label": ("race", "race no", "race number", "sejlads", "sejlads nr"),
-    "start": ("start", "start time", "starttid"),
-}
+_SERIES_IN_GENERAL = re.compile(
+    r"(?:overall |final |provisional )?(?:series|league)"
+    r"(?: (?:results|standings|scores|points|table|summary)\b.*)?",
+    re.IGNORECASE,
+)
+_SO_FAR = re.compile(
+    r"[ ,(-]*\b(?:after|up to|efter) (?:(?:race |sejlads |r)\d+|\d+\.? (?:race|sejlads)).*",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"(?P<fleet>class|fleet|division|klasse|bane)|(?P<series>series?)|(?:race )?date|dato|"
+    r"(?:race|sejlads)(?: no| nr| number)?|start(?: time|tid)?",
+    re.IGNORECASE,
+)
+_RACE = re.compile(
+    r"\b(?:race|sejlads|løb|r)(?: ?n[or])?[ .#]*\d{1,3}\b(?![/.:-]\d)|\b\d{1,3}\. ?sejlads\b",
+    re.IGNORECASE,
+)
+_LABELLED_RACE = re.compile(
+    r"^(?:race|sejlads)(?: no| nr| number)? ?: ?(\d+)(?: (?:of|af) \d+)?(?![\d/.-])", re.IGNORECASE
+)
+_DISCARDS = re.compile(r"\b(?:discards?|drops|fratrækkere) ?[:=] ?(\d{1,3})\b", re.IGNORECASE)
+_START = re.compile(r"\bstart(?: time|tid)? ?:? ?(\d\d?[:.]\d\d.*)", re.IGNORECASE)
+_CONDITIONS = re.compile(
+    r"(?:course|distance|wind|vind|tide|weather|race officer|p?ro|ood) ?:|(?:wind|vind) .*\d|"
+    r"(?:next|næste) ",
+    re.IGNORECASE,
+)
+_SEVERAL_DAYS = re.compile(
+    r"(?<![\d/.-])\d\d?(?:st|nd|rd|th|\.)?(?:[-–]| (?:&|and|to|og|til) )\d\d?(?:st|nd|rd|th|\.)?"
+    r"(?: [^\W\d]|, \d{4})"
+)
+_FLEET_BESIDE_A_SERIES = re.compile(
+    r"\b(?:division|div\.?|class|klasse|fleet) ?(?:\d{1,2}|[a-z])\b|\w+ fleet\b", re.IGNORECASE
+)
 _YEARS = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[/–-] ?(\d\d)(?![\d/.-]))?(?!\d)")
 
 
 @dataclass
 class Titled:
-    """What a table's titles say about it."""
+    """What a title, or all the titles above a table, say about it."""
 
     fleet: str = ""
     series: str = ""
-    label: str = ""
-    date: str = ""
+    label: str = ""  # of the race
+    date: str = ""  # as written
     start: dt.time | None = None
     discards: int | None = None
+    name: str = ""  # one title's words apart from its fleet and race, such as "Lasers"
+
+    @property
+    def names_a_race(self) -> bool:
+        return bool(self.label or self.date)
 
 
-def race_in_title(title: str) -> tuple[str, str] | None:
-    """The label and date of a title such as `Race 3` or `Wednesday race 13 May 2026`."""
-    label, date = split_label(title)
-    first = label.split(" - ")[0]
-    if race_number(first) is not None and (date or not first.isdecimal()):
-        return first, date
-    return ("", date) if date else None
+def read_title(text: str) -> Titled:
+    """Read a title such as `Spring Series - Gold Fleet - Race 3, 13 May at 19:15`."""
+    titled = Titled()
+    text = _SO_FAR.sub("", text[:300])
+    parts = [part for part in re.split(r" [-–—|] ", text) if not _CONDITIONS.match(part)]
+    dates = [date for part in parts if (date := split_label(part)[1])]
+    rest = " - ".join(filter(None, (_take_the_race(part, titled) for part in parts)))
+    if not titled.label and (len(dates) > 1 or _SEVERAL_DAYS.search(text)):
+        return Titled(name=text, series=text if SERIES_WORD.search(text) else "")
+    label, _, value = (part.strip() for part in rest.partition(":"))
+    labelled = _LABEL.fullmatch(label) if value else None
+    if labelled and labelled["series"]:
+        titled.series = titled.name = value
+    elif labelled and labelled["fleet"]:
+        titled.fleet = f"{label} {value}" if value[0].isdigit() else value
+    elif titled.names_a_race and not FLEET_WORD.search(" ".join(rest.split()[-2:])):
+        titled.name = rest  # as in `Race 2 - Class Captain's Prize`
+    else:
+        titled.name, titled.fleet = split_fleet(rest)
+    if SERIES_WORD.search(titled.name) and not _SERIES_IN_GENERAL.fullmatch(titled.name):
+        titled.series = titled.name
+    return titled
+
+
+def _take_the_race(part: str, titled: Titled) -> str:
+    """Note the race, date and start that a part of a title gives, and return its other words."""
+    if start := _START.search(part):
+        titled.start = time_of_day(start[1])
+        part = part[: start.start()]
+    part, time = split_time(part.strip())
+    titled.start = titled.start or time
+    part = _LABELLED_RACE.sub(r"R\1", part)
+    if race := _RACE.search(part):
+        without = part.replace(race[0], "", 1).strip()
+        # In `Wednesday race 13 May`, the number is the day.
+        if split_label(without)[1] or not split_label(part)[1]:
+            titled.label = race[0]
+            part = without
+    number, date = split_label(part)
+    if date:
+        titled.date = date
+        part = re.sub(r"^(?:(?:race )?date|dato)\b", "", part.replace(date, "", 1), flags=re.I)
+        if number.isdecimal() and len(number) < 3:
+            titled.label = number
+            return ""
+    return " ".join(part.replace("()", "").split()).strip(" ,:-–")
 
 
 def split_fleet(title: str) -> tuple[str, str]:
-    """`Autumn Open - Gold Fleet` as its series and its fleet. Either may be empty."""
+    """`Autumn Open 2025 - Gold Fleet` as its series and its fleet. Either may be empty."""
     parts = title.split(" - ")
-    if len(parts) > 1 and FLEET_WORD.search(parts[-1]) and _is_a_series(parts[:-1]):
-        return " - ".join(parts[:-1]), parts[-1]
+    fleets = [part for part in parts if FLEET_WORD.search(part) and not SERIES_WORD.search(part)]
+    others = " - ".join(part for part in parts if part not in fleets)
+    if fleets and (SERIES_WORD.search(others) or _YEARS.search(others)):
+        return others, " - ".join(fleets)
+    if SERIES_WORD.search(title) and (fleet := _FLEET_BESIDE_A_SERIES.search(title)):
+        return title, fleet[0]
     return ("", title) if FLEET_WORD.search(title) else (title, "")
 
 
-def _is_a_series(parts: Sequence[str]) -> bool:
-    return any(SERIES_WORD.search(part) or _YEARS.search(part) for part in parts)
-
-
 def is_a_label(text: str) -> bool:
-    """As `Date:` is, in a cell before the date."""
-    return text.endswith(":") and any(text[:-1].casefold() in each for each in _LABELS.values())
+    """Whether it says what the next cell is, as `Date:` does."""
+    return text.endswith(":") and _LABEL.fullmatch(text[:-1]) is not None
 
 
-def labelled_facts(rows: Iterable[Sequence[str]]) -> Titled | None:
-    """What a block of cells such as `Class | Solo` and `Race Date | 7/5/01` says, if any."""
-    facts = {}
-    for row in rows:
-        cells = [cell for cell in row if cell]
-        for label, value in zip(cells[::2], cells[1::2], strict=False):
-            for fact, labels in _LABELS.items():
-                if label.casefold().rstrip(":. ") in labels:
-                    facts[fact] = str(value)
-    number = re.match(r"\d+", facts.get("label", ""))
-    date = split_time(facts.get("date", ""))[0]
-    if not number and not looks_like_date(date):
-        return None  # such a block is about a race; else these are headings over headings
-    return Titled(
-        facts.get("fleet", ""),
-        facts.get("series", ""),
-        f"R{number[0]}" if number else "",
-        date if looks_like_date(date) else "",
-        time_of_day(facts.get("start", "")),
-    )
-
-
-def read_race_title(title: str, fleets: Iterable[str], has_fleet: bool = False) -> Titled:
-    """`name - fleet - date at time`, every part optional. `fleets` are the page's known ones."""
-    title, start = split_time(title)
-    padded = f" - {title} - "
-    fleet = max((name for name in fleets if f" - {name} - " in padded), key=len, default="")
-    if fleet:
-        padded = padded.replace(f" - {fleet} - ", " - ", 1)
-    name, *rest = [part.strip(" -") for part in padded.split(" - ") if part.strip(" -")] or [""]
-    label, date = split_label(name)
-    others = []
-    for part in rest:
-        day, number = date_and_number(part)
-        if looks_like_date(day):
-            date = max(date, day, key=len)
-            label = label or number
-        else:
-            others.append(part)
-    if not fleet and others and (has_fleet or FLEET_WORD.search(others[0].split()[-1])):
-        fleet = others[0]
-    return Titled(fleet, label=label, date=date, start=start)
+def labelled_cells(cells: Sequence[str]) -> list[str]:
+    """`Class | Solo | Race Date | 7/5/01` as the titles `Class: Solo` and `Race Date: 7/5/01`."""
+    filled = [cell for cell in cells if cell]
+    labels = [cell.rstrip(":. ") for cell in filled[::2]]
+    pairs = zip(labels, filled[1::2], strict=False)
+    return [f"{label}: {value}" for label, value in pairs if _LABEL.fullmatch(label)]
 
 
 def series_title(parts: Iterable[str]) -> str:
     """An event and its venue as one title, without what the scorer left as the program had it."""
     real = [
         part
-        for part in dict.fromkeys(parts)
+        for part in dict.fromkeys(_SO_FAR.sub("", part[:300]) for part in parts)
         if not (is_placeholder(part) or _UNFILLED.fullmatch(part) or BOILERPLATE.search(part))
     ]
     title = " / ".join(real)
@@ -134,7 +172,7 @@ def series_title(parts: Iterable[str]) -> str:
 
 def stated_discards(texts: Iterable[str]) -> int | None:
     for text in texts:
-        if found := re.search(r"\b(?:discards?|fratrækkere)\s?[:=]\s?(\d{1,3})\b", text, re.I):
+        if found := _DISCARDS.search(text):
             return int(found[1])
     return None
 

@@ -33,8 +33,16 @@ def _sheet(text: str, named: Mapping[str, str]) -> Sheet:
         return header.likely, len(header.columns) + len(header.races), len(header.cells)
 
     separator = max(SEPARATORS, key=sense)
+    if not sense(separator)[0] and _is_lined_up_with_spaces(text, named):
+        raise UserError("file.fixed_width")
     exported = any(is_export(row.cells) for row in tops[separator])
     return Sheet("", split_rows(text, separator, MAX_EXPORT_ROWS if exported else MAX_ROWS))
+
+
+def _is_lined_up_with_spaces(text: str, named: Mapping[str, str]) -> bool:
+    lines = text[:10_000].splitlines()
+    rows = clean_rows(enumerate(line.split() for line in lines if "  " in line.strip()))
+    return best_header(rows, named)[1].likely
 
 
 def split_rows(text: str, separator: str, limit: int = MAX_ROWS) -> list[Row]:

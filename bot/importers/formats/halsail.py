@@ -96,8 +96,7 @@ def _summary(
     rows = rows_of(table)
     if not rows:
         return empty
-    header = read_header(rows[0].cells, named)
-    header = header.with_class_as_type().without("course", "division", "flight", "series", "season")
+    header = read_header(rows[0].cells, named).as_one_scoring()
     # A race's heading links to its table, whatever the club has called the race.
     first_row = table.css("tr")[0]
     for at, cell in enumerate(children(first_row, "th", "td")):

@@ -115,10 +115,13 @@ _Line = tuple[Entrant, _Entry, _Result]
 
 
 def identify(file: File) -> bool:
-    return re.match(r'\s*(?:\[\s*)?\{\s*["}]', file.text) is not None
+    """Any JSON: one of another kind is refused here."""
+    return re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*["\]])', file.text) is not None
 
 
 def extract(file: File) -> Source:
+    if not re.search(r'"(?:RegattaName|EntryResults|RaceInfos)"', file.text):
+        raise UserError("file.other_json")
     return read_manage2sail(file.text)
 
 

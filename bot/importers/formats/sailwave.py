@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bot.importers.dates import looks_like_date, split_time, time_of_day
 from bot.importers.file import File
-from bot.importers.headings import Header, read_header
-from bot.importers.labels import split_label
+from bot.importers.headings import Header, could_mean, read_header
+from bot.importers.labels import date_and_number, split_label
 from bot.importers.markup import (
     Element,
     Page,
@@ -27,10 +27,10 @@ from bot.importers.tables.long_table import read_race_table
 from bot.importers.tables.race_columns import settle_race_columns
 from bot.importers.titles import (
     BOILERPLATE,
+    FLEET_WORD,
     Titled,
     heading_season,
     published_on,
-    read_race_title,
     series_title,
     stated_discards,
 )
@@ -38,6 +38,7 @@ from bot.names import name_key, tidy
 from bot.text import UserError
 
 _COLUMN_CLASSES = {
+    "race": "race",
     "rank": "rank",
     "boat": "boat",
     "helmname": "helm",
@@ -154,7 +155,7 @@ def _summary(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) ->
     body = without_notes(rows, skipped)
     if not header.has_names:
         raise header.not_understood()
-    if table.element.css_first("col.race") is None:
+    if len(table.element.css("col.race")) != len(header.races) or not header.races:
         settle_race_columns(header, body, [])
     discards = stated_discards([table.caption])
     titled = table.titled if discards is None else replace(table.titled, discards=discards)
@@ -229,7 +230,7 @@ def _titled_tables(page: Page) -> Iterator[_Table]:
         elif heads.get(element.mem_id) == "racetable":
             # The anchor is the race's number followed by its fleet, if it has one.
             has_fleet = bool(re.fullmatch(r"r\d+\D.*", attribute(element, "id")))
-            titled = read_race_title(text_of(element), fleets, has_fleet)
+            titled = _race_title(text_of(element), fleets, has_fleet)
             if not titled.fleet and "Overall" in fleets:
                 titled.fleet = "Overall"
             caption = ""
@@ -241,6 +242,28 @@ def _titled_tables(page: Page) -> Iterator[_Table]:
             if not (titled.label or titled.date):
                 titled = replace(titled)  # untitled tables are not starts of one race
             yield _Table(element, titled, caption)
+
+
+def _race_title(title: str, fleets: Sequence[str], has_fleet: bool) -> Titled:
+    """Read `name - fleet - date at time`, every part optional. `fleets` are the page's."""
+    title, start = split_time(title)
+    padded = f" - {title} - "
+    fleet = max((name for name in fleets if f" - {name} - " in padded), key=len, default="")
+    if fleet:
+        padded = padded.replace(f" - {fleet} - ", " - ", 1)
+    name, *rest = [part.strip(" -") for part in padded.split(" - ") if part.strip(" -")] or [""]
+    label, date = split_label(name)
+    others = []
+    for part in rest:
+        day, number = date_and_number(part)
+        if looks_like_date(day):
+            date = max(date, day, key=len)
+            label = label or number
+        else:
+            others.append(part)
+    if not fleet and others and (has_fleet or FLEET_WORD.search(others[0].split()[-1])):
+        fleet = others[0]
+    return Titled(fleet, label=label, date=date, start=start)
 
 
 def _from_script(script: str, titled: Titled) -> Titled:
@@ -271,21 +294,32 @@ def _fleets_in(titles: Sequence[str], known: Sequence[str]) -> list[str]:
 
 
 def _header(table: Element, headings: Sequence[str], named: Mapping[str, str]) -> Header:
-    """Column classes outlast translated headings; the admin's names outrank both."""
+    """The columns' classes explain translated headings, but never overrule plain ones."""
     header = read_header(headings, named)
-    chosen = {role: header.columns[role] for role in header.named}
     classes = [attribute(column, "class") for column in table.css("col")]
     if len(classes) == len(headings):
-        for at, name in enumerate(classes):
-            role = _COLUMN_CLASSES.get(name.removeprefix("race"))
-            if role or name == "race":
-                header.columns = {other: i for other, i in header.columns.items() if i != at}
-            if role:
-                header.columns[role] = at
-        header.races = {
-            at: split_label(headings[at]) for at, name in enumerate(classes) if name == "race"
-        }
-    # A table is one scoring, whatever fleets or divisions its boats also belong to.
-    header = header.with_class_as_type().without("course", "division", "flight", "series", "season")
-    kept = {role: at for role, at in header.columns.items() if at not in chosen.values()}
-    return replace(header, columns=kept | chosen)
+        roles = [_COLUMN_CLASSES.get(name.removeprefix("race") or name, "") for name in classes]
+        if not (header.usable and _contradict(roles, header)):
+            header = _by_classes(roles, header)
+    return header.as_one_scoring()
+
+
+def _contradict(roles: Sequence[str], header: Header) -> bool:
+    """Whether the classes give any column a role that its heading cannot have."""
+    if any(roles[at] not in ("", "race") for at in header.races):
+        return True
+    return any(
+        roles[at] and not could_mean(header.cells[at], roles[at])
+        for role, at in header.columns.items()
+        if role not in header.named
+    )
+
+
+def _by_classes(roles: Sequence[str], header: Header) -> Header:
+    """The header with the classes' roles. Those that the admin has named still stand."""
+    chosen = {role: header.columns[role] for role in header.named}
+    columns = {role: at for role, at in header.columns.items() if not roles[at]}
+    columns |= {role: at for at, role in enumerate(roles) if role not in ("", "race")}
+    columns = {role: at for role, at in columns.items() if at not in chosen.values()}
+    races = {at: split_label(header.cells[at]) for at, role in enumerate(roles) if role == "race"}
+    return replace(header, columns=columns | chosen, races=races)

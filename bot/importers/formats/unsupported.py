@@ -34,4 +34,6 @@ def _refusal(file: File) -> str:
         return "file.empty"
     if _SAILWAVE_SERIES.search(file.text[:2000]):
         return "file.sailwave_series"
+    if re.match(r"\s*<\?xml", file.text) and not file.is_html:
+        return "file.unknown_format"
     return ""

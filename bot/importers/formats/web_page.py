@@ -1,6 +1,8 @@
-"""Any other page: its tables under their headings, as if it were one sheet."""
+"""Any other web page: its tables under their titles, read as if they were one sheet."""
 
+import datetime as dt
 import re
+from collections.abc import Iterator
 
 from bot.importers.dates import full_date
 from bot.importers.file import File
@@ -9,10 +11,14 @@ from bot.importers.rows import Row
 from bot.importers.source import Source
 from bot.importers.tables.blocks import Sheet
 from bot.importers.tables.sheets import read_sheets
-from bot.importers.titles import BOILERPLATE, FLEET_WORD, race_in_title, series_title, split_fleet
+from bot.importers.titles import BOILERPLATE, read_title
 from bot.text import UserError
 
-_LONGEST_TITLE = 150
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = ", ".join((*_HEADINGS, "p", "div", "center", "table"))
+_LOOSE_TEXT = ":is(body, div, center, td) > :is(b, strong, font, span)"
+_AROUND_THE_RESULTS = ("nav", "aside", "footer", "li", "a")
+_MOST_WORDS_IN_A_TITLE = 8
 _SAIL100_STAMP = re.compile(r"\w{3} (\d\d? \w{3} \d{2,4}) \d\d:\d\d Sail100")
 
 
@@ -22,45 +28,96 @@ def identify(file: File) -> bool:
 
 def extract(file: File) -> Source:
     page = file.page
+    page.strip_tags(["script", "style"])
     if page.css_first("#ddRacingClasses") is not None:
         raise UserError("file.halsail_shell")
-    if page.css_first("table") is None:
-        raise UserError("file.no_tables")
-    page.strip_tags(["script", "style"])
-    lines: list[Row] = []
-    stamp = None
-    for element in page.css("h1, h2, h3, h4, h5, p, .caption, table"):
-        if element.tag == "table":
-            lines += [Row(0, [text_of(caption)], 1) for caption in children(element, "caption")]
-            lines += rows_of(element)
-        elif found := _SAIL100_STAMP.match(_title_in(element)):
-            stamp = full_date(found[1])
-        else:
-            lines.append(Row(0, [_title_in(element)], 1))
-    width = max((line.width for line in lines), default=0)
-    rows = []
-    for number, line in enumerate((line for line in lines if any(line.cells)), start=1):
-        last = max(at for at, cell in enumerate(line.cells) if cell)
-        rows.append(Row(number, line.cells[: last + 1], width, line.spans))
-    source = read_sheets([Sheet("", rows)], file.named_columns, _series_title(page))
-    source.published = source.published or stamp
+    try:
+        source = read_sheets([_as_sheet(page)], file.named_columns, _main_headings(page))
+    except UserError as error:
+        if error.text.key != "file.no_header":
+            raise
+        raise _why_there_is_no_table(page) or error from None
+    source.published = source.published or _sail100_stamp(page)
     return source
 
 
+def _why_there_is_no_table(page: Page) -> UserError | None:
+    if any(block.text().strip().count("\n") > 1 for block in page.css("pre")):
+        return UserError("file.fixed_width")
+    if len(page.css("tr")) > 2:
+        return None  # there is one, and its headings are not understood
+    if page.css_first("frame, iframe") is not None:
+        return UserError("file.in_a_frame")
+    return UserError("file.no_tables")
+
+
+def _as_sheet(page: Page) -> Sheet:
+    lines = [line for line in _lines(page) if any(line.cells)]
+    width = max((line.width for line in lines), default=0)
+    rows = []
+    for number, line in enumerate(lines, start=1):
+        last = max(at for at, cell in enumerate(line.cells) if cell)
+        rows.append(Row(number, line.cells[: last + 1], width, line.spans))
+    return Sheet("", rows)
+
+
+def _lines(page: Page) -> Iterator[Row]:
+    """Each table's rows after the titles above it. What follows the last table is left out."""
+    titles = []
+    for element in page.css(f"{_BLOCKS}, .caption, {_LOOSE_TEXT}"):
+        if element.tag != "table":
+            titles.append(_title_in(element))
+            continue
+        titles += map(text_of, children(element, "caption"))
+        yield from (Row(0, [title], 1, spans=True) for title in dict.fromkeys(titles))
+        yield from rows_of(element)
+        titles = []
+
+
 def _title_in(element: Element) -> str:
-    """A heading, or a short paragraph that reads like one. A cell's own text is neither."""
+    """The text of a heading, or of a line that is short enough to be one."""
+    if _is_in_a_cell(element):
+        return ""
+    if element.tag in _HEADINGS:
+        return text_of(element)
+    if not _is_a_line_of_its_own(element):
+        return ""
+    text = text_of(element)
+    is_short = all(len(part.split()) <= _MOST_WORDS_IN_A_TITLE for part in text.split(" - "))
+    return text if is_short or BOILERPLATE.search(text[:150]) else ""
+
+
+def _is_in_a_cell(element: Element) -> bool:
+    """Whether it is in a cell of results. Old sites also lay out the whole page in cells."""
     cell = element.parent
     while cell is not None and cell.tag not in ("td", "th", "caption"):
         cell = cell.parent
-    if cell is not None and not holds_a_table(cell):
-        return ""
-    text = text_of(element)
-    if element.tag in ("h1", "h2", "h3", "h4", "h5") or BOILERPLATE.search(text[:_LONGEST_TITLE]):
-        return text
-    is_short = len(text.split()) < 9
-    return text if is_short and (race_in_title(text) or FLEET_WORD.search(text)) else ""
+    return cell is not None and not holds_a_table(cell)
 
 
-def _series_title(page: Page) -> str:
-    headings = [text_of(heading) for heading in page.css("h1, h2")[:2] or page.css("title")[:1]]
-    return series_title(split_fleet(text)[0] for text in headings if not race_in_title(text))
+def _is_a_line_of_its_own(element: Element) -> bool:
+    """Whether it is neither a container of other lines, nor a piece of one, nor a menu."""
+    if _holds_blocks(element) or any(
+        text_of(a) == text_of(element) for a in element.css("a[href]")
+    ):
+        return False
+    parent = element.parent
+    if element.tag not in ("p", "div", "center") and parent and not _holds_blocks(parent):
+        return False
+    while parent is not None and parent.tag not in _AROUND_THE_RESULTS:
+        parent = parent.parent
+    return parent is None
+
+
+def _holds_blocks(element: Element) -> bool:
+    return any(child.css_first(_BLOCKS) is not None for child in element.iter())
+
+
+def _main_headings(page: Page) -> list[str]:
+    headings = map(text_of, page.css("h1, h2")[:2] or page.css("title")[:1])
+    return [text for text in headings if not read_title(text).names_a_race]
+
+
+def _sail100_stamp(page: Page) -> dt.date | None:
+    found = (_SAIL100_STAMP.match(text_of(element)) for element in page.css("h3, h4, h5, p"))
+    return next((full_date(stamp[1]) for stamp in found if stamp), None)

@@ -57,6 +57,8 @@ def _check_limits(data: bytes) -> None:
     """Look before unpacking: the reader fills a whole rectangle, out to any stray cell."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+        if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
+            raise UserError("file.unknown_format")  # such as a Word document
         cells = 0
         for name in archive.namelist():
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):

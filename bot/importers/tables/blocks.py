@@ -1,135 +1,188 @@
-"""Finding the tables among a sheet's titles, notes and empty rows."""
+"""Cutting a sheet into blocks: each a header, the titles above it and the rows under it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from bot.importers.cells import KNOWN_CODES
+from bot.importers.cells import KNOWN_CODES, score_in
 from bot.importers.headings import NAME_KEYS, NAME_ROLES, Header, heading_key, read_header
 from bot.importers.rows import Row, padded
 from bot.importers.source import Skipped, check_cells
-from bot.importers.titles import BOILERPLATE, FLEET_WORD, is_a_label, labelled_facts, race_in_title
+from bot.importers.titles import BOILERPLATE, FLEET_WORD, is_a_label, labelled_cells, read_title
+from bot.names import name_key
 
 SEARCHED_ROWS = 100  # for the first header
+_PAGE_MARK = re.compile(r"\b(?:page|side) \d|\bcont(?:inued|'?d)\b|\bfortsat\b", re.IGNORECASE)
 
 
 class Sheet(NamedTuple):
+    """The rows of a CSV file, of one sheet of a workbook, or of a web page."""
+
     name: str
     rows: Sequence[Row]
 
 
 @dataclass
-class Table:
+class Block:
+    """One table of a sheet, with the rows of titles between it and the table before."""
+
     sheet: str
     above: Sequence[Row]
     header: Header
     width: int  # of the header's row, with its empty cells
     rows: list[Row] = field(default_factory=list)
 
-    @property
+    @cached_property
     def titles(self) -> list[str]:
-        """A title's cells are one text, apart from any such as "Sailed: 4"."""
-        notes = [cell for row in self.above for cell in row.cells if BOILERPLATE.search(cell)]
-        texts = (
-            " ".join(cell for cell in row.cells if cell and cell not in notes) for row in self.above
-        )
-        return [*filter(None, texts), *notes]
+        """One text for each row above, or for each of its labelled cells or stamps."""
+        titles = []
+        for row in self.above:
+            stamps = [cell for cell in row.cells if BOILERPLATE.search(cell)]
+            others = [cell for cell in row.cells if cell and cell not in stamps]
+            titles += labelled_cells(others) or [" ".join(others)]
+            titles += stamps
+        return [title for title in titles if title]
+
+    def boats(self) -> set[str]:
+        role = next(role for role in NAME_ROLES if role in self.header.columns)
+        return {name_key(name) for name in {self.header.cell(row.cells, role) for row in self.rows}}
+
+    def marks(self, at: int) -> list[float]:
+        """The places or points in a column, leaving out those that come with a code."""
+        scores = (score_in(row.cells[at]) for row in self.rows if at < len(row.cells))
+        return [score.points for score in scores if score.points and not score.code]
 
 
 def best_header(rows: Sequence[Row], named: Mapping[str, str]) -> tuple[int, Header]:
     """The first likely header and its index, or else the row that comes closest."""
     headers = []
     for at, row in enumerate(rows[:SEARCHED_ROWS]):
-        headers.append(header := read_header(row.cells, named))
-        if header.likely and not labelled_facts([row.cells]):
+        header = read_header(row.cells, named)
+        if header.likely and not _labels_a_race(row):
             return at, header
+        headers.append((at, header))
     return max(
-        enumerate(headers),
+        headers,
         key=lambda found: (len(found[1].columns), sum(map(bool, found[1].cells))),
         default=(0, Header([], {}, {})),
     )
 
 
-def find_tables(sheet: Sheet, named: Mapping[str, str], skipped: list[Skipped]) -> Iterator[Table]:
+def _labels_a_race(row: Row) -> bool:
+    """Whether it reads like `Class | Solo | Race | 3`, whose labels are also headings."""
+    return any(read_title(title).names_a_race for title in labelled_cells(row.cells))
+
+
+def cut_into_blocks(sheet: Sheet, named: Mapping[str, str], skipped: list[Skipped]) -> list[Block]:
+    """The sheet's tables. One that a page break or a note interrupts is still one."""
+    blocks: list[Block] = []
+    for piece in _pieces(sheet, named):
+        if blocks and (not piece.rows or _continues(blocks[-1], piece)):
+            blocks[-1].rows += piece.rows
+            skipped += [Skipped("rows", str(row.number)) for row in piece.above]
+        else:
+            blocks.append(piece)
+    if sheet.rows and not blocks:
+        skipped.append(Skipped("sheets", sheet.name))
+    return [_squared(block) for block in blocks]
+
+
+def _pieces(sheet: Sheet, named: Mapping[str, str]) -> Iterator[Block]:
+    """The sheet cut at every header and title. A piece with no header has the one before."""
     start, header = best_header(sheet.rows, named)
     if not header.likely:
-        skipped.extend([Skipped("sheets", sheet.name)] if sheet.rows else [])
         return
-    table = Table(sheet.name, sheet.rows[:start], header, sheet.rows[start].width)
+    top = sheet.rows[start]
     name_headings = _spellings_of_name_headings(sheet.rows[start:])
-    header_spans = sheet.rows[start].spans
+    piece = Block(sheet.name, sheet.rows[:start], header, top.width)
     titles: list[Row] = []
     for row in sheet.rows[start + 1 :]:
-        header = table.header
-        again = None
-        if not name_headings.isdisjoint(row.cells) and row.spans == header_spans:
-            again = _as_header(row, header, named)
-        if not again and _is_title(row, header):
+        could_be_header = row.spans == top.spans and not name_headings.isdisjoint(row.cells)
+        if could_be_header and (again := _as_header(row, piece.header, named)):
+            # A name alone on the line above a header is a title, and no boat without results.
+            while piece.rows and sum(map(bool, piece.rows[-1].cells)) == 1:
+                titles.insert(0, piece.rows.pop())
+            yield piece
+            piece = Block(sheet.name, titles, again, row.width)
+            titles = []
+        elif _is_title(row, piece.header):
             titles.append(row)
-            continue
-        if (again or titles) and _starts_a_table(header, titles, again):
-            yield _squared(table)
-            width = row.width if again else table.width
-            table = Table(sheet.name, titles, again or read_header(header.cells, named), width)
+        elif titles:
+            yield piece
+            piece = Block(sheet.name, titles, piece.header.without(), piece.width, [row])
+            titles = []
         else:
-            skipped += [Skipped("rows", str(title.number)) for title in titles]
-        titles = []
-        if not again:
-            table.rows.append(row)
-    skipped += [Skipped("rows", str(title.number)) for title in titles]
-    yield _squared(table)
+            piece.rows.append(row)
+    yield piece
+    yield Block(sheet.name, titles, piece.header, piece.width)
+
+
+def _continues(block: Block, piece: Block) -> bool:
+    """Whether the piece is the rest of the block's table."""
+    header = block.header
+    if piece.header.cells != header.cells:
+        return False
+    new_titles = [
+        title
+        for title in piece.titles
+        if title not in block.titles and not BOILERPLATE.search(title)
+        if not _PAGE_MARK.search(title)
+    ]
+    if header.is_long:
+        return not any(_adds_to_the_columns(title, header) for title in new_titles)
+    rank = header.columns.get("rank", header.columns.get("place"))
+    if _each_has_a_winner(block, piece, list(header.races) if rank is None else [rank]):
+        # With no title to tell two races apart, they stay one, which is refused with the cause.
+        return not piece.titles and not header.is_grid
+    if not new_titles:
+        return True
+    if rank is None or _each_has_a_winner(block, piece, list(header.races)):
+        return False
+    ranks_run_on = min(piece.marks(rank), default=0) >= max(block.marks(rank), default=1)
+    return ranks_run_on and block.boats().isdisjoint(piece.boats())
+
+
+def _adds_to_the_columns(title: str, header: Header) -> bool:
+    """Whether a title inside a long table says something that its rows do not."""
+    titled = read_title(title)
+    said = {"course": titled.fleet, "series": titled.series, "date": titled.date}
+    return any(value and role not in header.columns for role, value in said.items())
+
+
+def _each_has_a_winner(block: Block, other: Block, columns: Sequence[int]) -> bool:
+    """Whether both have a first place in most of the columns where both have places."""
+    best = [
+        max(min(ours), min(theirs))
+        for at in columns
+        if (ours := block.marks(at)) and (theirs := other.marks(at))
+    ]
+    return sum(place <= 1 for place in best) * 2 > len(best)
 
 
 def _spellings_of_name_headings(rows: Sequence[Row]) -> set[str]:
     """The texts that could head a column of names, so that most rows need no closer look."""
     texts = {cell for row in rows for cell in row.cells}
-    first = set(map(heading_key, rows[0].cells))
-    wanted = first | NAME_KEYS
+    wanted = NAME_KEYS.union(map(heading_key, rows[0].cells))
     return {text for text in texts if text[:1].isalpha() and heading_key(text) in wanted}
 
 
-def _squared(table: Table) -> Table:
-    """Pad the header and rows to one width. A row that outruns its header stays longer."""
-    widths = (len(row.cells) for row in table.rows if len(row.cells) <= table.width)
-    width = max(len(table.header.cells), max(widths, default=0))
-    check_cells(width * len(table.rows))
-    table.header = replace(table.header, cells=padded(table.header.cells, width))
-    table.rows = [
-        row if len(row.cells) >= width else row._replace(cells=padded(row.cells, width))
-        for row in table.rows
-    ]
-    return table
-
-
-def _starts_a_table(header: Header, titles: Sequence[Row], again: Header | None) -> bool:
-    if again and again.cells != header.cells:
-        return True
-    if again and labelled_facts(title.cells for title in titles):
-        return True
-    if header.is_long:  # it names its own races, so a repeated header is only a page break
-        return "course" not in header.columns and any(
-            FLEET_WORD.search(cell) for title in titles for cell in title.cells
-        )
-    return bool(titles or (again and header.is_grid))
-
-
 def _as_header(row: Row, above: Header, named: Mapping[str, str]) -> Header | None:
+    """The row as a header, if it is like the one above, or known headings with no result."""
     header = read_header(row.cells, named)
-    alike = header.is_grid == above.is_grid and len(header.columns) * 2 > len(above.columns)
-    # Results hold numbers, so a row of known headings without any is a header of another kind.
-    plain = len(header.columns) > 2 or (header.usable and header.is_grid != above.is_grid)
-    numbers = any(row.cells[at][:1].isdigit() for at in header.unused)
-    return header if header.likely and (alike or (plain and not numbers)) else None
-
-
-def _has_a_result(row: Row) -> bool:
-    """For a row of merged cells, as when one `DNF` spans the columns of times."""
-    has_code = any(cell.upper() in KNOWN_CODES for cell in row.cells)
-    return has_code or row.cells[0][:1].isdecimal()
+    if not header.likely or _labels_a_race(row):
+        return None
+    same_kind = header.is_grid == above.is_grid
+    if same_kind and len(header.columns) * 2 > len(above.columns):
+        return header
+    well_known = len(header.columns) > 2 or (header.usable and not same_kind)
+    has_numbers = any(row.cells[at][:1].isdigit() for at in header.unused)
+    return header if well_known and not has_numbers else None
 
 
 def _is_title(row: Row, header: Header) -> bool:
-    """Text with no result beside it. Under the names, that is a boat unless it says otherwise."""
+    """Whether the row is text with no result. Under the names, that may also be a boat."""
     if row.spans and not _has_a_result(row):
         return True
     if len(row.cells) > 2 and all(row.cells[:3]) and row.cells[-1][:1].isdigit():
@@ -138,13 +191,30 @@ def _is_title(row: Row, header: Header) -> bool:
     text = row.cells[first]
     under_names = first in (header.columns.get(role) for role in NAME_ROLES)
     if others:
-        total = text.casefold() in ("total", "i alt", "sum") and not under_names
-        if is_a_label(text):
-            return True
-        return total or all(BOILERPLATE.search(row.cells[at]) for at in others)
-    if under_names:
-        footer = first == 0 and header.is_long
-        return bool(
-            footer or FLEET_WORD.search(text) or BOILERPLATE.search(text) or race_in_title(text)
-        )
-    return first not in header.races
+        is_total = text.casefold() in ("total", "i alt", "sum") and not under_names
+        only_stamps = all(BOILERPLATE.search(row.cells[at]) for at in others)
+        return is_total or only_stamps or is_a_label(text)
+    if not under_names:
+        return first not in header.races
+    is_footer = first == 0 and header.is_long
+    has_title_words = bool(FLEET_WORD.search(text) or BOILERPLATE.search(text))
+    return is_footer or has_title_words or read_title(text).names_a_race
+
+
+def _has_a_result(row: Row) -> bool:
+    """Whether a row of merged cells is a boat's, as when `DNF` spans the columns of times."""
+    has_code = any(cell.upper() in KNOWN_CODES for cell in row.cells)
+    return len(row.cells) > 1 and (has_code or row.cells[0][:1].isdecimal())
+
+
+def _squared(block: Block) -> Block:
+    """The block with header and rows of one width. A row that outruns its header stays longer."""
+    widths = (len(row.cells) for row in block.rows if len(row.cells) <= block.width)
+    width = max(len(block.header.cells), max(widths, default=0))
+    check_cells(width * len(block.rows))
+    block.header = replace(block.header, cells=padded(block.header.cells, width))
+    block.rows = [
+        row if len(row.cells) >= width else row._replace(cells=padded(row.cells, width))
+        for row in block.rows
+    ]
+    return block

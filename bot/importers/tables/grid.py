@@ -3,20 +3,21 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from bot.importers import cells
-from bot.importers.cells import Score
-from bot.importers.dates import looks_like_date, split_time
+from bot.importers.cells import score_in
+from bot.importers.dates import heads_a_day, split_time
 from bot.importers.entrants import number_twins, read_entrants, tell_twins_apart, unusable
 from bot.importers.headings import NAME_ROLES, Header
+from bot.importers.race_order import sailing_order
 from bot.importers.rows import Row, column
 from bot.importers.source import Fault, Skipped, SourceRace, SourceResult, SourceSeries, note
 from bot.importers.tables.contents import season_in
+from bot.importers.tables.ranking import placing_in, read_ranking
 from bot.importers.titles import Titled
 from bot.names import name_key
-from model.records import Entrant, Placing, SeriesRules
+from model.records import Entrant, SeriesRules
 
 Fleets = list[tuple[str, list[Row]]]
 
@@ -64,12 +65,15 @@ def _fill(
     series: SourceSeries, header: Header, rows: Sequence[Row], skipped: list[Skipped]
 ) -> None:
     boats = _boats(header, rows, series.fleet, skipped)
-    series.table = {entrant: _placing(header, row) for entrant, row in boats.items()}
+    series.table, series.ranked_on = read_ranking(header, boats)
     years = set(column(header, rows, "season"))
     season = season_in(years.pop()) if len(years) == 1 else None  # else ages, or years of birth
     several_starts = min(_sharing(header, [("", list(rows))], place) for place in (1, 2)) >= 1.5
     scheduled = 0
-    for at, (label, date) in header.races.items():
+    columns = list(header.races)
+    for index in sailing_order(list(header.races.values())):
+        at = columns[index]
+        label, date = header.races[at]
         race = SourceRace(label, date, split_time(date)[1], season)
         texts = [row.cells[at] for row in boats.values() if not cells.is_empty(row.cells[at])]
         if texts and all(map(cells.is_called_off, texts)):
@@ -123,22 +127,6 @@ def _read_column(race: SourceRace, header: Header, at: int, boats: dict[Entrant,
     race.on_points = any(not result.place and not result.code for result in race.results)
 
 
-def _placing(header: Header, row: Row) -> Placing:
-    def number(*roles: str) -> float | None:
-        text = next(filter(None, (header.cell(row.cells, role) for role in roles)), "")
-        return _score(text).points
-
-    rank = number("rank", "place")
-    return Placing(int(rank) if rank else None, number("total", "points", "gross"), number("gross"))
-
-
-def _score(text: str) -> Score:
-    """For weighing a table up, where a cell that cannot be read says nothing."""
-    with suppress(ValueError):
-        return cells.read_score(text)
-    return Score()
-
-
 def _dates_and_boats(
     header: Header, rows: Sequence[Row], skipped: list[Skipped]
 ) -> tuple[Header, list[Row]]:
@@ -152,7 +140,7 @@ def _dates_and_boats(
             skipped.append(Skipped("rows", str(row.number)))
         else:
             for at, (label, date) in races.items():
-                if not date and looks_like_date(row.cells[at]):
+                if not date and heads_a_day(row.cells[at]):
                     races[at] = label, str(row.cells[at])
     return replace(header, races=races), boats
 
@@ -163,18 +151,18 @@ def _is_a_boat(header: Header, row: Row, rows: Sequence[Row]) -> bool:
     label = name or next(filter(None, row.cells[: min(header.races, default=0)]), "")
     if not (_COUNT_OF_BOATS.fullmatch(label) or _ABOUT_THE_RACE.fullmatch(label)):
         return True
-    if _placing(header, row).rank:
+    if placing_in(header, row).rank:
         return True
     filled = [at for at in header.races if row.cells[at]]
     if not label:
         return bool(filled) and all(re.fullmatch(r"\d+(?:[.,]\d)?", row.cells[at]) for at in filled)
     if not name or name.endswith(":") or _COUNT_OF_BOATS.fullmatch(label):
         return False
-    if any(_placing(header, other).rank for other in rows[:5]):
+    if any(placing_in(header, other).rank for other in rows[:5]):
         return False
     others = [other for other in rows[:500] if not _ABOUT_THE_RACE.fullmatch(_names(header, other))]
-    columns = {at: [_score(other.cells[at]).points or 0 for other in others] for at in filled}
-    if all(_score(row.cells[at]).points == sum(columns[at]) for at in filled):
+    columns = {at: [score_in(other.cells[at]).points or 0 for other in others] for at in filled}
+    if all(score_in(row.cells[at]).points == sum(columns[at]) for at in filled):
         return False
     return sum(_takes_a_place(row.cells[at], columns[at]) for at in filled) * 2 > len(filled)
 
@@ -184,7 +172,7 @@ def _names(header: Header, row: Row) -> str:
 
 
 def _takes_a_place(text: str, others: Sequence[float]) -> bool:
-    points, code, *_ = _score(text)
+    points, code, *_ = score_in(text)
     if code or points is None:
         return code in cells.KNOWN_CODES
     return points <= len(others) + 2 and points not in others
@@ -201,7 +189,7 @@ def _with_points(header: Header, fleets: Fleets) -> Iterator[tuple[str, int, flo
     for name, rows in fleets:
         for row in rows:
             for at in header.races:
-                score = _score(row.cells[at])
+                score = score_in(row.cells[at])
                 if score.points and not score.code:
                     yield name, at, score.place or score.points
 

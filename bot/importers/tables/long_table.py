@@ -1,13 +1,13 @@
 """Tables with a row per boat and race."""
 
 import datetime as dt
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from bot.importers import cells
-from bot.importers.dates import looks_like_date, readings, split_time, time_of_day
+from bot.importers.dates import heads_a_day, readings, split_time, time_of_day
 from bot.importers.entrants import number_twins, read_entrants, repeats, tell_twins_apart
 from bot.importers.headings import RESULT_ROLES, Header
 from bot.importers.labels import date_and_number
@@ -39,6 +39,7 @@ def read_long_table(
     header: Header, rows: Sequence[Row], given: Titled, skipped: list[Skipped]
 ) -> list[SourceSeries]:
     """`given` is what the titles say about rows that do not say it themselves."""
+    rows = _in_one_spelling(header, rows)
     judge_columns(header, rows)
     find_codes(header, rows, ask=True)
     rows = _filled_down(header, rows)
@@ -69,7 +70,7 @@ def read_race_table(
     """Fill a race from a table that a scoring program has ranked, whatever its columns say."""
     if not header.has_names or not any(role in header.columns for role in RESULT_ROLES):
         raise header.not_understood()
-    header = header.with_class_as_type().without(*RACE_ROLES)
+    header = header.as_one_scoring().without(*RACE_ROLES)
     judge_columns(header, rows)
     find_codes(header, rows, ask=False)
     entrants = read_entrants(header, rows)
@@ -94,7 +95,7 @@ def _start(header: Header, row: Row, given: Titled) -> _Start:
     label = cells.without_number_format(label)
     if cells.is_empty(date):
         date = ""
-    if "date" not in header.columns and looks_like_date(date_and_number(label)[0]):
+    if "date" not in header.columns and heads_a_day(date_and_number(label)[0]):
         date = label
         label = ""
     date, number = date_and_number(date)
@@ -150,23 +151,35 @@ def _by_start_time(
     ]
 
 
+def _in_one_spelling(header: Header, rows: Sequence[Row]) -> Sequence[Row]:
+    """The rows with `CRUISERS` and `Cruisers` spelled as most of them have it."""
+    for role in ("course", "class", "series", "flight"):
+        texts = column(header, rows, role)
+        usual: dict[str, str] = {}
+        for text, _ in Counter(texts).most_common():
+            usual.setdefault(name_key(text), text)
+        if len(usual) < len(set(texts)):
+            rows = _with_column(rows, header.columns[role], [usual[name_key(t)] for t in texts])
+    return rows
+
+
 def _filled_down(header: Header, rows: Sequence[Row]) -> Sequence[Row]:
-    """Repeat the race's cells where they stand only on its first row, as with merged cells."""
-    filled = list(rows)
+    """The rows with a race's cells repeated, where they stand only on its first, as if merged."""
     for role in RACE_ROLES:
         texts = column(header, rows, role)
         if not texts or not texts[0] or texts.count("") * 2 < len(texts):
             continue
-        if any(above and above == below for above, below in pairwise(texts)):
-            continue
-        index = header.columns[role]
-        for at, row in enumerate(filled):
-            if not row.cells[index]:
-                above = filled[at - 1].cells[index]
-                filled[at] = row._replace(
-                    cells=(*row.cells[:index], above, *row.cells[index + 1 :])
-                )
-    return filled
+        if not any(above and above == below for above, below in pairwise(texts)):
+            filled: Iterable[str] = accumulate(texts, lambda above, text: text or above)
+            rows = _with_column(rows, header.columns[role], filled)
+    return rows
+
+
+def _with_column(rows: Sequence[Row], at: int, texts: Iterable[str]) -> list[Row]:
+    return [
+        row._replace(cells=(*row.cells[:at], text, *row.cells[at + 1 :]))
+        for row, text in zip(rows, texts, strict=True)
+    ]
 
 
 def _check_blanks(header: Header, starts: Sequence[_Start], entrants: Sequence[Entrant]) -> None:

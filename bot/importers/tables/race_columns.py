@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import combinations
 
 from bot.importers import cells
-from bot.importers.dates import looks_like_date
+from bot.importers.dates import heads_a_day, looks_like_date
 from bot.importers.headings import NAME_ROLES, Header, heading_key
-from bot.importers.labels import split_label
+from bot.importers.labels import split_heading
 from bot.importers.rows import Row
+from bot.importers.tables.ranking import NO_SUM
 from bot.race_labels import race_number
 
 _NO_RACE = re.compile(
@@ -46,7 +47,7 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
             sorted((header.races | {at: _label(header.cells[at]) for at in found}).items())
         )
     for at, (label, date) in header.races.items():
-        if not date and at < len(above) and looks_like_date(above[at]):
+        if not date and at < len(above) and heads_a_day(above[at]):
             header.races[at] = label, above[at]
     if header.is_grid and not {"rank", "place"} & header.columns.keys():
         _find_rank(header, rows)
@@ -140,6 +141,8 @@ def _find_rank(header: Header, rows: Sequence[Row]) -> None:
 def _fits(header: Header, at: int) -> bool:
     """A race is numbered or comes before the total; beside known ones, among them or like them."""
     heading = header.cells[at]
+    if NO_SUM.search(heading):
+        return False
     if not header.races:
         total = header.columns.get("total", header.columns.get("points", 0))
         return any(map(str.isdigit, heading)) or (bool(heading) and at < total)
@@ -177,6 +180,7 @@ def _needed_for_the_totals(
         and at not in races
         and header.cells[at]
         and not _NO_RACE.search(header.cells[at])
+        and not NO_SUM.search(header.cells[at])
         and not _is_part_of_a_race(header, at)
         and _holds_a_race(rows, at, best=len(rows))
     ][:20]
@@ -188,7 +192,7 @@ def _needed_for_the_totals(
 def _label(heading: str) -> tuple[str, str]:
     if heading.replace(".", "", 1).isdecimal() and looks_like_date(f"{heading}."):
         return "", heading  # the Danish 6.5, which elsewhere would be a number
-    return split_label(heading)
+    return split_heading(heading)
 
 
 def _holds_a_race(rows: Sequence[Row], at: int, best: int = 2) -> bool:
@@ -197,7 +201,7 @@ def _holds_a_race(rows: Sequence[Row], at: int, best: int = 2) -> bool:
         marks = [
             cells.read_score(row.cells[at])[:2]
             for row in rows
-            if sum(map(bool, row.cells)) > 1 and not looks_like_date(row.cells[at])
+            if sum(map(bool, row.cells)) > 1 and not heads_a_day(row.cells[at])
         ]
     except ValueError:
         return False

@@ -66,12 +66,39 @@ def test_a_named_code_page_gives_way_to_unicode():
         (b"<html><body><p>Results soon</p></body></html>", "no table"),
         (b"<html><select id='ddRacingClasses'></select></html>", "HalSail"),
         (gzip.compress(RACE.encode())[:-12], "cut short"),
+        (b"<html><frameset><frame src='a.htm'></frameset></html>", "frame"),
+        (b"Pos  Boat    R1  R2\n  1  Auk      1   2\n  2  Brant    2   1\n", "lined up"),
+        (b"<table><tr><td><pre>Pos  Boat\n1  Auk\n2  Brant</pre></table>", "lined up"),
+        (b'[["Boat", "Place"], ["Auk", 1]]', "JSON file"),
+        (b'{"RegattaName": "Big", "EntryResults": [', "Manage2Sail"),
+        (b"<?xml version='1.0'?><Event><Boat>Auk</Boat></Event>", "I can read"),
+        (b"PK\x03\x04", "damaged"),
     ],
-    ids=range(9),
+    ids=range(16),
 )
 def test_a_refusal_names_the_cause(file, phrase):
     with refused(phrase):
         read(file)
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("fixed-width.html", "lined up with spaces"),
+        ("other-json.json", "JSON file is of a kind"),
+        ("scored-blw.blw", "a format that I do not read"),
+    ],
+)
+def test_the_shared_files_are_refused_for_what_they_are(data, name, phrase):
+    with refused(phrase):
+        read(data / "cases" / name)
+
+
+def test_an_archive_that_is_no_workbook_is_not_called_damaged():
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as document:
+        document.writestr("word/document.xml", "<document/>")
+    with refused("I can read"):
+        read(saved.getvalue())
 
 
 def test_a_spreadsheets_numbers_are_not_guessed_at():

@@ -128,7 +128,9 @@ def test_every_summary_with_its_ranks_totals_points_codes_and_discards(both_read
     for name, source, summaries, _ in both_readings:
         for series, (headings, rows) in zip(source.series, summaries, strict=True):
             ranks = [number(cell(headings, row, "rank", "vieta")) for row in rows]
-            assert [(tag_of(who), *line[:2]) for who, line in series.table.items()] == [
+            assert [
+                (tag_of(who), line.rank or None, line.net) for who, line in series.table.items()
+            ] == [
                 (tag(headings, row), rank, number(row[-1]))
                 for row, rank in zip(rows, ranks, strict=True)
             ], name

@@ -1,0 +1,182 @@
+"""A title or date holds for everything under it, until another replaces it."""
+
+import random
+
+import pytest
+
+from tests.bot.importers.reading import listed, order, orders, races, read
+from tests.support.workbooks import xlsx
+
+FAST = "Place,Helm / 1,A / 2,B"
+SLOW = "Place,Helm / 1,C / 2,D"
+
+
+def outline(source):
+    """Each race as `fleet|series|label|date|order`."""
+    return [
+        "|".join([series.fleet, series.title, race.label, race.date, order(race)])
+        for series in source.series
+        for race in series.races
+    ]
+
+
+def as_page(lines, tag="p"):
+    """The lines with a comma as tables' rows, and the others as lines of text."""
+    parts = []
+    for line in lines.split(" / "):
+        if "," not in line:
+            parts.append(f"</table><{tag}>{line}</{tag}>")
+        else:
+            opening = "</table><table>" if line.startswith(("Place", "Rank", "Boat")) else ""
+            parts.append(f"{opening}<tr><td>{line.replace(',', '<td>')}")
+    return f"<html><body>{''.join(parts)}</table></body></html>"
+
+
+def test_the_shared_cases(data):
+    def case(name):
+        return read(data / "cases" / name)
+
+    assert outline(case("fleet-date-1.csv")) == [
+        "Fast Fleet|||Monday 21 April 2025|Nora Quill Owen Tarn Pia Holt",
+        "Slow Fleet|||Monday 21 April 2025|Rui Sand Sia Moss Tom Reed",
+    ]
+    assert outline(case("class-heading.html")) == [
+        "Class 1 - White Sails|Harbour Cup 2025||Apr 14, 2025|Avocet Bittern Curlew",
+        "Class 2 - Spinnaker|Harbour Cup 2025||Apr 14, 2025|Dunlin Egret Fulmar",
+    ]
+    (series,) = case("repeated-heading.csv").series
+    assert (series.fleet, series.title, len(series.table)) == ("", "Summer Series 2025", 6)
+    assert order(series.races[0]) == "Nora Quill Owen Tarn Rui Sand Sia Moss Pia Holt Tom Reed"
+    titles = [case(f"series-title-{number}.html").series[0].title for number in (1, 2)]
+    assert titles == ["Twilight Series Div 1", "Summer Series Div 1"]
+
+
+@pytest.mark.parametrize("form", ["sheet", "p", "h3", "div", "b"])
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (
+            f"13 May / Lasers / {FAST} / Toppers / {SLOW} / 20 May / Toppers / {SLOW} / Lasers / "
+            + FAST,
+            [
+                "Lasers|||13 May|A B",
+                "Lasers|||20 May|A B",
+                "Toppers|||13 May|C D",
+                "Toppers|||20 May|C D",
+            ],
+        ),
+        (
+            f"Lasers / Race 1 / {FAST} / Race 2 / {FAST} / Toppers / Race 1 / {SLOW}",
+            ["Lasers||Race 1||A B", "Lasers||Race 2||A B", "Toppers||Race 1||C D"],
+        ),
+        (
+            f"13 May / Race 1 / {FAST} / Wind 10-12 knots / Race 2 / {FAST}",
+            ["||Race 1|13 May|A B", "||Race 2|13 May|A B"],
+        ),
+        (f"Race 1 / 13 May / {FAST} / Race 2 / {FAST}", ["||Race 1|13 May|A B", "||Race 2||A B"]),
+        (f"Race 1 - 13 May / {FAST} / 20 May / {FAST}", ["||Race 1|13 May|A B", "|||20 May|A B"]),
+        (
+            f"Regatta 12-13 July 2025 / Race 1 / {FAST} / Race 2 / {FAST}",
+            ["||Race 1||A B", "||Race 2||A B"],
+        ),
+        (
+            f"Fast Fleet 13 May 2025 / {FAST} / Next race 20 May / Toppers / {SLOW}",
+            ["Fast Fleet|||13 May 2025|A B", "Toppers|||13 May 2025|C D"],
+        ),
+        (
+            f"Dato: 13.5.2025 / Klasse: Stor - Start: 18.15 - Distance: 5.12 / {FAST} / "
+            f"Klasse: Lille / {SLOW}",
+            ["Stor|||13.5.2025|A B", "Lille|||13.5.2025|C D"],
+        ),
+        (
+            f"Spring Series / Race 1 - 13 May / {FAST} / Race 2 / {FAST} / "
+            f"Autumn Cup Race 1 (2 Sep) / {FAST}",
+            [
+                "|Spring Series|Race 1|13 May|A B",
+                "|Spring Series|Race 2||A B",
+                "|Autumn Cup|Race 1|2 Sep|A B",
+            ],
+        ),
+        (
+            f"Harbour SC / Frostbite League Division 2 / Race 4 / {FAST}",
+            ["Division 2|Frostbite League Division 2|Race 4||A B"],
+        ),
+        (
+            f"Summer Series / Race 1 / {FAST} / Ladies Cup 20 May / {FAST} / Race 3 / {FAST}",
+            [
+                "|Summer Series|Race 1||A B",
+                "|Summer Series||20 May|A B",
+                "|Summer Series|Race 3||A B",
+            ],
+        ),
+        (
+            "Spring Series after 2 races / Lasers / Boat,R1,R2 / A,1,2 / B,2,1 / "
+            "Toppers / Boat,R1,R2 / C,1,1 / D,2,2",
+            [
+                "Lasers|Spring Series|R1||A B",
+                "Lasers|Spring Series|R2||B A",
+                "Toppers|Spring Series|R1||C D",
+                "Toppers|Spring Series|R2||C D",
+            ],
+        ),
+        (
+            "13 May / Boat,Race,Place / A,1,1 / B,1,2 / 20 May / Boat,Race,Place / B,1,1 / A,1,2",
+            ["||1|13 May|A B", "||1|20 May|B A"],
+        ),
+    ],
+    ids=range(13),
+)
+def test_what_holds_for_each_table(lines, expected, form):
+    assert outline(read(lines if form == "sheet" else as_page(lines, form))) == expected
+
+
+def test_a_sheets_name_holds_for_its_own_tables_only():
+    def rows(lines):
+        return [line.split(",") for line in lines.split(" / ")]
+
+    book = xlsx(
+        Lasers=rows(f"13 May / Race 1 / {FAST} / Race 2 / {FAST}"), Toppers=rows(f"Race 1 / {SLOW}")
+    )
+    assert outline(read(book)) == [
+        "Lasers||Race 1|13 May|A B",
+        "Lasers||Race 2|13 May|A B",
+        "Toppers||Race 1||C D",
+    ]
+
+
+def test_a_sites_menu_is_no_title():
+    menu = "<nav><p>Laser Fleet</p></nav><div><a href='/cup'>Autumn Series</a></div>"
+    page = as_page(f"13 May / {FAST}").replace("<body>", f"<body>{menu}")
+    assert outline(read(page)) == ["|||13 May|A B"]
+
+
+def test_standings_under_the_races_are_no_race():
+    source = read(f"Race 1 / {FAST} / Race 2 / {FAST} / Standings after race 2 / {FAST}")
+    assert len(races(source)) == 2
+    assert listed(source, "scorings") == ["Standings after race 2"]
+
+
+@pytest.mark.parametrize("ranked", [True, False])
+@pytest.mark.parametrize("between", [[], ["Page 2 of 3"], ["Summer Series"], ["(continued)"]])
+def test_a_table_is_the_same_wherever_the_pages_break(ranked, between):
+    for seed in range(15):
+        dice = random.Random(seed)
+        boats = [f"Gull {letter}" for letter in "ABCDEFGHI"]
+        sailed = [dice.sample(boats, len(boats)) for _ in range(3)]
+        boats.sort(key=lambda boat: sum(race.index(boat) for race in sailed))
+        table = [["Rank", "Boat", "R1", "R2", "R3"]]
+        for rank, boat in enumerate(boats, 1):
+            table.append([rank, boat, *(race.index(boat) + 1 for race in sailed)])
+        top, *rows = (",".join(map(str, row if ranked else row[1:])) for row in table)
+        for at in sorted(dice.sample(range(1, 9), 2), reverse=True):
+            rows[at:at] = [*between, top]
+        source = read(" / ".join(["Summer Series", top, *rows]))
+        assert orders(source) == [" ".join(race) for race in sailed], seed
+
+
+def test_ranks_that_run_on_are_one_fleet_unless_each_part_has_its_winners():
+    gold = "Gold Fleet / Rank,Boat,R1,R2 / 1,A,1,2 / 2,B,2,1"
+    silver = "Silver Fleet / Rank,Boat,R1,R2 / 3,C,{0},{0} / 4,D,{1},{1}"
+    assert orders(read(f"{gold} / {silver.format(3, 4)}")) == ["A B C D", "B A C D"]
+    assert orders(read(f"{gold} / {silver.format(1, 2)}")) == ["A B", "B A", "C D", "C D"]
+    assert orders(read(f"{FAST} / Protest pending / 3,C / 4,D")) == ["A B C D"]
