@@ -1,22 +1,22 @@
 """Walk-forward scores: every race is predicted from earlier races alone."""
 
-from collections.abc import Container, Hashable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from model.forecaster import Forecaster
 from model.history import Chronicle
 from model.memory import MEGABYTE, Memory, content_key
 from model.orders import Floats, History
-from model.scored_pairs import brier as brier
-from model.scored_pairs import log_loss as log_loss
 from model.scored_pairs import scored_pairs
 
 PRIOR_SD_CANDIDATES = (0.5, 1.0, 2.0, 4.0)
 RESAMPLES = 20_000
+RESAMPLES_AT_ONCE = 1000  # bounds memory
 SEED = 42
 
 
@@ -55,22 +55,21 @@ def _score_season(
         yield belief.ahead(pairs.ahead, pairs.behind).probability, pairs.baseline
 
 
-def block_bootstrap(values: Sequence[float], days: Sequence[Hashable]) -> tuple[float, float]:
+def block_bootstrap(values: Sequence[float], days: Sequence[str]) -> tuple[float, float]:
     """The 95% interval of the mean, resampling whole days."""
-    numbers = {day: number for number, day in enumerate(dict.fromkeys(days))}
-    block = [numbers[day] for day in days]
-    totals = np.bincount(block, values)
-    counts = np.bincount(block)
+    by_day = pd.Series(values).groupby(pd.Series(days), sort=False)
+    totals = by_day.sum().to_numpy()
+    counts = by_day.size().to_numpy()
     random = np.random.default_rng(SEED)
-    draws = (
-        random.integers(len(totals), size=(1000, len(totals))) for _ in range(RESAMPLES // 1000)
-    )
-    means = np.concatenate([totals[draw].sum(axis=1) / counts[draw].sum(axis=1) for draw in draws])
+    means = []
+    for _ in range(RESAMPLES // RESAMPLES_AT_ONCE):
+        drawn = random.integers(len(totals), size=(RESAMPLES_AT_ONCE, len(totals)))
+        means.append(totals[drawn].sum(axis=1) / counts[drawn].sum(axis=1))
     low, high = np.quantile(means, [0.025, 0.975])
     return float(low), float(high)
 
 
-class Band(NamedTuple):
+class CalibrationBand(NamedTuple):
     """Pairs whose favourite was given `low` to `high`: the mean chance, and how often it held."""
 
     low: float
@@ -80,17 +79,14 @@ class Band(NamedTuple):
     pairs: int
 
 
-def calibration(chances: Floats) -> list[Band]:
+def calibration(chances: Floats) -> list[CalibrationBand]:
     """Bands of ten points, from the chances given to the boats that were ahead."""
-    favourite = np.maximum(chances, 1 - chances)
-    tenth = np.minimum((favourite * 10).astype(int), 9)
+    pairs = pd.DataFrame({"given": np.maximum(chances, 1 - chances), "held": chances > 0.5})
+    pairs["tenth"] = (pairs["given"] * 10).astype(int).clip(upper=9)
+    bands = pairs.groupby("tenth").agg(
+        forecast=("given", "mean"), ahead=("held", "sum"), pairs=("held", "size")
+    )
     return [
-        Band(
-            low / 10,
-            (low + 1) / 10,
-            float(favourite[tenth == low].mean()),
-            int((chances[tenth == low] > 0.5).sum()),
-            int((tenth == low).sum()),
-        )
-        for low in np.unique(tenth).tolist()
+        CalibrationBand(tenth / 10, (tenth + 1) / 10, *figures)
+        for tenth, *figures in bands.itertuples()
     ]

@@ -18,6 +18,7 @@ from bot.present.figure import load_matplotlib
 from bot.service.context import Service
 from bot.service.following.web import Web
 from bot.text import UserError
+from model.sobol import sobol_draws
 
 WORKER_THREADS = 4
 AUTHENTICATION_FAILED = 4004  # a close code of the gateway
@@ -47,6 +48,7 @@ def _keep_the_loop_responsive() -> None:
     sys.setswitchinterval(0.0003)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
     load_matplotlib()  # now, rather than while someone waits for a chart
+    sobol_draws(1)  # and SciPy likewise, for fleet odds
     gc.freeze()  # or each full collection would walk every imported module
 
 

@@ -11,7 +11,7 @@ from bot.cli.options import ChartFile, Course, Json, Model, Season, Server
 from bot.cli.terminal import run_async
 from bot.importers.cells import as_spreadsheet_text
 from bot.present.accuracy import accuracy_card, evaluation_card, tuning_card
-from bot.present.json_shapes import evaluation_json, tuning_json
+from bot.present.score_shapes import evaluation_json, tuning_json
 from bot.service.admin.settings import checked_prior_sd
 from bot.service.forecasts import accuracy as scoring
 from bot.service.series.accuracy import title_accuracy
@@ -31,10 +31,8 @@ async def accuracy(
     terminal.show([accuracy_card(terminal.voice(), own, other, titles)], chart)
 
 
-def _save_scores(rows: list[dict[str, object]], path: Path) -> None:
-    import pandas as pd  # slow to import, and no other command needs it
-
-    table = pd.DataFrame(rows)
+def _save_scores(result: scoring.Evaluation, path: Path) -> None:
+    table = result.table.copy()
     table[["course", "race"]] = table[["course", "race"]].map(as_spreadsheet_text)
     table.to_csv(path, index=False)
 
@@ -64,7 +62,7 @@ async def evaluate(
     result = scoring.evaluate(context, season or [], course, context.settings.forecaster)
     card = evaluation_card(terminal.voice(), result)
     if csv:
-        _save_scores(scoring.race_scores(result), csv)
+        _save_scores(result, csv)
     if json:
         terminal.show_json(evaluation_json(result))
     else:

@@ -6,12 +6,21 @@ from bot.present import charts
 from bot.present.card import Card, Chart
 from bot.present.title_accuracy import title_lines
 from bot.present.voice import Markup, Voice
-from bot.service.forecasts.accuracy import Evaluation, Tuning
+from bot.service.forecasts.accuracy import Evaluation, NextRaceAccuracy, Tuning
 from bot.service.series.accuracy import TitleAccuracy
-from model.evaluation import brier, log_loss
+from model.orders import Floats
+from model.scored_pairs import brier, log_loss
 
-_AGAINST_RECORDS = {1: "accuracy.better", 0: "accuracy.unproven", -1: "accuracy.worse"}
-_AGAINST_MODEL = {1: "accuracy.own_better", 0: "accuracy.models_level", -1: "accuracy.other_better"}
+_AGAINST_RECORDS = {
+    "better": "accuracy.better",
+    "unproven": "accuracy.unproven",
+    "worse": "accuracy.worse",
+}
+_AGAINST_MODEL = {
+    "better": "accuracy.own_better",
+    "unproven": "accuracy.models_level",
+    "worse": "accuracy.other_better",
+}
 
 
 def accuracy_card(
@@ -43,24 +52,42 @@ def accuracy_card(
     card.add(
         say(
             "accuracy.scores",
-            own=own.mean(log_loss),
-            theirs=other.mean(log_loss),
-            baseline=own.mean(log_loss, baseline=True),
+            own=own.means["log_loss"],
+            theirs=other.means["log_loss"],
+            baseline=own.means["baseline_log_loss"],
             **names,
         )
     )
-    between = own.advantage_over([scored.forecast for _, scored in other.races])
+    between = own.advantage_over(other)
     card.add(
-        say(_AGAINST_RECORDS[own.verdict(own.advantage)], **names),
+        against_the_records(say, own),
         say(_AGAINST_MODEL[own.verdict(between)], **names),
     )
+    if own.next_race:
+        card.add(*next_race_lines(say, own.next_race))
     if titles:
         card.add(*title_lines(say, titles))
-    card.add(*_cautions(say, own, other))
+    card.add(*cautions(say, own, other))
     return card
 
 
-def _cautions(say: Voice, own: Evaluation, *others: Evaluation) -> list[str]:
+def against_the_records(say: Voice, result: Evaluation) -> Markup:
+    """Whether the model is proven better or worse than going by the pairs' records."""
+    key = _AGAINST_RECORDS[result.verdict(result.advantage)]
+    return say(key, model=Markup(result.forecaster.name))
+
+
+def next_race_lines(say: Voice, accuracy: NextRaceAccuracy) -> list[str]:
+    races, own, if_all_sail = accuracy
+    return [
+        say("accuracy.winners", races=races),
+        say("accuracy.winner_favourites", given=own.favourite_chance, won=own.favourite_won),
+        say("accuracy.winner_scores", own=own.brier, if_all_sail=if_all_sail.brier),
+    ]
+
+
+def cautions(say: Voice, own: Evaluation, *others: Evaluation) -> list[str]:
+    """Reasons to take the scores with a pinch of salt. Some lines may be empty."""
     tuned = sorted({season for each in (own, *others) for season in each.tuned_seasons})
     return [
         say("accuracy.even", courses=own.even_courses) if own.even_courses else "",
@@ -81,18 +108,10 @@ def evaluation_card(say: Voice, result: Evaluation) -> Card:
             pairs=len(result.pairs()),
         )
     )
-    for label, baseline in ((name, False), (say("evaluate.baseline"), True)):
-        pairs = result.pairs(baseline)
-        scores = {"loss": result.mean(log_loss, baseline), "brier": result.mean(brier, baseline)}
-        card.add(
-            say(
-                "evaluate.scores",
-                name=label,
-                pair_loss=log_loss(pairs),
-                pair_brier=brier(pairs),
-                **scores,
-            )
-        )
+    means = result.means
+    card.add(_scores(say, name, means["log_loss"], means["brier"], result.pairs()))
+    baseline = (means["baseline_log_loss"], means["baseline_brier"], result.pairs(baseline=True))
+    card.add(_scores(say, say("evaluate.baseline"), *baseline))
     card.add(
         *(
             say("evaluate.course", course=course, loss=loss)
@@ -102,11 +121,18 @@ def evaluation_card(say: Voice, result: Evaluation) -> Card:
     low, high = result.advantage
     card.add(
         say("evaluate.advantage", low=low, high=high),
-        say(_AGAINST_RECORDS[result.verdict(result.advantage)], model=Markup(forecaster.name)),
+        against_the_records(say, result),
     )
-    card.add(*_cautions(say, result))
+    if result.next_race:
+        card.add(*next_race_lines(say, result.next_race))
+    card.add(*cautions(say, result))
     card.chart = calibration_chart(say, result)
     return card
+
+
+def _scores(say: Voice, name: str, race_loss: float, race_brier: float, pairs: Floats) -> str:
+    by_pair = {"pair_loss": log_loss(pairs), "pair_brier": brier(pairs)}
+    return say("evaluate.scores", name=name, loss=race_loss, brier=race_brier, **by_pair)
 
 
 def tuning_card(say: Voice, tuning: Tuning) -> Card:

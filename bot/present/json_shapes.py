@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.service.forecasts.accuracy import Evaluation, Tuning, race_scores
 from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.forecast import Chance, Forecast
 from bot.service.forecasts.odds import Odds
 from bot.service.results.sheet import RaceSheet
-from model.evaluation import brier, log_loss
 
 Json = dict[str, object]
 
@@ -82,25 +80,3 @@ def race_json(races: Sequence[RaceSheet]) -> list[Json]:
         for race in races
         for boat, result in race.lines
     ]
-
-
-def evaluation_json(result: Evaluation) -> Json:
-    shape: Json = {
-        "model": result.forecaster.name,
-        "seasons": result.seasons,
-        "races": len(result.races),
-        "pairs": len(result.pairs()),
-    }
-    for prefix, baseline in (("", False), ("baseline_", True)):
-        for name, score in (("log_loss", log_loss), ("brier", brier)):
-            shape[f"{prefix}{name}"] = result.mean(score, baseline)
-            shape[f"{prefix}pair_weighted_{name}"] = score(result.pairs(baseline))
-    shape["advantage_low"], shape["advantage_high"] = result.advantage
-    shape["log_loss_by_course"] = result.by_course
-    shape["per_race"] = race_scores(result)
-    return shape
-
-
-def tuning_json(tuning: Tuning) -> Json:
-    candidates = [{"prior_sd": sd, "log_loss": loss} for sd, loss in tuning.losses.items()]
-    return {"chosen": tuning.chosen, "candidates": candidates}

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from bot.name_index import NameIndex
 from bot.text import UserError
-from model.evaluation import log_loss
 from model.matches import Match, exchange, plain, rating, scoring
+from model.scored_pairs import log_loss
 
 Method = Literal["default", "plain", "exchange"]
 ERROR_RANGES = {"top_10": (1, 10), "top_20": (1, 20), "4_10": (4, 10), "4_20": (4, 20)}

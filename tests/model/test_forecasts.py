@@ -66,8 +66,8 @@ def test_form_fades_between_seasons_and_learns_that_a_fleet_is_even():
 
 
 def test_the_bootstrap_keeps_a_day_together():
-    assert block_bootstrap([1, -1, 3, -3], "aabb") == (0, 0)
-    assert block_bootstrap([1, -1, 3, -3], "abcd")[1] > 1
+    assert block_bootstrap([1, -1, 3, -3], list("aabb")) == (0, 0)
+    assert block_bootstrap([1, -1, 3, -3], list("abcd"))[1] > 1
 
 
 def test_calibration_counts_favourites():

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from model import forecaster_for
-from model.evaluation import log_loss, walk_forward
+from model.evaluation import walk_forward
 from model.orders import SeasonOrder
+from model.scored_pairs import log_loss
 from model.season import lottery
 from tests.support import dublin
 from tests.support.simulation import draw_order

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from bot.importers.matches import read_matches
-from model.evaluation import log_loss
 from model.matches import Match, exchange, plain, rating, scoring
+from model.scored_pairs import log_loss
 from tests.model.oracles import differences
 from tests.support import real_data
 

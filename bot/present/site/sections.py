@@ -8,7 +8,7 @@ from pathlib import Path
 
 import bot
 import model
-from bot.present.accuracy import _AGAINST_RECORDS, _cautions, calibration_chart
+from bot.present.accuracy import against_the_records, calibration_chart, cautions
 from bot.present.picture import Block, Row, draw_picture
 from bot.present.site.pages import PageWriter, Picture, static_files
 from bot.present.site.season import odds_file, season_files
@@ -21,7 +21,6 @@ from bot.service.site import addresses
 from bot.service.site.folder import File, Section, SiteFolder, digest_of
 from bot.service.site.seasons import CourseSeason, seasons_of
 from bot.text import UserError
-from model.evaluation import log_loss
 
 PREVIEW_COURSES = 4
 
@@ -73,13 +72,8 @@ def _top_files(
         preview=preview,
         model=context.settings.model,
         scores=scores,
-        cautions=_cautions(writer.say, scores) if scores else [],
-        verdict=writer.say(
-            _AGAINST_RECORDS[scores.verdict(scores.advantage)], model=context.settings.model
-        )
-        if scores
-        else "",
-        log_loss=log_loss,
+        cautions=cautions(writer.say, scores) if scores else [],
+        verdict=against_the_records(writer.say, scores) if scores else "",
         coin_loss=log(2),
         picture=picture,
     )
@@ -113,7 +107,7 @@ def _scores(context: Context, seasons: Sequence[CourseSeason]) -> Evaluation | N
     """Of the latest season or, until that has a race to score, of the one before."""
     for year in sorted({season.year for season in seasons}, reverse=True)[:2]:
         try:
-            return evaluate(context, [year], None, context.settings.forecaster, whole_history=False)
+            return evaluate(context, [year], None, context.settings.forecaster, quick=True)
         except UserError:
             continue
     return None

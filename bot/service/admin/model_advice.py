@@ -6,7 +6,6 @@ from bot.service.admin import settings
 from bot.service.context import Context
 from bot.service.forecasts.accuracy import both_models
 from bot.text import UserError
-from model.evaluation import log_loss
 
 
 class Advice(NamedTuple):
@@ -25,10 +24,10 @@ def form_advice(context: Context) -> Advice | None:
         own, form = both_models(context, None)
     except UserError:  # nothing can be scored yet
         return None
-    advantage = own.advantage_over([scored.forecast for _, scored in form.races])
-    if own.verdict(advantage) != -1:
+    if own.verdict(own.advantage_over(form)) != "worse":
         return None
-    return Advice(own.seasons[-1], len(own.races), 1 - form.mean(log_loss) / own.mean(log_loss))
+    saving = 1 - form.means["log_loss"] / own.means["log_loss"]
+    return Advice(own.seasons[-1], len(own.races), saving)
 
 
 async def mark_told(context: Context) -> None:

@@ -1,12 +1,16 @@
 """How the forecasts would have scored on a club's own races."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from bot.service.context import Context
 from bot.service.forecasts.forecast import numbered
+from bot.service.forecasts.next_race_scores import WinnerScore, score_season
 from bot.service.forecasts.when import courses_of, latest_season
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
@@ -14,67 +18,110 @@ from bot.text import UserError
 from bot.workers.once import once
 from bot.workers.progress import step
 from model import evaluation, forecaster_for
-from model.evaluation import Band, ScoredRace, brier, log_loss
+from model.evaluation import CalibrationBand, ScoredRace
 from model.forecaster import MODEL_NAMES, Forecaster
 from model.orders import Floats
+from model.scored_pairs import brier, log_loss
 
 MIN_DAYS_FOR_PROOF = 5  # a bootstrap over fewer race days is too narrow to trust
 ENOUGH_EARLIER_RESULTS = 3600  # on one course: more than most clubs have in all
+ENOUGH_WINNERS = 200  # in all courses: for a quick score, a large club's latest races will do
 EVEN_LOG_LOSS = 0.68  # a coin scores 0.693
 LAST_SEASON_BEHIND_DEFAULTS = {"season": 2025, "form": 2026}
+
+SCORES = ["brier", "log_loss", "baseline_brier", "baseline_log_loss"]
+
+Verdict = Literal["better", "unproven", "worse"]
+
+
+class NextRaceAccuracy(NamedTuple):
+    """The mean scores of the forecasts of each race's winner."""
+
+    races: int
+    with_turnout: WinnerScore
+    if_all_sail: WinnerScore
 
 
 @dataclass(frozen=True)
 class Evaluation:
+    """One model's walk-forward scores on some of a club's seasons."""
+
     forecaster: Forecaster
     seasons: Sequence[int]
     races: Sequence[tuple[RaceSheet, ScoredRace]]
     tuned_seasons: Sequence[int]  # of `seasons`, those in view when prior_sd was chosen
-    shortened: bool  # the model would have learnt from older seasons than it was given
+    first_seasons: Mapping[CourseResults, int]  # from which the model learnt on each course
+    is_quick: bool
 
-    def mean(self, score: Callable[[Floats], float], baseline: bool = False) -> float:
-        """Every race weighs the same."""
-        return float(
-            np.mean([score(s.baseline if baseline else s.forecast) for _, s in self.races])
-        )
+    @once
+    def table(self) -> pd.DataFrame:
+        """A row for each race."""
+        return pd.DataFrame(race_scores(self))
+
+    @once
+    def means(self) -> dict[str, float]:
+        """Of each of the `SCORES`. Every race weighs the same."""
+        return {score: float(self.table[score].mean()) for score in SCORES}
+
+    @once
+    def by_course(self) -> dict[str, float]:
+        """The mean log loss."""
+        losses = self.table.groupby("course")["log_loss"].mean()
+        return {str(course): loss for course, loss in losses.items()}
 
     def pairs(self, baseline: bool = False) -> Floats:
+        """Of every pair, the chance that was given to the boat that was ahead."""
         return np.concatenate([s.baseline if baseline else s.forecast for _, s in self.races])
-
-    def advantage_over(self, other: Sequence[Floats]) -> tuple[float, float]:
-        """The 95% interval of the log loss saved, against other chances for the same races."""
-        saved = [
-            log_loss(theirs) - log_loss(s.forecast)
-            for theirs, (_, s) in zip(other, self.races, strict=True)
-        ]
-        return evaluation.block_bootstrap(saved, self._days)
 
     @once
     def advantage(self) -> tuple[float, float]:
-        return self.advantage_over([scored.baseline for _, scored in self.races])
+        """The 95% interval of the log loss saved, against the pairs' records."""
+        return self._interval(self.table["baseline_log_loss"] - self.table["log_loss"])
 
-    def verdict(self, advantage: tuple[float, float]) -> int:
-        """1 if the advantage is proven, -1 if its opposite is, else 0."""
-        enough = len(set(self._days)) >= MIN_DAYS_FOR_PROOF
-        return enough * ((advantage[0] > 0) - (advantage[1] < 0))
+    def advantage_over(self, other: "Evaluation") -> tuple[float, float]:
+        """The same against another model, on the same races."""
+        return self._interval(other.table["log_loss"] - self.table["log_loss"])
+
+    def _interval(self, saved: "pd.Series[float]") -> tuple[float, float]:
+        return evaluation.block_bootstrap(saved.tolist(), self._days)
+
+    def verdict(self, advantage: tuple[float, float]) -> Verdict:
+        """What an interval proves about this model."""
+        low, high = advantage
+        if len(set(self._days)) < MIN_DAYS_FOR_PROOF or low <= 0 <= high:
+            return "unproven"
+        return "better" if low > 0 else "worse"
 
     @property
-    def _days(self) -> list[object]:
-        return [race.date or race.id for race, _ in self.races]
+    def _days(self) -> list[str]:
+        """An undated race is a day of its own."""
+        return [str(race.date or race.id) for race, _ in self.races]
 
     @once
-    def bands(self) -> list[Band]:
+    def bands(self) -> list[CalibrationBand]:
         return evaluation.calibration(self.pairs())
 
+    @once
+    def next_race(self) -> NextRaceAccuracy | None:
+        """None if no race had odds for its winner."""
+        most = math.ceil(ENOUGH_WINNERS / len(self.first_seasons)) if self.is_quick else None
+        scores = []
+        for number, (course, first) in enumerate(self.first_seasons.items(), start=1):
+            count = len(self.first_seasons)
+            with step("progress.scoring", course=course.name, number=number, count=count):
+                for season in self.seasons:
+                    scores += course.worked_out(score_season, self.forecaster, first, season, most)
+        if not scores:
+            return None
+        with_turnout, if_all_sail = np.mean(scores, axis=0).tolist()
+        return NextRaceAccuracy(len(scores), WinnerScore(*with_turnout), WinnerScore(*if_all_sail))
+
     @property
-    def by_course(self) -> dict[str, float]:
-        courses = sorted({race.course.name for race, _ in self.races})
-        return {
-            c: float(
-                np.mean([log_loss(s.forecast) for race, s in self.races if race.course.name == c])
-            )
-            for c in courses
-        }
+    def shortened(self) -> bool:
+        """Whether the model would have learnt from older seasons than it was given."""
+        wanted = self.forecaster.learns_from(self.seasons[0])
+        firsts = self.first_seasons.items()
+        return any(first > max(course.races[0].season, wanted) for course, first in firsts)
 
     @property
     def even_courses(self) -> list[str]:
@@ -102,25 +149,26 @@ def evaluate(
     seasons: Sequence[int],
     course: str | None,
     forecaster: Forecaster,
-    whole_history: bool = True,
+    quick: bool = False,
 ) -> Evaluation:
+    """By default the latest season. To be `quick`, a large club's history is cut short."""
     courses = courses_of(context, course)
     seasons = sorted(set(seasons)) or [latest_season(courses)]
     stored = sorted({race.season for each in courses for race in each.races})
     for season in set(seasons).difference(stored):
         raise UserError("results.none_in", season=season, seasons=stored)
+    first_seasons = {
+        each: first_season_needed(each, seasons[0]) if quick else 0 for each in courses
+    }
     scored = []
-    shortened = False
-    for number, each in enumerate(courses, start=1):
-        first = 0 if whole_history else first_season_needed(each, seasons[0])
-        shortened |= first > max(each.races[0].season, forecaster.learns_from(seasons[0]))
+    for number, (each, first) in enumerate(first_seasons.items(), start=1):
         with step("progress.scoring", course=each.name, number=number, count=len(courses)):
             scored += each.worked_out(_scores, forecaster, first, tuple(seasons))
     if not scored:
         raise UserError("accuracy.too_early", seasons=seasons)
     tuned = [s for s in seasons if forecaster.tunable and s in context.settings.tuned_on]
     scored.sort(key=lambda item: item[0].season)
-    return Evaluation(forecaster, seasons, scored, tuned, shortened)
+    return Evaluation(forecaster, seasons, scored, tuned, first_seasons, quick)
 
 
 def _scores(
@@ -141,7 +189,7 @@ def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evalu
             [season] if season else [],
             None,
             forecaster_for(name, context.settings.prior_sd),
-            whole_history=False,
+            quick=True,
         )
         for name in names
     )
@@ -150,6 +198,8 @@ def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evalu
 
 @dataclass(frozen=True)
 class Tuning:
+    """How each candidate prior SD scored on one season."""
+
     season: int
     losses: dict[float, float]  # mean race log loss, by prior SD
 
@@ -162,11 +212,12 @@ def tune(context: Context, season: int) -> Tuning:
     losses = {}
     for prior_sd in evaluation.PRIOR_SD_CANDIDATES:
         scored = evaluate(context, [season], None, forecaster_for("season", prior_sd))
-        losses[prior_sd] = scored.mean(log_loss)
+        losses[prior_sd] = scored.means["log_loss"]
     return Tuning(season, losses)
 
 
 def race_scores(result: Evaluation) -> list[dict[str, object]]:
+    """A record for each race, as `evaluate` gives it in JSON and CSV."""
     return [
         {
             "season": race.season,

@@ -28,6 +28,7 @@ class Calendar(NamedTuple):
 
     next_day: dt.date | None = None  # where a schedule gives it
     season_is_over: bool = False
+    earliest_day: dt.date | None = None  # that day, or else the day of the question
 
 
 NO_CALENDAR = Calendar()
@@ -64,8 +65,8 @@ class FleetView:
         """Even while it is too early to show them, or too late."""
         sailing, ashore, complete = self.lineup
         if complete:
-            ashore = frozenset(self.forecast.turnout) - sailing
-        return self.forecast.next_race(sailing, ashore)
+            ashore = frozenset(self.forecast.turnout()) - sailing
+        return self.forecast.next_race(sailing, ashore, self.calendar.earliest_day)
 
     @property
     def next_race(self) -> NextRaceOdds | None:

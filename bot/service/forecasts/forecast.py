@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.service.forecasts.classes import boats_of_class, title_of
+from bot.service.forecasts.turnout import chances_of_finishing, next_weekday
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.workers.once import Kept, once
@@ -20,7 +21,6 @@ from model.next_race import next_race_chances
 from model.orders import Order, SeasonOrder
 from model.pairs import PairRecords
 from model.sobol import Draws
-from model.turnout import turnout
 
 AWAY_AFTER_DAYS = 4
 LINEUPS_KEPT = 8
@@ -238,35 +238,43 @@ class Forecast:
         ]
         return sorted(outlooks, key=lambda outlook: -outlook.win.probability)
 
-    def next_race(self, sailing: frozenset[str], ashore: frozenset[str]) -> NextRaceOdds:
-        """A boat that is neither `sailing` nor `ashore` turns up as often as it has lately."""
-        return self._by_lineup.answer((sailing, ashore), lambda: self._next_race(sailing, ashore))
+    def next_race(
+        self, sailing: frozenset[str], ashore: frozenset[str], earliest: dt.date | None
+    ) -> NextRaceOdds:
+        """For the first race from `earliest` on, if that is known.
 
-    def _next_race(self, sailing: frozenset[str], ashore: frozenset[str]) -> NextRaceOdds:
+        A boat that is neither `sailing` nor `ashore` turns up as often as it has lately.
+        """
+        question = (sailing, ashore, self.weekday_from(earliest))
+        return self._by_lineup.answer(question, lambda: self._next_race(*question))
+
+    def _next_race(
+        self, sailing: frozenset[str], ashore: frozenset[str], weekday: int | None
+    ) -> NextRaceOdds:
         if not self.qualified:
             return NextRaceOdds({}, 1.0)
-        finishing = self.turnout | dict.fromkeys(sailing, 1.0) | dict.fromkeys(ashore, 0.0)
+        said = dict.fromkeys(sailing, 1.0) | dict.fromkeys(ashore, 0.0)
+        finishing = self.turnout(weekday) | said
         index, history = numbered(self._history)
         for boat in sorted(finishing):
             index.setdefault(boat, len(index))  # one that has never finished gets the prior
         belief = self.forecaster.fit(history, len(index), self.season)
         return self.next_race_under(belief, index, finishing)
 
-    @once
-    def turnout(self) -> dict[str, float]:
+    def weekday_from(self, earliest: dt.date | None) -> int | None:
+        """The next race's weekday, on a course that races on several."""
+        return next_weekday(self.races, earliest) if earliest else None
+
+    def turnout(self, weekday: int | None = None) -> dict[str, float]:
         """The chance of finishing the next race, for each boat with odds or a finish this season.
 
         Before the season's first finish, it goes by the last season.
         """
-        index, races = numbered(self._turnout_races)
+        races = self._turnout_races
+        boats = {boat for race in races for boat in race.places}
         if self.boat_class:
-            regulars = boats_of_class(self._turnout_races, self.boat_class).intersection(index)
-        else:
-            regulars = frozenset(index)
-        boats = sorted(regulars.union(self.qualified))
-        numbers = [index.setdefault(boat, len(index)) for boat in boats]
-        chances = turnout(numbers, [race.order for race in races]).chance
-        return dict(zip(boats, chances.tolist(), strict=True))
+            boats &= boats_of_class(races, self.boat_class)
+        return chances_of_finishing(sorted(boats.union(self.qualified)), races, weekday)
 
     def next_race_under(
         self,

@@ -18,7 +18,7 @@ def calendar_at(context: Context, moment: Moment) -> Calendar:
     sailed = moment.course.races[: moment.sailed]
     later = moment.course.races[moment.sailed :]
     if later and later[0].season == moment.season:
-        return Calendar()  # the schedule that held on that day is no longer known
+        return Calendar(earliest_day=moment.day)  # that day's schedule is no longer known
     if later and not moment.day:
         return Calendar(season_is_over=True)
 
@@ -26,10 +26,12 @@ def calendar_at(context: Context, moment: Moment) -> Calendar:
     has_begun = bool(sailed) and sailed[-1].season == moment.season
     last_day = sailed[-1].sailed_by if has_begun else None
     if next_day := _scheduled(context, moment, today, last_day):
-        return Calendar(next_day)
+        return Calendar(next_day, earliest_day=next_day)
     if last_day:
-        return Calendar(season_is_over=_seems_over(context, moment, today, last_day))
-    return Calendar(season_is_over=moment.course.course.season_of(today) > moment.season)
+        is_over = _seems_over(context, moment, today, last_day)
+    else:
+        is_over = moment.course.course.season_of(today) > moment.season
+    return Calendar(season_is_over=True) if is_over else Calendar(earliest_day=today)
 
 
 def _scheduled(

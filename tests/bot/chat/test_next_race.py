@@ -5,10 +5,15 @@ import re
 import pytest
 
 from bot.present.json_shapes import fleet_json
+from bot.present.score_shapes import evaluation_json
+from bot.service.forecasts.accuracy import evaluate
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import Lineup
+from bot.service.forecasts.forecast import NextRaceOdds
+from bot.service.forecasts.next_race_scores import winner_score
 from bot.service.forecasts.when import When
 from bot.service.members.fleet import fleets
+from model import forecaster_for
 from tests.support.club import refused, weeks
 
 # Al wins whenever it comes, which is every other week. Ed has two finishes.
@@ -96,6 +101,33 @@ async def test_on_opening_night_form_goes_by_last_seasons_turnout(club):
     await club.set(model="form")
     found = await rows(club, date="2026-05-01")
     assert 0 < found["Al"]["next_race"] < 0.7 * found["Al"]["probability"]
+
+
+async def test_a_weekend_boat_is_likelier_to_win_when_saturday_comes_next(club):
+    await club.load(weeks(*["Bo Cy Di"] * 4), weeks(*["Al Cy Bo Di"] * 4, start="2026-05-09"))
+    before_wednesday = await rows(club, date="2026-06-02")
+    before_saturday = await rows(club, date="2026-06-04")
+    assert before_saturday["Al"]["next_race"] > 1.5 * before_wednesday["Al"]["next_race"]
+    assert before_saturday["Al"]["probability"] == before_wednesday["Al"]["probability"]
+
+
+def test_a_winners_score_by_hand():
+    odds = NextRaceOdds({"Al": 0.5, "Bo": 0.3}, another_boat=0.2)
+    assert winner_score(odds, ["Al"]) == pytest.approx((0.25 + 0.09 + 0.04, 0.5, 1))
+    assert winner_score(odds, ["Ed"]) == pytest.approx((0.25 + 0.09 + 0.64, 0.5, 0))
+    assert winner_score(odds, ["Al", "Bo"]) == pytest.approx((0 + 0.04 + 0.04, 0.5, 0.5))
+
+
+async def test_accuracy_scores_the_chances_that_were_shown(spring):
+    given = []
+    for day in ("2026-05-26", "2026-06-02", "2026-06-09"):
+        found = await rows(spring.club, date=day)
+        given.append(max(row["next_race"] or 0 for row in found.values()))
+    result = evaluate(await spring.club.context(), [], None, forecaster_for())
+    scores = evaluation_json(result)["next_race"]
+    assert scores["races"] == 3
+    assert scores["favourite_chance"] == pytest.approx(sum(given) / 3, abs=0.005)
+    assert "The next race's winner, on 3 race days" in await spring.ask("accuracy")
 
 
 async def test_a_schedule_names_the_day(server, clock):

@@ -5,7 +5,7 @@ import pytest
 from bot.service.forecasts import accuracy
 from bot.service.forecasts.fleet import fleet_view
 from model import forecaster_for
-from model.evaluation import brier, log_loss
+from model.scored_pairs import log_loss
 from tests.support import real_data
 from tests.support.club import Club
 
@@ -110,18 +110,15 @@ async def test_the_eight_published_scores(real_club):
         0.381381,
     ]
     result = accuracy.evaluate(context, [2026], None, forecaster_for())
-    scores = [
-        round(result.mean(score, baseline), 6)
-        for baseline in (True, False)
-        for score in (brier, log_loss)
-    ]
+    names = ("baseline_brier", "baseline_log_loss", "brier", "log_loss")
+    scores = [round(result.means[name], 6) for name in names]
     assert scores == [0.147937, 0.459719, 0.139298, 0.421102]
     assert result.advantage == pytest.approx((-0.0002, 0.1005), abs=0.002)
     assert [round(log_loss(result.pairs(baseline)), 6) for baseline in (True, False)] == [
         0.399107,
         0.388095,
     ]
-    assert result.verdict(result.advantage) == 0
+    assert result.verdict(result.advantage) == "unproven"
 
 
 async def test_every_race_score(real_club):
@@ -138,7 +135,7 @@ async def test_every_race_score(real_club):
 async def test_form_on_the_club(real_club):
     result = accuracy.evaluate(await real_club.context(), [2026], None, forecaster_for("form"))
     assert (len(result.races), len(result.pairs())) == (28, 1251)
-    assert result.mean(log_loss) <= 0.375
+    assert result.means["log_loss"] <= 0.375
     assert result.advantage[0] > 0
 
 
@@ -148,8 +145,8 @@ async def test_form_on_dublin(club, data):
         accuracy.evaluate(await club.context(), [2023, 2024, 2025], None, forecaster_for(name, 2))
         for name in ("season", "form")
     ]
-    assert (len(season.races), round(season.mean(log_loss), 6)) == (380, 0.559529)
-    assert form.mean(log_loss) <= 0.97 * 0.559529
+    assert (len(season.races), round(season.means["log_loss"], 6)) == (380, 0.559529)
+    assert form.means["log_loss"] <= 0.97 * 0.559529
     assert all(form.by_course[course] <= loss for course, loss in season.by_course.items())
     assert form.by_course["Cruisers 3 ECHO"] <= 0.705
     assert season.even_courses == ["Cruisers 3 ECHO"]
@@ -158,3 +155,12 @@ async def test_form_on_dublin(club, data):
 async def test_lille_bane_is_too_early_after_three_races(real_club):
     (forecast,) = await real_club.forecasts(course="lille", date="2026-05-13")
     assert (len(forecast.qualified), forecast.too_early) == (4, True)
+
+
+async def test_the_next_winner_on_dublin(club, data):
+    await club.load(data / "dublin/results.csv")
+    result = accuracy.evaluate(await club.context(), [2023, 2024, 2025], None, forecaster_for())
+    races, own, if_all_sail = result.next_race
+    assert races > 300
+    assert own.brier <= 0.97 * if_all_sail.brier
+    assert own.favourite_won == pytest.approx(own.favourite_chance, abs=0.05)
