@@ -139,7 +139,7 @@ def _rivals_chart(
     )
     if len(days) < 2 or not rivals:
         return None
-    titles = charts.Titles(boat, say("web.rivals_chart"), say("web.rivals_axis"))
+    titles = charts.Titles(boat, say("web.rivals_chart"))
     labels = tuple(_day_label(say, day) for day in days)
     alt = say("web.rivals_alt", boat=boat, rivals=[f"{each.name} {each.now}" for each in rivals])
     return Chart(partial(charts.lines, titles, labels, rivals), alt)

@@ -55,7 +55,7 @@ def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[File]:
     yield from writer.pages(
         "course",
         addresses.course_page(course, season.year),
-        len(boats),
+        max(len(boats), len(season.races), *(len(view.rows) for view in running)),
         running=running,
         earlier=[view for view in series if view not in running],
         title_races=title_races,

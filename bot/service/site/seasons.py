@@ -14,7 +14,7 @@ from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings, every_series, running_all
 from bot.workers.once import once
 
-MAX_DAYS = 16  # in a chart of the season
+MAX_DAYS = 26  # in a chart of the season
 
 
 class OddsAfter(NamedTuple):
