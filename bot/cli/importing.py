@@ -8,7 +8,7 @@ import typer
 
 from bot.cli import previewing
 from bot.cli.files import read_results
-from bot.cli.opening import open_club, read_club
+from bot.cli.opening import database_path, open_club, read_club
 from bot.cli.options import Course, Server, Yes
 from bot.cli.previewing import (
     AcceptMatches,
@@ -31,6 +31,7 @@ from bot.cli.previewing import (
 from bot.cli.terminal import run_async
 from bot.importers import decode
 from bot.importers.source import MAX_FILE_BYTES, check_size
+from bot.service.admin import upkeep
 from bot.service.admin.export import export_csv
 from bot.service.importing import uploads
 
@@ -114,5 +115,6 @@ async def export(
     server: Server = None,
 ) -> None:
     """Write the results as CSV to standard output."""
+    upkeep.require_sound(database_path())
     context = await read_club(server)
     sys.stdout.write(export_csv(context, course, season))

@@ -150,3 +150,4 @@ def test_the_terminal_gives_the_usual_message_for_a_damaged_database(run, tmp_pa
     damage(tmp_path / "club.db")
     assert "club.db is damaged" in run("backup", "copy.db", fails=True)
     assert not list(tmp_path.glob("copy*"))
+    assert "club.db is damaged" in run("export", fails=True)
