@@ -11,13 +11,17 @@ from bot.chat.responding import Reply
 from bot.present.picture import picture_card
 from bot.present.voice import Voice
 from bot.service.context import Context
+from bot.service.forecasts.forecast import Forecast
+from bot.service.forecasts.odds import Odds
 from bot.service.forecasts.when import Moment
 from bot.service.hosting import site_url
 from bot.service.results.club import CourseResults
-from bot.service.site.addresses import course_page
+from bot.service.site.addresses import boat_page, chooser_page, course_page
 from bot.text import UserError
 
 MAX_URL = 512  # in a button
+
+Buttons = list[discord.ui.Item[Any]]
 
 
 class ShareButton(
@@ -35,7 +39,7 @@ class ShareButton(
         return await request.compute(picture_card, request.say, context, moment)
 
 
-def link_to(say: Voice, context: Context, page: str) -> list[discord.ui.Item[Any]]:
+def link_to(say: Voice, context: Context, page: str) -> Buttons:
     """A button that opens one of the club's pages. None if it has no site to link to."""
     url = site_url(context.club)
     if not url or len(url + page) > MAX_URL:
@@ -43,9 +47,32 @@ def link_to(say: Voice, context: Context, page: str) -> list[discord.ui.Item[Any
     return [discord.ui.Button(label=say("site.button"), url=url + page)]
 
 
-def post_extras(
-    say: Voice, context: Context, course: CourseResults, day: dt.date
-) -> list[discord.ui.Item[Any]]:
+def link_to_course(say: Voice, context: Context, forecast: Forecast) -> Buttons:
+    return _link_in_season(say, context, forecast, course_page(forecast.course, forecast.season))
+
+
+def link_to_boat(say: Voice, context: Context, forecast: Forecast, boat: str) -> Buttons:
+    page = boat_page(forecast.course, forecast.season, boat)
+    return _link_in_season(say, context, forecast, page)
+
+
+def link_to_odds(say: Voice, context: Context, odds: Odds) -> Buttons:
+    """For an answer about one boat or one pair."""
+    if len(odds.boats) + len(odds.pairs) != 1:
+        return []
+    if odds.boats:
+        return link_to_boat(say, context, odds.boats[0].forecast, odds.boats[0].boat)
+    (pair,) = odds.pairs
+    page = chooser_page(pair.forecast.course, pair.forecast.season, pair.boat, pair.opponent)
+    return _link_in_season(say, context, pair.forecast, page)
+
+
+def _link_in_season(say: Voice, context: Context, forecast: Forecast, page: str) -> Buttons:
+    """A season has odds before its first race under the `form` model, but no pages."""
+    return link_to(say, context, page) if forecast.races else []
+
+
+def post_extras(say: Voice, context: Context, course: CourseResults, day: dt.date) -> Buttons:
     """For under a post."""
     share = ShareButton(f"share:{course.id}:{day}", say("share.button"))
     return [share, *link_to(say, context, course_page(course.name, course.course.season_of(day)))]

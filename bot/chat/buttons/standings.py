@@ -3,6 +3,7 @@
 from typing import Literal, Self
 
 from bot.chat.buttons.lasting import LastingButton
+from bot.chat.buttons.site import link_to
 from bot.chat.messages import Message
 from bot.chat.request import Request
 from bot.chat.responding import Reply
@@ -13,6 +14,7 @@ from bot.service.members import intentions
 from bot.service.series import choosing
 from bot.service.series.choosing import Asked
 from bot.service.series.title_race import scores_in_a_draw
+from bot.service.site.addresses import series_page
 
 View = Literal["table", "scores", "chart"]
 MAX_OTHER_SERIES = 4  # the rest are asked for by name
@@ -57,7 +59,8 @@ async def table_message(request: Request, asked: Asked, first: int = 0) -> Messa
     for other in asked.others[:MAX_OTHER_SERIES] if not first else ():
         label = clip(other.name, MAX_LABEL)
         buttons.append(StandingsButton.of(asked._replace(standings=other), label))
-    return Message(page.card, buttons)
+    link = link_to(say, request.context, series_page(asked.series, asked.moment.season))
+    return Message(page.card, [*buttons, *link])
 
 
 async def scores_message(request: Request, asked: Asked, first: int) -> Message:

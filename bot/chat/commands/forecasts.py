@@ -3,6 +3,7 @@
 from discord import app_commands
 
 from bot.chat import completion
+from bot.chat.buttons.site import link_to, link_to_boat, link_to_course, link_to_odds
 from bot.chat.buttons.trend import TrendButton
 from bot.chat.commands.options import Name, Names, Season
 from bot.chat.messages import Message
@@ -21,6 +22,7 @@ from bot.service.members import intentions, profile
 from bot.service.members.fleet import fleet_of, fleets
 from bot.service.members.race import race_view, races_meant
 from bot.service.series.accuracy import title_accuracy
+from bot.service.site.addresses import race_page
 from bot.text import UserError
 
 MAX_CARDS = 4
@@ -47,7 +49,8 @@ async def odds(
     found = await request.compute(matchups.odds, request.context, boat, opponent, when, asker)
     alone = len(found.pairs) == 1
     buttons = [TrendButton.of(request.say, pair, alone) for pair in found.pairs if pair.chance]
-    return Message(await request.compute(odds_card, request.say, found), buttons)
+    link = link_to_odds(request.say, request.context, found)
+    return Message(await request.compute(odds_card, request.say, found), [*buttons, *link])
 
 
 @app_commands.command()
@@ -70,7 +73,13 @@ async def fleet(
     else:
         lineups = await intentions.lineups(context)
         found = await request.compute(fleets, context, when, asker, lineups, MAX_CARDS)
-    return [await request.compute(fleet_card, request.say, each) for each in found]
+    return [
+        Message(
+            await request.compute(fleet_card, request.say, each),
+            link_to_course(request.say, context, each.forecast),
+        )
+        for each in found
+    ]
 
 
 @app_commands.command()
@@ -89,7 +98,13 @@ async def boat(
     asker = await request.asker()
     lineups = await intentions.lineups(request.context)
     found = await request.compute(profile.profiles, request.context, boat, when, asker, lineups)
-    return [await request.compute(profile_card, request.say, each) for each in found]
+    return [
+        Message(
+            await request.compute(profile_card, request.say, each),
+            link_to_boat(request.say, request.context, each.forecast, each.boat),
+        )
+        for each in found
+    ]
 
 
 @app_commands.command()
@@ -108,7 +123,10 @@ async def race(
     if len(found) > MAX_CARDS:
         raise UserError("result.which", races=found)
     views = [await request.compute(race_view, context, each) for each in found]
-    return [race_card(request.say, view) for view in views]
+    return [
+        Message(race_card(request.say, view), link_to(request.say, context, race_page(view.race)))
+        for view in views
+    ]
 
 
 @app_commands.command()

@@ -15,6 +15,8 @@ from bot.text import UserError
 MANIFEST = ".fleetodds.json"
 LOCK = ".fleetodds.lock"
 UNFINISHED = ".fleetodds.part"
+PUBLIC = 0o644  # whatever the umask, which would keep a web server out
+PRIVATE = 0o600
 UNKNOWN = ""  # the digest of what may or may not have been written
 
 # No part starts with a dot, so a manifest cannot name a file outside its folder.
@@ -108,7 +110,7 @@ class SiteFolder:
 
     def save_manifest(self) -> None:
         if self.manifest.sections or self.manifest.sent:
-            self._put(MANIFEST, self.manifest.model_dump_json().encode())
+            self._put(MANIFEST, self.manifest.model_dump_json().encode(), PRIVATE)
         else:
             (self.path / MANIFEST).unlink(missing_ok=True)
 
@@ -122,11 +124,11 @@ class SiteFolder:
             if name not in ours and (self.path / name).exists():
                 raise UserError("site.not_ours", path=str(self.path / name))
 
-    def _put(self, name: str, content: bytes) -> None:
+    def _put(self, name: str, content: bytes, mode: int = PUBLIC) -> None:
         _make_public_folder((self.path / name).parent)
         unfinished = self.path / UNFINISHED
         unfinished.write_bytes(content)
-        unfinished.chmod(0o644)  # the bot's umask would keep the web server out
+        unfinished.chmod(mode)
         unfinished.replace(self.path / name)
 
     def _remove(self, names: Collection[str]) -> None:
