@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint deploy/requirements.txt --editable
 
-.PHONY: demo test lint
+.PHONY: demo test lint axe
 
 demo: .venv/has-app
 	@$(BIN)/fleetodds demo --chart fleetodds-demo.png --site fleetodds-demo
@@ -15,6 +15,10 @@ lint: .venv/has-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The accessibility checker that the browser tests use.
+axe: | $(BIN)/pip
+	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix .venv axe-core@4.14.1
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed. Try: make PYTHON=python3.11")'

@@ -1,5 +1,8 @@
 FROM python:3.11-slim-bookworm
 
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends rclone \
+    && rm -r /var/lib/apt/lists/*
 COPY deploy/requirements.txt /src/requirements.txt
 RUN python -m venv /opt/fleetodds \
     && /opt/fleetodds/bin/pip install --no-cache-dir --requirement /src/requirements.txt
