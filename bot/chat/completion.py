@@ -28,11 +28,13 @@ log = logging.getLogger(__name__)
 
 
 def completer(offers: Callable[[Request, str], Offers]) -> Completer:
-    """For offers that need nothing from the database."""
+    """Make an autocomplete of a function that needs nothing from the database."""
     return _completer(lambda request, typed: request.glance(_choices, offers, request, typed))
 
 
 def boat_completer(offers: Callable[[Request, str, Asker], Offers]) -> Completer:
+    """Make an autocomplete of a function that also needs the member's own boats."""
+
     async def choices(request: Request, typed: str) -> list[Choice[str]]:
         return await request.glance(_choices, offers, request, typed, await request.asker())
 
@@ -77,7 +79,7 @@ def _boats(request: Request, typed: str, asker: Asker) -> tuple[BoatFinder, list
 
 
 def _boat_offers(index: BoatIndex, boats: Iterable[Boat], typed: str) -> Offers:
-    """A boat that was found by another of its names shows that name too."""
+    """The boats as offers. One that was found by another of its names shows that name too."""
     for boat in islice(boats, MAX_CHOICES):
         label = index.label(boat)
         yield index.described(boat, typed), label if len(label) <= MAX_CHOICE else boat.name
@@ -98,7 +100,7 @@ def boat_or_nobody(request: Request, typed: str, asker: Asker) -> Offers:
 
 @boat_completer
 def boat_or_pair(request: Request, typed: str, asker: Asker) -> Offers:
-    """Once the text runs past one name, suggesting one boat would throw the other away."""
+    """Boats, or pairs once the text runs past one name, so that no typed name is lost."""
     finder, boats = _boats(request, typed, asker)
     versus = request.say.language.versus[0]
     label = finder.index.label
@@ -145,7 +147,7 @@ def name_of_boat(request: Request, typed: str) -> Offers:
 
 @_completer
 async def change(request: Request, typed: str) -> list[Choice[str]]:
-    """Those that the command can act on: standing ones for undo, and the others for redo."""
+    """The changes that the command can act on: standing ones for undo, and the others for redo."""
     redo = getattr(request.interaction.command, "name", "") == "redo"
     zone = request.context.settings.zone
     changes = [each for each in await undoing.history(request.context) if bool(each.undone) == redo]
@@ -216,7 +218,10 @@ def race(request: Request, typed: str) -> Offers:
 
 
 def race_meant(request: Request, submitted: str) -> str:
-    """After a paste or a change of channel, Discord submits a choice's label, not its value."""
+    """The id of the race whose label was submitted, or else the text as it is.
+
+    After a paste or a change of channel, Discord submits a choice's label in place of its value.
+    """
     races = results.stored_races(request.context, None, None)
     meant = [each.id for each in races if clip(_race_label(request, each), MAX_CHOICE) == submitted]
     return meant[0] if len(meant) == 1 else submitted
