@@ -3,8 +3,9 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import count
 
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
@@ -88,3 +89,10 @@ def likely_misspelling(name: str, known: Iterable[str]) -> list[str]:
         for _, _, other in process.extract(folded(name), choices, scorer=scorer, score_cutoff=82)
     )
     return list(dict.fromkeys(close))
+
+
+def numbered_names(name: str) -> Iterator[str]:
+    """The name, then `name (2)` and so on, for whoever needs one that is not taken."""
+    yield name
+    for number in count(2):
+        yield f"{name[: MAX_NAME_LENGTH - 10]} ({number})"
