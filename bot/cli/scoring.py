@@ -12,6 +12,7 @@ from bot.cli.terminal import run_async
 from bot.importers.cells import as_spreadsheet_text
 from bot.present.accuracy import accuracy_card, evaluation_card, tuning_card
 from bot.present.score_shapes import evaluation_json, tuning_json
+from bot.present.title_accuracy import title_json, title_lines
 from bot.service.admin.settings import checked_prior_sd
 from bot.service.forecasts import accuracy as scoring
 from bot.service.series.accuracy import title_accuracy
@@ -60,11 +61,14 @@ async def evaluate(
         checked_prior_sd(prior_sd)
     context = await read_club(server, model, prior_sd)
     result = scoring.evaluate(context, season or [], course, context.settings.forecaster)
+    titles = title_accuracy(context, result.seasons, course)
     card = evaluation_card(terminal.voice(), result)
+    if titles:
+        card.add(*title_lines(terminal.voice(), titles))
     if csv:
         _save_scores(result, csv)
     if json:
-        terminal.show_json(evaluation_json(result))
+        terminal.show_json(evaluation_json(result) | {"titles": title_json(titles)})
     else:
         terminal.show([card])
     terminal.save_charts([card], chart)
