@@ -26,10 +26,11 @@ def title(say: Voice, standings: Standings) -> Markup:
     return Markup(" · ".join(map(say.show, parts)))
 
 
-def progress(say: Voice, standings: Standings) -> str:
+def progress(say: Voice, standings: Standings, dated: bool = True) -> str:
     """As in `After 5 of 8 races · 3 Jun 2026 · 1 discard`."""
     parts = [_stage(say, standings)]
-    if day := standings.races[-1].date:
+    day = standings.races[-1].date
+    if day and dated:
         parts.append(Markup(say.show(day)))
     if standings.table.ranked_on:
         parts.append(say("standings.ranked_on", heading=standings.table.ranked_on))

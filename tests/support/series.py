@@ -4,7 +4,7 @@ from bot.present.standings import standings_json, table_page
 from bot.service.admin import series
 from bot.service.forecasts.when import When
 from bot.service.series import choosing
-from tests.support.club import ENGLISH
+from tests.support.club import ENGLISH, weeks
 from tests.support.samples import page_of, sailwave_table
 
 
@@ -48,3 +48,9 @@ def series_page(title, days, rows, discards=0):
     return page_of(
         sailwave_table("summary", "Bay", columns, rows, caption), head=f"<h1>{title}</h1>"
     )
+
+
+def titled(title, *orders, start="2026-05-06"):
+    """A results file of weekly races in a series of this name."""
+    head, *rows = weeks(*orders, start=start).splitlines()
+    return "\n".join([f"{head},series", *(f"{row},{title}" for row in rows)])

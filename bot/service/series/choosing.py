@@ -9,7 +9,7 @@ from bot.name_index import NameIndex, Names
 from bot.names import name_key
 from bot.service.context import Context
 from bot.service.forecasts.fleet import NOTHING_SAID, Lineups
-from bot.service.forecasts.when import Moment, When, courses_of, moments
+from bot.service.forecasts.when import Moment, When, class_meant, courses_of, moments
 from bot.service.results.boats import Boat
 from bot.service.series.catalogue import CourseSeries
 from bot.service.series.standings import Standings, every_series
@@ -38,7 +38,8 @@ def fitting(
     """
     lineups = lineups if lineups and not when.date else {}
     found = _in_season(context, when, lineups)
-    seasons = _seasons(context, when)
+    courses = courses_of(context, when.course)
+    seasons = sorted({race.season for course in courses for race in course.races})
     if not found:
         _, season, day = moments(context, when)[0]
         key = "results.none_by" if day else "results.none_in"
@@ -55,22 +56,11 @@ def fitting(
 
 
 def _in_season(context: Context, when: When, lineups: Lineups) -> list[Asked]:
-    """A whole name outranks part of one, and then a course outranks a class."""
-    courses = context.results.course_index
-    if when.course and not courses.called(when.course):
-        everywhere = _at(context, moments(context, when._replace(course=None)), lineups)
-        classes = NameIndex((each, Names([each.series.record.boat_class])) for each in everywhere)
-        of_class = classes.called(when.course)
-        if not courses.match(when.course):
-            of_class = classes.match(when.course)
-        if of_class:
-            return [each for each in everywhere if each in of_class]
-    return _at(context, moments(context, when), lineups)
-
-
-def _seasons(context: Context, when: When) -> list[int]:
-    courses = context.results.course_index.match(when.course or "") or courses_of(context, None)
-    return sorted({race.season for course in courses for race in course.races})
+    found = _at(context, moments(context, when), lineups)
+    key = name_key(class_meant(context, when.course))
+    if not key:
+        return found
+    return [each for each in found if name_key(each.series.record.boat_class) == key]
 
 
 def _at(context: Context, asked: Sequence[Moment], lineups: Lineups) -> list[Asked]:

@@ -10,20 +10,26 @@ from bot.service.admin import courses
 from bot.service.admin import series as admin
 from bot.service.demo_club import COURSES, simulated_results
 from bot.service.forecasts import accuracy
+from bot.service.forecasts.fleet import Lineup
 from bot.service.forecasts.when import When
+from bot.service.series import choosing
 from bot.service.series.accuracy import title_accuracy
 from bot.service.series.discards import in_force, inferred_steps
 from bot.service.series.title_race import title_race
 from tests.support.club import ENGLISH, refused, weeks
 from tests.support.samples import class_payload
-from tests.support.series import as_json, names, reply, series_page, set_series, standings, table
+from tests.support.series import (
+    as_json,
+    names,
+    reply,
+    series_page,
+    set_series,
+    standings,
+    table,
+    titled,
+)
 
 LONG = {"Long Course": COURSES["Long Course"]}
-
-
-def titled(title, *orders, start="2026-05-06"):
-    head, *rows = weeks(*orders, start=start).splitlines()
-    return "\n".join([f"{head},series", *(f"{row},{title}" for row in rows)])
 
 
 async def titles(club, **when):
@@ -323,3 +329,22 @@ async def test_a_boat_that_is_out_of_the_title_race_is_racing_for_a_place(club):
     won, second, third, last = map(found.racing_for, found.lines)
     assert (won, second.place, third.place, last) == (None, 2, 2, None)
     assert second.chance + third.chance == pytest.approx(1)
+
+
+async def test_what_members_say_moves_the_series_that_sails_next(club):
+    close = ["A B C", "B A C"] * 2
+    await club.load(titled("Wednesdays", *close), titled("Saturdays", *close, start="2026-05-09"))
+    for name in ("Wednesdays", "Saturdays"):
+        await set_series(club, name, races=5, discards="none")
+    context = await club.context()
+
+    def chances_of_a(said, **when):
+        found = choosing.fitting(context, When(**when), lineups={"Bay": said})
+        every = [each.standings for each in found]
+        return {each.name: each.chance(each.line_of("A")).title for each in every}
+
+    usual = chances_of_a(Lineup())
+    ashore = Lineup(ashore=frozenset("A"))
+    assert chances_of_a(ashore) == usual | {"Wednesdays": 0}  # level, and B has the tie
+    assert chances_of_a(Lineup(sailing=frozenset("A")))["Wednesdays"] > usual["Wednesdays"] + 0.02
+    assert chances_of_a(ashore, date="2026-05-30") == usual
