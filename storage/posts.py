@@ -10,7 +10,7 @@ from storage.database import Connection
 class Figures(BaseModel):
     """The chances that a post showed, by one of each boat's entries."""
 
-    wins: dict[str, float] = {}
+    next_race: dict[str, float] = {}  # of winning it, turnout included
     series_id: str = ""
     titles: dict[str, float] = {}
     named: list[str] = []  # the boats that the season's posts have had a word for so far

@@ -18,6 +18,7 @@ from bot.service.members import profile
 from bot.text import UserError
 from bot.workers.shares import Shares
 from model.records import Actor
+from storage.clubs import Settings
 from storage.posts import Post
 
 P = ParamSpec("P")
@@ -98,6 +99,13 @@ def manages_server(interaction: Interaction) -> bool:
     return interaction.permissions.manage_guild or interaction.permissions.administrator
 
 
+def is_admin(interaction: Interaction, settings: Settings) -> bool:
+    user = interaction.user
+    role_id = settings.role_id
+    has_role = isinstance(user, discord.Member) and role_id is not None and user.get_role(role_id)
+    return manages_server(interaction) or bool(has_role)
+
+
 async def request_for(
     interaction: Interaction, admin: bool = False, at_once: bool = False
 ) -> Request:
@@ -112,8 +120,6 @@ async def request_for(
     actor = Actor(user.name, "discord", user.id)
     patience = PATIENCE_SECONDS if at_once else None
     context = await service.context(interaction.guild_id, actor, patience)
-    role_id = context.settings.role_id
-    has_role = isinstance(user, discord.Member) and role_id is not None and user.get_role(role_id)
-    if admin and not (manages_server(interaction) or has_role):
+    if admin and not is_admin(interaction, context.settings):
         raise UserError("access.admin_only")
     return Request(interaction, context, voice_for(interaction))

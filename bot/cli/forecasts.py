@@ -54,7 +54,8 @@ async def fleet(
         found = [fleet_of(context, boat, asked, Asker())]
     else:
         found = fleets(context, asked, Asker(), lineups)
-    cards = [_fleet_card(context, each, weekly and not boat) for each in found]
+    cards = [_fleet_card(context, each, lineups, weekly and not boat) for each in found]
+    cards = list({card.as_text(): card for card in cards}.values())  # siblings share a post
     if json:
         terminal.show_json(fleet_json(found))
     else:
@@ -72,14 +73,14 @@ async def _club_with_lineups(
         return as_if_set(context, model), await intentions.lineups(context)
 
 
-def _fleet_card(context: Context, fleet: FleetView, weekly: bool) -> Card:
+def _fleet_card(context: Context, fleet: FleetView, lineups: Lineups, weekly: bool) -> Card:
     say = terminal.voice()
     forecast = fleet.forecast
     if weekly and forecast.last_day:
         course = forecast.results
         ends = (race.date for race in forecast.races[-1:] if ends_a_series(context, course, race))
         day = next(ends, None) or forecast.last_day
-        return weekly_card(say, as_if_posted_weekly(context, course, day))
+        return weekly_card(say, as_if_posted_weekly(context, course, day, lineups))
     return fleet_card(say, fleet)
 
 

@@ -1,4 +1,4 @@
-"""The weekly post's one chart: plain bars from zero, of whatever matters most that week."""
+"""A post's one chart: plain bars from zero, of whatever matters most that week."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,33 +8,33 @@ from bot.present import charts
 from bot.present.card import Chart
 from bot.present.common import gap, race_name
 from bot.present.voice import Voice
-from bot.service.forecasts.fleet import FleetView
+from bot.service.forecasts.forecast import NextRaceOdds
 from bot.service.forecasts.gaps import behind_winner
 from bot.service.posting.report import Report
 from bot.service.posting.series_news import LookBack
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings
 
-MAX_BARS = 7
+MAX_BARS = 6
 MAX_STEPS = 4
 
 
-def post_chart(say: Voice, report: Report, fleet: FleetView) -> Chart | None:
-    if report.favourites:
-        return _win_chances(say, fleet)
-    main = report.series[0] if report.series else None
+def post_chart(say: Voice, report: Report) -> Chart | None:
+    scoring = report.scorings[0]
+    main = scoring.series[0] if scoring.series else None
     if main and main.look_back and main.look_back.podiums:
         return _podiums(say, main.standings, main.look_back)
-    return _gaps(say, report.races[-1]) or (_points(say, main.standings) if main else None)
+    if odds := scoring.fleet.next_race:
+        return _win_chances(say, odds)
+    return _gaps(say, scoring.races[-1]) or (_points(say, main.standings) if main else None)
 
 
-def _win_chances(say: Voice, fleet: FleetView) -> Chart:
+def _win_chances(say: Voice, odds: NextRaceOdds) -> Chart:
     bands = [
-        charts.Band(each.boat, *each.win, say.show(each.win.probability, "chance"))
-        for each in fleet.outlooks
+        _bar(boat, chance, say.show(chance, "chance")) for boat, chance in odds.chances.items()
     ]
     ticks = tuple((tick, say.show(tick, "0%")) for tick in (0.0, 0.5, 1.0))
-    return _bars(say, say("post.win_chart"), say("post.win_axis"), bands, ticks)
+    return _bars(say, say("post.win_chart"), "", bands, ticks)
 
 
 def _podiums(say: Voice, standings: Standings, past: LookBack) -> Chart:

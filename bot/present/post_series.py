@@ -1,14 +1,27 @@
-"""The series in the weekly post: its leaders or, after its last race, its champion."""
+"""The series in a post: their leaders, what is still at stake, and in the end their champions."""
 
 from collections.abc import Sequence
 
-from bot.present.card import Card, clip
+from bot.present.card import clip
 from bot.present.common import joined, race_name, shortened
+from bot.present.standings import goal_text
+from bot.present.standings_rules import progress
 from bot.present.voice import LEAST_CHANCE, Markup, Voice, percent_shown
-from bot.service.posting.series_news import LEAD_TRACED, Leader, LookBack, SeriesNews
+from bot.service.posting.contests import Contest, Mention
+from bot.service.posting.report import Scoring
+from bot.service.posting.series_news import (
+    LEAD_TRACED,
+    PODIUM,
+    Leader,
+    LookBack,
+    SeriesNews,
+    shows_chances,
+)
 from bot.service.series.standings import Standings
+from bot.service.series.table import Line
 
 MAX_NAMED = 3
+ALL_BUT_SURE = 0.99
 MAX_SERIES_NAME = 70
 
 
@@ -27,16 +40,52 @@ def some_of(say: Voice, boats: Sequence[str]) -> Markup:
     return say("post.and_others", boats=names[:MAX_NAMED], count=len(names) - MAX_NAMED)
 
 
-def add_series(say: Voice, card: Card, series: Sequence[SeriesNews]) -> None:
-    if not series:
-        return
-    main, *ended = series
-    if main.look_back:
-        card.add(*_final_table(say, main))
-        card.add(*_look_back(say, main.standings, main.look_back))
-    else:
-        card.add(*_running_table(say, main))
-    card.add(*(_champion(say, each.standings) for each in ended))
+def series_sections(say: Voice, scoring: Scoring) -> list[list[str]]:
+    """The main series' table, and a line for each class and each other series."""
+    sections = []
+    for main in scoring.series[:1]:
+        sections.append(_table(say, main))
+        if main.look_back:
+            sections.append(_look_back(say, main.standings, main.look_back))
+    others = [*scoring.series[1:], *scoring.closed]
+    return [*sections, [series_in_brief(say, each) for each in others]]
+
+
+def series_in_brief(say: Voice, news: SeriesNews) -> str:
+    """The first three with their points, under its champion once it has one."""
+    standings = news.standings
+    leaders = [
+        say("post.leader_brief", boat=shortened(leader.line.name), points=float(leader.line.net))
+        for leader in news.leaders[:PODIUM]
+    ]
+    if standings.races_left == 0:
+        return joined(_champion(say, standings), ", ".join(leaders), by="\n")
+    table = say("post.table_brief", series=series_name(say, standings), leaders=leaders)
+    if champions := [line.name for line in standings.champions]:
+        return joined(table, say("post.decided_brief", boats=some_of(say, champions)))
+    return table
+
+
+def contest_lines(say: Voice, contest: Contest, with_course: bool) -> list[str]:
+    standings = contest.standings
+    where = series_name(say, standings) if standings.series.record.name else ""
+    if with_course:
+        where = joined(say.show(shortened(standings.series.course.name)), where, by=", ")
+    prize = say("post.the_title") if contest.place == 1 else say("place", place=contest.place)
+    key = "post.contest_in" if where else "post.contest"
+    rows = (
+        joined(_row(say, standings, line), _bold_chance(say, chance), by=" · ")
+        for line, chance in zip(contest.lines, contest.chances, strict=True)
+    )
+    return [say(key, prize=prize, series=where), *rows]
+
+
+def mention_line(say: Voice, mention: Mention) -> Markup:
+    line, goal, finishes, best_place = mention
+    boat = shortened(line.name)
+    if goal:
+        return say("post.mention_goal", boat=boat, rank=line.rank, place=goal.place)
+    return say("post.mention_best", boat=boat, finishes=finishes, place=best_place)
 
 
 def series_name(say: Voice, standings: Standings) -> Markup:
@@ -45,69 +94,72 @@ def series_name(say: Voice, standings: Standings) -> Markup:
     return Markup(say.show(clip(name, MAX_SERIES_NAME))) if name else say("post.the_series")
 
 
-def _running_table(say: Voice, news: SeriesNews) -> list[str]:
+def stage(say: Voice, standings: Standings) -> str:
+    """How far the series has come, for a message that gives the date elsewhere."""
+    return progress(say, standings)
+
+
+def _table(say: Voice, news: SeriesNews) -> list[str]:
     standings = news.standings
+    rows = [_leader(say, standings, leader) for leader in news.leaders]
+    if standings.races_left == 0:
+        tie = standings.lines[0].tie
+        tie_break = say("post.tie_break") if tie and tie.rule != "unbroken" else ""
+        return [_champion(say, standings), stage(say, standings), *rows, tie_break]
     has_chances = any(leader.chance is not None for leader in news.leaders)
-    champions = [line.name for line in standings.champions]
+    key = "post.leaders" if has_chances else "post.table"
     return [
-        say("post.leaders" if has_chances else "post.table", series=series_name(say, standings)),
+        say(key, series=series_name(say, standings)),
         stage(say, standings),
-        *(_leader(say, standings, leader, has_chances) for leader in news.leaders),
-        say("post.decided", boats=some_of(say, champions)) if champions else "",
+        *rows,
+        _decided(say, standings),
     ]
 
 
-def stage(say: Voice, standings: Standings) -> Markup:
-    """How far the series has come, with whatever had to be assumed."""
-    sailed = len(standings.races)
-    if not standings.races_left:
-        so_far = say("standings.after", races=sailed)
-    elif standings.rules.races_from == "stated":
-        so_far = say("standings.after_of", sailed=sailed, races=standings.rules.races)
-    else:
-        so_far = say("post.after_of_assumed", sailed=sailed, races=standings.rules.races)
-    if discards := standings.table.discards:
-        return joined(so_far, say("standings.discards", count=discards), by=" · ")
-    if standings.rules.steps_from == "unknown":
-        return joined(so_far, say("series.no_discards"), by=" · ")
-    return so_far
+def _decided(say: Voice, standings: Standings) -> str:
+    if champions := [line.name for line in standings.champions]:
+        return say("post.decided", boats=some_of(say, champions))
+    if standings.is_as_long_as_last_season:  # so this may be its last post
+        return say("post.if_last", boat=shortened(standings.lines[0].name))
+    return ""
 
 
-def _leader(say: Voice, standings: Standings, leader: Leader, has_chances: bool = False) -> Markup:
-    line = leader.line
-    points = say("post.leader", rank=line.rank, boat=shortened(line.name), points=float(line.net))
+def _leader(say: Voice, standings: Standings, leader: Leader) -> Markup:
     if leader.chance is not None:
-        chance = say("bold", value=Markup(say.show(leader.chance, "chance")))
-        return joined(points, joined(chance, arrow(say, leader.was, leader.chance)), by=" · ")
-    if has_chances:
-        why = say("standings.cannot_win" if standings.cannot_win(line) else "post.no_odds")
-        return joined(points, why, by=" · ")
-    return points
+        prospect = joined(_bold_chance(say, leader.chance), arrow(say, leader.was, leader.chance))
+    elif leader.goal and leader.goal.chance >= ALL_BUT_SURE:
+        prospect = say("post.all_but_sure", place=leader.goal.place)
+    elif leader.goal:
+        prospect = goal_text(say, leader.goal)
+    elif shows_chances(standings) and not standings.qualifies(leader.line):
+        prospect = say("post.no_odds")
+    else:
+        prospect = Markup()
+    return joined(_row(say, standings, leader.line), prospect, by=" · ")
+
+
+def _row(say: Voice, standings: Standings, line: Line) -> Markup:
+    """A table that is ranked on an average, say, has no points."""
+    key = "post.leader_unitless" if standings.table.ranked_on else "post.leader"
+    rank = line.rank if line.ranked else "–"
+    return say(key, rank=rank, boat=shortened(line.name), points=float(line.net))
+
+
+def _bold_chance(say: Voice, chance: float) -> Markup:
+    return say("bold", value=Markup(say.show(chance, "chance")))
 
 
 def _champion(say: Voice, standings: Standings) -> Markup:
-    first = [line.name for line in standings.lines if line.rank == standings.lines[0].rank]
-    champion = say(
-        "post.champion_of" if standings.series.record.name else "post.champion",
-        boats=some_of(say, first),
-        count=len(first),
-        series=series_name(say, standings),
-    )
-    if standings.ended:
-        return champion if standings.champions else say("post.if_discards", champion=champion)
-    key = "post.if_last" if standings.is_as_long_as_last_season else "post.unless_more"
-    return say(key, champion=champion)
-
-
-def _final_table(say: Voice, news: SeriesNews) -> list[str]:
-    standings = news.standings
+    """Of a series that is over, or seems so. A title is never given on a guess."""
+    series = series_name(say, standings)
+    if champions := [line.name for line in standings.champions]:
+        key = "post.champion_of" if standings.series.record.name else "post.champion"
+        return say(key, boats=some_of(say, champions), count=len(champions), series=series)
     first = standings.lines[0]
-    return [
-        _champion(say, standings),
-        stage(say, standings),
-        *(_leader(say, standings, leader) for leader in news.leaders),
-        say("post.tie_break") if first.tie and first.tie.rule != "unbroken" else "",
-    ]
+    if not first.ranked:
+        return say("post.nobody_ranked", series=series)
+    key = "post.hangs_on_discards" if standings.ended else "post.unless_more"
+    return say(key, boat=shortened(first.name), series=series)
 
 
 def _look_back(say: Voice, standings: Standings, past: LookBack) -> list[str]:

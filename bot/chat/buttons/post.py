@@ -11,7 +11,9 @@ from bot.chat.buttons.standings import StandingsButton
 from bot.chat.request import Request
 from bot.chat.responding import Reply
 from bot.present.card import note
+from bot.present.common import shortened
 from bot.present.fleet import fleet_card
+from bot.present.post import next_race_lines
 from bot.present.race import race_card
 from bot.present.voice import Voice
 from bot.service.forecasts.finder import Asker
@@ -19,13 +21,15 @@ from bot.service.forecasts.when import Moment
 from bot.service.members import intentions
 from bot.service.members.fleet import fleets
 from bot.service.members.race import race_view
-from bot.service.posting.report import Report, races_between
+from bot.service.posting.report import Report, favourites_of, races_between
 from bot.service.series.choosing import Asked
 from bot.text import UserError
 
 COURSE = r"(?P<course>[0-9a-f]{12})"
 DAY = r"\d{4}-\d\d-\d\d"
 MAX_RACES = 6
+SECOND_ROW = 1
+MAX_TABLES = 3  # with two other buttons, they fill a row
 
 
 class PostButton(LastingButton, template=rf"post:{COURSE}:(?P<day>{DAY})"):
@@ -66,38 +70,71 @@ class ResultsButton(
 
 
 class IntentionButton(LastingButton, template=rf"sailing:{COURSE}:(?P<answer>yes|no)"):
+    """Notes a member's word, and shows what it does to the odds and who else has spoken."""
+
     async def press(self, request: Request) -> Reply:
         sailing = self.parts["answer"] == "yes"
         context = request.context
         boat = await intentions.declare(context, request.user_id, self.parts["course"], sailing)
         key = "sailing.noted" if sailing else "sailing.noted_ashore"
-        return note(request.say(key, boat=boat.name, course=boat.course.name))
+        card = note(request.say(key, boat=boat.name, course=boat.course.name))
+        when = request.when(boat.course.name)
+        lineups = await intentions.lineups(context)
+        fleet, *_ = await request.compute(fleets, context, when, Asker(), lineups)
+        if favourites := await request.compute(favourites_of, fleet, {}):
+            card.add(*next_race_lines(request.say, fleet, favourites))
+        return card
 
 
 def post_buttons(say: Voice, report: Report, digest: str) -> list[LastingButton]:
-    course = report.course.id
-    buttons: list[LastingButton] = []
-    if report.races:
-        results_id = f"sailed:{course}:{report.first_day}:{report.day}:{digest}"
-        buttons.append(ResultsButton(results_id, say("post.results_button")))
-    if report.series:
-        standings = report.series[0].standings
-        moment = Moment(report.course, standings.forecast.season, report.day)
-        buttons.append(StandingsButton.of(Asked(standings, moment, ()), say("post.table_button")))
-    too_early = report.fleet and report.fleet.forecast.too_early
-    label = say("post.counts_button" if too_early else "post.button")
-    buttons.append(PostButton(PostButton.id_for(course, report.day), label))
-    if report.looks_ahead:
-        sailing = IntentionButton(f"sailing:{course}:yes", say("sailing.yes"))
-        sailing.item.style = discord.ButtonStyle.success
-        ashore = IntentionButton(f"sailing:{course}:no", say("sailing.no"))
-        sailing.row = 1
-        ashore.row = 1
-        buttons += [sailing, ashore]
-    if report.favourites:
-        picks = PicksButton(f"picks:open:{course}", say("picks.button"))
-        picks.row = 1
-        buttons.append(picks)
+    """A row about the races that were sailed, and one about the next."""
+    return [*_about_the_past(say, report, digest), *_about_the_next_race(say, report)]
+
+
+def _about_the_past(say: Voice, report: Report, digest: str) -> list[LastingButton]:
+    course_id = report.course.id
+    fleet_id = PostButton.id_for(course_id, report.day)
+    if not report.scorings:
+        return [PostButton(fleet_id, say("post.button"))]
+    main = report.scorings[0]
+    results_id = f"sailed:{course_id}:{report.period.first_day}:{report.day}:{digest}"
+    buttons: list[LastingButton] = [ResultsButton(results_id, say("post.results_button"))]
+    with_tables = [scoring for scoring in report.scorings if scoring.series][:MAX_TABLES]
+    labels = _table_labels(say, [scoring.course.name for scoring in with_tables])
+    for scoring, label in zip(with_tables, labels, strict=True):
+        standings = scoring.series[0].standings
+        moment = Moment(scoring.course, standings.forecast.season, report.day)
+        buttons.append(StandingsButton.of(Asked(standings, moment, ()), label))
+    label = say("post.counts_button" if main.fleet.too_early else "post.button")
+    return [*buttons, PostButton(fleet_id, label)]
+
+
+def _table_labels(say: Voice, courses: list[str]) -> list[str]:
+    """Siblings are told apart by the words in which their names differ, as in "IRC"."""
+    if len(courses) == 1:
+        return [say("post.table_button")]
+    words = [name.split() for name in courses]
+    own = [" ".join(w for w in name if not all(w in other for other in words)) for name in words]
+    tags = [shortened(tag or name) for tag, name in zip(own, courses, strict=True)]
+    if len(set(tags)) < len(tags):
+        tags = [str(number) for number in range(1, len(tags) + 1)]
+    return [say("post.table_button_of", course=tag) for tag in tags]
+
+
+def _about_the_next_race(say: Voice, report: Report) -> list[LastingButton]:
+    if not report.looks_ahead:
+        return []
+    course_id = report.course.id
+    sailing = IntentionButton(f"sailing:{course_id}:yes", say("sailing.yes"))
+    sailing.item.style = discord.ButtonStyle.success
+    buttons: list[LastingButton] = [
+        sailing,
+        IntentionButton(f"sailing:{course_id}:no", say("sailing.no")),
+    ]
+    if report.scorings[0].favourites:
+        buttons.append(PicksButton(f"picks:open:{course_id}", say("picks.button")))
+    for button in buttons:
+        button.row = SECOND_ROW
     return buttons
 
 

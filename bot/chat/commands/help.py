@@ -1,8 +1,8 @@
-"""`/help`: every command, with what it is for."""
+"""`/help`: the commands that the member can use, with what each is for."""
 
 from discord import app_commands
 
-from bot.chat.request import Request
+from bot.chat.request import Request, is_admin
 from bot.chat.responding import Reply, responds
 from bot.chat.translation import AnyCommand
 from bot.present.card import Card
@@ -19,9 +19,10 @@ async def help(request: Request) -> Reply:
     card = Card(say("help.title"))
     card.add(say("help.example"))
     card.add(say("help.members"), *_lines(say, for_members))
-    card.add(say("help.admins"), *_lines(say, for_admins))
+    if is_admin(request.interaction, request.context.settings):
+        card.add(say("help.admins"), *_lines(say, for_admins))
     card.add(say("help.reading"))
-    card.add(say("privacy.help"))
+    card.add(say("privacy.help"), say("picks.privacy"))
     return card
 
 

@@ -1,12 +1,14 @@
-"""A club's channel, as the place where weekly posts go."""
+"""A club's channels, as the place where its posts go."""
 
 import asyncio
 from collections.abc import Collection
 from contextlib import suppress
+from typing import Any
 
 import discord
 
-from bot.chat.buttons.post import PostButton, ResultsButton, post_buttons
+from bot.chat.buttons.post import SECOND_ROW, PostButton, ResultsButton, post_buttons
+from bot.chat.buttons.site import post_extras
 from bot.chat.messages import Message, Rendered, render
 from bot.languages import language_for
 from bot.present.post import weekly_card
@@ -86,8 +88,13 @@ class ChannelBoard:
 
     async def _render(self, post: Post, report: Report, corrected: bool) -> Rendered:
         card = await asyncio.to_thread(weekly_card, self._say, report, corrected)
-        buttons = post_buttons(self._say.plain, report, post.history_digest or "0")
-        return await render(self._say, Message(card, buttons))
+        say = self._say.plain
+        items: list[discord.ui.Item[Any]] = [*post_buttons(say, report, post.history_digest or "0")]
+        if report.scorings:
+            for item in post_extras(say, self._context, report.course, report.day):
+                item.row = SECOND_ROW
+                items.append(item)
+        return await render(self._say, Message(card, items))
 
 
 def _button_ids(message: discord.Message) -> list[str]:

@@ -11,11 +11,13 @@ from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from bot.service.context import Context
+from bot.service.forecasts.fleet import Lineups
 from bot.service.forecasts.when import courses_of, latest_season
+from bot.service.members import intentions
 from bot.service.picks import scores
 from bot.service.posting import digests, schedule
 from bot.service.posting.channels import channel_of, own_channels, siblings_of
-from bot.service.posting.report import LastPost, Report, races_between, report_on
+from bot.service.posting.report import Period, Report, races_between, report_on
 from bot.service.results.club import CourseResults
 from bot.text import UserError
 from model.records import Course
@@ -193,16 +195,13 @@ class Poster:
         gone = records.courses.get(post.course_id) or Course(post.course_id, post.course_name)
         return schedule.course_of(self._context, post) or CourseResults(records, gone)
 
-    def _last_post(self, course: CourseResults, day: dt.date) -> LastPost | None:
+    def _last_post(self, course: CourseResults, day: dt.date) -> Post | None:
         """The latest before this day that readers can see, and that has not been withdrawn."""
+        context = self._context
         seen = (post for post in self._posts.values() if post.message_id and post.race_ids)
-        earlier = [
-            LastPost(posted_day, post.shown)
-            for post in seen
-            if (posted_day := _current_day(self._context, post)) < day
-            and schedule.covers(self._context, post, course)
-        ]
-        return max(earlier, key=lambda last: last.day, default=None)
+        own = (_on_its_current_day(context, p) for p in seen if schedule.covers(context, p, course))
+        earlier = (post for post in own if post.day < day)
+        return max(earlier, key=lambda post: post.day, default=None)
 
     def _outdated(self) -> list[Post]:
         """Posts whose own races have changed, and each course's latest if its season has.
@@ -226,22 +225,28 @@ class Poster:
 
     async def _write(self, unwritten: Post) -> tuple[Post, Report]:
         """What the post should say now, and the record of its saying so."""
-        post, report = await self._context.compute(self._report_for, unwritten)
-        week = await scores.of_days(self._context, report.course, report.first_day, report.day)
+        context = self._context
+        lineups = await intentions.lineups(context)
+        post, report = await context.compute(self._report_for, unwritten, lineups)
+        week = await scores.of_days(context, report.course, post.first_day, post.day)
         return post, replace(report, pickers=week.pickers)
 
-    def _report_for(self, unwritten: Post) -> tuple[Post, Report]:
+    def _report_for(self, unwritten: Post, lineups: Lineups) -> tuple[Post, Report]:
         courses = self._courses_of(unwritten)
-        day = unwritten.day
-        last = self._last_post(courses[0], day)
-        first_day = unwritten.first_day
-        if last:  # which may be a post that was withdrawn when this one was first written
-            first_day = max(first_day, last.day + dt.timedelta(days=1))
-        if last and courses[0].course.season_of(last.day) != courses[0].course.season_of(day):
-            last = LastPost(last.day, Figures())
-        report = report_on(self._context, courses, first_day, day, last)
-        post = unwritten.model_copy(update={"first_day": first_day, "shown": report.shown})
+        period = self._period_of(unwritten, courses[0])
+        report = report_on(self._context, courses, period, lineups)
+        post = unwritten.model_copy(update={"first_day": period.first_day, "shown": report.shown})
         return self._with_digests(post), report
+
+    def _period_of(self, post: Post, course: CourseResults) -> Period:
+        last = self._last_post(course, post.day)
+        if not last:
+            return Period(post.first_day, post.day)
+        # The last post may have been withdrawn when this one was first written.
+        first_day = max(post.first_day, last.day + dt.timedelta(days=1))
+        same_season = course.course.season_of(last.day) == course.course.season_of(post.day)
+        is_comparable = same_season and schedule.course_of(self._context, last) is course
+        return Period(first_day, post.day, last.day, last.shown if is_comparable else Figures())
 
     def _with_digests(self, original: Post) -> Post:
         """Tied to its course and races as they now stand."""
@@ -262,11 +267,7 @@ class Poster:
         del self._posts[post.id]
 
 
-def _current_day(context: Context, post: Post) -> dt.date:
-    days = schedule.days_of(context, post)
-    return post.day if post.day in days else max(days)
-
-
 def _on_its_current_day(context: Context, post: Post) -> Post:
-    day = _current_day(context, post)
+    days = schedule.days_of(context, post)
+    day = post.day if post.day in days else max(days)
     return post.model_copy(update={"day": day, "first_day": min(post.first_day, day)})

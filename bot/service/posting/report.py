@@ -1,72 +1,134 @@
 """What a post has to say: what happened since the last one, and then what it means."""
 
 import datetime as dt
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.fleet import FleetView, fleet_view
-from bot.service.forecasts.forecast import forecast_after
+from bot.service.forecasts.fleet import NOTHING_SAID, FleetView, Lineups
 from bot.service.forecasts.when import Moment
+from bot.service.members.fleet import fleet_at
+from bot.service.members.race import Surprise
 from bot.service.picks.scores import Picker
 from bot.service.posting import schedule
-from bot.service.posting.series_news import SeriesNews, by_boat, series_news
-from bot.service.posting.talking_points import Duel, Upset, real_duel, real_upset
+from bot.service.posting.channels import siblings_of
+from bot.service.posting.contests import Contest, Mention, closest_contest, is_settled, mentions
+from bot.service.posting.series_news import (
+    PODIUM,
+    SeriesNews,
+    by_boat,
+    closed_since,
+    series_news,
+)
+from bot.service.posting.talking_points import (
+    Rivalry,
+    Upset,
+    best_against_the_odds,
+    real_rivalry,
+    real_upset,
+)
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from storage.posts import Figures
 
 FAVOURITES = 3
+RACES_IN_FULL = 3  # any before these get only their winners
 EVENING = dt.time(16)
 SATURDAY = 5
 
 
-class LastPost(NamedTuple):
+class Period(NamedTuple):
+    """The days that a post covers, and what came before."""
+
+    first_day: dt.date
     day: dt.date
-    shown: Figures
+    last_post_day: dt.date | None = None
+    shown_before: Figures = Figures()
 
 
 class Favourite(NamedTuple):
+    """A boat's chance of winning the next race, turnout included."""
+
     boat: str
     chance: float
     was: float | None  # in the last post, if that gave one
 
 
 @dataclass(frozen=True)
-class Report:
+class Scoring:
+    """One course's part of a post: its results, its series and its next race."""
+
     course: CourseResults
-    first_day: dt.date
-    day: dt.date
-    fleet: FleetView | None = None  # None once the day's results are withdrawn
-    races: list[RaceSheet] = field(default_factory=list)
+    fleet: FleetView
+    races: list[RaceSheet]
+    series: list[SeriesNews]  # that raced, the main one first
+    closed: list[SeriesNews]  # that did not race, and now prove to have ended
+    favourites: list[Favourite]
+
+    @property
+    def boats_named(self) -> set[str]:
+        finished = [race for race in self.races if race.order][-RACES_IN_FULL:]
+        return {
+            *(boat for race in finished for boat, place in race.places.items() if place <= PODIUM),
+            *(leader.line.boat for news in self.series for leader in news.leaders),
+            *(favourite.boat for favourite in self.favourites),
+        }
+
+
+@dataclass(frozen=True)
+class Report:
+    """A whole post. Its talking points are about the first scoring, but for the contest."""
+
+    course: CourseResults
+    period: Period
+    scorings: Sequence[Scoring] = ()  # several for siblings; none once the results are withdrawn
     tonight: bool = False
-    series: list[SeriesNews] = field(default_factory=list)  # the main one, and any that ended
-    favourites: list[Favourite] = field(default_factory=list)
+    contest: Contest | None = None  # only once the title is settled
+    best: Surprise | None = None
     upset: Upset | None = None
-    duel: Duel | None = None
-    last_post_day: dt.date | None = None
-    siblings: Sequence["Report"] = ()  # on the other scorings of the same starts
+    rivalry: Rivalry | None = None
+    mentions: Sequence[Mention] = ()
     pickers: Sequence[Picker] = ()  # best first. Only the post in Discord names them
 
     @property
+    def day(self) -> dt.date:
+        return self.period.day
+
+    @property
     def looks_ahead(self) -> bool:
-        return bool(self.fleet) and not (self.series and self.series[0].look_back)
+        return bool(self.scorings) and not self.scorings[0].fleet.calendar.season_is_over
+
+    @property
+    def boats_named(self) -> set[str]:
+        """For something that they did or are racing for, in this post or the season's earlier."""
+        boat_of = self.course.boat_of
+        named = {boat_of[each].name for each in self.period.shown_before.named if each in boat_of}
+        named.update(*(scoring.boats_named for scoring in self.scorings))
+        named.update(mention.line.boat for mention in self.mentions)
+        if self.contest:
+            named.update(line.boat for line in self.contest.lines)
+        if self.best:
+            named.add(self.best.boat)
+        if self.upset:
+            named.add(self.upset.winner)
+        return named
 
     @property
     def shown(self) -> Figures:
-        """What the next post's arrows are measured from."""
+        """What the next post measures its arrows from, and whom it need not mention."""
         boats = self.course.boats
-        wins = {boats[each.boat].lead.id: each.chance for each in self.favourites}
-        if not self.series:
-            return Figures(wins=wins)
-        main = self.series[0]
-        titles = {
-            boats[leader.line.boat].lead.id: leader.chance
-            for leader in reversed(main.leaders)
-            if leader.chance is not None
-        }
-        return Figures(wins=wins, series_id=main.standings.series.id, titles=titles)
+        shown = Figures(named=sorted(boats[b].lead.id for b in self.boats_named if b in boats))
+        for main in self.scorings[:1]:
+            shown.next_race = {boats[each.boat].lead.id: each.chance for each in main.favourites}
+            for news in main.series[:1]:
+                shown.series_id = news.standings.series.id
+                shown.titles = {
+                    boats[leader.line.boat].lead.id: leader.chance
+                    for leader in reversed(news.leaders)
+                    if leader.chance is not None
+                }
+        return shown
 
 
 def races_between(course: CourseResults, first_day: dt.date, day: dt.date) -> list[RaceSheet]:
@@ -74,60 +136,78 @@ def races_between(course: CourseResults, first_day: dt.date, day: dt.date) -> li
 
 
 def report_on(
-    context: Context,
-    courses: Sequence[CourseResults],
-    first_day: dt.date,
-    day: dt.date,
-    last: LastPost | None,
+    context: Context, courses: Sequence[CourseResults], period: Period, lineups: Lineups
 ) -> Report:
-    main, *siblings = (_report(context, course, first_day, day, last) for course in courses)
-    return replace(main, siblings=siblings)
+    """On a course, and on any siblings that share its post."""
+    raced = [course for course in courses if races_between(course, period.day, period.day)]
+    if not raced:
+        return Report(courses[0], period)
+    main = _scoring(context, raced[0], period, lineups)
+    without_arrows = period._replace(shown_before=Figures())
+    scorings = [main, *(_scoring(context, each, without_arrows, lineups) for each in raced[1:])]
+    finished = [race for race in main.races if race.order][-RACES_IN_FULL:]
+    report = Report(
+        main.course,
+        period,
+        scorings,
+        tonight=_is_tonight(context, main.races[-1]),
+        best=best_against_the_odds(context, finished),
+        upset=real_upset(context, main.course, finished),
+    )
+    return _with_what_is_at_stake(report) if main.series else report
 
 
-def _report(
-    context: Context, course: CourseResults, first_day: dt.date, day: dt.date, last: LastPost | None
+def as_if_posted_weekly(
+    context: Context, course: CourseResults, day: dt.date, lineups: Lineups | None = None
 ) -> Report:
-    """On the races from `first_day` to `day`."""
-    races = races_between(course, first_day, day)
-    if not races or races[-1].date != day:
-        return Report(course, first_day, day)
-    moment = Moment(course, course.course.season_of(day), day)
-    forecast = forecast_after(course, moment.sailed, moment.season, context.settings.forecaster)
-    fleet = fleet_view(forecast)
-    before = last.shown if last else Figures()
-    series = series_news(context, moment, races, before)
-    is_over = series and series[0].look_back
-    outlooks = [] if is_over else fleet.outlooks[:FAVOURITES]
-    was = by_boat(course, before.wins)
-    upset = real_upset(context, course, [race for race in races if race.order])
-    duel = real_duel(fleet, series[0].standings) if series and outlooks else None
-    if upset and duel and duel.rank > 1:
-        duel = None  # one talking point is enough, unless the lead is at stake
-    return Report(
+    """For the terminal: a day's report, had the post before it gone out on time."""
+    settings = context.settings
+    courses = siblings_of(context, course)
+    first_day = schedule.start_of_week(settings, day) if settings.posts_weekly else day
+    earlier = [race.date for race in races_between(courses[0], dt.date.min, day) if race.order]
+    last_day = max((each for each in earlier if each and each < first_day), default=None)
+    period = Period(first_day, day)
+    if last_day and course.course.season_of(last_day) == course.course.season_of(day):
+        last = report_on(context, courses, Period(last_day, last_day), {})
+        period = Period(first_day, day, last_day, last.shown)
+    return report_on(context, courses, period, lineups or {})
+
+
+def favourites_of(fleet: FleetView, was: Mapping[str, float]) -> list[Favourite]:
+    odds = fleet.next_race
+    chances = list(odds.chances.items())[:FAVOURITES] if odds else []
+    return [Favourite(boat, chance, was.get(boat)) for boat, chance in chances]
+
+
+def _scoring(context: Context, course: CourseResults, period: Period, lineups: Lineups) -> Scoring:
+    races = races_between(course, period.first_day, period.day)
+    moment = Moment(course, course.course.season_of(period.day), period.day)
+    is_latest = moment.sailed == len(course.races)  # what members have said is about what follows
+    lineup = lineups.get(course.name, NOTHING_SAID) if is_latest else NOTHING_SAID
+    fleet = fleet_at(context, moment, lineup)
+    return Scoring(
         course,
-        first_day,
-        day,
         fleet,
         races,
-        _is_tonight(context, races[-1]),
-        series,
-        [Favourite(each.boat, each.win.probability, was.get(each.boat)) for each in outlooks],
-        upset,
-        duel,
-        last.day if last else None,
+        series_news(context, moment, races, period.shown_before, lineup),
+        closed_since(context, moment, period.first_day),
+        favourites_of(fleet, by_boat(course, period.shown_before.next_race)),
     )
 
 
-def as_if_posted_weekly(context: Context, course: CourseResults, day: dt.date) -> Report:
-    """For the terminal: a day's report, had every post before it gone out on time."""
-    settings = context.settings
-    first_day = schedule.start_of_week(settings, day) if settings.posts_weekly else day
-    earlier = [race.date for race in races_between(course, dt.date.min, day) if race.order]
-    last_day = max((each for each in earlier if each and each < first_day), default=None)
-    last = None
-    if last_day and course.course.season_of(last_day) == course.course.season_of(day):
-        last = LastPost(last_day, report_on(context, [course], last_day, last_day, None).shown)
-    return report_on(context, [course], first_day, day, last)
+def _with_what_is_at_stake(report: Report) -> Report:
+    """Adds a contest or a rivalry, and then a word for boats that would still go unnamed."""
+    main = report.scorings[0]
+    standings = main.series[0].standings
+    if is_settled(standings):
+        tables = [news.standings for scoring in report.scorings for news in scoring.series]
+        report = replace(report, contest=closest_contest(tables))
+    elif main.favourites:
+        rivalry = real_rivalry(main.fleet, standings)
+        # One talking point is enough, unless the lead is at stake.
+        if rivalry and (rivalry.rank == 1 or not report.upset):
+            report = replace(report, rivalry=rivalry)
+    return replace(report, mentions=mentions(standings, main.races, report.boats_named))
 
 
 def _is_tonight(context: Context, race: RaceSheet) -> bool:

@@ -1,32 +1,42 @@
-"""What a post says of a series: who leads and may win it or, at its end, how it went."""
+"""What a post says of each series: who leads and may win it or, at its end, how it went."""
 
+import datetime as dt
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.context import Context
+from bot.service.forecasts.fleet import Lineup
 from bot.service.forecasts.when import Moment
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.standings import Standings, every_series
+from bot.service.series.standings import Goal, Standings, every_series
 from bot.service.series.table import Line, table_after
 from storage.posts import Figures
 
 PODIUM = 3
 MOST_LEADERS = 5
-MOST_SERIES = 4
 LEAD_TRACED = 20  # races back, as each costs a table
 CONTENDER = 0.05  # a boat with this chance of the title is shown, wherever it lies
 
 
 class Leader(NamedTuple):
+    """A line of a table in the post."""
+
     line: Line
-    chance: float | None = None  # of the title, if that is still open and may be shown
-    was: float | None = None  # in the last post, if that gave one
+    goal: Goal | None = None  # if it has chances that may be shown
+    was: float | None = None  # its chance of the title in the last post, if that gave one
+
+    @property
+    def chance(self) -> float | None:
+        """Of the title, while that is within its reach."""
+        return self.goal.chance if self.goal and self.goal.place == 1 else None
 
 
 class LookBack(NamedTuple):
+    """How a series went, for the post after its last race."""
+
     led_from: int | None  # the race since which the champion has led. None is long ago
     wins: Counter[str]
     podiums: Counter[str]
@@ -35,9 +45,11 @@ class LookBack(NamedTuple):
 
 @dataclass(frozen=True)
 class SeriesNews:
+    """One series in a post. It has no leaders if it did not race, and is only found to be over."""
+
     standings: Standings
     leaders: list[Leader]
-    look_back: LookBack | None = None  # after the last race
+    look_back: LookBack | None = None
 
 
 def by_boat(course: CourseResults, figures: Mapping[str, float]) -> dict[str, float]:
@@ -47,52 +59,63 @@ def by_boat(course: CourseResults, figures: Mapping[str, float]) -> dict[str, fl
 
 
 def series_news(
-    context: Context, moment: Moment, races: Sequence[RaceSheet], before: Figures
+    context: Context, moment: Moment, races: Sequence[RaceSheet], before: Figures, lineup: Lineup
 ) -> list[SeriesNews]:
-    """The main series of these races, and then any other that they have ended or followed."""
-    begun = [each for each in every_series(context, moment) if each.lines]
+    """Every series that these races count in, classes too. The main one comes first."""
+    begun = [each for each in every_series(context, moment, lineup) if each.lines]
     sailed = [each for each in begun if set(races) & set(each.races)]
     if not sailed:
         return []
     main, *others = sailed
-    ended = [each for each in others if each.ended]
-    if main.races[0] in races:
-        last_shown = (each for each in begun if each.series.id == before.series_id)
-        ended += [each for each in last_shown if each not in sailed and _may_be_over(each)]
-    return [_main_news(main, before), *(SeriesNews(each, []) for each in ended)][:MOST_SERIES]
+    others.sort(key=lambda each: (each.series.whole is not main.series, each.name))
+    return [_main_news(main, before), *(SeriesNews(each, _first(each, PODIUM)) for each in others)]
+
+
+def closed_since(context: Context, moment: Moment, first_day: dt.date) -> list[SeriesNews]:
+    """The series that have not raced since then, but only now prove to have ended."""
+    eve = moment._replace(day=first_day - dt.timedelta(days=1))
+    still_open = {
+        each.series: len(each.races) for each in every_series(context, eve) if each.races_left != 0
+    }
+    return [
+        SeriesNews(each, [])
+        for each in every_series(context, moment)
+        if each.races_left == 0 and still_open.get(each.series) == len(each.races) and each.lines
+    ]
 
 
 def ends_a_series(context: Context, course: CourseResults, race: RaceSheet) -> bool:
     """One that has a champion: a series in which no boat ever finished has none."""
     begun = every_series(context, Moment(course, race.season, race.date))
-    ended = (each for each in begun if each.races[-1] is race and each.races_left == 0)
+    ended = (each for each in begun if each.races[-1] is race and each.ended)
     return any(sailed.order for each in ended for sailed in each.races)
 
 
-def _may_be_over(standings: Standings) -> bool:
-    """Without a stated length, the only sign of a series' end is that another begins."""
-    return standings.races_left != 0 and standings.rules.races_from != "stated"
+def shows_chances(standings: Standings) -> bool:
+    """Whether it has races left to give chances for, and enough boats with odds."""
+    is_running = standings.has_chances and bool(standings.races_left)
+    return is_running and not standings.forecast.too_early
+
+
+def _first(standings: Standings, count: int) -> list[Leader]:
+    return [Leader(line) for line in standings.lines[:count]]
 
 
 def _main_news(standings: Standings, before: Figures) -> SeriesNews:
-    lines = standings.lines
-    if standings.races_left == 0:
-        leaders = [Leader(line) for line in lines[:MOST_LEADERS]]
-        return SeriesNews(standings, leaders, _look_back(standings))
-    if standings.forecast.too_early or standings.champions or not standings.has_chances:
-        return SeriesNews(standings, [Leader(line) for line in lines[:MOST_LEADERS]])
+    if standings.ended:
+        look_back = _look_back(standings) if standings.champions else None
+        return SeriesNews(standings, _first(standings, PODIUM), look_back)
+    if not shows_chances(standings):
+        return SeriesNews(standings, _first(standings, MOST_LEADERS))
     titles = before.titles if before.series_id == standings.series.id else {}
     was = by_boat(standings.series.course, titles)
-    everyone = [Leader(line, _title_chance(standings, line), was.get(line.name)) for line in lines]
+    everyone = [
+        Leader(line, standings.racing_for(line), was.get(line.name)) for line in standings.lines
+    ]
     outsiders = [each for each in everyone[PODIUM:] if (each.chance or 0) >= CONTENDER]
     outsiders.sort(key=lambda each: -(each.chance or 0))
     shown = everyone[:PODIUM] + outsiders[: MOST_LEADERS - PODIUM]
     return SeriesNews(standings, sorted(shown, key=lambda each: each.line.rank))
-
-
-def _title_chance(standings: Standings, line: Line) -> float | None:
-    chance = standings.chance(line)
-    return chance.title if chance and not standings.cannot_win(line) else None
 
 
 def _look_back(standings: Standings) -> LookBack:

@@ -32,9 +32,9 @@ async def test_upload_ask_and_see_the_weekly_post(chat, server, clock, data):
     await chat.tick_at("2026-09-23 22:01")
     lille, stor = server.posts()
     assert "Lille Bane" in text_of(lille)
-    assert "Christian HAVØRN wins the series" in text_of(stor)
+    assert "as it did last season, Christian HAVØRN tops the table" in text_of(stor)
     fleet = text_of(await server.press(stor, "Who beats whom"))
-    assert "83% Christian HAVØRN" in fleet
+    assert "Christian HAVØRN\n  if all sail: 83%" in fleet
     assert "among the 14 boats" in fleet
     assert "Søren Hejre: 0 of 3 finishes so far" in fleet
     assert (await stor.attachments[0].read()).startswith(b"\x89PNG")

@@ -152,7 +152,7 @@ async def test_danish(chat, sailing, in_danish):
     )
     assert "Ingen båd hedder" in await sailing.ask("boat", boat="Zzyzx")
     assert "Farvetabel" in (await sailing.run("fleet")).attachments[0].description
-    assert "`/resultater fortryd`" in await sailing.ask("help")
+    assert "`/resultater fortryd`" in text_of(await sailing.run("help"))
     assert labels_of(await sailing.preview(weeks("A B"))) == ["Gem", "Afbryd"]
 
 

@@ -53,7 +53,8 @@ def figures(text):
             Decimal(found["win"] or found["title"]),
             Decimal((found["arrow"] or "0").replace("▲", "").replace("▼", "-")),
         )
-        for found in FIGURE.finditer(text)
+        for found in FIGURE.finditer(text.rpartition("op three")[2])  # below any contest
+        if found["favourite"] != "another boat"
     }
 
 
@@ -80,7 +81,7 @@ async def test_every_arrow_of_a_real_season_is_the_difference_of_two_posts(chat,
     assert ["%" in text for text in texts] == [False] * 3 + [True] * 14
     assert max(len(text.splitlines()) for text in texts) <= 36
     assert 0 < sum("Upset" in text for text in texts) < 6
-    assert "Duel for the lead\nTove SPOVE and Søren SØKONGE are level" in texts[-2]
+    assert "Rivals for the lead\nTove SPOVE and Søren SØKONGE are level" in texts[-2]
     assert "wins the series" not in texts[-1]  # nothing says that this was the last race
 
 
@@ -157,9 +158,11 @@ async def test_the_last_race_names_the_champion_and_promises_no_more(server, clu
     await club.load(weeks("B A C D", "B A C D", "A C B D", "A C D B"))
     await server.run("series set", races=5, discards="none")
     text = await post_on("2026-05-27 22:00")
-    assert re.search(r"After 4 of 5 races\n1\. A · 6 pts · [\d.]+%", text)
+    assert re.search(r"After 4 of 5 races.*\n1\. A · 6 pts · [\d.]+%", text)
     text = await post_on("2026-06-03 22:00", table(("2026-06-03", "R5", "A B C D:DNF")))
-    assert "🏆 A wins the series\nAfter 5 races\n1. A · 7 pts\n2. B · 11 pts" in text
+    assert re.search(
+        "🏆 A wins the series\nFinal, after 5 races.*\n1. A · 7 pts\n2. B · 11 pts", text
+    )
     assert "A won 3 races and led from R4 on.\n2 of 4 boats won at least one race." in text
     assert "Most finishes (5): A, B and C." in text
     last = server.posts()[-1]
@@ -223,9 +226,9 @@ async def test_only_a_long_shot_is_an_upset(club, post_on, last, is_upset):
 
 
 @pytest.mark.parametrize(("second", "is_duel"), [("B A C", True), ("A B C", False)])
-async def test_only_close_and_even_neighbours_are_a_duel(post_on, second, is_duel):
+async def test_only_close_and_even_neighbours_are_rivals(post_on, second, is_duel):
     text = await post_on("2026-05-27 22:00", weeks(*["A B C", second] * 2))
-    assert ("level on points, and 2–2 head to head" in text, "Duel" in text) == (is_duel, is_duel)
+    assert ("level on points, and 2–2 head to head" in text, "Rivals" in text) == (is_duel, is_duel)
 
 
 async def test_a_corrected_time_corrects_the_gap(club, post_on):

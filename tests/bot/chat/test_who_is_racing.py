@@ -31,7 +31,6 @@ async def test_a_boat_is_away_after_four_race_days_without_a_finish(summer):
     reply = await summer.ask("fleet", course="Bay")
     assert with_odds(reply) == {"Bo", "Cy", "Di Ng"}
     assert "last four race days: Al" in reply
-    assert "Away: Al" in text_of(summer.posts()[0])
     assert "Away: with no finish lately" in await summer.ask("boat", boat="Al")
     assert "%" in await summer.ask("odds", boat="Al Bo")
 

@@ -1,0 +1,147 @@
+"""The post has something for every class, every series and every boat."""
+
+import re
+
+import pytest
+
+from bot.present.post import weekly_card
+from bot.service.admin import series
+from bot.service.forecasts.when import When
+from bot.service.posting.report import Period, report_on
+from tests.support.chat import text_of
+from tests.support.club import ENGLISH, weeks
+
+FOUR = ["A B C D", "A C B D", "B A C D", "A B D C"]  # Wednesdays, 6 to 27 May
+
+
+@pytest.fixture
+async def post_on(chat, server, clock):
+    """Loads the files, and gives the text of that evening's post."""
+    await server.set_up()
+
+    async def post_on(day, *files, **options):
+        clock.set(f"{day} 22:00")
+        if files:
+            await server.club.load(*files, **options)
+        await chat.tick()
+        return text_of(server.posts()[-1]).replace("\xa0", " ")
+
+    return post_on
+
+
+def in_series(*races):
+    """A results file from (series, date, label, "A B C") tuples."""
+    rows = (
+        f"Bay,{series},{day},{label},{boat},{place}"
+        for series, day, label, order in races
+        for place, boat in enumerate(order.split(), start=1)
+    )
+    return "\n".join(["course,series,date,race,boat,place", *rows])
+
+
+async def test_each_class_has_its_leaders(post_on):
+    rows = ["Big,A,10", "Big,B,20", "Small,C,40", "Small,D,30"]
+    lines = [
+        "course,date,race,class,boat,corrected_seconds",
+        *(f"Bay,2026-05-06,R1,{r}" for r in rows),
+    ]
+    text = await post_on("2026-05-06", "\n".join(lines))
+    assert "Big: A (1), B (2)\nSmall: D (1), C (2)" in text
+
+
+async def test_each_series_that_raced_has_its_table_and_each_champion_is_named(server, post_on):
+    await server.run("setup", weekday=2)
+    first_week = in_series(
+        ("Saturdays", "2026-05-02", "R1", "C B A"), ("Evenings", "2026-05-06", "R1", "A B C")
+    )
+    text = await post_on("2026-05-06", first_week)
+    assert "Evenings\nAfter 1 race" in text
+    assert "Saturdays: C (1), B (2), A (3)" in text
+    second_week = in_series(
+        ("Summer Cup", "2026-05-09", "R1", "B C A"), ("Evenings", "2026-05-13", "R2", "A C B")
+    )
+    assert "🏆 C wins Saturdays" in await post_on("2026-05-13", second_week)
+    third_week = in_series(("Evenings", "2026-05-20", "R3", "B A C"))
+    assert "Saturdays" not in await post_on("2026-05-20", third_week)
+
+
+async def test_a_settled_title_gives_way_to_the_closest_contest(server, clock, post_on):
+    clock.set("2026-06-24 21:00")
+    await server.club.load(weeks(*["A B C D E", "A C B D E"] * 4))
+    await server.run("series set", races=10, discards="none")
+    text = await post_on("2026-06-24")
+    assert re.match(r".*\nClosest contest: for no\. 2\n2\. C · 20 pts · \d+%\n3\. B · 20 pts", text)
+    assert text.count("racing for no. 2") == 2
+    assert "<0.1%" not in text
+
+
+async def test_an_open_title_leads_with_the_result(server, clock, post_on):
+    clock.set("2026-05-27 21:00")
+    await server.club.load(weeks(*FOUR))
+    await server.run("series set", races=10, discards="none")
+    assert (await post_on("2026-05-27")).splitlines()[1] == "Tonight's top three"
+
+
+async def test_the_best_against_its_odds_is_the_one_that_race_names(server, post_on):
+    text = await post_on("2026-06-03", weeks(*["A B C D"] * 4, "A D B C"))
+    assert "Best against its odds: D, no. 2 where no. 4 was expected" in text
+    assert re.search(r"D\b.*2.*4", (await server.ask("race")).splitlines()[-1])
+
+
+async def test_the_next_race_allows_for_turnout_and_another_boat_takes_the_rest(server, post_on):
+    text = await post_on("2026-06-10", weeks(*FOUR[:3], "B C D E", "C B E D", "B D C E"))
+    lines = re.findall(r"^([\d.]+)% (.+)$", text, re.MULTILINE)
+    fleet = await server.ask("fleet")
+    assert all(f"{figure}% {boat}\n" in fleet for figure, boat in lines[:3])
+    assert lines[3][1] == "another boat"
+    assert sum(float(figure) for figure, _ in lines) == pytest.approx(100, abs=2)
+
+
+async def test_what_members_have_said_is_in_the_post_and_in_the_reply(server, clock, post_on):
+    await post_on("2026-05-27", weeks(*FOUR))
+    clock.set("2026-06-03 21:00")
+    await server.club.load(weeks(*FOUR, "A B C D"))
+    await server.run("iam", boat="A")
+    await server.run("iam", server.member, boat="D")
+    await server.press(server.posts()[0], "Not this week")
+    reply = text_of(await server.press(server.posts()[0], "Sailing", server.member))
+    for text in (reply, await post_on("2026-06-03")):
+        assert "Sailing: D\nNot this week: A" in text
+        assert not re.search(r"% A\b", text)
+
+
+async def test_boats_further_down_get_a_word_once_each(post_on):
+    orders = ["A B C D E F G H I"] * 5
+    days = ("2026-05-20", "2026-05-27", "2026-06-03")
+    texts = [await post_on(day, weeks(*orders[: n + 3])) for n, day in enumerate(days)]
+    mentioned = [re.findall(r"^(\w) (?:lies|has finished)", text, re.MULTILINE) for text in texts]
+    assert mentioned == [["F", "G"], ["H", "I"], []]
+
+
+async def test_help_lists_an_admins_commands_to_admins_only(server):
+    for_members = await server.ask("help")
+    assert "`/picks`" in for_members
+    assert "`/results upload`" not in for_members
+    assert "`/results upload`" in text_of(await server.run("help"))
+
+
+async def test_the_first_clubs_season_names_every_boat_with_five_finishes(club, data):
+    for course in ("Stor", "Lille"):
+        classes = sorted(data.glob(f"club/manage2sail/{course.lower()}-*"))
+        await club.load(*classes, course=course)
+        await series.change(await club.context(), None, When(course), 17, "6,9,12,15,17")
+    context = await club.context()
+    for course in context.results.courses.values():
+        period = Period(course.races[0].date, course.races[0].date)
+        texts = []
+        for race in course.races:
+            period = period._replace(first_day=race.date, day=race.date)
+            report = report_on(context, [course], period, {})
+            texts.append(weekly_card(ENGLISH, report).as_text())
+            period = period._replace(last_post_day=race.date, shown_before=report.shown)
+        regulars = [b for b in course.boats if sum(b in r.places for r in course.races) >= 5]
+        assert len(regulars) >= 12
+        assert [boat for boat in regulars if boat not in "\n".join(texts)] == []
+        assert max(len(text.splitlines()) for text in texts) <= 38
+        assert texts[-1].count("🏆") == 3  # the course's champion, and each class's
+        assert "Chance to win" not in texts[-1]
