@@ -35,7 +35,7 @@ async def follow(
     command: typer.Context,
     link: Annotated[
         str | None,
-        typer.Argument(help="A Manage2Sail event, a Sailwave page or a HalSail series."),
+        typer.Argument(help="A Manage2Sail event, a page of results, or a HalSail club."),
     ] = None,
     course: Annotated[
         str | None, typer.Option(help="The link's course. With no link, which to load or stop.")
@@ -62,7 +62,7 @@ async def follow(
     yes: Yes = False,
     server: Server = None,
 ) -> None:
-    """Have the running bot fetch results from Manage2Sail, Sailwave or HalSail."""
+    """Have the running bot fetch results from Manage2Sail, Sailwave, HalSail or Sail Scoring."""
     say = terminal.voice()
     web = Web()
     async with open_service() as service:
@@ -81,7 +81,9 @@ async def follow(
             await control.stop(context, meant, course)
         context = await pick_club(service, server)
         print(*follow_lines(say, await courses.links(context), context.settings.zone), sep="\n")
-        for each in meant if load and not stop else ():
+        if stop or not load:
+            return
+        for each in meant:
             context = await pick_club(service, server)
             try:
                 draft, left_out = await control.season_so_far(context, web, each)

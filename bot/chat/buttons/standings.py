@@ -1,4 +1,4 @@
-"""Under a series' table: each race's score, the next boats, and the course's other series."""
+"""A series' table as a message, with buttons for scores, more boats and other series."""
 
 from typing import Literal, Self
 
@@ -27,6 +27,8 @@ class StandingsButton(
     LastingButton,
     template=rf"standings:(?P<view>table|scores|chart):(?P<first>\d{{1,4}}):(?P<series>{SERIES})",
 ):
+    """Shows a page of a series' table or of its scores, or its chart."""
+
     @classmethod
     def of(cls, asked: Asked, label: str, view: View = "table", first: int = 0) -> Self:
         return cls(f"standings:{view}:{first}:{choosing.reference(asked)}", label)
@@ -56,9 +58,10 @@ async def table_message(request: Request, asked: Asked, first: int = 0) -> Messa
             page.card.chart = await request.compute(title_race_chart, say, asked.standings)
     if page.next_line:
         buttons.append(StandingsButton.of(asked, say("standings.next"), "table", page.next_line))
-    for other in asked.others[:MAX_OTHER_SERIES] if not first else ():
-        label = clip(other.name, MAX_LABEL)
-        buttons.append(StandingsButton.of(asked._replace(standings=other), label))
+    if not first:
+        for other in asked.others[:MAX_OTHER_SERIES]:
+            label = clip(other.name, MAX_LABEL)
+            buttons.append(StandingsButton.of(asked._replace(standings=other), label))
     link = link_to(say, request.context, series_page(asked.series, asked.moment.season))
     return Message(page.card, [*buttons, *link])
 
