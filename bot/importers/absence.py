@@ -1,4 +1,4 @@
-"""Some scorers write no code for a boat that did not finish: only 0, or the points it got."""
+"""Which points stand for no finish, where a scorer writes only 0 or the points and no code."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ def points_for_absence(
     """For each of these races, the points that stand for no finish."""
     if high_wins:
         return [{0} for _ in races]
-    coded = {r.points for race in series.races for r in race.results if r.code == "DNC"}
+    for_dnc = {r.points for race in series.races for r in race.results if r.code == "DNC"}
     beyond = [_beyond_the_places(race) for race in races]
     suspects = [
         {
@@ -27,21 +27,19 @@ def points_for_absence(
     ]
     # An extract from a larger fleet has gaps anywhere, and a scorer who writes DNC always does.
     gaps = sum(set(found) != explained for found, explained in zip(beyond, suspects, strict=True))
-    trusted = not coded and gaps * 4 <= len(races)
-    shown = {
-        points
+    trusted = not for_dnc and gaps * 4 <= len(races)
+    shared_by_absentees = {
+        last
         for race, found in zip(races, beyond, strict=True)
-        for points, boats in found.items()
-        if boats > 1
-        and points > max(len(series.table), len(race.results))
-        and (points in coded or not coded)
-        and points == max(found)
-        and not _is_a_weighted_tie(points, race)
+        if found[last := max(found, default=0)] > 1
+        and last > max(len(series.table), len(race.results))
+        and (last in for_dnc or not for_dnc)
+        and not _is_a_weighted_tie(last, race)
     }
     absences = []
     for race, found, explained in zip(races, beyond, suspects, strict=True):
         absent = explained if trusted and explained == set(found) else set()
-        absent |= shown & {max(found, default=0)}
+        absent |= shared_by_absentees & {max(found, default=0)}
         boats_on = _boats_on(race)
         if boats_on[0] > 1 or 1 in boats_on:  # else 0 is the bonus-point system's first place
             absent.add(0)
@@ -50,7 +48,7 @@ def points_for_absence(
 
 
 def _averages(race: SourceRace) -> set[float]:
-    """Among places, 4.3 can only be average points for duty or redress."""
+    """The points such as 4.3 which, among places, can only be an average for duty or redress."""
     boats_on = _boats_on(race)
     odd = {points for points in boats_on if points > 1 and points * 2 % 1}
     among_places = 1 in boats_on and 2 in boats_on and len(odd) * 4 <= boats_on.total()
@@ -78,7 +76,7 @@ def _beyond_the_places(race: SourceRace) -> Counter[float]:
 
 
 def _fits_appendix_a(points: float, race: SourceRace, entries: int) -> bool:
-    """One more than the entries (A5.2), the starters (A5.3) or, at some clubs, the finishers."""
+    """Whether the points are one more than the entries (A5.2), starters (A5.3) or finishers."""
     boats_on = _boats_on(race)
     ahead = sum(count for other, count in boats_on.items() if 0 < other < points)
     retired = sum(result.code not in ("", "DNC") for result in race.results)

@@ -1,4 +1,4 @@
-"""The one reading of codes, places and times."""
+"""Reading one cell: a code, place, score, time, flag or season."""
 
 import datetime as dt
 import re
@@ -66,6 +66,7 @@ _UNITS = re.compile(
 )
 _GROUPED = re.compile(r"\d{1,3}([ .,'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 _FORMATTED = re.compile(r"([1-9]\d{0,2}(?:[ .,]\d{3})+|[1-9]\d*)(?:[.,]00?)?")
+_FORMULA = re.compile(r"'*[=+@-]")
 THOUSANDS = re.compile(r"[1-9]\d?[.,]\d{3}")  # 6.345 is 6345 seconds: no race takes six
 
 
@@ -104,7 +105,7 @@ def is_empty(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def read_code(text: str) -> str:
-    """`(dsq)` is DSQ and `RDGa` is RDG. A plain finish has no code; unknown words are kept."""
+    """A cell's code: DSQ for `(dsq)`, RDG for `RDGa`, none for a finish. Unknown words are kept."""
     text = _TIE_WORD.sub("", _DISCARD_WORD.sub("", text)).strip()
     if is_empty(text):
         return ""
@@ -122,7 +123,7 @@ def with_short_codes(text: str) -> str:
 
 
 def strongest(*codes: str) -> str:
-    """Of a row's codes, one that rules out a finish comes before a penalty."""
+    """The code that counts: one that rules out a finish comes before a penalty."""
     stated = [code for code in codes if code]
     return min(
         stated, key=lambda code: (code in PENALTY_CODES, code not in KNOWN_CODES), default=""
@@ -176,13 +177,9 @@ def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:
         return known, ""
     if is_empty(text):
         return None, ""
-    code, seconds = "", _seconds(text.casefold(), in_seconds)
-    if (
-        seconds is None
-        and not text.startswith("#")
-        and (word := _WORD.search(text))
-        and len(word[0]) > 1
-    ):
+    code = ""
+    seconds = _seconds(text.casefold(), in_seconds)
+    if seconds is None and _holds_a_word(text):
         code = read_code(text)
         rest = _CODE_WITH_DETAIL.sub("", text).strip(" ()[]/*.")
         if not rest and code != "INF":
@@ -194,8 +191,13 @@ def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:
     return round(seconds, 6) or None, code
 
 
+def _holds_a_word(text: str) -> bool:
+    word = _WORD.search(text)
+    return word is not None and len(word[0]) > 1 and not text.startswith("#")  # as in #VALUE!
+
+
 def _typed_seconds(cell: Typed, in_seconds: bool) -> float | None:
-    """None where even a typed number leaves room: it may be 44.55 for minutes and seconds."""
+    """The seconds that a typed value gives, or None where 44.55 may be minutes and seconds."""
     if isinstance(cell.value, dt.timedelta):
         return max(round(cell.value.total_seconds(), 3), 0)
     if 0 < cell.value < 1 and not in_seconds:
@@ -206,6 +208,7 @@ def _typed_seconds(cell: Typed, in_seconds: bool) -> float | None:
 
 
 def _seconds(text: str, in_seconds: bool) -> float | None:
+    """The seconds in a time of any spelling, or None if the text is no time."""
     if text.endswith("am"):  # a spreadsheet that shows a duration as a time of day
         text = re.sub(r"^12(?=:)", "0", text[:-2].strip())
     if THOUSANDS.fullmatch(text):
@@ -263,9 +266,6 @@ def read_season(text: str) -> Season | None:
     if found[3] and not str(year + 1).endswith(found[3]):
         raise ValueError(text)
     return Season(year, through_new_year=bool(found[3]))
-
-
-_FORMULA = re.compile(r"'*[=+@-]")
 
 
 def as_spreadsheet_text(text: str) -> str:

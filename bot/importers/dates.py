@@ -1,4 +1,4 @@
-"""The one reading of dates. Day-first or month-first is decided for a whole file at once."""
+"""Reading dates and times of day. Day-first or month-first is decided for a whole file."""
 
 import datetime as dt
 import re
@@ -30,6 +30,8 @@ _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 
 class Day(NamedTuple):
+    """A date that may lack its year."""
+
     year: int | None
     month: int
     day: int
@@ -80,7 +82,9 @@ def readings(text: str) -> dict[DateOrder, Day]:
 def _day(month: str, day: str, year: str = "") -> Day | None:
     if len(year) not in (0, 2, 4) or len(month) > 2 or len(day) > 2:
         return None
-    full = int(year) + (0 if len(year) == 4 else 2000 if int(year) < 70 else 1900) if year else None
+    full = int(year) if year else None
+    if full is not None and len(year) == 2:
+        full += 2000 if full < 70 else 1900
     try:
         checked = dt.date(2000 if full is None else full, int(month), int(day))
     except ValueError:

@@ -45,7 +45,7 @@ def entrant_of(name: str, helm: str = "", sail: str = "", kind: str = "") -> Ent
 
 
 def read_entrants(header: Header, rows: Sequence[Row], verbatim: bool = False) -> list[Entrant]:
-    """One for each row. `verbatim`: no spreadsheet has been at the numbers."""
+    """Each row's entrant. `verbatim` says that no spreadsheet has reformatted the numbers."""
     boats, helms, sails = (column(header, rows, role) for role in NAME_ROLES)
     if "first_name" in header.columns:
         full_names = zip(column(header, rows, "first_name"), helms, strict=True)
@@ -74,7 +74,7 @@ def unusable(entrant: Entrant, race: str, row: Row) -> Skipped | None:
 
 @lru_cache(maxsize=16384)
 def identity(entrant: Entrant) -> tuple[str, ...]:
-    """Equal for entrants that differ only in case or spacing."""
+    """A key that is equal for entrants that differ only in case or spacing."""
     return tuple(map(name_key, entrant))
 
 
@@ -92,30 +92,28 @@ def tell_twins_apart(
     if not clashes:
         return
     details = [_kinds(header, rows), column(header, rows, "rating")]
-    telling: dict[tuple[str, ...], list[str]] = {}
+    detail_for: dict[tuple[str, ...], list[str]] = {}
     for who, found in clashes.items():
         for detail in details:
             if all(len({name_key(detail[at]) for at in twins}) == len(twins) for twins in found):
-                telling.setdefault(who, detail)
+                detail_for.setdefault(who, detail)
     for at, entrant in enumerate(entrants):
-        if (chosen := telling.get(identity(entrant))) and chosen[at]:
-            entrants[at] = with_detail(entrant, chosen[at])
+        if (chosen := detail_for.get(identity(entrant))) and chosen[at]:
+            entrants[at] = _with_detail(entrant, chosen[at])
 
 
 def number_twins(entrants: list[Entrant]) -> list[Entrant]:
-    """A scoring program's rows are separate entries, even where nothing shown tells them apart.
-
-    Returns those that got a number.
-    """
+    """Number the equal entrants of one table, which are separate entries. Returns those changed."""
     numbered = []
     for twins in repeats(entrants, range(len(entrants))):
         for number, at in enumerate(twins[1:], start=2):
-            entrants[at] = with_detail(entrants[at], str(number))
+            entrants[at] = _with_detail(entrants[at], str(number))
             numbered.append(entrants[at])
     return numbered
 
 
 def repeats(entrants: Sequence[Entrant], race: Sequence[int]) -> list[list[int]]:
+    """The indexes of each entrant that is in the race more than once."""
     if len({identity(entrants[at]) for at in race}) == len(race):
         return []
     by_identity = defaultdict(list)
@@ -124,13 +122,13 @@ def repeats(entrants: Sequence[Entrant], race: Sequence[int]) -> list[list[int]]
     return [found for found in by_identity.values() if len(found) > 1 and entrants[found[0]].shown]
 
 
-def with_detail(entrant: Entrant, detail: str) -> Entrant:
+def _with_detail(entrant: Entrant, detail: str) -> Entrant:
     suffix = f" ({detail[:30]})"
     return entrant._replace(name=entrant.shown[: MAX_NAME_LENGTH - len(suffix)] + suffix)
 
 
 def blank_class_names(all_series: Sequence[SourceSeries]) -> None:
-    """Dinghy clubs often write the class under `Boat`. It is no name, where a row has another."""
+    """Drop a class that stands under `Boat`, as at dinghy clubs, where the row has another name."""
     listed = [series.entrants for series in all_series]
     named = {
         entrant

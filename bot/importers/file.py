@@ -38,6 +38,8 @@ class File:
     def text(self) -> str:
         """The bytes read as Unicode, or else in the stated charset, or else in the code page."""
         code_page = _codec_name(self.code_page)
+        if not self.data:
+            return ""
         encodings = ["utf-8", f"sloppy-{code_page}", code_page]
         if self.charset:
             encodings.insert(1, _AS_BROWSERS_READ.get(self.charset.lower(), self.charset))

@@ -101,7 +101,7 @@ def could_mean(heading: str, role: str) -> bool:
 
 
 def read_named_columns(pairs: Sequence[str]) -> dict[str, str]:
-    """`Heading=role` as the admin types it; the role may be any heading that means it."""
+    """Roles by heading key, from the admin's `Heading=role`. A heading may stand for a role."""
     named = {}
     for pair in pairs:
         heading, _, word = pair.rpartition("=")
@@ -115,6 +115,8 @@ def read_named_columns(pairs: Sequence[str]) -> dict[str, str]:
 
 @dataclass
 class Header:
+    """A table's row of headings, and the role of each column."""
+
     cells: Sequence[str]
     columns: dict[str, int]  # by role
     races: dict[int, tuple[str, str]]  # a grid's race columns: label and date
@@ -130,6 +132,7 @@ class Header:
 
     @property
     def is_grid(self) -> bool:
+        """Whether each race has a column."""
         return len(self.races) > 1 or (
             bool(self.races) and not {"race", "date", "time"} & self.columns.keys()
         )
@@ -144,13 +147,14 @@ class Header:
 
     @property
     def usable(self) -> bool:
+        """Whether it has columns for both a boat and a result."""
         return self.has_names and (
             self.is_grid or any(role in self.columns for role in RESULT_ROLES)
         )
 
     @property
     def likely(self) -> bool:
-        """Usable, or with headings such as `Week 1` that the cells may show to be races."""
+        """Whether it is usable, or has headings such as `Week 1` that may turn out to be races."""
         numbered = sum(any(map(str.isdigit, self.cells[at])) for at in self.unused)
         before_total = sum(at < self.columns.get("total", 0) for at in self.unused)
         return self.usable or (self.has_names and max(numbered, before_total) > 1)
@@ -179,6 +183,7 @@ class Header:
         return header
 
     def key(self, role: str) -> str:
+        """The heading that a role goes by here, as a `heading_key`."""
         return heading_key(self.cells[self.columns[role]]) if role in self.columns else ""
 
     def cell(self, row: Sequence[str], role: str) -> str:
@@ -221,6 +226,7 @@ def _settle_two_part_names(header: Header) -> None:
 
 
 def _race_columns(headings: Mapping[int, str]) -> dict[int, tuple[str, str]]:
+    """The label and date of each column that is headed like a race."""
     split = {index: split_heading(heading) for index, heading in headings.items()}
     races = {
         index: (label, date)

@@ -19,6 +19,7 @@ _FOOTNOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z])[)\]]?")
 
 
 def parse_page(text: str) -> Page:
+    """The page as a reader sees it. One that was cut off is refused."""
     lower = text.lower()
     check_rows(lower.count("<tr"))
     last_table = lower[max(lower.rfind("<table"), 0) :]
@@ -40,10 +41,10 @@ def _as_displayed(page: Page) -> None:
         struck.insert_before("(")
         struck.insert_after(")")
     unseen = page.css(f"{_IN_A_CELL} :is(span, div, a):is([hidden], [style*=none])")
-    unseen = [element for element in unseen if _is_hidden(element) and not holds_a_table(element)]
+    unseen = [element for element in unseen if _is_hidden(element) and not _holds_a_table(element)]
     unseen += [mark for mark in page.css(f"{_IN_A_CELL} sup") if _FOOTNOTE.fullmatch(text_of(mark))]
     for element in unseen + page.css(f"{_IN_A_CELL} :is(script, style)"):
-        if not _is_in_a_frame(element):
+        if is_in_a_cell(element):
             element.remove(recursive=False)
 
 
@@ -52,12 +53,16 @@ def _is_hidden(element: Element) -> bool:
     return "hidden" in element.attributes or "display:none" in style
 
 
-def _is_in_a_frame(element: Element) -> bool:
-    """Old sites lay out the whole page in one cell, scripts and all."""
-    cell = element.parent
-    while cell is not None and cell.tag not in ("td", "th"):
-        cell = cell.parent
-    return cell is None or holds_a_table(cell)
+def is_in_a_cell(element: Element) -> bool:
+    """Whether it is in a cell of results, and not in one that only lays out an old site's page."""
+    cell = next((each for each in ancestors(element) if each.tag in ("td", "th")), None)
+    return cell is not None and not _holds_a_table(cell)
+
+
+def ancestors(element: Element) -> Iterator[Element]:
+    while element.parent is not None:
+        element = element.parent
+        yield element
 
 
 def text_of(element: Element) -> str:
@@ -91,16 +96,16 @@ def rows_of(table: Element) -> list[Row]:
     width = max((len(texts) for texts, _ in lines), default=0)
     check_cells(width * len(lines))
     # Some spreadsheets save every row with merged cells, and then that tells nothing.
-    telling = not all(spans for _, spans in lines)
+    spans_tell = not all(spans for _, spans in lines)
     return [
-        Row(number, padded(texts, width), width, spans and telling)
+        Row(number, padded(texts, width), width, spans and spans_tell)
         for number, (texts, spans) in enumerate(lines, start=1)
         if any(texts)
     ]
 
 
 def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
-    """`hanging` holds, by column, the cells from above that span more rows, and how many."""
+    """A row's cells. `hanging` has, by column, those from above that span rows, and how many."""
     texts: list[str] = []
 
     def take_hanging() -> None:
@@ -112,7 +117,7 @@ def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
 
     for cell in children(line, "td", "th"):
         take_hanging()
-        frames_a_table = holds_a_table(cell) and len(cell.css("tr")) > 1
+        frames_a_table = _holds_a_table(cell) and len(cell.css("tr")) > 1
         text = "" if frames_a_table else text_of(cell)
         rows_below = _span(cell, "rowspan") - 1
         for part in [text] + [""] * (_span(cell, "colspan") - 1):
@@ -123,7 +128,7 @@ def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
     return texts
 
 
-def holds_a_table(cell: Element) -> bool:
+def _holds_a_table(cell: Element) -> bool:
     return cell.css_first("table") is not None
 
 
@@ -133,7 +138,7 @@ def _span(cell: Element, name: str) -> int:
 
 
 def without_notes(rows: list[Row], skipped: list[Skipped]) -> list[Row]:
-    """A row with one cell across the table is a note, and a second header is a page break."""
+    """The rows under the header, but for notes across the table and repeats of the header."""
     kept = []
     for row in rows[1:]:
         filled = list(filter(None, row.cells))

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from math import isfinite
+from typing import Any
 
 from bot.importers import cells, dates
 from bot.importers.file import File, unpacked
@@ -67,6 +68,10 @@ def _table(data: bytes, *layouts: Sequence[str]) -> tuple[Header, list[Row]]:
     raise UserError("rank.no_header", layouts=" / ".join(",".join(layout) for layout in layouts))
 
 
+def _read_role(header: Header, row: Row, reader: Callable[[str], Any], role: str) -> Any:
+    return read_cell(reader, header, row, header.columns.get(role))
+
+
 def _number(text: str) -> float:
     if not isfinite(number := float(text.replace(",", "."))):
         raise ValueError(text)
@@ -82,10 +87,8 @@ def _name(text: str) -> str:
 def _date_reader(texts: Sequence[str], order: str | None) -> Callable[[str], dt.date]:
     orders = [found for found in dates.ORDERS if found == order] or dates.possible_orders(texts)
     if len(orders) != 1:
-        raise UserError(
-            "rank.date_order",
-            value=next(t for t in texts if len(set(dates.readings(t).values())) > 1 or not orders),
-        )
+        unclear = [text for text in texts if len(set(dates.readings(text).values())) > 1]
+        raise UserError("rank.date_order", value=unclear[0] if orders else texts[0])
 
     def read(text: str) -> dt.date:
         day = dates.readings(text).get(orders[0])
@@ -108,24 +111,17 @@ def read_matches(data: bytes, date_order: str | None = None) -> list[Match]:
             cells.is_empty(header.cell(row.cells, f"{side}_score")) for side in ("home", "away")
         ):
             continue  # not played yet
-        read, at = partial(read_cell, header=header, row=row), header.columns.get
-        sides = (
-            read(_name, column=at(role))
-            for role in (("home", "away") if scored else ("winner", "loser"))
-        )
-        home, away = (spelled.setdefault(name_key(side), side) for side in sides)
+        read = partial(_read_role, header, row)
+        sides = ("home", "away") if scored else ("winner", "loser")
+        names = [read(_name, side) for side in sides]
+        home, away = (spelled.setdefault(name_key(name), name) for name in names)
         if home == away:
             raise UserError("rank.plays_itself", row=row.number, side=home)
-        margin = (
-            read(_number, column=at("home_score")) - read(_number, column=at("away_score"))
-            if scored
-            else 1
-        )
-        neutral, world_cup = (
-            bool(read(cells.read_flag, column=at(role))) for role in ("neutral", "world_cup")
-        )
-        date = read(read_date, column=at("date")) if "date" in header.columns else None
-        matches.append(Match(date, home, away, margin, neutral or not scored, world_cup))
+        margin = read(_number, "home_score") - read(_number, "away_score") if scored else 1
+        neutral = bool(read(cells.read_flag, "neutral")) or not scored
+        world_cup = bool(read(cells.read_flag, "world_cup"))
+        date = read(read_date, "date") if "date" in header.columns else None
+        matches.append(Match(date, home, away, margin, neutral, world_cup))
     if len(spelled) > MAX_SIDES:
         raise UserError("rank.too_many_sides", limit=MAX_SIDES)
     return sorted(matches, key=lambda match: match.date or dt.date.min)
@@ -135,9 +131,7 @@ def read_by_side(data: bytes, role: str, sides: Sequence[str]) -> Mapping[str, f
     """A table's `position` or `points` for each of these sides that it lists."""
     header, rows = _table(data, ("team", role))
     values = {
-        name_key(header.cell(row.cells, "team")): read_cell(
-            _number, header, row, header.columns[role]
-        )
+        name_key(header.cell(row.cells, "team")): _read_role(header, row, _number, role)
         for row in rows
     }
     return {side: values[name_key(side)] for side in sides if name_key(side) in values}

@@ -32,6 +32,7 @@ _TITLE = re.compile(
     r"(?:results|resultat(?:er)?)(?: tonight| today| i aften| i dag)?",
     re.IGNORECASE,
 )
+_ENDS_TO_TRY = (-1, -1, -1, -1, 0, 0)  # the last four words of a line, then the first two
 _REMARK = re.compile(r"\b([A-Z]{3}) (?:\(.*\)|[-–] \D.*)$")
 _TIME = re.compile(r"\d+[:.]\d\d[\d:.,]*|(?:\d+[ht])?\d+m\d+s?")
 # "Retired" is also a word in boats' names, so it is a code only where it stands apart from one.
@@ -42,6 +43,8 @@ _RETIRED_AS_A_CODE = re.compile(
 
 
 class _Line(NamedTuple):
+    """One boat's text, with the number of the line that it was typed on."""
+
     number: int
     text: str
 
@@ -55,7 +58,7 @@ def read_paste(text: str, label: str = "") -> Source:
     place = 0
     next_place = 1
     any_stated = False
-    for at, (number, line) in list(enumerate(lines))[start:]:
+    for at, (number, line) in enumerate(lines[start:], start):
         found = _PLACE.match(line)
         stated = int(found[1]) if found and (numbered or found[2]) else 0
         rest = line[found.end() :] if found and stated else line.lstrip("= ")
@@ -83,7 +86,7 @@ def read_paste(text: str, label: str = "") -> Source:
 
 
 def _lines(text: str) -> list[_Line]:
-    """One for each boat. A code on a line of its own, as in `DNF:`, heads a list of boats."""
+    """A line for each boat. A code on a line of its own, as in `DNF:`, heads a list of boats."""
     written = [_Line(n, _plain(line)) for n, line in enumerate(text.splitlines(), 1)]
     written = [line for line in written if line.text]
     check_rows(len(written))
@@ -103,7 +106,7 @@ def _lines(text: str) -> list[_Line]:
 
 
 def _plain(line: str) -> str:
-    """Without a chat's formatting, and with its place first, as a number."""
+    """The line without a chat's formatting, and with its place first, as a number."""
     line = tidy(re.sub(r"\*\*|__|`", "", _KEYCAP.sub(r"\1. ", line))).lstrip("•*-–> ")
     if line[:1] in _MEDALS:
         rest = line[1:].strip()
@@ -152,7 +155,7 @@ def _names_a_race(line: _Line) -> bool:
 
 
 def _boats_on(line: str) -> list[str]:
-    """One as a rule, but `DNF: Anna, Bo` is two, and so is the tie `Anna = Bo`."""
+    """The boats on a line: one as a rule, but two in `DNF: Anna, Bo` and in the tie `Anna = Bo`."""
     line = _with_short_codes(line)
     found = re.fullmatch(r"(\w+)(:| [-–] | )(.+)", line)
     if found and _is_no_finish(found[1]) and (found[2] == ":" or found[1].isupper()):
@@ -180,7 +183,7 @@ def _split(line: str, number: int) -> tuple[str, str, float | None]:
     parts = line.replace(";", " ").split()
     code = ""
     seconds = None
-    for end in (-1, -1, -1, -1, 0, 0):
+    for end in _ENDS_TO_TRY:
         if len(parts) < 2:
             break
         word = parts[end].strip(",()-–:")
@@ -209,7 +212,7 @@ def _is_a_code(word: str) -> bool:
 
 
 def _check(results: Sequence[tuple[int, SourceResult]]) -> None:
-    """A boat is listed once, and any times agree with the typed order."""
+    """Refuse a boat that is listed twice, and times that disagree with the typed order."""
     seen: dict[str, int] = {}
     for row, result in results:
         name = result.entrant.name

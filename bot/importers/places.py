@@ -26,7 +26,7 @@ def absurd_times(results: Sequence[SourceResult]) -> list[int]:
 
 
 def without_nines(results: Sequence[SourceResult]) -> list[SourceResult]:
-    """Home-made sheets give 99 or 999 to a boat with no finish, so that she sorts last."""
+    """The results with no finish for a 99 or 999, by which home-made sheets sort a boat last."""
     last = max((r.place for r in results if r.place and r.place not in NINES), default=0)
     nines = {place for place in NINES if place > 2 * max(last, len(results))}
     return [
@@ -36,7 +36,7 @@ def without_nines(results: Sequence[SourceResult]) -> list[SourceResult]:
 
 
 def as_sailed(results: Sequence[SourceResult]) -> list[SourceResult]:
-    """A rank includes any penalty, so put penalised boats back where their times place them."""
+    """The results with penalised boats placed by their times, since a rank includes the penalty."""
     penalised = [r for r in results if not r.place and r.finished]
     if not penalised:
         return list(results)
@@ -77,6 +77,6 @@ def placed_behind_slower_boats(results: Sequence[SourceResult]) -> list[SourceRe
 
 
 def has_several_winners(results: Sequence[SourceResult]) -> bool:
-    """Two firsts are a tie. With two seconds as well, they are two starts."""
+    """Whether it holds two starts: two firsts may be a tie, but not with two seconds as well."""
     podium = Counter((r.boat_class, r.place) for r in results if r.place in (1, 2) and r.finished)
     return any(podium[name, 1] > 1 and podium[name, 2] > 1 for name, _ in podium)

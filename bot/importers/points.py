@@ -1,4 +1,4 @@
-"""The one place where points become an order: whether high or low wins, and who did not finish."""
+"""Turning points into an order: whether high or low wins, and who did not finish."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -72,7 +72,7 @@ def _plain_points(results: Iterable[SourceResult]) -> list[float]:
 
 
 def _high_points_win(series: SourceSeries) -> bool | None:
-    """What the file shows, by the strongest evidence that it has."""
+    """Whether high points win, by the strongest evidence in the file. None if it has none."""
     if all(result.points is None for race in series.races for result in race.results):
         return None
     for evidence in (_by_places, _by_ranks, _by_non_finishers, _by_discards):
@@ -94,12 +94,14 @@ def _falling(pairs: Sequence[tuple[float, float]]) -> list[bool]:
 
 
 def _verdict(votes: Sequence[bool], majority: float = 0.7) -> bool | None:
+    """What a clear majority of the votes say, if there is one."""
     if votes and max(votes.count(True), votes.count(False)) >= majority * len(votes):
         return votes.count(True) > votes.count(False)
     return None
 
 
 def _by_places(series: SourceSeries) -> bool | None:
+    """Whether the boats ahead on place or time have more points."""
     votes = []
     for race in series.races[:20]:
         scored = [
@@ -112,7 +114,10 @@ def _by_places(series: SourceSeries) -> bool | None:
 
 
 def _by_ranks(series: SourceSeries) -> bool | None:
-    """Totals tell only if they are the races' sums: a grid may show places, and total points."""
+    """Whether the best ranked have the most points.
+
+    Totals tell only if they are the races' sums: a grid may show places, and total points.
+    """
     ranks = {who: placing.rank for who, placing in series.table.items() if placing.rank}
     if not ranks:
         return None
@@ -140,6 +145,7 @@ def _by_ranks(series: SourceSeries) -> bool | None:
 
 
 def _by_non_finishers(series: SourceSeries) -> bool | None:
+    """Whether DNF and the like score less than any finisher."""
     votes = []
     for race in series.races:
         finishers = _plain_points(race.results)
@@ -157,6 +163,7 @@ def _by_non_finishers(series: SourceSeries) -> bool | None:
 
 
 def _by_discards(series: SourceSeries) -> bool | None:
+    """Whether boats discard their lowest scores."""
     votes = []
     for results in _scores(series).values():
         dropped = _plain_points(result for result in results if result.discarded)
@@ -167,7 +174,7 @@ def _by_discards(series: SourceSeries) -> bool | None:
 
 
 def _by_appearance(series: SourceSeries, is_grid: bool) -> bool | None:
-    """With no evidence, numbers that run from 1 are places, unless something casts doubt."""
+    """The last resort: numbers that run from 1 are places, unless something casts doubt on it."""
     columns = [_plain_points(race.results) for race in series.races if race.on_points]
     columns = [points for points in columns if len(set(points)) > 1]
     if not columns:
@@ -196,7 +203,7 @@ def _by_appearance(series: SourceSeries, is_grid: bool) -> bool | None:
 
 
 def _run_from_one(points: Sequence[float]) -> bool:
-    """Shares of the winner's score, such as 0.25 to 1, do not."""
+    """Whether they look like places. Shares of the winner's score, such as 0.25 to 1, do not."""
     return min(filter(None, points)) <= 1.5 and max(points) >= 2
 
 
@@ -206,7 +213,7 @@ def _all_falling(numbers: Sequence[float]) -> bool | None:
 
 
 def _absence_scores_nothing(series: SourceSeries) -> bool:
-    """If the lowest total led such a table, it would pay to stay ashore."""
+    """Whether a missed race adds nothing. If the lowest total then led, it would pay to miss."""
     scores = _scores(series)
     costs = [
         abs(placing.net - sum(_plain_points(scores[who]))) > ROUNDING
@@ -225,7 +232,7 @@ def _scores(series: SourceSeries) -> dict[Entrant, list[SourceResult]]:
 
 
 def count_discards(series: SourceSeries) -> int | None:
-    """The most that any boat has marked; else as many as explain the net totals."""
+    """The discards in force: the most that a boat has marked, or as many as explain the nets."""
     if not series.table and not any(r.discarded for race in series.races for r in race.results):
         return None
     scores = _scores(series)

@@ -1,4 +1,4 @@
-"""What every file goes through once its layout is read, so that all formats follow one rule."""
+"""The checks that follow reading, which are the same for every format."""
 
 from collections import Counter
 
@@ -12,6 +12,7 @@ from model.finishing import PENALTY_CODES
 
 
 def reviewed(source: Source) -> Source:
+    """The source without its faulty races, and with its orders and discards worked out."""
     check_rows(sum(len(race.results) for series in source.series for race in series.races))
     _leave_out_faulty_races(source)
     source.series = [series for series in source.series if series.races]
@@ -35,7 +36,7 @@ def reviewed(source: Source) -> Source:
 
 
 def _leave_out_faulty_races(source: Source) -> None:
-    """If that leaves no race, the first fault is the reason to refuse the file."""
+    """List and drop each race with a fault. If none is left, refuse the file for the first."""
     faults = []
     for series in source.series:
         for race in series.races:
@@ -49,7 +50,7 @@ def _leave_out_faulty_races(source: Source) -> None:
 
 
 def _forget_shared_starts(series: SourceSeries) -> None:
-    """A time that two of a day's races share was copied, and tells neither from the other."""
+    """Drop a start time that two of a day's races share: it was copied from one to the other."""
     starts = Counter((race.date, race.start) for race in series.races)
     for race in series.races:
         if race.date and starts[race.date, race.start] > 1:
@@ -57,7 +58,7 @@ def _forget_shared_starts(series: SourceSeries) -> None:
 
 
 def _forget_years_of_birth(source: Source, series: SourceSeries) -> None:
-    """In an age group's results, `Year` may be the same on every row and still be no season."""
+    """Drop a `Year` from long before the titles' season: it is when an age group was born."""
     titled = source.heading_season
     for race in series.races:
         if source.is_page and titled and race.season and race.season.year < titled.year - 1:

@@ -1,6 +1,6 @@
 """A table's rows as text, whatever the file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 
 class Row(NamedTuple):
+    """One row of a table, with its number in the file."""
+
     number: int
     cells: Sequence[str]  # up to the last that holds anything
     width: int  # with the empty cells after it
@@ -48,8 +50,13 @@ def column(header: Header, rows: Sequence[Row], role: str) -> list[str]:
     return [row.cells[at] for row in rows]
 
 
+def columns(header: Header, rows: Sequence[Row], *roles: str) -> Iterator[tuple[str, ...]]:
+    """Every row's cells under these roles' headings."""
+    return zip(*(column(header, rows, role) for role in roles), strict=True)
+
+
 def read_cell(reader: Callable[[str], T], header: Header, row: Row, column: int | None) -> T:
-    """For a cell that the file cannot do without."""
+    """Read a cell that the file cannot do without, or refuse the file."""
     text = row.cells[column] if column is not None and column < len(row.cells) else ""
     try:
         return reader(text)

@@ -1,4 +1,4 @@
-"""What every importer produces: series as a file states them, before any question is settled."""
+"""What every reader produces: series as a file states them, before any question is settled."""
 
 import datetime as dt
 from dataclasses import dataclass, field
@@ -55,6 +55,8 @@ SkipReason = Literal[
 
 
 class Skipped(NamedTuple):
+    """Something in a file that was left out or looks odd, for the preview to list."""
+
     reason: SkipReason
     what: str
 
@@ -71,11 +73,15 @@ class Fault(NamedTuple):
 
 
 class Season(NamedTuple):
+    """A season as a file writes it."""
+
     year: int  # in which it starts
     through_new_year: bool = False  # written as 2025/26, 2025-26 or 2025/2026
 
 
 class SourceResult(NamedTuple):
+    """One boat's result in one race, as read."""
+
     entrant: Entrant
     code: str = ""
     place: int | None = None  # as sailed, never including a penalty
@@ -91,6 +97,8 @@ class SourceResult(NamedTuple):
 
 @dataclass
 class SourceRace:
+    """One race, as read."""
+
     label: str = ""
     date: str = ""  # as written
     start: dt.time | None = None
@@ -101,7 +109,7 @@ class SourceRace:
     complete: bool = True  # False while Manage2Sail is still entering it
     on_points: bool = False  # the file gives no place or time, so the points give the order
     numbered: bool = False  # a paste that states its places, and does not just list boats
-    fault: Fault | None = None  # only while reading: a race with a fault never leaves an importer
+    fault: Fault | None = None  # only while reading: a race with a fault never leaves `review`
 
     @property
     def title(self) -> str:
@@ -125,7 +133,7 @@ class SourceSeries:
     fleet: str = ""  # the file's own name for the course
     title: str = ""
     boat_class: str = ""  # Manage2Sail only: one class's rows in starts that others may share
-    table: Table = field(default_factory=dict)  # the published ranks and totals
+    table: Table = field(default_factory=dict)  # as published; rank 0 is DNQ or the like
     discards: int | None = None  # in force on this page: stated, else counted
     rules: SeriesRules = field(default_factory=SeriesRules)  # only what the source itself lists
     race_days: list[str] = field(default_factory=list)  # as written, of races still to come
@@ -146,7 +154,7 @@ class SourceSeries:
 
 @dataclass
 class Source:
-    """One file."""
+    """One file, as read."""
 
     series: list[SourceSeries]
     skipped: list[Skipped] = field(default_factory=list)
@@ -160,7 +168,7 @@ class Source:
 
 
 def note(reason: SkipReason, race: str, boat: str = "", value: str = "") -> Skipped:
-    """Names a race, a boat and a cell in any language, as in `R1 13/05: Auk “1:0x:05”`."""
+    """A `Skipped` that reads alike in any language, as in `R1 13/05: Auk “1:0x:05”`."""
     what = ": ".join(part[:100] for part in (race, boat) if part)
     if value:
         what += f" “{value[:60]}”"

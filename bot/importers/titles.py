@@ -83,11 +83,16 @@ class Titled:
         return bool(self.label or self.date)
 
 
+def title_parts(title: str) -> list[str]:
+    """A title cut at its dashes, of any length, or bars."""
+    return re.split(r" [-–—|] ", title)
+
+
 def read_title(text: str) -> Titled:
     """Read a title such as `Spring Series - Gold Fleet - Race 3, 13 May at 19:15`."""
     titled = Titled()
     text = _SO_FAR.sub("", text[:300])
-    parts = [part for part in re.split(r" [-–—|] ", text) if not _CONDITIONS.match(part)]
+    parts = [part for part in title_parts(text) if not _CONDITIONS.match(part)]
     dates = [date for part in parts if (date := split_label(part)[1])]
     rest = " - ".join(filter(None, (_take_the_race(part, titled) for part in parts)))
     if not titled.label and (len(dates) > 1 or _SEVERAL_DAYS.search(text)):
@@ -133,7 +138,7 @@ def _take_the_race(part: str, titled: Titled) -> str:
 
 def split_fleet(title: str) -> tuple[str, str]:
     """`Autumn Open 2025 - Gold Fleet` as its series and its fleet. Either may be empty."""
-    parts = title.split(" - ")
+    parts = title_parts(title)
     fleets = [part for part in parts if FLEET_WORD.search(part) and not SERIES_WORD.search(part)]
     others = " - ".join(part for part in parts if part not in fleets)
     if fleets and (SERIES_WORD.search(others) or _YEARS.search(others)):

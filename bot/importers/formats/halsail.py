@@ -26,7 +26,8 @@ from model.records import SeriesRules
 _RACE_ID = re.compile(r"\b(?:race|R)(\d+)\b")
 _CALLED_OFF = re.compile(r"[\d(] ?,? ?(?:cancelled|abandoned)\b", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d{2,4}|\d\d? \w{3,9} \d{4}")
-_FLEET_AND_SERIES = re.compile(r"Class '(.+?)', series '(.*)'"), re.compile(r"(.+?), (.*)")
+_CLASS_AND_SERIES = re.compile(r"Class '(.+?)', series '(.*)'")
+_FLEET_AND_SERIES = re.compile(r"(.+?), (.*)")
 
 
 @dataclass
@@ -60,13 +61,15 @@ def extract(file: File) -> Source:
                 header = read_header(rows[0].cells, named)
                 read_race_table(header, without_notes(rows, skipped), race, skipped)
             sections[-1].races.append(race)
-        elif found := next(filter(None, (p.search(caption) for p in _FLEET_AND_SERIES)), None):
+        elif found := _CLASS_AND_SERIES.search(caption) or _FLEET_AND_SERIES.search(caption):
             titled = Titled(fleet=found[1], series=found[2].strip())
             sections.append(_Section(_summary(table, titled, named, skipped)))
     series = [_series(section, bool(live_tables), skipped) for section in sections]
     stamps = [attribute(element, "title") for element in page.css("caption [title]")]
     season = heading_season([each.title for each in series])
-    return Source(series, skipped, True, season, published_on(stamps))
+    return Source(
+        series, skipped, is_page=True, heading_season=season, published=published_on(stamps)
+    )
 
 
 def _caption(table: Element) -> str:
@@ -79,7 +82,7 @@ def _race_id(table: Element) -> str:
 
 
 def _race(table: Element, caption: str) -> SourceRace:
-    """From a caption such as `Race 9 (provisional) 23/06/2022 19:00:00, race officer was ...`."""
+    """The race in a caption such as `Race 9 (provisional) 23/06/2022 19:00:00`."""
     date = _DATE.search(caption)
     name = caption[: date.start()] if date else caption.split(",")[0]
     race = SourceRace(re.sub(r"\(.*", "", name).strip(" ,"), publisher_id=_race_id(table))

@@ -28,6 +28,8 @@ from model.records import Entrant, Placing, SeriesRules
 
 
 class _Record(BaseModel):
+    """An object in the site's JSON, whose keys are in PascalCase."""
+
     model_config = ConfigDict(
         alias_generator=to_pascal, coerce_numbers_to_str=True, allow_inf_nan=False
     )
@@ -35,7 +37,7 @@ class _Record(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, record: object) -> object:
-        """The site leaves out what is null; other tools that save the file write it."""
+        """Drop nulls and blanks, as the site does. Other tools that save the file write them."""
         if not isinstance(record, dict):
             return {} if record is None else record
         tidied = {
@@ -45,6 +47,8 @@ class _Record(BaseModel):
 
 
 class _Result(_Record):
+    """One entry's result in one race."""
+
     overall_race_index: int | None = None
     race_id: str = ""
     fleet: str = ""
@@ -69,11 +73,15 @@ class _Result(_Record):
 
 
 class _Skipper(_Record):
+    """An entry's helm."""
+
     first_name: str = ""
     last_name: str = ""
 
 
 class _Entry(_Record):
+    """One boat, with its line in the table and its results."""
+
     id: str = ""
     team_name: str = ""
     name: str = ""
@@ -88,6 +96,8 @@ class _Entry(_Record):
 
 
 class _RaceInfo(_Record):
+    """One race's name and start."""
+
     race_index: int
     race_id: str = ""
     race_name: str = ""
@@ -96,11 +106,15 @@ class _RaceInfo(_Record):
 
 
 class _Scoring(_Record):
+    """One of several scorings of a class's races."""
+
     name: str = ""
     result: "_Payload"
 
 
 class _Payload(_Record):
+    """One class's results."""
+
     regatta_name: str = ""
     updated_date: str = ""
     is_internal: bool = False
@@ -115,7 +129,7 @@ _Line = tuple[Entrant, _Entry, _Result]
 
 
 def identify(file: File) -> bool:
-    """Any JSON: one of another kind is refused here."""
+    """Whether it is JSON. That of any other program is refused here too."""
     return re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*["\]])', file.text) is not None
 
 
@@ -126,7 +140,7 @@ def extract(file: File) -> Source:
 
 
 def read_manage2sail(text: str, class_name: str = "") -> Source:
-    """`class_name` keeps a followed class the same class if the site renames it."""
+    """Read one class's results. `class_name` keeps a followed class's name as it was."""
     try:
         payloads = _PAYLOADS.validate_json(text if text.lstrip().startswith("[") else f"[{text}]")
     except ValidationError as error:
@@ -177,7 +191,8 @@ def _series(payload: _Payload, boat_class: str, skipped: list[Skipped]) -> Sourc
         if not fleets:
             info = _info(payload, index, "")
             skipped.append(Skipped("empty_races", info.race_name or f"R{index}"))
-            series.race_days += [info.start_date] if info.start_date else []
+            if info.start_date:
+                series.race_days.append(info.start_date)
     _count_discards(series, payload)
     return series
 
@@ -257,7 +272,7 @@ def _race(
 
 
 def _unrated(lines: Sequence[_Line]) -> set[Entrant]:
-    """A boat with no rating gets no corrected time, and the site ranks that zero first."""
+    """The boats with no rating, which get no corrected time. The site ranks that zero first."""
     plain = [line for line in lines if not cells.read_code(line[2].race_status_code)]
     untimed = [line for line in plain if not line[2].corrected_time_ms]
     if len(untimed) == len(plain):
@@ -272,7 +287,7 @@ def _unrated(lines: Sequence[_Line]) -> set[Entrant]:
 
 
 def _count_discards(series: SourceSeries, payload: _Payload) -> None:
-    """`Discards` lists the races that each bring one more, as in `6,9,12;`."""
+    """Set the series' discards. The site lists the races that each bring one, as in `6,9,12;`."""
     steps = sorted(int(step) for step in re.findall(r"\d{1,4}", payload.discards.split(";")[0]))
     if payload.discards:
         series.rules = SeriesRules(discards_from=tuple(step for step in steps if step))

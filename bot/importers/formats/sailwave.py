@@ -33,6 +33,7 @@ from bot.importers.titles import (
     published_on,
     series_title,
     stated_discards,
+    title_parts,
 )
 from bot.names import name_key, tidy
 from bot.text import UserError
@@ -60,13 +61,15 @@ _PAGE_TITLE = re.compile(r"Sailwave results for (.*?)(?: at\b ?(.*?))?(?: ?(?:19
 
 
 class _Table(NamedTuple):
+    """A summary or a race's table, with its title and caption."""
+
     element: Element
     titled: Titled  # one object for all the tables under one title
     caption: str
 
 
 def _kind(table: Element) -> str:
-    """Before version 2.5, only a table's columns have classes."""
+    """`racetable`, `summarytable` or neither. Before version 2.5, only the columns tell."""
     for kind in ("racetable", "summarytable"):
         if kind in classes_of(table):
             return kind
@@ -125,11 +128,17 @@ def extract(file: File) -> Source:
     for series in all_series:
         series.title = series_title(names)
     headings = names + [text_of(title) for title in page.css(".seriestitle")] + _stamps(page)
-    return Source(all_series, skipped, True, heading_season(headings), published_on(headings))
+    return Source(
+        all_series,
+        skipped,
+        is_page=True,
+        heading_season=heading_season(headings),
+        published=published_on(headings),
+    )
 
 
 def _event_and_venue(page: Page) -> list[str]:
-    """The page's own title ends in the year of publishing, so it serves only without that."""
+    """The page's headings, or else its title without the year of publishing that ends it."""
     headings = [h for h in page.css("h1, h2") if "title" not in attribute(h, "class")]
     names = [text_of(heading) for heading in headings if text_of(heading)]
     title = " ".join(text_of(element) for element in page.css("title")[:1])
@@ -142,7 +151,7 @@ def _event_and_venue(page: Page) -> list[str]:
 
 
 def _stamps(page: Page) -> list[str]:
-    """Version 2.5 keeps `Results as of` in its script."""
+    """The `Results as of` that version 2.5 keeps in its script."""
     values = (value for s in page.css("script") for _, value in _SCRIPT_VALUE.findall(s.text()))
     return [tidy(value) for value in values if "as of" in value]
 
@@ -181,7 +190,7 @@ def _race(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> So
 def _flights_together(
     summaries: Sequence[SourceSeries], races: dict[str, dict[int, Starts]]
 ) -> dict[str, dict[int, Starts]]:
-    """Under one summary with several winners a race, the titles' "fleets" are its flights."""
+    """The races as flights of one fleet, if the only summary has several winners in a race."""
     if len(summaries) != 1 or summaries[0].fleet in races or len(races) < 2:
         return races
     if not any(
@@ -210,8 +219,9 @@ def _joined(
         else:
             all_series.append(SourceSeries([race for starts in tables for race in starts], fleet))
         for starts in tables:
-            for number, race in enumerate(starts if len(starts) > 1 else [], start=1):
-                race.label = f"{race.label} ({number})".strip()
+            if len(starts) > 1:
+                for number, race in enumerate(starts, start=1):
+                    race.label = f"{race.label} ({number})".strip()
     return all_series
 
 
@@ -247,10 +257,10 @@ def _titled_tables(page: Page) -> Iterator[_Table]:
 def _race_title(title: str, fleets: Sequence[str], has_fleet: bool) -> Titled:
     """Read `name - fleet - date at time`, every part optional. `fleets` are the page's."""
     title, start = split_time(title)
-    padded = f" - {title} - "
-    fleet = max((name for name in fleets if f" - {name} - " in padded), key=len, default="")
+    padded = _between_dashes(title)
+    fleet = max((name for name in fleets if _between_dashes(name) in padded), key=len, default="")
     if fleet:
-        padded = padded.replace(f" - {fleet} - ", " - ", 1)
+        padded = padded.replace(_between_dashes(fleet), " - ", 1)
     name, *rest = [part.strip(" -") for part in padded.split(" - ") if part.strip(" -")] or [""]
     label, date = split_label(name)
     others = []
@@ -266,8 +276,12 @@ def _race_title(title: str, fleets: Sequence[str], has_fleet: bool) -> Titled:
     return Titled(fleet, label=label, date=date, start=start)
 
 
+def _between_dashes(title: str) -> str:
+    return " - ".join(["", *title_parts(title), ""])
+
+
 def _from_script(script: str, titled: Titled) -> Titled:
-    """Version 2.5 writes its headings by script."""
+    """`titled` with what a script sets, which is how version 2.5 writes its headings."""
     for name, written in _SCRIPT_VALUE.findall(script):
         value = tidy(written.replace("\\'", "'"))
         if name == "swRace.Date":
@@ -284,17 +298,21 @@ def _from_script(script: str, titled: Titled) -> Titled:
 
 
 def _fleets_in(titles: Sequence[str], known: Sequence[str]) -> list[str]:
-    """What tells apart two titles of one race is a fleet."""
+    """The fleets that have no summary: whatever tells apart two titles of one race."""
     seconds = defaultdict(set)
     for title in titles:
-        name, *rest = title.split(" - ")
-        if rest and not looks_like_date(rest[0]) and not any(f" - {f}" in title for f in known):
+        name, *rest = title_parts(title)
+        if (
+            rest
+            and not looks_like_date(rest[0])
+            and not any(_between_dashes(fleet) in _between_dashes(title) for fleet in known)
+        ):
             seconds[name].add(rest[0])
     return sorted({fleet for found in seconds.values() if len(found) > 1 for fleet in found})
 
 
 def _header(table: Element, headings: Sequence[str], named: Mapping[str, str]) -> Header:
-    """The columns' classes explain translated headings, but never overrule plain ones."""
+    """The table's header. Column classes explain translated headings, but overrule none."""
     header = read_header(headings, named)
     classes = [attribute(column, "class") for column in table.css("col")]
     if len(classes) == len(headings):

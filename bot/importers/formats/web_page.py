@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from bot.importers.dates import full_date
 from bot.importers.file import File
-from bot.importers.markup import Element, Page, children, holds_a_table, rows_of, text_of
+from bot.importers.markup import Element, Page, ancestors, children, is_in_a_cell, rows_of, text_of
 from bot.importers.rows import Row
 from bot.importers.source import Source
 from bot.importers.tables.blocks import Sheet
 from bot.importers.tables.sheets import read_sheets
-from bot.importers.titles import BOILERPLATE, read_title
+from bot.importers.titles import BOILERPLATE, read_title, title_parts
 from bot.text import UserError
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = ", ".join((*_HEADINGS, "p", "div", "center", "table"))
 _LOOSE_TEXT = ":is(body, div, center, td) > :is(b, strong, font, span)"
-_AROUND_THE_RESULTS = ("nav", "aside", "footer", "li", "a")
+_AROUND_THE_RESULTS = ("nav", "aside", "footer", "li", "a", "caption")
 _MOST_WORDS_IN_A_TITLE = 8
 _SAIL100_STAMP = re.compile(r"\w{3} (\d\d? \w{3} \d{2,4}) \d\d:\d\d Sail100")
 
@@ -63,10 +63,11 @@ def _as_sheet(page: Page) -> Sheet:
 
 def _lines(page: Page) -> Iterator[Row]:
     """Each table's rows after the titles above it. What follows the last table is left out."""
+    containers = _containers(page)
     titles = []
     for element in page.css(f"{_BLOCKS}, .caption, {_LOOSE_TEXT}"):
         if element.tag != "table":
-            titles.append(_title_in(element))
+            titles.append(_title_in(element, containers))
             continue
         titles += map(text_of, children(element, "caption"))
         yield from (Row(0, [title], 1, spans=True) for title in dict.fromkeys(titles))
@@ -74,43 +75,38 @@ def _lines(page: Page) -> Iterator[Row]:
         titles = []
 
 
-def _title_in(element: Element) -> str:
+def _containers(page: Page) -> set[int]:
+    """The `mem_id` of every element that has a heading, paragraph or table inside it."""
+    containers = set()
+    for block in page.css(_BLOCKS):
+        for ancestor in ancestors(block):
+            if ancestor.mem_id in containers:
+                break
+            containers.add(ancestor.mem_id)
+    return containers
+
+
+def _title_in(element: Element, containers: set[int]) -> str:
     """The text of a heading, or of a line that is short enough to be one."""
-    if _is_in_a_cell(element):
+    if is_in_a_cell(element):
         return ""
     if element.tag in _HEADINGS:
         return text_of(element)
-    if not _is_a_line_of_its_own(element):
+    if not _is_a_line_of_its_own(element, containers):
         return ""
     text = text_of(element)
-    is_short = all(len(part.split()) <= _MOST_WORDS_IN_A_TITLE for part in text.split(" - "))
+    is_short = all(len(part.split()) <= _MOST_WORDS_IN_A_TITLE for part in title_parts(text))
     return text if is_short or BOILERPLATE.search(text[:150]) else ""
 
 
-def _is_in_a_cell(element: Element) -> bool:
-    """Whether it is in a cell of results. Old sites also lay out the whole page in cells."""
-    cell = element.parent
-    while cell is not None and cell.tag not in ("td", "th", "caption"):
-        cell = cell.parent
-    return cell is not None and not holds_a_table(cell)
-
-
-def _is_a_line_of_its_own(element: Element) -> bool:
-    """Whether it is neither a container of other lines, nor a piece of one, nor a menu."""
-    if _holds_blocks(element) or any(
-        text_of(a) == text_of(element) for a in element.css("a[href]")
-    ):
+def _is_a_line_of_its_own(element: Element, containers: set[int]) -> bool:
+    """Whether it is neither a container of other lines, nor a piece of one, nor in a menu."""
+    around = list(ancestors(element))
+    is_a_piece = element.tag not in ("p", "div", "center") and around[0].mem_id not in containers
+    if element.mem_id in containers or is_a_piece:
         return False
-    parent = element.parent
-    if element.tag not in ("p", "div", "center") and parent and not _holds_blocks(parent):
-        return False
-    while parent is not None and parent.tag not in _AROUND_THE_RESULTS:
-        parent = parent.parent
-    return parent is None
-
-
-def _holds_blocks(element: Element) -> bool:
-    return any(child.css_first(_BLOCKS) is not None for child in element.iter())
+    is_a_link = text_of(element) in map(text_of, element.css("a[href]"))
+    return not is_a_link and not any(each.tag in _AROUND_THE_RESULTS for each in around)
 
 
 def _main_headings(page: Page) -> list[str]:

@@ -54,7 +54,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
 
 
 def _check_limits(data: bytes) -> None:
-    """Look before unpacking: the reader fills a whole rectangle, out to any stray cell."""
+    """Refuse what is too large unpacked: a sheet fills a rectangle, out to any stray cell."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
@@ -77,8 +77,15 @@ def _xlsx_area(sheet: bytes) -> int:
         rows.add(int(cell[2]))
     if not rows:
         return 0
-    columns = [sum((c - 64) * 26**n for n, c in enumerate(name[::-1])) for name in letters]
+    columns = [_column_number(name) for name in letters]
     return (max(columns) - min(columns) + 1) * (max(rows) - min(rows) + 1)
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + letter - ord("A") + 1
+    return number
 
 
 def _ods_area(content: bytes) -> int:

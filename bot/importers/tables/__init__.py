@@ -1,1 +1,1 @@
-"""Series out of rows of text: long tables, grids, and the two together."""
+"""Tables as series: `blocks` finds them, `outline` reads their titles, and the rest read them."""

@@ -14,6 +14,7 @@ from bot.importers.titles import BOILERPLATE, FLEET_WORD, is_a_label, labelled_c
 from bot.names import name_key
 
 SEARCHED_ROWS = 100  # for the first header
+_COMPARED_ROWS = 50
 _PAGE_MARK = re.compile(r"\b(?:page|side) \d|\bcont(?:inued|'?d)\b|\bfortsat\b", re.IGNORECASE)
 
 
@@ -101,8 +102,7 @@ def _pieces(sheet: Sheet, named: Mapping[str, str]) -> Iterator[Block]:
     for row in sheet.rows[start + 1 :]:
         could_be_header = row.spans == top.spans and not name_headings.isdisjoint(row.cells)
         if could_be_header and (again := _as_header(row, piece.header, named)):
-            # A name alone on the line above a header is a title, and no boat without results.
-            while piece.rows and sum(map(bool, piece.rows[-1].cells)) == 1:
+            while piece.rows and _heads_a_table(piece.rows[-1], piece.header):
                 titles.insert(0, piece.rows.pop())
             yield piece
             piece = Block(sheet.name, titles, again, row.width)
@@ -119,6 +119,20 @@ def _pieces(sheet: Sheet, named: Mapping[str, str]) -> Iterator[Block]:
     yield Block(sheet.name, titles, piece.header, piece.width)
 
 
+def _heads_a_table(row: Row, header: Header) -> bool:
+    """Whether a row just above a header is that table's title, and not the last boat before it."""
+    filled = [cell for cell in row.cells if cell]
+    if len(filled) == 1:
+        return True
+    if header.is_long:
+        return False  # its rows begin with a fleet or a date
+    first = read_title(filled[0])
+    has_a_result = any(
+        score.points or score.code in KNOWN_CODES for score in map(score_in, filled[1:])
+    )
+    return bool(first.fleet or first.names_a_race) and not has_a_result
+
+
 def _continues(block: Block, piece: Block) -> bool:
     """Whether the piece is the rest of the block's table."""
     header = block.header
@@ -132,16 +146,22 @@ def _continues(block: Block, piece: Block) -> bool:
     ]
     if header.is_long:
         return not any(_adds_to_the_columns(title, header) for title in new_titles)
+    if len(block.rows) > _COMPARED_ROWS:  # a long table may be interrupted very often
+        block = replace(block, rows=[*block.rows[:_COMPARED_ROWS], block.rows[-1]])
     rank = header.columns.get("rank", header.columns.get("place"))
     if _each_has_a_winner(block, piece, list(header.races) if rank is None else [rank]):
         # With no title to tell two races apart, they stay one, which is refused with the cause.
         return not piece.titles and not header.is_grid
     if not new_titles:
         return True
-    if rank is None or _each_has_a_winner(block, piece, list(header.races)):
+    races = list(header.races)
+    if _each_has_a_winner(block, piece, races):
         return False
-    ranks_run_on = min(piece.marks(rank), default=0) >= max(block.marks(rank), default=1)
-    return ranks_run_on and block.boats().isdisjoint(piece.boats())
+    if rank is None:
+        runs_on = _each_has_a_winner(block, block, races)  # the piece has only lower places
+    else:
+        runs_on = min(piece.marks(rank), default=0) >= max(block.marks(rank), default=1)
+    return runs_on and block.boats().isdisjoint(piece.boats())
 
 
 def _adds_to_the_columns(title: str, header: Header) -> bool:

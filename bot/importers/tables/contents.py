@@ -1,4 +1,4 @@
-"""A column is judged by what it holds as well as by its heading."""
+"""Correcting a column's role by what it holds, where its heading misleads."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.importers import cells
 from bot.importers.dates import readings
 from bot.importers.headings import NAME_ROLES, Header
-from bot.importers.rows import Row, column
+from bot.importers.rows import Row, column, columns
 from bot.importers.source import Season
 from bot.importers.tables.export import is_old_export
 from bot.text import UserError
@@ -37,13 +37,17 @@ def judge_columns(header: Header, rows: Sequence[Row]) -> None:
         del header.columns["course"]
 
 
+def _places(header: Header, rows: Sequence[Row]) -> list[str]:
+    return column(header, rows, "place" if "place" in header.columns else "rank")
+
+
 def _holds_prize_groups(header: Header, rows: Sequence[Row]) -> bool:
-    """Gold and Silver share a start if, race after race, they have one winner between them."""
+    """Whether the fleets are prize groups in one start, with one winner between them."""
     if header.key("course") in ("", "course", "bane") or "course" in header.named:
         return False
-    races = zip(*(column(header, rows, role) for role in ("season", "date", "race")), strict=True)
+    races = columns(header, rows, "season", "date", "race")
     groups = column(header, rows, "course")
-    places = column(header, rows, "place" if "place" in header.columns else "rank")
+    places = _places(header, rows)
     placed = defaultdict(set)
     for race, group, place in zip(races, groups, places, strict=True):
         if place.isdecimal():
@@ -54,7 +58,7 @@ def _holds_prize_groups(header: Header, rows: Sequence[Row]) -> bool:
 
 
 def _holds_routes(header: Header, rows: Sequence[Row]) -> bool:
-    """One fleet is sent round W2, T3 and so on, and its races are numbered straight through."""
+    """Whether the courses are routes such as W2, in one fleet's races numbered in one run."""
     courses = column(header, rows, "course")
     like_routes = len(set(courses)) > 2 or all(map(_ROUTE.fullmatch, courses))
     stated = "course" in header.named or is_old_export(header.cells)
@@ -63,7 +67,7 @@ def _holds_routes(header: Header, rows: Sequence[Row]) -> bool:
     races = set(zip(column(header, rows, "race"), courses, strict=True))
     if len({race for race, _ in races}) < len(races):
         return False
-    boats = zip(*(column(header, rows, name) for name in NAME_ROLES), strict=True)
+    boats = columns(header, rows, *NAME_ROLES)
     routes_sailed = Counter(boat for boat, _ in set(zip(boats, courses, strict=True)))
     return sum(count > 1 for count in routes_sailed.values()) * 2 > len(routes_sailed)
 
@@ -87,7 +91,7 @@ def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:
 
 
 def _find_ticks(header: Header, rows: Sequence[Row], ask: bool) -> None:
-    """A column headed DNF, with a cross for each boat that did not finish."""
+    """Find columns headed by a code such as DNF, with a cross for each boat that has it."""
     for at in header.unused:
         words = _words(header.cells[at])
         if not words or not cells.KNOWN_CODES.issuperset(words):
@@ -110,7 +114,7 @@ def _is_a_flag(text: str) -> bool:
 
 
 def _is_a_remark_with_a_code(text: str) -> bool:
-    """As in `DNF last week`, which may or may not be about this race."""
+    """Whether it is like `DNF last week`, which may or may not be about this race."""
     words = _words(text)
     return not _SURE_CODES.isdisjoint(words) and not cells.KNOWN_CODES.issuperset(words)
 
@@ -127,7 +131,7 @@ def season_in(text: str) -> Season | None:
 
 
 def _holds_seasons(header: Header, rows: Sequence[Row]) -> bool:
-    """A `Year` may be an age, or when a sailor was born or a boat was built."""
+    """Whether `Year` is the season, and not an age or when a sailor or boat came into being."""
     texts = column(header, rows, "season")
     seasons = {text: season_in(text) for text in set(texts) if text}
     if sum(seasons[text] is None for text in texts if text) * 2 >= sum(map(bool, texts)):
@@ -144,8 +148,8 @@ def _holds_seasons(header: Header, rows: Sequence[Row]) -> bool:
     if not _each_boat_has_one(header, rows, "season"):
         return True
     # Seasons with other boats each have a winner of R1. Age groups share one.
-    places = column(header, rows, "place" if "place" in header.columns else "rank")
-    races = zip(*(column(header, rows, role) for role in ("course", "date", "race")), strict=True)
+    places = _places(header, rows)
+    races = columns(header, rows, "course", "date", "race")
     years = defaultdict(set)
     winners = defaultdict(set)
     for race, year, place in zip(races, texts, places, strict=True):
@@ -156,7 +160,7 @@ def _holds_seasons(header: Header, rows: Sequence[Row]) -> bool:
 
 
 def _categories(texts: Sequence[str]) -> frozenset[str]:
-    """Words such as Junior, and words on most rows: a fleet is not mostly unheard-of codes."""
+    """The words under Status that are no codes: Junior and the like, and any on most rows."""
     codes = [cells.read_code(text) for text in texts]
     words = Counter(
         code
@@ -174,7 +178,7 @@ def _categories(texts: Sequence[str]) -> frozenset[str]:
 
 def _each_boat_has_one(header: Header, rows: Sequence[Row], role: str) -> bool:
     """Whether a column with several values describes the boats, and not the races."""
-    boats = zip(*(column(header, rows, name) for name in NAME_ROLES), strict=True)
+    boats = columns(header, rows, *NAME_ROLES)
     values = defaultdict(set)
     for boat, value in zip(boats, column(header, rows, role), strict=True):
         values[boat].add(value)

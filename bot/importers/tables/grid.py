@@ -31,25 +31,26 @@ _ABOUT_THE_RACE = re.compile(r"(?:date|dato|wind|vind|total|sum|i alt|start)?:?"
 
 
 def read_grid(
-    header: Header, rows: Sequence[Row], given: Titled, skipped: list[Skipped]
+    header: Header, rows: Sequence[Row], titled: Titled, skipped: list[Skipped]
 ) -> list[SourceSeries]:
+    """A series for each fleet in the grid. `titled` names those that no column names."""
     header, boats = _dates_and_boats(header, rows, skipped)
     boats = _without_thousands_signs(header, boats)
     found = []
     for title, in_series in _grouped(header, boats, "series"):
         for fleet, members in _fleets(header, in_series):
-            series = SourceSeries([], fleet or given.fleet, title or given.series)
-            series.discards = given.discards
+            series = SourceSeries([], fleet or titled.fleet, title or titled.series)
+            series.discards = titled.discards
             _fill(series, header, members, skipped)
             found.append(series)
     return found
 
 
 def _without_thousands_signs(header: Header, rows: list[Row]) -> list[Row]:
-    """Among scores in the hundreds, `1,000` is a thousand and not one."""
+    """The rows with `1,000` as a thousand and not one, if the scores are in the hundreds."""
     if not any(_THOUSANDS.search(row.cells[at]) for row in rows for at in header.races):
         return rows
-    scores = [points for _, _, points in _with_points(header, [("", rows)])]
+    scores = [points for _, _, points in _finishes(header, [("", rows)])]
     if sum(points >= 100 for points in scores) * 4 < len(scores):
         return rows
     totals = [header.columns.get(role) for role in ("total", "gross", "points")]
@@ -64,11 +65,14 @@ def _without_thousands_signs(header: Header, rows: list[Row]) -> list[Row]:
 def _fill(
     series: SourceSeries, header: Header, rows: Sequence[Row], skipped: list[Skipped]
 ) -> None:
+    """Give the series its table, its sailed races, and the days of those to come."""
     boats = _boats(header, rows, series.fleet, skipped)
     series.table, series.ranked_on = read_ranking(header, boats)
     years = set(column(header, rows, "season"))
     season = season_in(years.pop()) if len(years) == 1 else None  # else ages, or years of birth
-    several_starts = min(_sharing(header, [("", list(rows))], place) for place in (1, 2)) >= 1.5
+    several_starts = (
+        min(_boats_on_place(header, [("", list(rows))], place) for place in (1, 2)) >= 1.5
+    )
     scheduled = 0
     columns = list(header.races)
     for index in sailing_order(list(header.races.values())):
@@ -91,8 +95,10 @@ def _fill(
             scheduled = 0
         else:
             skipped.append(note("empty_races", race.title))
-            series.race_days += [date] if date else []
-            scheduled += any(map(cells.is_to_come, texts))
+            if date:
+                series.race_days.append(date)
+            if any(map(cells.is_to_come, texts)):
+                scheduled += 1
     if scheduled:
         series.rules = SeriesRules(races=len(series.races) + scheduled)
 
@@ -130,7 +136,7 @@ def _read_column(race: SourceRace, header: Header, at: int, boats: dict[Entrant,
 def _dates_and_boats(
     header: Header, rows: Sequence[Row], skipped: list[Skipped]
 ) -> tuple[Header, list[Row]]:
-    """Rows that are no boat carry the races' dates, start times or numbers of starters."""
+    """The header with any dates from the rows under it, and the rows that are boats."""
     races = dict(header.races)
     boats = []
     for row in rows:
@@ -146,8 +152,10 @@ def _dates_and_boats(
 
 
 def _is_a_boat(header: Header, row: Row, rows: Sequence[Row]) -> bool:
-    """A boat may be called Wind or Total, so such a row is judged by its numbers."""
+    """Whether the row is a boat. One may be called Wind or Total, and then its numbers tell."""
     name = _names(header, row)
+    if name and all(map(cells.is_empty, name.split())):
+        return any(score_in(row.cells[at]).points for at in header.races)
     label = name or next(filter(None, row.cells[: min(header.races, default=0)]), "")
     if not (_COUNT_OF_BOATS.fullmatch(label) or _ABOUT_THE_RACE.fullmatch(label)):
         return True
@@ -181,10 +189,10 @@ def _takes_a_place(text: str, others: Sequence[float]) -> bool:
 def _fleets(header: Header, rows: list[Row]) -> Fleets:
     """The first way to split the boats that leaves one winner per race."""
     splits = list(_splits(header, rows))
-    return next((split for split in splits if _sharing(header, split, 1) < 1.5), splits[0])
+    return next((split for split in splits if _boats_on_place(header, split, 1) < 1.5), splits[0])
 
 
-def _with_points(header: Header, fleets: Fleets) -> Iterator[tuple[str, int, float]]:
+def _finishes(header: Header, fleets: Fleets) -> Iterator[tuple[str, int, float]]:
     """The fleet, race and place or points of every plain finish."""
     for name, rows in fleets:
         for row in rows:
@@ -194,13 +202,14 @@ def _with_points(header: Header, fleets: Fleets) -> Iterator[tuple[str, int, flo
                     yield name, at, score.place or score.points
 
 
-def _sharing(header: Header, fleets: Fleets, place: int) -> float:
+def _boats_on_place(header: Header, fleets: Fleets, place: int) -> float:
     """How many boats of one fleet have this place in a race, on average."""
-    found = Counter((name, at) for name, at, got in _with_points(header, fleets) if got == place)
+    found = Counter((name, at) for name, at, got in _finishes(header, fleets) if got == place)
     return found.total() / max(len(found), 1)
 
 
 def _splits(header: Header, rows: list[Row]) -> Iterator[Fleets]:
+    """The ways to split the boats into fleets, the likeliest first."""
     by_fleet = _grouped(header, rows, "course")
     are_courses = "course" in header.named or header.key("course") in ("course", "bane")
     yield by_fleet if are_courses or not _share_a_start(header, by_fleet) else [("", rows)]
@@ -218,10 +227,10 @@ def _splits(header: Header, rows: list[Row]) -> Iterator[Fleets]:
 
 
 def _share_a_start(header: Header, fleets: Fleets) -> bool:
-    """Gold and Silver are only prize groups where each race has one winner between them."""
+    """Whether the fleets are only prize groups, with one winner between them in most races."""
     sailing = defaultdict(set)
     winning = defaultdict(set)
-    for name, at, points in _with_points(header, fleets):
+    for name, at, points in _finishes(header, fleets):
         sailing[at].add(name)
         if points <= 1:
             winning[at].add(name)

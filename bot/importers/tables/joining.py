@@ -5,9 +5,9 @@ The tables have the times and sailed places. The grid has every boat, the points
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
 
 from bot.importers.cells import NOT_COUNTED
 from bot.importers.dates import readings
@@ -17,7 +17,6 @@ from bot.names import name_key
 from bot.race_labels import race_number
 from model.records import Entrant
 
-T = TypeVar("T")
 Starts = list[SourceRace]  # the tables of one race: several, if it was sailed in flights
 
 # What must agree, tried in this order.
@@ -69,7 +68,7 @@ def join(summary: SourceSeries, tables: Sequence[Starts], skipped: list[Skipped]
 
 
 def _use_grid_for_faulty(starts: Starts, column: SourceRace, skipped: list[Skipped]) -> None:
-    """Where a race's table cannot be read, its column still has the order."""
+    """Take a race's order from its column, where its table cannot be read."""
     fault = next((start.fault for start in starts if start.fault), None)
     if fault and column.results and not column.fault:
         race = starts[0]
@@ -79,7 +78,7 @@ def _use_grid_for_faulty(starts: Starts, column: SourceRace, skipped: list[Skipp
 
 
 def _add_unlisted(starts: Starts, column: SourceRace, skipped: list[Skipped]) -> None:
-    """A race's table may leave out the boats that did not sail it."""
+    """Add the grid's boats that the race's table leaves out, as it may if they did not sail."""
     race = starts[0]
     listed = {result.entrant for start in starts for result in start.results}
     for score in column.results:
@@ -98,7 +97,7 @@ def _join_race(
     fields: set[str],
     fuller: dict[Entrant, Entrant],
 ) -> None:
-    """`fuller` collects the identifiers that only the race tables show."""
+    """Give a race the grid's boats and points. `fuller` collects names that the grid lacks."""
     scores = {result.entrant: result for result in column.results}
     rows = [(start, at) for start in starts for at in range(len(start.results))]
     pairs = _pair(
@@ -166,7 +165,7 @@ def _pair(
     """Indexes of `left` to indexes of `right`. Each rule names facts that must be equal."""
     pairs: dict[int, int] = {}
     for rule in rules:
-        key = _key(rule.split())
+        key = partial(_key, rule.split())
         taken = set(pairs.values())
         free = defaultdict(list)
         for at, facts in enumerate(right):
@@ -178,13 +177,10 @@ def _pair(
     return pairs
 
 
-def _key(names: Sequence[str]) -> Callable[[Mapping[str, Hashable]], Hashable]:
-    def key(facts: Mapping[str, Hashable]) -> Hashable:
-        """None where the facts are blank, or rest on a score alone: those agree by chance."""
-        if not any(facts[name] for name in names if name != "score"):
-            return None
-        if "score" in names and facts["score"] is None:
-            return None
-        return tuple(facts[name] for name in names)
-
-    return key
+def _key(names: Sequence[str], facts: Mapping[str, Hashable]) -> Hashable:
+    """The named facts. None where they are blank, or only a score: those agree by chance."""
+    if not any(facts[name] for name in names if name != "score"):
+        return None
+    if "score" in names and facts["score"] is None:
+        return None
+    return tuple(facts[name] for name in names)

@@ -11,7 +11,7 @@ from bot.importers.dates import heads_a_day, readings, split_time, time_of_day
 from bot.importers.entrants import number_twins, read_entrants, repeats, tell_twins_apart
 from bot.importers.headings import RESULT_ROLES, Header
 from bot.importers.labels import date_and_number
-from bot.importers.rows import Row, column
+from bot.importers.rows import Row, column, columns
 from bot.importers.source import Fault, Skipped, SourceRace, SourceSeries, note
 from bot.importers.tables.contents import find_codes, judge_columns, season_in
 from bot.importers.tables.export import is_old_export
@@ -36,15 +36,15 @@ class _Start:
 
 
 def read_long_table(
-    header: Header, rows: Sequence[Row], given: Titled, skipped: list[Skipped]
+    header: Header, rows: Sequence[Row], titled: Titled, skipped: list[Skipped]
 ) -> list[SourceSeries]:
-    """`given` is what the titles say about rows that do not say it themselves."""
+    """The table's series. `titled` holds for rows that do not name their own fleet or race."""
     rows = _in_one_spelling(header, rows)
     judge_columns(header, rows)
     find_codes(header, rows, ask=True)
     rows = _filled_down(header, rows)
     entrants = read_entrants(header, rows, verbatim=is_old_export(header.cells))
-    starts = _starts(header, rows, given)
+    starts = _starts(header, rows, titled)
     starts = [part for start in starts for part in _by_start_time(header, rows, entrants, start)]
     tell_twins_apart(header, rows, entrants, (start.indexes for start in starts))
     reader = RaceReader(header, rows, skipped)
@@ -79,18 +79,18 @@ def read_race_table(
     RaceReader(header, rows, skipped).fill(race, rows, entrants)
 
 
-def _starts(header: Header, rows: Sequence[Row], given: Titled) -> list[_Start]:
+def _starts(header: Header, rows: Sequence[Row], titled: Titled) -> list[_Start]:
     by_key: dict[tuple[object, ...], _Start] = {}
     by_text: dict[tuple[str, ...], _Start] = {}
-    for at, texts in enumerate(zip(*(column(header, rows, r) for r in RACE_ROLES), strict=True)):
+    for at, texts in enumerate(columns(header, rows, *RACE_ROLES)):
         if texts not in by_text:
-            start = _start(header, rows[at], given)
+            start = _start(header, rows[at], titled)
             by_text[texts] = by_key.setdefault(start.key, start)
         by_text[texts].indexes.append(at)
     return list(by_key.values())
 
 
-def _start(header: Header, row: Row, given: Titled) -> _Start:
+def _start(header: Header, row: Row, titled: Titled) -> _Start:
     year, fleet, date, label, series, flight = (str(header.cell(row.cells, r)) for r in RACE_ROLES)
     label = cells.without_number_format(label)
     if cells.is_empty(date):
@@ -109,12 +109,12 @@ def _start(header: Header, row: Row, given: Titled) -> _Start:
         name_key(series),
         name_key(flight),
     )
-    label = f"{label or given.label} {flight}".strip()
-    race = SourceRace(label, date or given.date, given.start, season, row=row.number)
+    label = f"{label or titled.label} {flight}".strip()
+    race = SourceRace(label, date or titled.date, titled.start, season, row=row.number)
     if not season and not cells.is_empty(year):
         heading = header.cells[header.columns["season"]]
         race.fault = Fault("unreadable", row.number, value=year[:60], heading=heading)
-    return _Start(race, fleet or given.fleet, series or given.series, key)
+    return _Start(race, fleet or titled.fleet, series or titled.series, key)
 
 
 def _time_in(header: Header, row: Row) -> dt.time | None:
@@ -124,7 +124,7 @@ def _time_in(header: Header, row: Row) -> dt.time | None:
 
 def _start_time(header: Header, rows: Sequence[Row]) -> dt.time | None:
     """The race's own start: the one that all its boats have."""
-    written = zip(column(header, rows, "start"), column(header, rows, "date"), strict=True)
+    written = columns(header, rows, "start", "date")
     distinct = dict(zip(written, rows, strict=True))
     times = {_time_in(header, row) for row in distinct.values()} - {None}
     return times.pop() if len(times) == 1 else None
@@ -133,7 +133,7 @@ def _start_time(header: Header, rows: Sequence[Row]) -> dt.time | None:
 def _by_start_time(
     header: Header, rows: Sequence[Row], entrants: Sequence[Entrant], start: _Start
 ) -> list[_Start]:
-    """A day's unlabelled races, in which the same boats sail again, are told apart by time."""
+    """The start cut by time of day, if it has no label and the same boats sail in it again."""
     if start.race.label or not repeats(entrants, start.indexes):
         return [start]
     by_time = defaultdict(list)
@@ -183,7 +183,7 @@ def _with_column(rows: Sequence[Row], at: int, texts: Iterable[str]) -> list[Row
 
 
 def _check_blanks(header: Header, starts: Sequence[_Start], entrants: Sequence[Entrant]) -> None:
-    """One forgotten cell must not split a boat off into a race of its own."""
+    """Fault a race from which one forgotten cell has split a boat off."""
     for at, role in enumerate(RACE_ROLES):
         stated = defaultdict(list)
         for start in starts:
@@ -204,7 +204,7 @@ def _check_blanks(header: Header, starts: Sequence[_Start], entrants: Sequence[E
 
 
 def _by_class_where_needed(header: Header, starts: list[_Start]) -> list[_Start]:
-    """Classes that each have a winner are fleets, unless a course joins them on time."""
+    """The starts cut by class, where each class has a winner and no course joins them on time."""
     if "class" not in header.columns:
         return starts
     if "course" not in header.columns and any(_classes_with_a_winner(s.race) > 1 for s in starts):

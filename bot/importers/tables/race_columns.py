@@ -38,7 +38,7 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
     found = [
         at
         for at in header.unused
-        if at > names and _holds_a_race(rows, at) and _fits(header, at)
+        if at > names and _holds_a_race(rows, at) and _could_head_a_race(header, at)
         if not _is_a_subtotal(rows, at, names) and not _is_part_of_a_race(header, at)
     ]
     found += _needed_for_the_totals(header, rows, [*header.races, *found], names)
@@ -56,7 +56,7 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
 
 
 def _repeated_results(header: Header, above: Sequence[str]) -> dict[int, tuple[str, str]]:
-    """`Place, Pts, Place, Pts` under `Race 1` and `Race 2`."""
+    """The races in `Place, Pts, Place, Pts` under `Race 1` and `Race 2`."""
     for role in ("place", "points"):
         repeats = [
             at
@@ -88,7 +88,7 @@ def _without_part(heading: str) -> tuple[str, str]:
 
 
 def _named_parts(header: Header) -> dict[int, tuple[str, str]]:
-    """`R1 Pos, R1 Pts, R2 Pos, R2 Pts` are two races."""
+    """The races in `R1 Pos, R1 Pts, R2 Pos, R2 Pts`, each by its most telling column."""
     races: dict[tuple[str, str], int] = {}
     for part in _PARTS:
         for at, heading in enumerate(header.cells):
@@ -112,7 +112,7 @@ def _is_part_of_a_race(header: Header, at: int) -> bool:
 
 
 def _is_a_subtotal(rows: Sequence[Row], at: int, names: int) -> bool:
-    """Such as `Day 1`, which on every row is the sum of the few columns before it."""
+    """Whether, like `Day 1`, the column is on every row the sum of the few before it."""
 
     def adds_up(first: int) -> bool:
         try:
@@ -128,7 +128,7 @@ def _is_a_subtotal(rows: Sequence[Row], at: int, names: int) -> bool:
 
 
 def _find_rank(header: Header, rows: Sequence[Row]) -> None:
-    """`Overall` may be the rank or the total, but only ranks have a first and no gaps."""
+    """Take `Overall` as the rank if it has a first and no gaps. Otherwise it may be a total."""
     for at in header.unused:
         if heading_key(header.cells[at]) not in ("overall", "final", "oa"):
             continue
@@ -138,8 +138,8 @@ def _find_rank(header: Header, rows: Sequence[Row]) -> None:
                 header.columns["rank"] = at
 
 
-def _fits(header: Header, at: int) -> bool:
-    """A race is numbered or comes before the total; beside known ones, among them or like them."""
+def _could_head_a_race(header: Header, at: int) -> bool:
+    """Whether the heading could be a race's: among or like the known ones, if there are any."""
     heading = header.cells[at]
     if NO_SUM.search(heading):
         return False
@@ -196,7 +196,7 @@ def _label(heading: str) -> tuple[str, str]:
 
 
 def _holds_a_race(rows: Sequence[Row], at: int, best: int = 2) -> bool:
-    """Points and known codes only, with somebody on `best` or fewer, and somebody else."""
+    """Whether it has only points and codes, with a boat on `best` or fewer and one behind."""
     try:
         marks = [
             cells.read_score(row.cells[at])[:2]

@@ -34,6 +34,8 @@ class _Outcome(NamedTuple):
 
 
 class _Line(NamedTuple):
+    """A row of the race, with who it is and what it says."""
+
     row: Row
     entrant: Entrant
     outcome: _Outcome
@@ -130,7 +132,7 @@ class RaceReader:
         return cells.read_time(text, self._in_seconds)
 
     def _results(self, lines: Sequence[_Line]) -> list[SourceResult]:
-        """Places come from the sailed places if all have one, else from the ranks."""
+        """The results, with the sailed places if all have one, and otherwise with the ranks."""
         on_rank = any(o.rank and not o.place and not o.code for _, _, o in lines)
         results = []
         for _, entrant, (code, place, rank, seconds, boat_class, points, discarded, _) in lines:
@@ -144,7 +146,7 @@ class RaceReader:
     def _unreadable(
         self, race: SourceRace, lines: Sequence[_Line], results: Sequence[SourceResult]
     ) -> Fault | None:
-        """A cell that cannot be read spoils the race only if the order depends on it."""
+        """The fault, if the order depends on a cell that cannot be read. Others are only listed."""
         for (row, entrant, outcome), result in zip(lines, results, strict=True):
             for role in outcome.unreadable:
                 value = self._header.cell(row.cells, role)[:60]
@@ -158,7 +160,7 @@ class RaceReader:
     def _absurd(
         self, race: SourceRace, lines: Sequence[_Line], results: list[SourceResult]
     ) -> Fault | None:
-        """Where a time is absurd, the published place stands without it."""
+        """The fault, if the order depends on an absurd time. Otherwise that time is dropped."""
         absurd = absurd_times(results) if self._clock_times else []
         if absurd and not all(r.place or r.code for r in results if r.finished):
             timed = sorted(
@@ -217,7 +219,7 @@ def _code_in_remark(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def _code_for_a_time(text: str) -> str:
-    """These columns are read for their codes alone, so a time in any spelling may stand there."""
+    """The code that stands in place of a start, finish or elapsed time, if there is one."""
     try:
         code = cells.read_time(text)[1]
     except ValueError:

@@ -101,7 +101,7 @@ def _without_rankings(blocks: Sequence[Block], skipped: list[Skipped]) -> list[B
 
 
 def _merged(parts: Sequence[SourceSeries]) -> list[SourceSeries]:
-    """A series may be spread over several tables or sheets."""
+    """One series of each that is spread over several tables or sheets."""
     merged: dict[tuple[object, ...], SourceSeries] = {}
     for part in parts:
         key = name_key(part.fleet), part.races[0].season, name_key(part.title)
@@ -113,7 +113,7 @@ def _merged(parts: Sequence[SourceSeries]) -> list[SourceSeries]:
 def _joined(
     grids: Sequence[SourceSeries], others: Sequence[SourceSeries], skipped: list[Skipped]
 ) -> list[SourceSeries]:
-    """A grid of the same boats as some tables of races is their summary."""
+    """The series, with each grid joined to the tables of races that have its boats."""
     kept = []
     spare = list(others)
     for grid in grids:

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.bot.importers.reading import listed, order, orders, races, read
+from tests.support.samples import sailwave_page
 from tests.support.workbooks import xlsx
 
 FAST = "Place,Helm / 1,A / 2,B"
@@ -180,3 +181,13 @@ def test_ranks_that_run_on_are_one_fleet_unless_each_part_has_its_winners():
     assert orders(read(f"{gold} / {silver.format(3, 4)}")) == ["A B C D", "B A C D"]
     assert orders(read(f"{gold} / {silver.format(1, 2)}")) == ["A B", "B A", "C D", "C D"]
     assert orders(read(f"{FAST} / Protest pending / 3,C / 4,D")) == ["A B C D"]
+
+
+def test_a_title_may_have_a_cell_beside_it():
+    source = read(f"Fast Fleet,Start 18:15 / {FAST} / Slow Fleet,Start 18:20 / {SLOW}")
+    assert [series.fleet for series in source.series] == ["Fast Fleet", "Slow Fleet"]
+
+
+def test_a_dash_in_a_title_may_be_long():
+    page = sailwave_page({"R1 – Fast Fleet – 13/05": ["1,A,1,1"], "R1 – Solo": ["1,C,1,1"]})
+    assert outline(read(page)) == ["Fast Fleet|Summer 2026|R1|13/05|A", "Solo|Summer 2026|R1||C"]
