@@ -2,6 +2,7 @@
 
 import resource
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,6 +49,8 @@ if __name__ == "__main__":
             first = seconds(title_chances, *asked)
             again = seconds(title_chances, *asked)
             print(f"  {name}: {first:.2f} s, asked again {again * 1000:.1f} ms")
+        guessed = replace(asked[0], rules=SeriesRules(), usual_length=sailed + left)
+        print(f"  length and discards drawn: {seconds(title_chances, guessed, *asked[1:]):.2f} s")
         print(f"  certainties {seconds(certainties, asked[0]) * 1000:.0f} ms")
         print(f"  sampling error {sampling_error(asked) * 100:.2f} points")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

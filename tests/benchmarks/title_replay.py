@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ from bot.service.context import Service
 from bot.service.forecasts.when import Moment
 from bot.service.series.catalogue import catalogue_of
 from bot.service.series.standings import Standings, every_series
-from model.series import PastForecast, score_title_forecasts
+from model.series import PastForecast
 from storage.database import Database
+from tests.benchmarks.titles import report, without_streaks_and_drift
 from tests.bot.service.test_real_seasons import answer_to
 from tests.support import real_data
 from tests.support.club import Clock, Club
@@ -116,30 +117,19 @@ async def measure(name, scratch):
     scored = [day for day in early if day.titles]
     drawn = [as_forecast(in_hindsight(series, day)) for day in scored]
     known = [as_forecast(in_hindsight(with_lengths, day)) for day in scored]
-    return drawn, known
-
-
-def report(drawn, known):
-    scores = score_title_forecasts(drawn)
-    true_length = score_title_forecasts(known).brier
-    print(
-        f"  {scores.forecasts} forecasts: Brier {scores.brier:.3f}, with the true length"
-        f" {true_length:.3f} ({scores.brier / true_length - 1:+.1%}), the gap in points"
-        f" {scores.gap_brier:.3f}, the leader {scores.leader_brier:.3f}\n"
-        f"  favourites given {scores.favourite_chance:.1%}, won {scores.favourite_won:.1%}"
-    )
+    with without_streaks_and_drift():
+        plain = [as_forecast(in_hindsight(series, day)) for day in scored]
+    return {"as given": drawn, "with the true length": known, "without streaks and drift": plain}
 
 
 async def main(names, scratch):
-    all_drawn = []
-    all_known = []
+    together = defaultdict(list)
     for name in names:
-        drawn, known = await measure(name, scratch)
-        report(drawn, known)
-        all_drawn += drawn
-        all_known += known
-    print("Together")
-    report(all_drawn, all_known)
+        for kind, forecasts in (await measure(name, scratch)).items():
+            report(f"{name}, {kind}", forecasts)
+            together[kind] += forecasts
+    for kind, forecasts in together.items():
+        report(f"Together, {kind}", forecasts)
 
 
 if __name__ == "__main__":
