@@ -22,7 +22,7 @@ SEED = 42
 
 @dataclass(frozen=True)
 class ScoredRace:
-    """Per scored pair, the chance that was given to the boat that turned out to be ahead."""
+    """One race's scored pairs: for each, the chance given to the boat that was ahead."""
 
     index: int
     forecast: Floats

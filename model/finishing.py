@@ -24,12 +24,12 @@ class Line(Protocol):
 
 
 def allows_finish(code: str) -> bool:
-    """No code, or a penalty that leaves the boat where it sailed."""
+    """Whether a code leaves the boat where it sailed: none, a penalty, or redress to a finisher."""
     return not code or code in PENALTY_CODES
 
 
 def is_finish(line: Line) -> bool:
-    """A code beats a time, and a penalty without a time or sailed place orders nobody."""
+    """Whether a line has a place in the order. A code such as DNC beats a time."""
     return allows_finish(line.code) and (line.place is not None or line.seconds is not None)
 
 

@@ -22,6 +22,8 @@ MAX_KEPT_WIDTH = 100  # the pairs of larger races are listed afresh each time, t
 
 
 class _Race(NamedTuple):
+    """An order, with its finishers listed."""
+
     field: list[int]  # the finishers, first home first
     order: Order
 

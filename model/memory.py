@@ -28,7 +28,7 @@ def content_key(*parts: object) -> bytes:
 
 
 class Memory(Generic[Work]):
-    """Holds up to `capacity` bytes, and forgets what was used longest ago.
+    """A cache of up to `capacity` bytes, which forgets what was used longest ago.
 
     Threads may share it. The lock covers a look-up and never the work, so no course waits for
     another. What is remembered is shared too, and must not be changed.

@@ -28,6 +28,7 @@ def blocks(order: Order) -> Iterator[Sequence[int]]:
 
 
 def finishers(order: Order) -> list[int]:
+    """The boats of an order, first home first, with ties unpacked."""
     if _is_plain(order):
         return cast(list[int], list(order))
     field: list[int] = []
@@ -47,5 +48,5 @@ def steps(order: Order) -> list[int]:
 
 
 def _is_plain(order: Order) -> bool:
-    """With no tuple to unpack, which is worth knowing in the inner loops."""
+    """Whether the order has no ties, so that the inner loops need not unpack it."""
     return tuple not in map(type, order)

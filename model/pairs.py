@@ -39,7 +39,7 @@ def logistic(lead: Floats) -> Floats:
 
 
 class PairRecords:
-    """`wins[a, b]` and `ties[a, b]` over the races that both boats finished."""
+    """Every pair's record: `wins[a, b]` and `ties[a, b]` in the races that both finished."""
 
     def __init__(self, boats: int) -> None:
         self.wins: Ints = np.zeros((boats, boats), dtype=np.intp)

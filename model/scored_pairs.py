@@ -38,9 +38,10 @@ def scored_pairs(season: Sequence[Order], boats: int, start: int = 0) -> Iterato
 
 
 def log_loss(chances: Floats) -> float:
-    """Of the chances that were given to what then happened."""
+    """The mean log loss of the chances that were given to what then happened."""
     return float(-np.log(chances).mean())
 
 
 def brier(chances: Floats) -> float:
+    """The mean Brier score of the same."""
     return float(((1 - chances) ** 2).mean())

@@ -11,7 +11,7 @@ from bot.present.post_series import series_name, stage
 from bot.present.voice import LEAST_CHANCE, Voice
 from bot.service.forecasts.forecast import Outlook
 from bot.service.members.profile import InSeries, Outing, Profile
-from bot.service.members.progress import Progress
+from bot.service.members.progress import Improvement
 
 RECENT_RESULTS = 5
 PERIODS = {
@@ -32,7 +32,7 @@ def profile_card(say: Voice, profile: Profile) -> Card:
     )
     _add_odds(say, card, profile)
     for each in profile.series:
-        card.add(*_in_series(say, each))
+        card.add(*_in_series(say, each, profile.fleet.calendar.season_is_over))
     if (rival := profile.rival) and rival.chance:
         chance = rival.chance.probability
         card.add(
@@ -50,7 +50,7 @@ def profile_card(say: Voice, profile: Profile) -> Card:
     return card
 
 
-def _in_series(say: Voice, entry: InSeries) -> list[str]:
+def _in_series(say: Voice, entry: InSeries, season_is_over: bool) -> list[str]:
     standings, line, chance, stakes = entry
     lines: list[str] = [
         say("bold", value=series_name(say, standings)),
@@ -63,7 +63,7 @@ def _in_series(say: Voice, entry: InSeries) -> list[str]:
         lines.append(say("boat.cannot_win"))
     elif stakes:
         lines.append(say("boat.title", chance=chance))
-        if stakes.if_wins >= LEAST_CHANCE:
+        if stakes.if_wins >= LEAST_CHANCE and not season_is_over:
             lines.append(say("boat.stakes", **stakes._asdict()))
     return lines
 
@@ -114,7 +114,7 @@ def _why_no_odds(say: Voice, profile: Profile) -> list[str]:
     return [too_few(say, profile.fleet), last_season_hint(say, forecast)]
 
 
-def _progress(say: Voice, progress: Progress) -> str:
+def _progress(say: Voice, progress: Improvement) -> str:
     if progress.is_noise:
         verdict = say("progress.noise")
     else:

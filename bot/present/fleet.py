@@ -1,7 +1,7 @@
 """A course's odds: the reply to `/fleet`."""
 
 from functools import partial
-from math import nan
+from math import isnan, nan
 
 from bot.present import charts
 from bot.present.card import Card, Chart
@@ -130,6 +130,11 @@ def _first_of(say: Voice, shown: int, boats: int) -> str:
     return say("fleet.first_of", shown=shown, boats=boats) if shown < boats else ""
 
 
+def _cell_text(chance: float) -> str:
+    """A whole percentage that claims no certainty, or nothing for a boat against itself."""
+    return "" if isnan(chance) else str(min(max(round(chance * 100), 1), 99))
+
+
 def _heat_map(say: Voice, fleet: FleetView) -> Chart:
     forecast = fleet.forecast
     chances = fleet.pair_chances
@@ -137,10 +142,7 @@ def _heat_map(say: Voice, fleet: FleetView) -> Chart:
     shares = tuple(
         tuple(nan if i == j else p for j, p in enumerate(row)) for i, row in enumerate(chances)
     )
-    texts = tuple(
-        tuple("" if p is nan else str(min(max(round(p * 100), 1), 99)) for p in row)
-        for row in shares
-    )
+    texts = tuple(tuple(_cell_text(share) for share in row) for row in shares)
     titles = charts.Titles(
         forecast.title,
         say("fleet.heat_map"),

@@ -38,10 +38,10 @@ def last_season_hint(say: Voice, forecast: Forecast) -> str:
 
 def why_against_the_record(say: Voice, matchup: Matchup) -> str:
     """The first of these that is true: the rest of the fleet, the margins, or the model's ways."""
-    comparison = against_the_record(matchup)
-    if not comparison:
+    disagreement = against_the_record(matchup)
+    if not disagreement:
         return ""
-    favourite, other = comparison
+    favourite, other = disagreement
     share = round(100 * favourite.against_the_rest.share)
     other_share = round(100 * other.against_the_rest.share)
     if share > other_share:

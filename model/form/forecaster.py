@@ -1,4 +1,4 @@
-"""`form` as a forecaster."""
+"""`form` as a forecaster: its belief after each race, and how that turns into a race."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -56,6 +56,8 @@ def _survives_longest(strengths: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class FormForecaster:
+    """The `Forecaster` whose strengths drift and carry over. It has no settings."""
+
     @property
     def name(self) -> ModelName:
         return "form"
@@ -95,8 +97,10 @@ def _filters_from(races: Chronicle, first: int) -> Iterator[Filters]:
     """The filters after `first`, `first + 1` ... and all races, from the nearest remembered."""
     total = len(races.orders)
     resumed = first
-    while not (filters := _filters.recall(races.keys[resumed])) and resumed:
+    filters = _filters.recall(races.keys[resumed])
+    while filters is None and resumed > 0:
         resumed -= 1
+        filters = _filters.recall(races.keys[resumed])
     filters = filters or Filters.before_any_race()
     if resumed == first:
         yield filters
@@ -106,7 +110,8 @@ def _filters_from(races: Chronicle, first: int) -> Iterator[Filters]:
         seasons_apart = season - races.seasons[max(sailed - 2, 0)]
         filters = filters.joined_by_boats_up_to(races.boats_seen[sailed])
         filters = filters.after(races.orders[sailed - 1], persistence(seasons_apart))
-        if sailed > total - LATEST_KEPT or races.seasons[sailed] != season:
+        is_among_the_latest = sailed > total - LATEST_KEPT
+        if is_among_the_latest or races.seasons[sailed] != season:  # or ends a season
             _filters.remember(races.keys[sailed], filters)
         if sailed >= first:
             yield filters

@@ -12,6 +12,8 @@ from model.likelihood import Likelihood
 from model.orders import Floats, Order, blocks
 from model.posterior import Terms, invert, laplace, times
 
+JACOBI_STEPS = 5
+
 
 def observe(order: Order, mean: Floats, covariance: Floats) -> Floats | float:
     """Update the mean and covariance in place, and return the race's log evidence.
@@ -26,7 +28,9 @@ def observe(order: Order, mean: Floats, covariance: Floats) -> Floats | float:
     ashore = slice(count, None)
     precision, log_determinant = invert(covariance[:, field, field])
     expected = -mean[:, field]
-    weakness, evidence = laplace(_stacked_likelihood(block_sizes), expected, precision)
+    likelihood = _stacked_likelihood(block_sizes)
+    start = _near_the_peak(expected, precision)
+    weakness, evidence = laplace(likelihood, expected, precision, start)
 
     gain = covariance[:, ashore, field] @ precision
     link = gain @ weakness.covariance
@@ -52,3 +56,18 @@ def _stacked_likelihood(block_sizes: tuple[int, ...]) -> Callable[[Floats], Term
         return Terms(np.array(values), np.array(gradients), np.array(hessians))
 
     return stacked
+
+
+def _near_the_peak(prior_mean: Floats, precision: Floats) -> Floats:
+    """A start for Newton's method, from Jacobi steps that ignore ties and need no Hessian."""
+    stiffness = precision.diagonal(axis1=1, axis2=2)
+    level = precision.sum(axis=2)
+    level /= level.sum(axis=1, keepdims=True)
+    shift = np.zeros_like(prior_mean)
+    for _ in range(JACOBI_STEPS):
+        worth = np.exp(prior_mean + shift)
+        tail = worth[:, ::-1].cumsum(axis=1)[:, ::-1]
+        drawn = worth * (1 / tail).cumsum(axis=1)
+        shift += (1 - drawn - times(precision, shift)) / (stiffness + drawn)
+        shift -= np.vecdot(level, shift)[:, None]  # a race says nothing about the fleet's level
+    return prior_mean + shift

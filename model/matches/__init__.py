@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Match(NamedTuple):
-    """`margin` is the home side's score minus the away side's."""
+    """One match. `margin` is the home side's score minus the away side's."""
 
     date: dt.date | None
     home: str

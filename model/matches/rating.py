@@ -21,6 +21,8 @@ from model.posterior import Posterior, Terms, laplace
 
 
 class RatingSettings(NamedTuple):
+    """The prior, how fast old matches fade, and whether the home side is favoured."""
+
     prior_sd: float = 3.0
     half_life_years: float = 4.0
     home_advantage: bool = True
@@ -35,6 +37,8 @@ DRAW = -1
 
 @dataclass(frozen=True)
 class Rating:
+    """Fitted strengths, with each side's index in the posterior."""
+
     sides: dict[str, int]
     posterior: Posterior
 

@@ -1,4 +1,4 @@
-"""`season` as a forecaster."""
+"""`season` as a forecaster: its belief after each race, and how that turns into a race."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,6 +25,8 @@ class SeasonBelief(Belief):
 
 @dataclass(frozen=True)
 class SeasonForecaster:
+    """The `Forecaster` that fits each season afresh."""
+
     prior_sd: float | None = None  # None unless someone has set it
 
     @property

@@ -32,13 +32,13 @@ def report_scores(context, name):
         print(f"  {label}: Brier {brier:.4f}, favourites given {given:.1%}, won {won:.1%}")
 
 
-def report_outsiders(context, name):
+def report_outsiders(context, name, club):
     """Among each race's real finishers, so that turnout plays no part."""
     given = []
     won = []
     for course in context.results.courses.values():
         index, history = numbered(course.races)
-        for season in dublin.SEASONS:
+        for season in sorted({race.season for race in history} & set(dublin.SEASONS)):
             orders = [race.order for race in history if race.season == season]
             beliefs = forecaster_for(name).walk(history, len(index), season)
             for order, belief in zip(orders, beliefs, strict=False):
@@ -49,7 +49,7 @@ def report_outsiders(context, name):
                     won += [boat == field[0] for boat in field]
     outsiders = np.array(given) < OUTSIDER
     given, won = (np.mean(each, where=outsiders) for each in (given, won))
-    print(f"  {outsiders.sum()} outsiders given {given:.1%}, won {won:.1%}")
+    print(f"  {club}: {outsiders.sum()} outsiders given {given:.1%}, won {won:.1%}")
 
 
 def report_time(context, name):
@@ -66,12 +66,15 @@ def report_time(context, name):
 
 async def main(folder):
     async with Database.open(folder / "clubs.db") as database:
-        small, large = (Club(Service(database), server) for server in (1, 2))
+        small, large, killaloe = (Club(Service(database), server) for server in (1, 2, 3))
         await small.load(real_data.FOLDER / "dublin/results.csv")
         await large.load(FILES["large-club.csv"]())
+        for page in sorted((real_data.FOLDER / "seasons/killaloe").iterdir()):
+            await killaloe.load(page, course="Dinghies", season=page.name[:4])
         for name in MODEL_NAMES:
             report_scores(await small.context(), name)
-            report_outsiders(await small.context(), name)
+            report_outsiders(await small.context(), name, "Dublin")
+            report_outsiders(await killaloe.context(), name, "Killaloe")
             for club in (small, large):
                 report_time(await club.context(), name)
 

@@ -25,7 +25,7 @@ from model.scored_pairs import brier, log_loss
 
 MIN_DAYS_FOR_PROOF = 5  # a bootstrap over fewer race days is too narrow to trust
 ENOUGH_EARLIER_RESULTS = 3600  # on one course: more than most clubs have in all
-ENOUGH_WINNERS = 200  # in all courses: for a quick score, a large club's latest races will do
+ENOUGH_WINNERS = 150  # in all courses: for a quick score, a large club's latest races will do
 EVEN_LOG_LOSS = 0.68  # a coin scores 0.693
 LAST_SEASON_BEHIND_DEFAULTS = {"season": 2025, "form": 2026}
 

@@ -56,8 +56,10 @@ class Matchup:
     @property
     def goes_against_the_record(self) -> bool:
         """Whether the boat that has been ahead more often is given less than 50%."""
-        lean = round(100 * self.chance.probability) - 50 if self.chance else 0
-        return lean * (self.wins - self.losses) < 0
+        if not self.chance or self.wins == self.losses:
+            return False
+        as_shown = round(100 * self.chance.probability)
+        return as_shown < 50 if self.wins > self.losses else as_shown > 50
 
 
 class Outlook(NamedTuple):

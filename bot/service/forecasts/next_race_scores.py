@@ -48,6 +48,11 @@ def score_season(
     positions = [at for at, race in enumerate(course.races) if race.season == season]
     skipped = max(0, len(positions) - most) if most else 0
     beliefs = forecaster.walk(history, len(index), season, skipped)
+    recent = [race for race in course.races if season - 1 <= race.season <= season]
+    finishers = {boat for race in recent for boat in race.places}
+    if not finishers:
+        return []
+    draws = sobol_draws(len(finishers), POINTS)
     scores = []
     for sailed, belief in zip(positions[skipped:], beliefs, strict=False):
         race = course.races[sailed]
@@ -56,7 +61,6 @@ def score_season(
         starters = fleet_view(forecast).starters
         if race.order and is_first_of_the_day and not forecast.too_early and len(starters) > 1:
             finishing = forecast.turnout(forecast.weekday_from(race.date))
-            draws = sobol_draws(len(finishing), POINTS)
             with_turnout, if_all_sail = (
                 winner_score(forecast.next_race_under(belief, index, each, draws), race.order[0])
                 for each in (finishing, dict.fromkeys(starters, 1.0))

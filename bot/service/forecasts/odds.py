@@ -19,6 +19,8 @@ from bot.workers.progress import step
 
 
 class BoatOdds(NamedTuple):
+    """One boat against each of the others."""
+
     forecast: Forecast
     boat: str
     matchups: Sequence[Matchup]  # closest first
@@ -80,6 +82,8 @@ def _pairs(finder: BoatFinder, halves: Sequence[tuple[str, str]]) -> list[Matchu
 
 
 class TrendPoint(NamedTuple):
+    """A pair's chance after one race of the season."""
+
     race: int  # races sailed this season
     date: dt.date | None
     chance: Chance

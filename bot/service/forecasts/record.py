@@ -19,9 +19,16 @@ class Tally(NamedTuple):
         return self.beaten / self.met if self.met else 0.0
 
 
+def share_of_win(place: int, rivals_place: int) -> float:
+    """One for being ahead, a half for a tie, and nothing for being behind."""
+    if place == rivals_place:
+        return 0.5
+    return 1.0 if place < rivals_place else 0.0
+
+
 def tally(boat: str, races: Iterable[RaceSheet], rivals: Container[str]) -> Tally:
     outcomes = [
-        (race.places[boat] < place) + (race.places[boat] == place) / 2
+        share_of_win(race.places[boat], place)
         for race in races
         if boat in race.places
         for rival, place in race.places.items()
@@ -30,29 +37,33 @@ def tally(boat: str, races: Iterable[RaceSheet], rivals: Container[str]) -> Tall
     return Tally(sum(outcomes), len(outcomes))
 
 
-class Side(NamedTuple):
+class Showing(NamedTuple):
+    """How one boat of a pair has done this season."""
+
     boat: str
     against_the_rest: Tally
     margin: float  # places, on average, in the races in which it was ahead of the other
 
 
-class Comparison(NamedTuple):
-    favourite: Side
-    record_holder: Side
+class Disagreement(NamedTuple):
+    """A pair in which the favourite is not the boat with the better record."""
+
+    favourite: Showing
+    record_holder: Showing
 
 
-def against_the_record(matchup: Matchup) -> Comparison | None:
+def against_the_record(matchup: Matchup) -> Disagreement | None:
     """None if the chance and the record agree."""
     if not matchup.goes_against_the_record:
         return None
-    one = _side(matchup, matchup.boat, matchup.opponent)
-    other = _side(matchup, matchup.opponent, matchup.boat)
-    return Comparison(other, one) if matchup.wins > matchup.losses else Comparison(one, other)
+    one = _showing(matchup, matchup.boat, matchup.opponent)
+    other = _showing(matchup, matchup.opponent, matchup.boat)
+    return Disagreement(other, one) if matchup.wins > matchup.losses else Disagreement(one, other)
 
 
-def _side(matchup: Matchup, boat: str, other: str) -> Side:
+def _showing(matchup: Matchup, boat: str, other: str) -> Showing:
     forecast = matchup.forecast
     meetings = [race.places for race in forecast.races if {boat, other} <= race.places.keys()]
     margins = [places[other] - places[boat] for places in meetings if places[boat] < places[other]]
     rest = tally(boat, forecast.races, forecast.entered - {other})
-    return Side(boat, rest, fmean(margins) if margins else 0.0)
+    return Showing(boat, rest, fmean(margins) if margins else 0.0)

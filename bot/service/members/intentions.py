@@ -13,7 +13,7 @@ from storage.members import Intention
 
 
 def _last_day(course: CourseResults) -> dt.date:
-    """The last on which a boat came to the start, even if none finished.
+    """The last day on which a boat came to the start, even if none finished.
 
     An undated race was sailed by the time it was published or, failing that, saved.
     """
@@ -26,6 +26,7 @@ def _last_day(course: CourseResults) -> dt.date:
 
 
 async def declare(context: Context, user_id: int, course_id: str, sailing: bool) -> Boat:
+    """Store a member's word, and return the boat that it is about."""
     course = context.results.course_of_button(course_id)
     async with context.database.read() as sql:
         entry_ids = await members.entries_of(sql, context.club.id, user_id)
@@ -47,7 +48,7 @@ async def declare(context: Context, user_id: int, course_id: str, sailing: bool)
 
 
 async def lineups(context: Context) -> Lineups:
-    """What still holds. Of a boat's helm and crew, the one who spoke last is believed."""
+    """What members have said, if it still holds. Of a boat's crew, the last to speak counts."""
     async with context.database.read() as sql:
         intentions = await members.intentions(sql, context.club.id)
     said: dict[str, dict[str, bool]] = defaultdict(dict)

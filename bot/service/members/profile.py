@@ -9,7 +9,7 @@ from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.forecasts.forecast import Forecast, Matchup, Outlook
 from bot.service.forecasts.when import Moment, When, moment_of
 from bot.service.members.fleet import fleet_as_asked
-from bot.service.members.progress import Progress, progress
+from bot.service.members.progress import Improvement, progress
 from bot.service.results.boats import Boat
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Stakes, Standings, running_all
@@ -19,6 +19,8 @@ from storage import members
 
 
 class Outing(NamedTuple):
+    """A race that a boat came to, with its place or its code."""
+
     race: RaceSheet
     place: int | None
     finishers: int
@@ -26,6 +28,8 @@ class Outing(NamedTuple):
 
 
 class InSeries(NamedTuple):
+    """A boat's standing in one series."""
+
     standings: Standings
     line: Line
     chance: float | None  # of the title, while that is open
@@ -34,13 +38,15 @@ class InSeries(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
+    """All that `/boat` says of one boat."""
+
     forecast: Forecast
     boat: str
     outings: list[Outing]  # the races that it came to
     fleet: FleetView
     outlook: Outlook | None
     rival: Matchup | None
-    progress: list[Progress]
+    progress: list[Improvement]
     wins: Wins
     series: list[InSeries]  # the one that is running, and its class's
 

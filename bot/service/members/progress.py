@@ -20,14 +20,16 @@ JUNE = 6
 Since = Literal["spring", "first_half", "last_season"]
 
 
-class Progress(NamedTuple):
+class Improvement(NamedTuple):
+    """A boat's results against the same rivals, in an earlier period and now."""
+
     since: Since
     before: float  # the share of its rivals that it beat, in an average race
     now: float
     is_noise: bool
 
 
-def progress(forecast: Forecast, boat: str) -> list[Progress]:
+def progress(forecast: Forecast, boat: str) -> list[Improvement]:
     """The season's second half against its first, and the season against the one before."""
     races = [race for race in forecast.races if race.order]
     if not races:
@@ -52,7 +54,7 @@ def _name_of_first_half(races: Sequence[RaceSheet], half: int) -> Since:
 
 def _compare(
     boat: str, since: Since, earlier: Sequence[RaceSheet], later: Sequence[RaceSheet]
-) -> Progress | None:
+) -> Improvement | None:
     """Only rivals of both periods count, or a boat would improve whenever a faster one left."""
     rivals = _met(boat, earlier) & _met(boat, later)
     before = _shares(boat, earlier, rivals)
@@ -60,7 +62,7 @@ def _compare(
     if not qualifies(min(len(before), len(now))):
         return None
     is_noise = chance_of_luck(before, now) > LUCK
-    return Progress(since, float(np.mean(before)), float(np.mean(now)), is_noise)
+    return Improvement(since, float(np.mean(before)), float(np.mean(now)), is_noise)
 
 
 def _met(boat: str, races: Sequence[RaceSheet]) -> set[str]:

@@ -8,6 +8,7 @@ from bot.service.context import Context
 from bot.service.forecasts.classes import course_or_class, sheet_of_class, title_of
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.forecast import Forecast, forecast_before
+from bot.service.forecasts.record import share_of_win
 from bot.service.forecasts.when import When, forecasts
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
@@ -89,7 +90,7 @@ def _surprises(before: Forecast, race: RaceSheet) -> list[Surprise] | None:
     gains = {}
     for boat, chances in zip(boats, before.pair_chances(boats), strict=True):
         # Against itself, as in a tie, a boat has half a win, and that is what the odds say too.
-        beaten = sum((places[boat] < places[b]) + (places[boat] == places[b]) / 2 for b in boats)
+        beaten = sum(share_of_win(places[boat], places[other]) for other in boats)
         gains[boat] = beaten - sum(chances)
     enough = max(1, CLEARLY_BETTER * len(boats))
     return [

@@ -61,7 +61,8 @@ def test_the_chance_of_luck_agrees_with_every_way_to_split_the_races():
     assert chance_of_luck(before, now) == pytest.approx(exact, abs=0.015)
 
 
-async def test_what_next_week_is_worth(server):
+async def test_what_next_week_is_worth(server, clock):
+    clock.set("2026-06-20 12:00")
     await server.club.load(weeks("A B C", "B A C", "A B C", "B A C"))
     await server.run("series set", races=5, discards="none")
     reply = await server.ask("boat", boat="A")
