@@ -13,6 +13,7 @@ from bot.text import UserError
 Page = LexborHTMLParser
 Element = LexborNode
 
+LINE_BREAK = "\u2028"  # stands for <br>, since a newline in the source is only a space
 _MAX_SPAN = 100
 _IN_A_CELL = ":is(td, th)"
 _FOOTNOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z])[)\]]?")
@@ -33,7 +34,7 @@ def parse_page(text: str) -> Page:
 def _as_displayed(page: Page) -> None:
     """Make each cell's text what a reader sees. A hidden table is kept: it is another tab."""
     for line_break in page.css("br"):
-        line_break.replace_with(" ")
+        line_break.replace_with(LINE_BREAK)
     for block in page.css(f"{_IN_A_CELL} :is(div, p, li)"):
         block.insert_before(" ")
         block.insert_after(" ")
@@ -41,10 +42,10 @@ def _as_displayed(page: Page) -> None:
         struck.insert_before("(")
         struck.insert_after(")")
     unseen = page.css(f"{_IN_A_CELL} :is(span, div, a):is([hidden], [style*=none])")
-    unseen = [element for element in unseen if _is_hidden(element) and not _holds_a_table(element)]
+    unseen = [element for element in unseen if _is_hidden(element) and not holds_a_table(element)]
     unseen += [mark for mark in page.css(f"{_IN_A_CELL} sup") if _FOOTNOTE.fullmatch(text_of(mark))]
     for element in unseen + page.css(f"{_IN_A_CELL} :is(script, style)"):
-        if is_in_a_cell(element):
+        if _is_in_a_cell(element):
             element.remove(recursive=False)
 
 
@@ -53,16 +54,12 @@ def _is_hidden(element: Element) -> bool:
     return "hidden" in element.attributes or "display:none" in style
 
 
-def is_in_a_cell(element: Element) -> bool:
+def _is_in_a_cell(element: Element) -> bool:
     """Whether it is in a cell of results, and not in one that only lays out an old site's page."""
-    cell = next((each for each in ancestors(element) if each.tag in ("td", "th")), None)
-    return cell is not None and not _holds_a_table(cell)
-
-
-def ancestors(element: Element) -> Iterator[Element]:
-    while element.parent is not None:
-        element = element.parent
-        yield element
+    cell = element.parent
+    while cell is not None and cell.tag not in ("td", "th"):
+        cell = cell.parent
+    return cell is not None and not holds_a_table(cell)
 
 
 def text_of(element: Element) -> str:
@@ -117,7 +114,7 @@ def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
 
     for cell in children(line, "td", "th"):
         take_hanging()
-        frames_a_table = _holds_a_table(cell) and len(cell.css("tr")) > 1
+        frames_a_table = holds_a_table(cell) and len(cell.css("tr")) > 1
         text = "" if frames_a_table else text_of(cell)
         rows_below = _span(cell, "rowspan") - 1
         for part in [text] + [""] * (_span(cell, "colspan") - 1):
@@ -128,7 +125,7 @@ def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
     return texts
 
 
-def _holds_a_table(cell: Element) -> bool:
+def holds_a_table(cell: Element) -> bool:
     return cell.css_first("table") is not None
 
 

@@ -241,7 +241,7 @@ def count_discards(series: SourceSeries) -> int | None:
         return marked
     nets = {who: placing.net for who, placing in series.table.items() if placing.net is not None}
     if not nets:
-        return 0
+        return None
     best_first = {
         who: sorted((result.points or 0 for result in scores[who]), reverse=series.high_points)
         for who in nets

@@ -6,17 +6,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.importers.dates import full_date, split_time, time_of_day
-from bot.importers.labels import split_label
+from bot.importers.labels import split_heading, split_label
 from bot.importers.source import Season
 from bot.names import MAX_NAME_LENGTH, is_placeholder
 
 FLEET_WORD = re.compile(
     r"\b(?:fleet|division|div(?=\.? ?(?:\d+|[a-z])\b)|class|klasse)\b|bane\b", re.IGNORECASE
 )
-SERIES_WORD = re.compile(r"series?\b|serien\b|\b(?:league|trophy|cup|pokal)\b", re.IGNORECASE)
-PRIZE_WORD = re.compile(r"\b(?:trophy|cup|pokal)\b(?!.*serie)", re.IGNORECASE)
+PRIZE_WORD = re.compile(r"\b(?:trophy|cup|pokal|championship)\b(?!.*serie)", re.IGNORECASE)
+SERIES_WORD = re.compile(
+    rf"serie[sn]?\b|\b(?:league|point ?score|frostbite)\b|{PRIZE_WORD.pattern}", re.IGNORECASE
+)
 _STAMP = re.compile(
-    r"as of|as at|export|generated|printed|published|updated|created|queried|opdateret|udskrevet",
+    r"as of|as at|export|generated|printed|published|posted|updated|modified|created|queried|"
+    r"opdateret|udskrevet",
     re.IGNORECASE,
 )
 BOILERPLATE = re.compile(
@@ -43,19 +46,23 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _RACE = re.compile(
-    r"\b(?:race|sejlads|løb|r)(?: ?n[or])?[ .#]*\d{1,3}\b(?![/.:-]\d)|\b\d{1,3}\. ?sejlads\b",
+    r"\b(?:race|sejlads|løb|r|week|uge)(?: ?n[or])?[ .#]*\d{1,3}\b(?![/.:-]\d)|"
+    r"\b\d{1,3}\. ?sejlads\b",
     re.IGNORECASE,
 )
 _LABELLED_RACE = re.compile(
     r"^(?:race|sejlads)(?: no| nr| number)? ?: ?(\d+)(?: (?:of|af) \d+)?(?![\d/.-])", re.IGNORECASE
 )
 _DISCARDS = re.compile(r"\b(?:discards?|drops|fratrækkere) ?[:=] ?(\d{1,3})\b", re.IGNORECASE)
-_START = re.compile(r"\bstart(?: time|tid)? ?:? ?(\d\d?[:.]\d\d.*)", re.IGNORECASE)
-_CONDITIONS = re.compile(
-    r"(?:course|distance|wind|vind|tide|weather|race officer|p?ro|ood) ?:|(?:wind|vind) .*\d|"
-    r"(?:next|næste) ",
+_START = re.compile(
+    r"\bstart(?: time|tid)? ?:? ?(\d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[ap]m\b)?)", re.IGNORECASE
+)
+_REMARK = re.compile(
+    r"\b(?:course|distance|wind|vind|tide|weather|race officer|p?ro|ood) ?:.*|"
+    r"^(?:wind|vind) .*\d.*|^(?:next|næste) .*",
     re.IGNORECASE,
 )
+_DATE_LABEL = re.compile(r"^(?:(?:race )?date|dato)\b:? ?", re.IGNORECASE)
 _SEVERAL_DAYS = re.compile(
     r"(?<![\d/.-])\d\d?(?:st|nd|rd|th|\.)?(?:[-–]| (?:&|and|to|og|til) )\d\d?(?:st|nd|rd|th|\.)?"
     r"(?: [^\W\d]|, \d{4})"
@@ -92,7 +99,7 @@ def read_title(text: str) -> Titled:
     """Read a title such as `Spring Series - Gold Fleet - Race 3, 13 May at 19:15`."""
     titled = Titled()
     text = _SO_FAR.sub("", text[:300])
-    parts = [part for part in title_parts(text) if not _CONDITIONS.match(part)]
+    parts = [_REMARK.sub("", part) for part in title_parts(text)]
     dates = [date for part in parts if (date := split_label(part)[1])]
     rest = " - ".join(filter(None, (_take_the_race(part, titled) for part in parts)))
     if not titled.label and (len(dates) > 1 or _SEVERAL_DAYS.search(text)):
@@ -116,7 +123,7 @@ def _take_the_race(part: str, titled: Titled) -> str:
     """Note the race, date and start that a part of a title gives, and return its other words."""
     if start := _START.search(part):
         titled.start = time_of_day(start[1])
-        part = part[: start.start()]
+        part = part.replace(start[0], "")
     part, time = split_time(part.strip())
     titled.start = titled.start or time
     part = _LABELLED_RACE.sub(r"R\1", part)
@@ -126,10 +133,11 @@ def _take_the_race(part: str, titled: Titled) -> str:
         if split_label(without)[1] or not split_label(part)[1]:
             titled.label = race[0]
             part = without
-    number, date = split_label(part)
+    unlabelled = _DATE_LABEL.sub("", part)
+    number, date = split_label(part) if unlabelled == part else split_heading(unlabelled)
     if date:
         titled.date = date
-        part = re.sub(r"^(?:(?:race )?date|dato)\b", "", part.replace(date, "", 1), flags=re.I)
+        part = unlabelled.replace(date, "", 1)
         if number.isdecimal() and len(number) < 3:
             titled.label = number
             return ""

@@ -6,18 +6,26 @@ from collections.abc import Iterator
 
 from bot.importers.dates import full_date
 from bot.importers.file import File
-from bot.importers.markup import Element, Page, ancestors, children, is_in_a_cell, rows_of, text_of
+from bot.importers.markup import (
+    LINE_BREAK,
+    Element,
+    Page,
+    children,
+    holds_a_table,
+    rows_of,
+    text_of,
+)
 from bot.importers.rows import Row
 from bot.importers.source import Source
 from bot.importers.tables.blocks import Sheet
 from bot.importers.tables.sheets import read_sheets
 from bot.importers.titles import BOILERPLATE, read_title, title_parts
+from bot.names import tidy
 from bot.text import UserError
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BLOCKS = ", ".join((*_HEADINGS, "p", "div", "center", "table"))
-_LOOSE_TEXT = ":is(body, div, center, td) > :is(b, strong, font, span)"
-_AROUND_THE_RESULTS = ("nav", "aside", "footer", "li", "a", "caption")
+_INLINE = ("a", "b", "big", "em", "font", "i", "small", "span", "strong", "sup", "time", "u")
+_MENUS = ("nav", "aside", "footer", "li", "select", "button", "label", "title")
 _MOST_WORDS_IN_A_TITLE = 8
 _SAIL100_STAMP = re.compile(r"\w{3} (\d\d? \w{3} \d{2,4}) \d\d:\d\d Sail100")
 
@@ -63,55 +71,57 @@ def _as_sheet(page: Page) -> Sheet:
 
 def _lines(page: Page) -> Iterator[Row]:
     """Each table's rows after the titles above it. What follows the last table is left out."""
-    containers = _containers(page)
-    titles = []
-    for element in page.css(f"{_BLOCKS}, .caption, {_LOOSE_TEXT}"):
-        if element.tag != "table":
-            titles.append(_title_in(element, containers))
+    titles: list[str] = []
+    loose_text = ""
+    for part in _in_reading_order(page):
+        if isinstance(part, str):
+            loose_text += part
             continue
-        titles += map(text_of, children(element, "caption"))
-        yield from (Row(0, [title], 1, spans=True) for title in dict.fromkeys(titles))
-        yield from rows_of(element)
-        titles = []
+        titles += filter(_could_be_a_title, map(tidy, loose_text.split(LINE_BREAK)))
+        loose_text = ""
+        if part.tag in _HEADINGS:
+            titles.append(text_of(part))
+        else:
+            titles += map(text_of, children(part, "caption"))
+            yield from (Row(0, [title], 1, spans=True) for title in titles)
+            yield from rows_of(part)
+            titles = []
 
 
-def _containers(page: Page) -> set[int]:
-    """The `mem_id` of every element that has a heading, paragraph or table inside it."""
-    containers = set()
-    for block in page.css(_BLOCKS):
-        for ancestor in ancestors(block):
-            if ancestor.mem_id in containers:
-                break
-            containers.add(ancestor.mem_id)
-    return containers
+def _in_reading_order(page: Page) -> Iterator[Element | str]:
+    """The page's headings and tables, and the text between them apart from menus and links."""
+    pending: list[Element | str] = [page.body or ""]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, str):
+            yield part
+        elif part.is_text_node:
+            yield part.text()
+        elif part.tag == "table":
+            yield part
+            rows = (row for section in part.iter() for row in children(section, "tr"))
+            cells = [cell for row in rows for cell in children(row, "td", "th")]
+            # Old sites lay out the whole page in a table.
+            pending += [cell for cell in reversed(cells) if holds_a_table(cell)]
+        elif part.tag in _HEADINGS and not holds_a_table(part):
+            yield part
+        elif part.is_element_node and (not _is_for_navigating(part) or holds_a_table(part)):
+            edge = "" if part.tag in _INLINE else LINE_BREAK
+            pending += reversed([edge, *part.iter(include_text=True), edge])
 
 
-def _title_in(element: Element, containers: set[int]) -> str:
-    """The text of a heading, or of a line that is short enough to be one."""
-    if is_in_a_cell(element):
-        return ""
-    if element.tag in _HEADINGS:
-        return text_of(element)
-    if not _is_a_line_of_its_own(element, containers):
-        return ""
-    text = text_of(element)
-    is_short = all(len(part.split()) <= _MOST_WORDS_IN_A_TITLE for part in title_parts(text))
-    return text if is_short or BOILERPLATE.search(text[:150]) else ""
+def _is_for_navigating(element: Element) -> bool:
+    return element.tag in _MENUS or "href" in element.attributes
 
 
-def _is_a_line_of_its_own(element: Element, containers: set[int]) -> bool:
-    """Whether it is neither a container of other lines, nor a piece of one, nor in a menu."""
-    around = list(ancestors(element))
-    is_a_piece = element.tag not in ("p", "div", "center") and around[0].mem_id not in containers
-    if element.mem_id in containers or is_a_piece:
-        return False
-    is_a_link = text_of(element) in map(text_of, element.css("a[href]"))
-    return not is_a_link and not any(each.tag in _AROUND_THE_RESULTS for each in around)
+def _could_be_a_title(line: str) -> bool:
+    is_short = all(len(part.split()) <= _MOST_WORDS_IN_A_TITLE for part in title_parts(line))
+    return is_short or BOILERPLATE.search(line[:150]) is not None
 
 
 def _main_headings(page: Page) -> list[str]:
-    headings = map(text_of, page.css("h1, h2")[:2] or page.css("title")[:1])
-    return [text for text in headings if not read_title(text).names_a_race]
+    found = page.css("h1, h2")[:2] or page.css("p[class*=heading]")[:1] or page.css("title")[:1]
+    return [text for text in map(text_of, found) if not read_title(text).names_a_race]
 
 
 def _sail100_stamp(page: Page) -> dt.date | None:

@@ -151,16 +151,25 @@ def _kind_for_same_boats(
     return None if header.is_long else "fleet"  # another scoring, such as IRC beside ECHO
 
 
+def _first_title(block: Block, titled: Titled, fleets: set[str]) -> list[str]:
+    """The title that names a series by standing first, over a grid or over numbered races."""
+    titles = [title for title in titles_of(block, several=False) if title not in fleets]
+    if not titles:
+        return []
+    first = read_title(titles[0])
+    heads_races = titled.label not in ("", first.name) and first.name and not first.names_a_race
+    return [split_fleet(titles[0])[0]] if block.header.is_grid or heads_races else []
+
+
 def _name_the_series(
     blocks: Sequence[Block], found: Sequence[Titled], page_headings: Sequence[str]
 ) -> None:
-    """Complete each series' name with the page's headings, or with a grid's first title."""
+    """Complete each series' name with the page's headings, or with the first title."""
     fleets = {titled.fleet for titled in found}
     several = len({titled.series for titled in found} - {""}) > 1
     headings = [split_fleet(text)[0] for text in page_headings if text not in fleets]
     headings_name_it = any(map(SERIES_WORD.search, headings))
-    titles = [title for title in titles_of(blocks[0], several=False) if title not in fleets]
-    first_title = [split_fleet(title)[0] for title in titles[:1] if blocks[0].header.is_grid]
+    first_title = _first_title(blocks[0], found[0], fleets)
     for block, titled in zip(blocks, found, strict=True):
         if titled.series and (several or block.header.is_long):
             titled.series = series_title([titled.series])

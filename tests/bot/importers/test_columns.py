@@ -161,3 +161,8 @@ def test_what_a_table_is_ranked_on(lines, heading, table):
     assert " ".join(f"{rank}:{net:g}" for rank, net, _ in series.table.values()) == table
     assert [race.label for race in series.races] == ["R1", "R2"]
     assert ("columns", heading) not in source.skipped
+
+
+def test_a_bare_grid_says_nothing_about_discards():
+    assert read("Boat,R1,R2 / A,1,2 / B,2,1").series[0].discards is None
+    assert read("Boat,R1,R2,Total / A,1,2,3 / B,2,1,3").series[0].discards == 0

@@ -52,7 +52,7 @@ def test_the_shared_cases(data):
     assert titles == ["Twilight Series Div 1", "Summer Series Div 1"]
 
 
-@pytest.mark.parametrize("form", ["sheet", "p", "h3", "div", "b"])
+@pytest.mark.parametrize("form", ["sheet", "p", "h3", "div", "br"])
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
@@ -78,7 +78,7 @@ def test_the_shared_cases(data):
         (f"Race 1 - 13 May / {FAST} / 20 May / {FAST}", ["||Race 1|13 May|A B", "|||20 May|A B"]),
         (
             f"Regatta 12-13 July 2025 / Race 1 / {FAST} / Race 2 / {FAST}",
-            ["||Race 1||A B", "||Race 2||A B"],
+            [f"|Regatta 12-13 July 2025|Race {number}||A B" for number in (1, 2)],
         ),
         (
             f"Fast Fleet 13 May 2025 / {FAST} / Next race 20 May / Toppers / {SLOW}",
@@ -124,8 +124,17 @@ def test_the_shared_cases(data):
             "13 May / Boat,Race,Place / A,1,1 / B,1,2 / 20 May / Boat,Race,Place / B,1,1 / A,1,2",
             ["||1|13 May|A B", "||1|20 May|B A"],
         ),
+        (
+            f"Date: 45784 / Start: 18:30 Class: IRC Course: 4 / {FAST} / Class: PY / {SLOW}",
+            ["IRC|||45784|A B", "PY|||45784|C D"],
+        ),
+        (f"Twilights 2025 / Posted 9 May / Race 1 / {FAST}", ["|Twilights 2025|Race 1||A B"]),
+        (
+            f"Week 1 / Lasers / {FAST} / Toppers / {SLOW} / Week 2 / Lasers / {FAST}",
+            ["Lasers||Week 1||A B", "Lasers||Week 2||A B", "Toppers||Week 1||C D"],
+        ),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_what_holds_for_each_table(lines, expected, form):
     assert outline(read(lines if form == "sheet" else as_page(lines, form))) == expected
@@ -191,3 +200,10 @@ def test_a_title_may_have_a_cell_beside_it():
 def test_a_dash_in_a_title_may_be_long():
     page = sailwave_page({"R1 – Fast Fleet – 13/05": ["1,A,1,1"], "R1 – Solo": ["1,C,1,1"]})
     assert outline(read(page)) == ["Fast Fleet|Summer 2026|R1|13/05|A", "Solo|Summer 2026|R1||C"]
+
+
+def test_titles_inside_a_page_that_is_laid_out_in_a_table():
+    inner = as_page(f"13 May / Lasers / {FAST} / Toppers / {SLOW}", "b").replace("</b>", "</b><br>")
+    inner = inner.removeprefix("<html><body>").replace("</table>", "", 3)
+    page = f"<html><table><tr><td><a href='/'>Home</a><td>{inner}</table></html>"
+    assert outline(read(page)) == ["Lasers|||13 May|A B", "Toppers|||13 May|C D"]
