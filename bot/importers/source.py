@@ -110,6 +110,7 @@ class SourceRace:
     on_points: bool = False  # the file gives no place or time, so the points give the order
     numbered: bool = False  # a paste that states its places, and does not just list boats
     fault: Fault | None = None  # only while reading: a race with a fault never leaves `review`
+    appeared: dt.date | None = None  # set by following: the race day on which it came onto its page
 
     @property
     def title(self) -> str:

@@ -201,15 +201,23 @@ def published_on(headings: Iterable[str]) -> dt.date | None:
 
 
 def heading_season(headings: Sequence[str]) -> Season | None:
-    """The season that the titles agree on. The day of publishing can only cast doubt on it."""
-    stated: set[int] = set()
-    published: set[int] = set()
-    for heading in headings:
-        years = published if _STAMP.search(heading) else stated
-        for year, following in _YEARS.findall(heading):
-            years.add(int(year))
-            if following and int(following) == (int(year) + 1) % 100:
-                years.add(int(year) + 1)
-    if not stated or max(stated) - min(stated) > 1 or not published <= stated:
+    """The season that the titles agree on. The day of publishing can only cast doubt on it.
+
+    It runs through New Year only if one title has both years: in two titles, one may be stale.
+    """
+    stated = [_years_in(heading) for heading in headings if not _STAMP.search(heading)]
+    season = max(stated, key=len, default=set())
+    if not season or max(season) - min(season) > 1:
         return None
-    return Season(min(stated), through_new_year=len(stated) == 2)
+    if not all(_years_in(heading) <= season for heading in headings):
+        return None
+    return Season(min(season), through_new_year=len(season) == 2)
+
+
+def _years_in(heading: str) -> set[int]:
+    years = set()
+    for year, following in _YEARS.findall(heading):
+        years.add(int(year))
+        if following and int(following) == (int(year) + 1) % 100:
+            years.add(int(year) + 1)
+    return years

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bot.importers.source import Season
 from tests.bot.importers.reading import listed, order, orders, races, read
 from tests.support.samples import sailwave_page
 from tests.support.workbooks import xlsx
@@ -207,3 +208,15 @@ def test_titles_inside_a_page_that_is_laid_out_in_a_table():
     inner = inner.removeprefix("<html><body>").replace("</table>", "", 3)
     page = f"<html><table><tr><td><a href='/'>Home</a><td>{inner}</table></html>"
     assert outline(read(page)) == ["Lasers|||13 May|A B", "Toppers|||13 May|C D"]
+
+
+async def test_a_stale_year_in_one_title_is_a_question(club, data):
+    assert await club.asks(data / "cases/stale-year.html") == ["season"]
+
+
+def test_a_season_runs_through_new_year_only_if_one_title_says_so():
+    def season(titles):
+        return read(f"{titles} / Boat,R1,R2 / A,1,2 / B,2,1").heading_season
+
+    assert season("Spring Series 2026 / Harbour SC 2025") is None
+    assert season("Winter 2025 to 2026 / Harbour SC 2025") == Season(2025, through_new_year=True)
