@@ -18,7 +18,8 @@ from bot.present.post import weekly_card
 from bot.service.context import Context
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import FleetView, Lineups
-from bot.service.forecasts.when import moment_of
+from bot.service.forecasts.forecast import Forecast
+from bot.service.forecasts.when import Moment
 from bot.service.members import intentions
 from bot.service.members.fleet import fleet_of, fleets
 from bot.service.members.profile import profiles
@@ -62,8 +63,16 @@ async def fleet(
         terminal.show(cards)
     terminal.save_charts(cards, chart)
     if picture:
-        moments = [moment_of(each.forecast, asked) for each in found]
-        terminal.save_charts([picture_card(terminal.voice(), context, m) for m in moments], picture)
+        moments = [_as_posted(each.forecast) for each in found]
+        pictures = [picture_card(terminal.voice(), context, each, lineups) for each in moments]
+        terminal.save_charts(pictures, picture)
+
+
+def _as_posted(forecast: Forecast) -> Moment:
+    """On the evening of its last race, if that has a date."""
+    return Moment(
+        forecast.results, forecast.season, forecast.races[-1].date if forecast.races else None
+    )
 
 
 async def _club_with_lineups(

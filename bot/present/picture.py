@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from bot.present.card import Card, Chart, ImageType
 from bot.present.common import basis, gap
-from bot.present.figure import FAINT, GREY, INK, fitted, image_of, new_figure, short_name
+from bot.present.figure import FAINT, GREY, INK, fitted, image_of, new_figure
 from bot.present.fleet import next_race_heading
+from bot.present.series_columns import points_heading, rank_text, table_heading, title_chance
 from bot.present.standings_rules import progress
-from bot.present.title_race import title_chance
 from bot.present.voice import Voice
 from bot.service.context import Context
-from bot.service.forecasts.fleet import FleetView
+from bot.service.forecasts.fleet import NOTHING_SAID, FleetView, Lineups
 from bot.service.forecasts.forecast import last_race_days
 from bot.service.forecasts.when import Moment
 from bot.service.members.fleet import fleet_at
@@ -35,7 +35,7 @@ WIDTH = 5.4
 MARGIN = 0.25
 BANNER = 0.95
 HEADING = 0.56
-NOTE = 0.24
+NOTE = 0.22
 ROW = 0.34
 FOOT = 0.42
 COLUMN = 0.95
@@ -60,17 +60,19 @@ class Block(NamedTuple):
 
     @property
     def height(self) -> float:
-        return HEADING + (NOTE if self.note else 0) + ROW * len(self.rows)
+        return HEADING + NOTE * (bool(self.note) + bool(self.columns)) + ROW * len(self.rows)
 
 
-def picture_card(say: Voice, context: Context, moment: Moment) -> Card:
+def picture_card(say: Voice, context: Context, moment: Moment, lineups: Lineups) -> Card:
     """The latest result, the main series' table and the next race's favourites."""
     plain = say.plain
-    fleet = fleet_at(context, moment)
+    is_latest = moment.sailed == len(moment.course.races)
+    lineup = lineups.get(moment.course.name, NOTHING_SAID) if is_latest else NOTHING_SAID
+    fleet = fleet_at(context, moment, lineup)
     forecast = fleet.forecast
     latest = last_race_days(forecast.races, 1)[:MAX_RACES]
     blocks = [result_block(plain, race) for race in reversed(latest)]
-    for standings in running_all(context, moment)[:1]:
+    for standings in running_all(context, moment, lineup)[:1]:
         blocks.append(table_block(plain, standings, TABLE_LINES))
     blocks += _next_race_blocks(plain, fleet)
     day = plain.show(forecast.last_day) if forecast.last_day else forecast.season_name
@@ -96,23 +98,28 @@ def table_block(say: Voice, standings: Standings, lines: int) -> Block:
     for line, title in zip(standings.lines, titles, strict=False):
         points = say.show(float(line.net))
         figures = (points, title.text) if has_titles else (points,)
-        rows.append(Row(str(line.rank) if line.ranked else "–", line.name, figures, title.chance))
-    columns = (say("web.points"), say("web.title")) if has_titles else (say("web.points"),)
-    return Block(standings.name, rows, progress(say, standings), columns)
+        rows.append(Row(rank_text(line), line.name, figures, title.chance))
+    ranked_on = points_heading(say, standings)
+    columns = (ranked_on, say("web.title")) if has_titles else (ranked_on,)
+    return Block(table_heading(say, standings), rows, progress(say, standings), columns)
 
 
 def _next_race_blocks(say: Voice, fleet: FleetView) -> list[Block]:
-    if not fleet.next_race:
-        return []
-    favourites = list(fleet.next_race.chances.items())[:FAVOURITES]
-    rows = [Row("", boat, (say.show(chance, "chance"),), chance) for boat, chance in favourites]
-    return [Block(next_race_heading(say, fleet), rows)]
+    """Once the season is over, the chances in a race that all sail. None while it is too early."""
+    if fleet.next_race:
+        heading = next_race_heading(say, fleet)
+        chances = list(fleet.next_race.chances.items())
+    else:
+        heading = say("share.if_all_sail")
+        chances = [(each.boat, each.win.probability) for each in fleet.outlooks]
+    rows = [Row("", boat, (say.show(p, "chance"),), p) for boat, p in chances[:FAVOURITES]]
+    return [Block(heading, rows)] if rows else []
 
 
 def draw_picture(
     title: str, subtitle: str, blocks: Sequence[Block], footer: str, image_type: ImageType = "png"
 ) -> bytes:
-    height = BANNER + sum(block.height for block in blocks) + FOOT
+    height = BANNER + sum(block.height for block in blocks) + (FOOT if footer else 0.1)
     across = WIDTH - 2 * MARGIN
     with new_figure(WIDTH, height) as figure:
         # The axes' units are inches from the top left corner.
@@ -135,10 +142,11 @@ def _draw_block(axes: "Axes", block: Block, top: float) -> None:
     _write(axes, (MARGIN, top + 0.36), block.heading, right - MARGIN, 14, NAVY, bold=True)
     top += HEADING
     if block.note:
-        room = right - MARGIN - COLUMN * len(block.columns) + 0.35
-        _write(axes, (MARGIN, top + 0.07), block.note, room, 10, MUTED)
+        _write(axes, (MARGIN, top + 0.07), block.note, right - MARGIN, 11, MUTED)
+        top += NOTE
+    if block.columns:
         for at, column in enumerate(reversed(block.columns)):
-            _write(axes, (right - COLUMN * at, top + 0.07), column, COLUMN, 10, MUTED, side="right")
+            _write(axes, (right - COLUMN * at, top + 0.07), column, COLUMN, 11, MUTED, side="right")
         top += NOTE
     for row in block.rows:
         middle = top + ROW / 2
@@ -177,4 +185,4 @@ def _write(
     if share < 1:
         text.set_fontsize(size * max(share, 0.8))
     if share < 0.8:
-        text.set_text(short_name(words, int(len(text.get_text()) * share / 0.8) - 1))
+        text.set_text(fitted(words, int(len(text.get_text()) * share / 0.8) - 1))

@@ -3,38 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 from math import nan
-from typing import NamedTuple
 
 from bot.present import charts
 from bot.present.card import Card, Chart, clip
 from bot.present.standings_rules import progress
 from bot.present.voice import Voice
 from bot.service.series.standings import Standings
-from bot.service.series.table import Line
 from bot.service.series.title_race import Day, title_race
 
 WORTH_A_LINE = 0.05  # the least chance that a contender has had on some day
-
-
-class TitleFigure(NamedTuple):
-    """A boat's chance of the title, as a column of a table shows it."""
-
-    text: str = ""
-    chance: float = 0
-
-
-def title_chance(say: Voice, standings: Standings, line: Line) -> TitleFigure:
-    """Blank once the series is over, and for a boat that has no chance to show."""
-    if not standings.races_left:
-        return TitleFigure()
-    if standings.has_won(line):
-        return TitleFigure(say("standings.chart_won"), 1)
-    chance = standings.chance(line)
-    if not chance:
-        return TitleFigure()
-    if standings.cannot_win(line):
-        return TitleFigure("–")
-    return TitleFigure(say.show(chance.title, "chance"), chance.title)
 
 
 def title_race_card(say: Voice, standings: Standings) -> Card:

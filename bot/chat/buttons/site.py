@@ -15,6 +15,9 @@ from bot.service.forecasts.forecast import Forecast
 from bot.service.forecasts.odds import Odds
 from bot.service.forecasts.when import Moment
 from bot.service.hosting import site_url
+from bot.service.members import intentions
+from bot.service.posting.channels import siblings_of
+from bot.service.posting.report import races_between
 from bot.service.results.club import CourseResults
 from bot.service.site.addresses import boat_page, chooser_page, course_page
 from bot.text import UserError
@@ -27,16 +30,21 @@ Buttons = list[discord.ui.Item[Any]]
 class ShareButton(
     LastingButton, template=r"share:(?P<course>[0-9a-f]{12}):(?P<day>\d{4}-\d\d-\d\d)"
 ):
-    """Gives a post as a picture."""
+    """Gives a post as a picture, or as one for each of its scorings."""
 
     async def press(self, request: Request) -> Reply:
         context = request.context
         course = context.results.course_of_button(self.parts["course"])
         day = dt.date.fromisoformat(self.parts["day"])
-        if not any(race.date == day for race in course.races):
+        raced = [each for each in siblings_of(context, course) if races_between(each, day, day)]
+        if not raced:
             raise UserError("button.gone")
-        moment = Moment(course, course.course.season_of(day), day)
-        return await request.compute(picture_card, request.say, context, moment)
+        moments = [Moment(each, each.course.season_of(day), day) for each in raced]
+        lineups = await intentions.lineups(context)
+        return [
+            await request.compute(picture_card, request.say, context, moment, lineups)
+            for moment in moments
+        ]
 
 
 def link_to(say: Voice, context: Context, page: str) -> Buttons:

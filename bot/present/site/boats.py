@@ -10,8 +10,9 @@ from bot.present import charts
 from bot.present.card import Chart
 from bot.present.common import interval, record, short_of_finishes
 from bot.present.odds import why_against_the_record
+from bot.present.series_columns import rank_text
 from bot.present.site.pages import PageWriter, Picture
-from bot.present.site.tables import SeriesView, rank_text
+from bot.present.site.tables import SeriesView
 from bot.present.voice import Voice
 from bot.service.forecasts.forecast import Chance, Matchup
 from bot.service.site.addresses import boat_page, slug

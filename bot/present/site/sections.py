@@ -8,11 +8,11 @@ from pathlib import Path
 
 import bot
 import model
+from bot.present import series_columns
 from bot.present.accuracy import against_the_records, calibration_chart, cautions
 from bot.present.picture import Block, Row, draw_picture
 from bot.present.site.pages import PageWriter, Picture, static_files
 from bot.present.site.season import odds_file, season_files
-from bot.present.site.tables import rank_text
 from bot.present.standings_rules import progress
 from bot.present.voice import Voice
 from bot.service.context import Context
@@ -87,7 +87,7 @@ def _top_files(
         len(current),
         preview=preview,
         seasons=current,
-        rank_text=rank_text,
+        columns=series_columns,
         progress=progress,
     )
 

@@ -2,9 +2,15 @@
 
 from typing import NamedTuple
 
+from bot.present.series_columns import (
+    TitleFigure,
+    points_heading,
+    rank_text,
+    table_heading,
+    title_chance,
+)
 from bot.present.standings import race_labels, tie_text, verdict
 from bot.present.standings_rules import notes, progress
-from bot.present.title_race import TitleFigure, title_chance
 from bot.present.voice import Voice
 from bot.service.series.standings import Standings
 from bot.service.series.table import Line
@@ -37,19 +43,16 @@ class SeriesView:
     def __init__(self, say: Voice, standings: Standings) -> None:
         self.standings = standings
         self.name = standings.name
+        self.heading = table_heading(say, standings)
         self.progress = progress(say, standings)
         self.verdict = verdict(say, standings)
         self.notes = notes(say, standings)
         self.races = list(zip(race_labels(say, standings), standings.races, strict=True))
-        self.points_heading = standings.table.ranked_on or say("web.points")
+        self.points_heading = points_heading(say, standings)
         self.rows = [_row(say, standings, line) for line in standings.lines]
         self.has_chances = any(row.places for row in self.rows)
         self.has_top_three = self.has_chances and len(self.rows) > 3
         self.has_discards = any(line.net != line.total for line in standings.lines)
-
-
-def rank_text(line: Line) -> str:
-    return str(line.rank) if line.ranked else "–"
 
 
 def _row(say: Voice, standings: Standings, line: Line) -> TableRow:

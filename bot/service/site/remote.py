@@ -10,15 +10,17 @@ from bot.service.hosting import Hosting
 from bot.service.site.folder import UNKNOWN, SiteFolder, digest_of, folders_of
 
 NO_SUCH_FOLDER = 3  # rclone's exit status
+FILES_AT_A_TIME = 300  # so that a poor line need not start a large site over
 OPTIONS = (
     "--quiet",
     "--ask-password=false",
     "--contimeout=30s",
     "--timeout=60s",
     "--retries=1",  # the bot tries again by itself
-    "--low-level-retries=3",
+    "--low-level-retries=1",
     "--transfers=2",  # a web hotel allows only a few connections
     "--checkers=2",
+    "--ftp-disable-mlsd",  # rclone takes some servers' answer for a missing folder as a failure
 )
 
 
@@ -30,7 +32,7 @@ async def send(folder: SiteFolder, host: Hosting) -> None:
     """Makes our files at the remote the same as in the folder, and touches no others there."""
     manifest = folder.manifest
     target = host.remote_of(folder.path.name)
-    staging = host.remote_of(f".{folder.path.name}-incoming")
+    staging = host.remote_of(f"{folder.path.name}-incoming")  # FTP would not list a dot-folder
     files = folder.files
     remote = digest_of(host.remote.encode())
     if manifest.remote != remote:  # it may be the same place under a new name
@@ -45,14 +47,16 @@ async def send(folder: SiteFolder, host: Hosting) -> None:
         manifest.sent = {name: digest for name, digest in manifest.sent.items() if name in files}
         await asyncio.to_thread(folder.save_manifest)
 
-    if changed := [name for name, digest in files.items() if manifest.sent.get(name) != digest]:
-        manifest.sent |= dict.fromkeys(changed, UNKNOWN)
+    changed = [name for name, digest in files.items() if manifest.sent.get(name) != digest]
+    for first in range(0, len(changed), FILES_AT_A_TIME):
+        batch = changed[first : first + FILES_AT_A_TIME]
+        manifest.sent |= dict.fromkeys(batch, UNKNOWN)
         await asyncio.to_thread(folder.save_manifest)
         # FTP writes a file in place, so all are sent to a folder of ours first, and then renamed.
-        await _rclone("copy", "--no-check-dest", str(folder.path), staging, only=changed)
-        await _rclone("move", "--ignore-times", staging, target, only=changed)
+        await _rclone("copy", "--no-check-dest", str(folder.path), staging, only=batch)
+        await _rclone("move", "--ignore-times", staging, target, only=batch)
         await _rclone("purge", staging, if_there=True)
-        manifest.sent = files
+        manifest.sent |= {name: files[name] for name in batch}
         await asyncio.to_thread(folder.save_manifest)
 
 
@@ -67,9 +71,12 @@ async def _remove(target: str, gone: Collection[str], kept: Collection[str]) -> 
             await _rclone("rmdir", target)
 
 
-async def _rclone(*arguments: str, only: Collection[str] = (), if_there: bool = False) -> None:
-    """Runs rclone, on `only` those files if any are given."""
-    listing = ["--files-from-raw=-"] if only else []
+async def _rclone(
+    *arguments: str, only: Collection[str] | None = None, if_there: bool = False
+) -> None:
+    """Runs rclone, on `only` those files if it is given."""
+    listing = [] if only is None else ["--files-from-raw=-"]
+    names = "".join(f"{name}\n" for name in only or ())
     try:
         process = await asyncio.create_subprocess_exec(
             "rclone",
@@ -84,7 +91,7 @@ async def _rclone(*arguments: str, only: Collection[str] = (), if_there: bool = 
     except FileNotFoundError:
         raise RemoteError("rclone is not installed") from None
     try:
-        _, complaint = await process.communicate("".join(f"{name}\n" for name in only).encode())
+        _, complaint = await process.communicate(names.encode())
     finally:
         if process.returncode is None:  # the bot is stopping
             process.kill()
