@@ -25,5 +25,6 @@ def turnout(boats: Sequence[int], orders: Sequence[Order]) -> Turnout:
     """From Jeffreys' prior of a half each, with recent races weighing most."""
     fields = [set(finishers(order)) for order in orders if order]
     weights = 0.5 ** (np.arange(len(fields))[::-1] / HALF_LIFE)
-    finished = np.array([[boat in field for field in fields] for boat in boats], dtype=bool)
+    rows = [[boat in field for field in fields] for boat in boats]
+    finished = np.array(rows, dtype=bool).reshape(len(boats), len(fields))  # either may be none
     return Turnout(0.5 + (finished * weights).sum(axis=1), 0.5 + (~finished * weights).sum(axis=1))

@@ -1,9 +1,12 @@
 """The chance of winning the next race, its day, the end of a season, and a class as a course."""
 
+import random
 import re
+from itertools import product
 
 import pytest
 
+from bot.present.fleet import fleet_card
 from bot.present.json_shapes import fleet_json
 from bot.present.score_shapes import evaluation_json
 from bot.service.forecasts.accuracy import evaluate
@@ -14,7 +17,8 @@ from bot.service.forecasts.next_race_scores import winner_score
 from bot.service.forecasts.when import When
 from bot.service.members.fleet import fleets
 from model import forecaster_for
-from tests.support.club import refused, weeks
+from model.forecaster import MODEL_NAMES
+from tests.support.club import ENGLISH, refused, weeks
 
 # Al wins whenever it comes, which is every other week. Ed has two finishes.
 SPRING = ["Al Bo Cy Di", "Bo Cy Di", "Al Cy Bo Di", "Ed Bo Di Cy", "Al Bo Ed Cy Di", "Cy Bo Di"]
@@ -77,6 +81,30 @@ async def test_once_every_boat_has_spoken_the_two_figures_agree(spring, model):
     assert found["Di"]["next_race"] == 0
     for boat in ("Al", "Bo", "Cy"):
         assert found[boat]["next_race"] == pytest.approx(found[boat]["probability"], abs=0.005)
+
+
+@pytest.mark.parametrize("seed", range(8))
+async def test_any_history_and_lineup_keeps_the_three_finish_rule(club, seed):
+    dice = random.Random(seed)
+    boats = ["Al", "Bo", "Cy", "Di", "Ed"]
+    finishing = seed / 7  # from no finisher at all to every starter
+
+    def race():
+        starters = dice.sample(boats, dice.randint(2, 5))
+        return " ".join(b if dice.random() < finishing else f"{b}:DNF" for b in starters)
+
+    for start in ("2025-05-07", "2026-05-06"):
+        await club.load(weeks(*(race() for _ in range(dice.randint(2, 7))), start=start))
+    for model, complete in product(MODEL_NAMES, [False, True]):
+        await club.set(model=model)
+        dice.shuffle(boats)
+        lineup = Lineup(frozenset(boats[:2]), frozenset(boats[2:3]), complete)
+        (fleet,) = fleets(await club.context(), When(), Asker(), {"Bay": lineup})
+        chances, another_boat = fleet.provisional_next_race
+        assert sum(chances.values()) + another_boat == pytest.approx(1)
+        for row in fleet_json([fleet]):
+            assert (row["next_race"] is None) == (row["finishes"] < 3)
+        assert fleet_card(ENGLISH, fleet).body()
 
 
 async def test_a_fleet_that_all_stays_ashore_has_no_odds(spring):
