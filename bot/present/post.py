@@ -46,7 +46,8 @@ def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
     for sibling in siblings:
         card.add(*_in_brief(say, sibling))
     card.add(best_pickers(say, report.pickers))
-    card.chart = post_chart(say.plain, report)
+    if not siblings:  # they take its room
+        card.chart = post_chart(say.plain, report)
     card.footer = _footer(say, report)
     return card
 

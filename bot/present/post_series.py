@@ -58,7 +58,7 @@ def series_in_brief(say: Voice, news: SeriesNews) -> str:
         say("post.leader_brief", boat=shortened(leader.line.name), points=float(leader.line.net))
         for leader in news.leaders[:PODIUM]
     ]
-    if standings.races_left == 0:
+    if standings.ended or not leaders:
         return joined(_champion(say, standings), ", ".join(leaders), by="\n")
     table = say("post.table_brief", series=series_name(say, standings), leaders=leaders)
     if champions := [line.name for line in standings.champions]:
@@ -89,20 +89,28 @@ def mention_line(say: Voice, mention: Mention) -> Markup:
 
 
 def series_name(say: Voice, standings: Standings) -> Markup:
-    """A series with no name of its own is the course's, which the title has named."""
-    name = standings.series.record.name
+    """Without a heading that the season's series share, as in `Club Racing / Series 1`.
+
+    A series with no name of its own is the course's, which the title has named.
+    """
+    series = standings.series
+    name = series.record.name
+    heading, slash, own = name.partition(" / ")
+    others = (each for each in series.catalogue.starting_in(series.season) if each is not series)
+    if own and any(each.name.startswith(heading + slash) for each in others):
+        name = own
     return Markup(say.show(clip(name, MAX_SERIES_NAME))) if name else say("post.the_series")
 
 
 def stage(say: Voice, standings: Standings) -> str:
     """How far the series has come, for a message that gives the date elsewhere."""
-    return progress(say, standings)
+    return progress(say, standings, dated=False)
 
 
 def _table(say: Voice, news: SeriesNews) -> list[str]:
     standings = news.standings
     rows = [_leader(say, standings, leader) for leader in news.leaders]
-    if standings.races_left == 0:
+    if standings.ended:
         tie = standings.lines[0].tie
         tie_break = say("post.tie_break") if tie and tie.rule != "unbroken" else ""
         return [_champion(say, standings), stage(say, standings), *rows, tie_break]
@@ -150,7 +158,7 @@ def _bold_chance(say: Voice, chance: float) -> Markup:
 
 
 def _champion(say: Voice, standings: Standings) -> Markup:
-    """Of a series that is over, or seems so. A title is never given on a guess."""
+    """Of a series that is over, or has gone quiet. A title is never given on a guess."""
     series = series_name(say, standings)
     if champions := [line.name for line in standings.champions]:
         key = "post.champion_of" if standings.series.record.name else "post.champion"
@@ -158,8 +166,8 @@ def _champion(say: Voice, standings: Standings) -> Markup:
     first = standings.lines[0]
     if not first.ranked:
         return say("post.nobody_ranked", series=series)
-    key = "post.hangs_on_discards" if standings.ended else "post.unless_more"
-    return say(key, boat=shortened(first.name), series=series)
+    key = "post.hangs_on_discards" if standings.ended else "post.gone_quiet"
+    return say(key, boat=shortened(first.name), series=series, date=standings.races[-1].date)
 
 
 def _look_back(say: Voice, standings: Standings, past: LookBack) -> list[str]:

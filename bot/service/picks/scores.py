@@ -71,13 +71,13 @@ async def of_seasons(context: Context, seasons: Mapping[CourseResults, int]) -> 
 
 
 async def of_days(
-    context: Context, course: CourseResults, first_day: dt.date, last_day: dt.date
+    context: Context, courses: Sequence[CourseResults], first_day: dt.date, last_day: dt.date
 ) -> Scores:
     """Of the duels that were sailed on those days."""
 
     def is_wanted(view: DuelView) -> bool:
         day = view.race.date if view.race else None
-        return view.course is course and day is not None and first_day <= day <= last_day
+        return view.course in courses and day is not None and first_day <= day <= last_day
 
     return await _scores(context, first_day - A_SEASON, is_wanted)
 

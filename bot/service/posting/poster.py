@@ -62,7 +62,8 @@ class Poster:
         context = self._context
         await self._recover()
         unposted = await context.compute(schedule.unposted, context, list(self._posts.values()))
-        for due, course, day in unposted:
+        # The earliest day first, as a sibling's post may cover a part of the week.
+        for due, course, day in sorted(unposted, key=lambda each: each[2]):
             if due <= context.now and self._posts_here(course) and not self._post_for(course, day):
                 await self._start(course, day)
         for outdated in await context.compute(self._outdated):
@@ -228,7 +229,7 @@ class Poster:
         context = self._context
         lineups = await intentions.lineups(context)
         post, report = await context.compute(self._report_for, unwritten, lineups)
-        week = await scores.of_days(context, report.course, post.first_day, post.day)
+        week = await scores.of_days(context, self._courses_of(post), post.first_day, post.day)
         return post, replace(report, pickers=week.pickers)
 
     def _report_for(self, unwritten: Post, lineups: Lineups) -> tuple[Post, Report]:

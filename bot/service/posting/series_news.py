@@ -11,6 +11,7 @@ from bot.service.forecasts.fleet import Lineup
 from bot.service.forecasts.when import Moment
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
+from bot.service.series.ending import LONGEST_PAUSE
 from bot.service.series.standings import Goal, Standings, every_series
 from bot.service.series.table import Line, table_after
 from storage.posts import Figures
@@ -72,16 +73,25 @@ def series_news(
 
 
 def closed_since(context: Context, moment: Moment, first_day: dt.date) -> list[SeriesNews]:
-    """The series that have not raced since then, but only now prove to have ended."""
+    """The series that have not raced since then, and only now prove or seem to be over."""
     eve = moment._replace(day=first_day - dt.timedelta(days=1))
-    still_open = {
-        each.series: len(each.races) for each in every_series(context, eve) if each.races_left != 0
-    }
-    return [
-        SeriesNews(each, [])
-        for each in every_series(context, moment)
-        if each.races_left == 0 and still_open.get(each.series) == len(each.races) and each.lines
-    ]
+    earlier = {each.series: each for each in every_series(context, eve)}
+    closed = []
+    for now in every_series(context, moment):
+        then = earlier.get(now.series)
+        if not then or then.ended or then.races != now.races or not now.lines:
+            continue
+        if now.ended or (_has_gone_quiet(now, moment) and not _has_gone_quiet(then, eve)):
+            closed.append(SeriesNews(now, []))
+    return closed
+
+
+def _has_gone_quiet(standings: Standings, moment: Moment) -> bool:
+    """A weekday's last series has no successor to end it, and its leader is still owed a word."""
+    last_day = standings.races[-1].date
+    if not last_day or not moment.day or standings.rules.races_from == "stated":
+        return False
+    return moment.day - last_day > LONGEST_PAUSE
 
 
 def ends_a_series(context: Context, course: CourseResults, race: RaceSheet) -> bool:
