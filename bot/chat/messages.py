@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -56,6 +57,19 @@ class Rendered:
         }
 
 
+def _tell_apart(items: Sequence[discord.ui.Item[Any]]) -> None:
+    """Number the buttons whose labels came out alike, as long names can when they are cut."""
+    by_label = defaultdict(list)
+    for item in items:
+        button = item.item if isinstance(item, discord.ui.DynamicItem) else item
+        if isinstance(button, discord.ui.Button):
+            by_label[button.label].append(button)
+    for label, alike in by_label.items():
+        if len(alike) > 1:
+            for number, button in enumerate(alike, start=1):
+                button.label = clip(f"{number}. {label}", MAX_BUTTON_LABEL)
+
+
 async def render(say: Voice, message: Message, context: Context | None = None) -> Rendered:
     """Make a message ready to send. With a `context`, its chart is drawn in that club's share."""
     card = message.card
@@ -74,6 +88,7 @@ async def render(say: Voice, message: Message, context: Context | None = None) -
             discord.File(io.BytesIO(image), "chart.png", description=clip(card.chart.alt, MAX_ALT))
         )
         embed.set_image(url="attachment://chart.png")
+    _tell_apart(message.items)
     view = discord.ui.View(timeout=None)
     for item in message.items:
         view.add_item(item)

@@ -116,8 +116,6 @@ def _table_labels(say: Voice, courses: list[str]) -> list[str]:
     words = [name.split() for name in courses]
     own = [" ".join(w for w in name if not all(w in other for other in words)) for name in words]
     tags = [shortened(tag or name) for tag, name in zip(own, courses, strict=True)]
-    if len(set(tags)) < len(tags):
-        tags = [str(number) for number in range(1, len(tags) + 1)]
     return [say("post.table_button_of", course=tag) for tag in tags]
 
 

@@ -7,7 +7,7 @@ from bot.chat.buttons.site import link_to
 from bot.chat.messages import Message
 from bot.chat.request import Request
 from bot.chat.responding import Reply
-from bot.present.card import clip
+from bot.present.common import shortened
 from bot.present.standings import scores_page, table_page
 from bot.present.title_race import title_race_card, title_race_chart
 from bot.service.members import intentions
@@ -18,7 +18,6 @@ from bot.service.site.addresses import series_page
 
 View = Literal["table", "scores", "chart"]
 MAX_OTHER_SERIES = 4  # the rest are asked for by name
-MAX_LABEL = 36
 MAX_SCORES_WITH_CHART = 1000  # boats times races. A larger series' chart would hold up its table
 SERIES = r"[0-9a-f]{12}:[0-9a-f]{12}:\d{4}:(?:\d{4}-\d\d-\d\d)?"
 
@@ -60,7 +59,7 @@ async def table_message(request: Request, asked: Asked, first: int = 0) -> Messa
         buttons.append(StandingsButton.of(asked, say("standings.next"), "table", page.next_line))
     if not first:
         for other in asked.others[:MAX_OTHER_SERIES]:
-            label = clip(other.name, MAX_LABEL)
+            label = shortened(other.name)
             buttons.append(StandingsButton.of(asked._replace(standings=other), label))
     link = link_to(say, request.context, series_page(asked.series, asked.moment.season))
     return Message(page.card, [*buttons, *link])

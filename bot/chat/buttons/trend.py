@@ -1,11 +1,13 @@
 """The button under a matchup."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from bot.chat.buttons.lasting import LastingButton
 from bot.chat.request import Request
 from bot.chat.responding import Reply
 from bot.present.card import clip
+from bot.present.common import shortened
 from bot.present.odds import trend_card
 from bot.present.voice import Voice
 from bot.service.forecasts import odds
@@ -16,12 +18,15 @@ class TrendButton(LastingButton, template=r"trend:(?P<matchup>(?:[0-9a-f]{12}:){
     """Shows how a matchup has moved through the season."""
 
     @classmethod
-    def of(cls, say: Voice, matchup: Matchup, alone: bool) -> Self:
-        label = say.plain(
-            "trend.button" if alone else "trend.button_for",
+    def of(cls, say: Voice, matchup: Matchup, shown: Sequence[Matchup]) -> Self:
+        """Its label says what tells it from the other matchups that are `shown`."""
+        label: str = say.plain(
+            "trend.button" if len(shown) == 1 else "trend.button_for",
             boat=clip(matchup.boat, 30),
             opponent=clip(matchup.opponent, 30),
         )
+        if any(each.forecast.course != matchup.forecast.course for each in shown):
+            label = f"{shortened(matchup.forecast.course)} · {label}"
         return cls(f"trend:{odds.reference(matchup)}", label)
 
     async def press(self, request: Request) -> Reply:

@@ -47,8 +47,9 @@ async def odds(
     when = request.when(course, season, date)
     asker = await request.asker()
     found = await request.compute(matchups.odds, request.context, boat, opponent, when, asker)
-    alone = len(found.pairs) == 1
-    buttons = [TrendButton.of(request.say, pair, alone) for pair in found.pairs if pair.chance]
+    buttons = [
+        TrendButton.of(request.say, pair, found.pairs) for pair in found.pairs if pair.chance
+    ]
     link = link_to_odds(request.say, request.context, found)
     return Message(await request.compute(odds_card, request.say, found), [*buttons, *link])
 

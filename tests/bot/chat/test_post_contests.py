@@ -8,7 +8,7 @@ from bot.present.post import weekly_card
 from bot.service.admin import series
 from bot.service.forecasts.when import When
 from bot.service.posting.report import Period, report_on
-from tests.support.chat import text_of
+from tests.support.chat import labels_of, text_of
 from tests.support.club import ENGLISH, weeks
 
 FOUR = ["A B C D", "A C B D", "B A C D", "A B D C"]  # Wednesdays, 6 to 27 May
@@ -133,6 +133,22 @@ async def test_help_lists_an_admins_commands_to_admins_only(server):
     assert "`/picks`" in for_members
     assert "`/results upload`" not in for_members
     assert "`/results upload`" in text_of(await server.run("help"))
+
+
+async def test_buttons_for_namesakes_on_two_courses_name_the_course(server):
+    await server.club.load(
+        weeks(*FOUR), weeks(*FOUR, course="Sea", start="2026-05-09"), fleet_is="Sea=Sea"
+    )
+    labels = labels_of(await server.run("odds", boat="A B"))
+    assert labels == ["Bay · Season: A – B", "Sea · Season: A – B"]
+
+
+async def test_buttons_that_are_cut_to_the_same_label_are_numbered(server):
+    names = [f"{'Club Racing ' * 3}{middle} Evening Series" for middle in ("One", "Two", "Three")]
+    races = ((name, f"2026-05-0{n}", "R1", "A B C") for n, name in enumerate(names, start=1))
+    await server.club.load(in_series(*races), accept=True)
+    _, first, second = labels_of(await server.run("standings"))
+    assert (first[:3], second[:3]) == ("1. ", "2. ")
 
 
 async def test_the_first_clubs_season_names_every_boat_with_five_finishes(club, data):
