@@ -11,7 +11,7 @@ from bot.service.forecasts.forecast import forecast_after
 from bot.service.forecasts.when import Moment
 from bot.service.members.calendar import calendar_at
 from bot.service.picks.duels import DuelView, as_they_stand, race_days
-from bot.service.picks.pairing import pairings
+from bot.service.picks.pairing import DUELS, pairings
 from bot.service.results.club import CourseResults
 from bot.text import UserError
 from storage import picks
@@ -65,7 +65,7 @@ async def pick(context: Context, user_id: int, name: str, duel_id: str, side: in
         sides = await picks.sides_of(sql, club_id, user_id, stored)
         if sides.get(duel_id) != side:
             await picks.add_pick(sql, club_id, Pick(duel_id, user_id, side, context.now), name)
-    return Slate(picked.course, duels, sides | {duel_id: side})
+    return Slate(picked.course, duels[:DUELS], sides | {duel_id: side})
 
 
 async def erase_picks(context: Context, user_id: int) -> bool:
@@ -108,7 +108,7 @@ async def _of_the_season(
 def _still_open(duels: Sequence[DuelView]) -> list[DuelView]:
     """Of one race day. An undo can reopen an earlier day's too, and those then come first."""
     waiting = [view for view in duels if not view.race]
-    return [view for view in waiting if view.duel.after_day == waiting[0].duel.after_day]
+    return [view for view in waiting if view.duel.after_day == waiting[0].duel.after_day][:DUELS]
 
 
 def _new_duels(context: Context, course: CourseResults, earlier: Sequence[DuelView]) -> list[Duel]:
