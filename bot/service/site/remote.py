@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
@@ -11,6 +11,7 @@ from bot.service.site.folder import UNKNOWN, SiteFolder, digest_of, folders_of
 
 NO_SUCH_FOLDER = 3  # rclone's exit status
 FILES_AT_A_TIME = 300  # so that a poor line need not start a large site over
+GIVE_UP_SECONDS = 1800
 OPTIONS = (
     "--quiet",
     "--ask-password=false",
@@ -18,9 +19,11 @@ OPTIONS = (
     "--timeout=60s",
     "--retries=1",  # the bot tries again by itself
     "--low-level-retries=1",
-    "--transfers=2",  # a web hotel allows only a few connections
-    "--checkers=2",
-    "--ftp-disable-mlsd",  # rclone takes some servers' answer for a missing folder as a failure
+    # An FTPS server wants each transfer to resume the TLS session of its own connection, which
+    # rclone mixes up if it has several.
+    "--ftp-concurrency=1",
+    "--transfers=1",
+    "--checkers=1",
 )
 
 
@@ -74,15 +77,26 @@ async def _remove(target: str, gone: Collection[str], kept: Collection[str]) -> 
 async def _rclone(
     *arguments: str, only: Collection[str] | None = None, if_there: bool = False
 ) -> None:
-    """Runs rclone, on `only` those files if it is given."""
+    """Runs rclone, on `only` those files if it is given. `if_there` allows a missing folder."""
     listing = [] if only is None else ["--files-from-raw=-"]
+    command = [*arguments, *listing, *OPTIONS]
     names = "".join(f"{name}\n" for name in only or ())
+    status, complaint = await _run(command, names)
+    # rclone knows a missing folder only by the FTP code 550. pyftpdlib gives 501 to the newer way
+    # of listing one, and ProFTPD 450 to the older, so neither way suits every server.
+    if status and " 501 " in complaint:
+        status, complaint = await _run([*command, "--ftp-disable-mlsd"], names)
+    if status and not (if_there and status == NO_SUCH_FOLDER):
+        last_lines = complaint.strip().splitlines()[-3:]
+        raise RemoteError("\n".join([f"rclone {arguments[0]} failed:", *last_lines]))
+
+
+async def _run(command: Sequence[str], given: str) -> tuple[int | None, str]:
+    """rclone's exit status, and its complaints."""
     try:
         process = await asyncio.create_subprocess_exec(
             "rclone",
-            *arguments,
-            *listing,
-            *OPTIONS,
+            *command,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.PIPE,
@@ -91,11 +105,12 @@ async def _rclone(
     except FileNotFoundError:
         raise RemoteError("rclone is not installed") from None
     try:
-        _, complaint = await process.communicate(names.encode())
+        async with asyncio.timeout(GIVE_UP_SECONDS):
+            _, complaint = await process.communicate(given.encode())
+    except TimeoutError:
+        raise RemoteError(f"rclone {command[0]} did not finish") from None
     finally:
-        if process.returncode is None:  # the bot is stopping
+        if process.returncode is None:  # it hangs, or the bot is stopping
             process.kill()
             await process.wait()
-    if process.returncode and not (if_there and process.returncode == NO_SUCH_FOLDER):
-        last_lines = complaint.decode(errors="replace").strip().splitlines()[-3:]
-        raise RemoteError("\n".join([f"rclone {arguments[0]} failed:", *last_lines]))
+    return process.returncode, complaint.decode(errors="replace")
