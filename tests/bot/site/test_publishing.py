@@ -24,11 +24,12 @@ URL = "https://example.org/odds/"
 
 
 class WebHotel:
-    """An FTP server on loopback. If `dropping`, it hangs up in the middle of the next page."""
+    """An FTP server on loopback. While `dropping`, it hangs up in the middle of one page."""
 
     def __init__(self, folder):
         self.folder = folder
         self.dropping = False
+        self.drops = 0
         self.received = []
         hotel = self
 
@@ -37,8 +38,8 @@ class WebHotel:
 
             def handle_read_event(self):
                 super().handle_read_event()
-                if hotel.dropping and self.tot_bytes_received and ".html" in self.file_obj.name:
-                    hotel.dropping = False
+                if hotel.dropping and self.tot_bytes_received and "compare" in self.file_obj.name:
+                    hotel.drops += 1
                     self.cmd_channel.close()
 
         class Session(FTPHandler):
@@ -203,15 +204,16 @@ async def test_the_web_hotel_gets_whole_pages_and_keeps_its_own(server, pages, h
     assert before == files_in(pages) | strangers
 
     await server.run("boats rename", boat="Zeppelin", name="Embla")
+    hotel.dropping = True
     for _ in range(2):
-        hotel.dropping = True
         await publish(server)
         await server.chat.tick()
-        assert not hotel.dropping
+    assert hotel.drops >= 2
     assert files_in(there).items() < before.items()
     (told,) = await server.told()
     assert "web hosting could not be updated" in told
 
+    hotel.dropping = False
     hotel.received.clear()
     await server.chat.restart()
     await publish(server)
