@@ -57,7 +57,7 @@ def boat_files(
     matchups: Sequence[Matchup],
     days: Sequence[OddsAfter],
     series: Sequence[SeriesView],
-    preview: File,
+    preview: str,
 ) -> Iterator[File]:
     say = writer.say
     name = boat_page(season.course.name, season.year, boat)

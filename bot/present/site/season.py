@@ -1,18 +1,19 @@
 """The web pages of one course's season: the course, its series, its races and its boats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.present import fleet as fleet_words
 from bot.present.json_shapes import odds_json
 from bot.present.picture import draw_picture, result_block, table_block
 from bot.present.site.boats import boat_files
-from bot.present.site.pages import PageWriter, Picture
+from bot.present.site.pages import PageWriter, Picture, versioned
 from bot.present.site.tables import SeriesView
 from bot.present.title_race import title_race_chart
 from bot.service.admin.export import as_csv
 from bot.service.forecasts.forecast import Matchup
 from bot.service.forecasts.odds import Odds
 from bot.service.members.race import race_view
+from bot.service.results.sheet import RaceSheet
 from bot.service.site import addresses
 from bot.service.site.folder import File
 from bot.service.site.seasons import CourseSeason
@@ -21,10 +22,12 @@ PREVIEW_LINES = 3
 
 
 def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[File]:
+    """All but the races' pages."""
     course = season.course.name
     boats = sorted(season.boats, key=str.casefold)
-    preview = _link_preview(writer, season)
-    yield preview
+    preview_file = _link_preview(writer, season)
+    yield preview_file
+    preview = versioned(preview_file)
 
     series = []
     title_races = {}
@@ -38,8 +41,6 @@ def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[File]:
             yield picture.file
         values = {"season": season, "preview": preview, "series": view, "picture": picture}
         yield from writer.pages("series", name, len(view.rows), **values)
-
-    yield from _race_pages(writer, season, preview)
 
     days = season.odds_by_day()
     every_matchup = []
@@ -74,20 +75,22 @@ def _odds_csv(matchups: list[Matchup]) -> bytes:
     return as_csv([list(row.values()) for row in rows], list(rows[0])).encode() if rows else b""
 
 
-def _race_pages(writer: PageWriter, season: CourseSeason, preview: File) -> Iterator[File]:
-    races = season.races
-    for before, race, after in zip([None, *races], races, [*races[1:], None], strict=False):
+def race_files(
+    writer: PageWriter, season: CourseSeason, races: Sequence[RaceSheet]
+) -> Iterator[File]:
+    for race in races:
+        at = season.races.index(race)
         yield from writer.pages(
             "race",
             addresses.race_page(race),
             len(race.results),
             season=season,
-            preview=preview,
+            preview=_preview_name(season),
             race=race,
             odds=season.fleet_before(race).next_race,
             surprises=race_view(season.context, race).surprises,
-            before=before,
-            after=after,
+            before=season.races[at - 1] if at else None,
+            after=next(iter(season.races[at + 1 :]), None),
         )
 
 
@@ -99,6 +102,8 @@ def _link_preview(writer: PageWriter, season: CourseSeason) -> File:
     else:
         block = result_block(say, season.latest_race)
     subtitle = " · ".join(filter(None, (writer.club_name, season.name)))
-    folder = addresses.season_folder(season.course.name, season.year)
-    picture = draw_picture(season.course.name, subtitle, [block], "")
-    return File(f"{folder}/{addresses.LINK_PREVIEW}", picture)
+    return File(_preview_name(season), draw_picture(season.course.name, subtitle, [block], ""))
+
+
+def _preview_name(season: CourseSeason) -> str:
+    return f"{addresses.season_folder(season.course.name, season.year)}/{addresses.LINK_PREVIEW}"

@@ -1,6 +1,6 @@
 """A club's whole site, in sections that are each made again only when they have changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby
 from math import log
@@ -11,8 +11,8 @@ import model
 from bot.present import series_columns
 from bot.present.accuracy import against_the_records, calibration_chart, cautions
 from bot.present.picture import Block, Row, draw_picture
-from bot.present.site.pages import PageWriter, Picture, static_files
-from bot.present.site.season import odds_file, season_files
+from bot.present.site.pages import PageWriter, Picture, static_files, versioned
+from bot.present.site.season import odds_file, race_files, season_files
 from bot.present.standings_rules import progress
 from bot.present.voice import Voice
 from bot.service.context import Context
@@ -30,17 +30,25 @@ def site_sections(say: Voice, context: Context, url: str, folder: SiteFolder) ->
     writer = PageWriter(say, context.settings.club_name, url)
     seasons = seasons_of(context)
 
-    def digest(*facts: object) -> str:
+    def digest(facts: Callable[[], object]) -> Callable[[], str]:
         shared = _program_digest(), say.language.code, writer.club_name, url
-        return digest_of(repr((shared, facts)).encode())
+        return lambda: digest_of(repr((shared, facts())).encode())
 
-    sections = [Section("static", digest(), lambda: iter(static_files()))]
+    def whole_club() -> object:
+        return [season.digest() for season in seasons], context.settings.tuned_on
+
+    sections = [Section("static", digest(lambda: None), lambda: iter(static_files()))]
     for season in seasons:
         name = addresses.season_folder(season.course.name, season.year)
-        sections.append(Section(name, digest(season.digest), partial(season_files, writer, season)))
-    whole = digest([season.digest for season in seasons], context.settings.tuned_on)
-    sections.append(Section("top", whole, partial(_top_files, writer, context, seasons, folder)))
-    return sections
+        # A race's page does not change with later races, so earlier months are left as they are.
+        for month, races in season.races_by_month().items():
+            facts = digest(partial(season.digest_up_to, races[-1]))
+            pages = partial(race_files, writer, season, races)
+            sections.append(Section(f"{name}/{month}", facts, pages))
+        facts = digest(season.digest)
+        sections.append(Section(name, facts, partial(season_files, writer, season)))
+    top = partial(_top_files, writer, context, seasons, folder)
+    return [*sections, Section("top", digest(whole_club), top)]
 
 
 @cache
@@ -56,8 +64,9 @@ def _top_files(
     writer: PageWriter, context: Context, seasons: Sequence[CourseSeason], folder: SiteFolder
 ) -> Iterator[File]:
     current = [season for season in seasons if season.is_current]
-    preview = _link_preview(writer, current)
-    yield preview
+    preview_file = _link_preview(writer, current)
+    yield preview_file
+    preview = versioned(preview_file)
     yield File(addresses.ODDS_CSV, _all_odds(seasons, folder))
 
     scores = _scores(context, seasons)

@@ -36,7 +36,7 @@ class Section(NamedTuple):
     """Files that are made together, and only when their `digest` has changed."""
 
     name: str
-    digest: str  # of all that they are made from
+    digest: Callable[[], str]  # of all that they are made from
     make: Callable[[], Iterator[File]]
 
 
@@ -85,7 +85,7 @@ class SiteFolder:
 
     def is_current(self, section: Section) -> bool:
         written = self.manifest.sections.get(section.name)
-        if not written or written.digest != section.digest:
+        if not written or written.digest != section.digest():
             return False
         return all((self.path / name).is_file() for name in written.files)
 
@@ -99,7 +99,7 @@ class SiteFolder:
             if digests[name] != before.get(name) or not (self.path / name).is_file():
                 self._put(name, content)
         self._remove(before.keys() - files.keys())
-        self._record(section.name, section.digest, digests)
+        self._record(section.name, section.digest(), digests)
 
     def keep_only(self, section_names: Collection[str]) -> None:
         """Removes the files of every other section."""

@@ -11,10 +11,11 @@ from bot.service.context import Context
 from bot.service.hosting import Hosting
 from bot.service.site import remote
 from bot.service.site.folder import MANIFEST, Section, SiteFolder, sole_writer
-from bot.workers.shares import Owner
+from bot.workers.shares import Owner, Shares
 
 T = TypeVar("T")
 ALL_SITES = 0  # no server has this id
+LONGEST_WAIT = 2.0  # seconds, before each step
 
 Planner = Callable[[SiteFolder], Sequence[Section]]
 
@@ -24,6 +25,7 @@ async def publish(context: Context, path: Path, plan: Planner, host: Hosting | N
 
     async def compute(work: Callable[[], T]) -> T:
         """All sites have one club's share of the threads, so no post or answer waits for them."""
+        await _give_way(context.shares)
         return await context.shares.run(Owner(ALL_SITES, context.club.id), work)
 
     with sole_writer(path):
@@ -39,6 +41,14 @@ async def publish(context: Context, path: Path, plan: Planner, host: Hosting | N
                 await compute(partial(folder.write, section, files))
         if host and host.remote:
             await remote.send(folder, host)
+
+
+async def _give_way(shares: Shares) -> None:
+    """Threads share one interpreter, and someone is waiting for that answer but not for a page."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LONGEST_WAIT):
+            while shares.has_slow_work(apart_from=ALL_SITES):
+                await asyncio.sleep(0.05)
 
 
 async def withdraw(host: Hosting, subfolder: str) -> None:

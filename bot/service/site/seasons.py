@@ -1,6 +1,6 @@
 """One course's season, as its web pages need it."""
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from bot.service.members.calendar import calendar_at
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings, every_series, running_all
+from bot.service.site.folder import digest_of
 from bot.workers.once import once
 
 MAX_DAYS = 26  # in a chart of the season
@@ -104,20 +105,44 @@ class CourseSeason:
             yield season
             season = season.earlier
 
-    @once
+    def races_by_month(self) -> dict[str, list[RaceSheet]]:
+        months = defaultdict(list)
+        for race in self.races:
+            months[f"{race.date:%Y-%m}" if race.date else "undated"].append(race)
+        return months
+
     def digest(self) -> str:
         """Changes with anything that the pages show, or that their chances are worked out from."""
+        return self._digest
+
+    def digest_up_to(self, race: RaceSheet) -> str:
+        """The same for the pages of the races up to this one, whose page links to the next."""
         facts = [
-            self.earlier.digest if self.earlier else "",
+            self.earlier.digest() if self.earlier else "",
             self.course.name,
             self.name,
             self.context.settings.forecaster,
+            self._race_digests[: self.races.index(race) + 2],
+        ]
+        return _digest_of(facts)
+
+    @once
+    def _digest(self) -> str:
+        facts = [
+            self.digest_up_to(self.races[-1]),
             self._in_review,
             calendar_at(self.context, self._moment),
-            [_race_facts(race) for race in self.races],
             [_series_facts(standings) for standings in self.series],
         ]
-        return hashlib.sha256(repr(facts).encode()).hexdigest()
+        return _digest_of(facts)
+
+    @once
+    def _race_digests(self) -> list[str]:
+        return [_digest_of(_race_facts(race)) for race in self.races]
+
+
+def _digest_of(facts: object) -> str:
+    return digest_of(repr(facts).encode())
 
 
 def _race_facts(race: RaceSheet) -> tuple[object, ...]:

@@ -20,7 +20,7 @@ from bot.service.site import addresses
 from bot.service.site.addresses import boat_page, course_page, race_page, series_page, slug
 from tests.bot.site.conftest import COURSE, LATE, REGULARS, URL
 from tests.support import real_data
-from tests.support.club import ENGLISH, weeks
+from tests.support.club import ENGLISH, table, weeks
 from tests.support.web_pages import files_in, page, rows, traces_of, write_pages
 
 
@@ -225,7 +225,12 @@ async def test_a_rewritten_site_is_the_same_as_a_new_one(club, tmp_path):
     assert old_page.read_text() == "not made again"
     assert "Final" in page(kept, course_page("Bay", 2026)).text()
     old_page.unlink()
-    for number, change in enumerate([lambda: club.set(club_name="YC"), take_out_a_boat]):
+    changes = [
+        lambda: club.set(club_name="YC"),
+        lambda: club.load(table(("2026-06-03", "R3", "Ask Idun"))),
+        take_out_a_boat,
+    ]
+    for number, change in enumerate(changes):
         await change()
         await write_pages(club, kept)
         await write_pages(club, tmp_path / str(number))
