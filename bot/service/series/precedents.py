@@ -27,21 +27,23 @@ def latest_ended(series: CourseSeries, reached: int) -> list[Precedent]:
 
     Cups count only if there is nothing else.
     """
-    proper = (each for each in _ended(series, reached) if each.races >= FEWEST_RACES)
-    found = list(islice(proper, LATEST_COUNTED))
-    return found or list(islice(_ended(series, reached), LATEST_COUNTED))
+    found = list(islice(_ended(series, reached, FEWEST_RACES), LATEST_COUNTED))
+    return found or list(islice(_ended(series, reached, fewest_races=1), LATEST_COUNTED))
 
 
-def _ended(series: CourseSeries, reached: int) -> Iterator[Precedent]:
+def _ended(series: CourseSeries, reached: int, fewest_races: int) -> Iterator[Precedent]:
     catalogue = series.catalogue
     itself = series.whole or series
     for season in reversed(catalogue.seasons):
         if season > series.course.races[reached - 1].season:
             continue
-        others = (each for each in catalogue.starting_in(season) if not each.whole)
-        so_far = (Precedent(each, sailed_of(each, reached)) for each in others)
-        begun = [each for each in so_far if each.races and each.series is not itself]
-        for each in sorted(begun, key=_last_race_and_name, reverse=True):
+        so_far = [
+            Precedent(each, sailed_of(each, reached))
+            for each in catalogue.starting_in(season)
+            if len(each.races) >= fewest_races and not each.whole and each is not itself
+        ]
+        long_enough = [each for each in so_far if each.races >= fewest_races]
+        for each in sorted(long_enough, key=_last_race_and_name, reverse=True):
             if is_over(each.series, reached) != "no":
                 yield each
 
@@ -53,6 +55,10 @@ def _last_race_and_name(precedent: Precedent) -> tuple[int, str]:
 
 def same_series_last_season(series: CourseSeries) -> CourseSeries | None:
     """Its forerunner, though titles carry years and get retyped."""
+    return series.kept(_forerunner)
+
+
+def _forerunner(series: CourseSeries) -> CourseSeries | None:
     earlier = [season for season in series.catalogue.seasons if season < series.season]
     if not earlier:
         return None
@@ -62,16 +68,18 @@ def same_series_last_season(series: CourseSeries) -> CourseSeries | None:
         if found := next(of_course, None):
             return found
     candidates = [each for each in candidates if bool(each.whole) == bool(series.whole)]
-    same_name = [each for each in candidates if _words(each) == _words(series)]
-    same_title = [each for each in candidates if _titles(each) & _titles(series)]
-    reworded = [each for each in candidates if _is_reworded(_words(each), _words(series))]
+    own_words = _words(series.name)
+    own_titles = _titles(series)
+    same_name = [each for each in candidates if _words(each.name) == own_words]
+    same_title = [each for each in candidates if _titles(each) & own_titles]
+    reworded = [each for each in candidates if _is_reworded(_words(each.name), own_words)]
     found_by = same_name or same_title or reworded
     # Several will do if they agree, as a series and its trophy for the same races do.
     return found_by[0] if len({len(each.races) for each in found_by}) == 1 else None
 
 
-def _words(series: CourseSeries) -> set[str]:
-    return set(words(_YEAR.sub(" ", series.name)))
+def _words(name: str) -> set[str]:
+    return set(words(_YEAR.sub(" ", name)))
 
 
 def _titles(series: CourseSeries) -> set[str]:
