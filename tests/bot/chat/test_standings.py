@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.service.demo_club import load_demo, simulated_results
+from bot.service.members import intentions
 from tests.bot.service.test_series_tables import CLASSES
 from tests.support.chat import labels_of, text_of
 from tests.support.club import weeks
@@ -114,3 +115,15 @@ async def test_a_title_chance_too_small_to_show_gives_way_to_a_place(server):
     assert prospects[0].startswith("title ")
     assert prospects[5].startswith("racing for no. ")
     assert not any("<0.1%" in line for line in prospects)
+
+
+async def test_not_this_week_moves_the_title_chances_but_not_an_earlier_days(server):
+    await server.club.load(weeks(*["Auk Brant Coot", "Brant Auk Coot"] * 2, start="2026-04-08"))
+    await server.run("series set", races=5, discards="none")
+    before = await server.ask("standings", date="2026-04-29")
+    await server.ask("iam", boat="Auk")
+    context = await server.club.context()
+    await intentions.declare(context, server.member.id, context.results.course("Bay").id, False)
+    assert re.search(r"Auk · 6\n\sracing\sfor\sno\.\s2", await server.ask("standings"))
+    assert re.search(r"Auk · 6\n\stitle\s\d\d%", before)
+    assert await server.ask("standings", date="2026-04-29") == before
