@@ -216,12 +216,13 @@ def calibration(
         axes.plot([0.5, 1], [0.5, 1], "--", color=INK, linewidth=1)
         for stated, observed, pairs in points:
             axes.plot(stated, observed, "o", color=BLUE, markersize=7, clip_on=False)
+            is_above = observed >= stated  # its label keeps clear of the dashed line
             axes.annotate(
                 f"n={pairs}",
                 (stated, observed),
-                xytext=(-7, 5),
+                xytext=(-7, 5) if is_above else (0, -14),
                 textcoords="offset points",
-                ha="right",
+                ha="right" if is_above else "center",
                 size=8,
             )
         label_below(axes, tenths[5:])

@@ -31,12 +31,19 @@ class _Attempt(NamedTuple):
     failures: int  # in a row
 
 
+class _Work(NamedTuple):
+    """A try that is under way."""
+
+    club: Club | None  # as it was at the start
+    task: asyncio.Task[None]
+
+
 class Publisher:
     """Each club's pages are written by a task of their own, which may outlast many rounds."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._work: dict[str, _Work] = {}
         self._attempts: dict[str, _Attempt] = {}
 
     async def start_round(self) -> None:
@@ -46,23 +53,30 @@ class Publisher:
         clubs = {subfolder(club): club for club in await self._service.clubs()}
         wanted = {name for name, club in clubs.items() if wants_pages(club)}
         failed = {name for name, attempt in self._attempts.items() if attempt.failures}
+        for name, work in self._work.items():
+            if work.club != clubs.get(name):  # so that a long upload holds up no erasure
+                work.task.cancel()  # the next round goes on from the manifest
         for name in wanted | failed | await asyncio.to_thread(published_subfolders, host):
-            if name not in self._tasks and self._is_due(name, clubs.get(name)):
-                self._tasks[name] = asyncio.create_task(self._attempt(host, name, clubs.get(name)))
-                self._tasks[name].add_done_callback(partial(self._forget_task, name))
+            club = clubs.get(name)
+            if name not in self._work and self._is_due(name, club):
+                task = asyncio.create_task(self._attempt(host, name, club))
+                task.add_done_callback(partial(self._forget_work, name))
+                self._work[name] = _Work(club, task)
 
     async def finish(self) -> None:
         """Waits for the work that is under way."""
-        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+        await asyncio.gather(*(work.task for work in self._work.values()), return_exceptions=True)
 
     async def stop(self) -> None:
-        for task in self._tasks.values():
-            task.cancel()
+        for work in self._work.values():
+            work.task.cancel()
         await self.finish()
 
-    def _forget_task(self, name: str, task: asyncio.Task[None]) -> None:
-        del self._tasks[name]
-        if not task.cancelled() and task.exception():
+    def _forget_work(self, name: str, task: asyncio.Task[None]) -> None:
+        del self._work[name]
+        if task.cancelled():
+            self._attempts.pop(name, None)
+        elif task.exception():
             log.error("A problem with %s could not be recorded", name, exc_info=task.exception())
 
     def _is_due(self, name: str, club: Club | None) -> bool:

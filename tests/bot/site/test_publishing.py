@@ -176,12 +176,13 @@ async def test_a_write_that_is_cut_off_leaves_no_file_unaccounted_for(server, pa
     assert "No current problems" in text_of(await server.run("setup"))
 
 
-async def test_a_hosting_that_hangs_delays_no_post(server, pages, monkeypatch):
+async def test_a_hosting_that_hangs_delays_no_post_and_no_removal(server, pages, monkeypatch):
     hanging = asyncio.Event()
 
     async def hang(folder, host):
-        hanging.set()
-        await asyncio.Future()
+        if not hanging.is_set():
+            hanging.set()
+            await asyncio.Future()
 
     monkeypatch.setenv("FLEETODDS_SITE_REMOTE", "hotel:www")
     monkeypatch.setattr(remote, "send", hang)
@@ -190,7 +191,10 @@ async def test_a_hosting_that_hangs_delays_no_post(server, pages, monkeypatch):
     await hanging.wait()
     await server.chat.bot.rounds.post()
     assert len(server.posts()) == 1
-    await server.chat.bot.publisher.stop()
+    await server.club.set(site=False)
+    for _ in range(2):
+        await publish(server)
+    assert not pages.exists()
 
 
 async def test_the_web_hotel_gets_whole_pages_and_keeps_its_own(server, pages, hotel, clock):
