@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from itertools import count
 
@@ -31,6 +31,12 @@ def name_key(name: str) -> str:
     """A key that equal names share. It ignores case, spaces, kind of apostrophe and a last dot."""
     key = tidy(name).casefold().replace(" ", "").replace("’", "'")
     return key.rstrip(".") or key
+
+
+@lru_cache(maxsize=8192)
+def identity(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A key that entrants share if they differ only in case or spacing."""
+    return tuple(map(name_key, names))
 
 
 _PLACEHOLDER = re.compile(
@@ -96,3 +102,9 @@ def numbered_names(name: str) -> Iterator[str]:
     yield name
     for number in count(2):
         yield f"{name[: MAX_NAME_LENGTH - 10]} ({number})"
+
+
+def free_id(name: str, taken: Container[str]) -> str:
+    """The name's `short_id`, or the next that is not taken."""
+    ids = (short_id(name + "+" * attempt) for attempt in count())
+    return next(each for each in ids if each not in taken)

@@ -1,4 +1,4 @@
-"""What a club stores: courses, entries, races and series. Plain values that never change."""
+"""Courses, entries, races and series, as plain values that never change."""
 
 import datetime as dt
 from collections.abc import Mapping
@@ -32,11 +32,12 @@ class Course:
 
     id: str
     name: str
-    rates: Rated | None = None  # None until a file lists more than names
+    rates: Rated | None = None  # None while the results list only names
     rates_chosen: bool = False  # by an admin
     start_month: int | None = None  # of a season. None is January, with nobody asked yet
     fleets: tuple[str, ...] = ()  # keys of the other titles under which it is published
     classes: tuple[str, ...] = ()  # keys of the Manage2Sail classes that sail it
+    overruns: tuple[dt.date, ...] = ()  # the last day of each season that a series has prolonged
 
     @property
     def through_new_year(self) -> bool:
@@ -44,6 +45,13 @@ class Course:
 
     def season_of(self, day: dt.date) -> int:
         """A season goes by the year in which it starts."""
+        season = self.season_by_month(day)
+        for last in self.overruns:
+            if day <= last and self.season_by_month(last) == season:
+                return season - 1
+        return season
+
+    def season_by_month(self, day: dt.date) -> int:
         return day.year - (day.month < (self.start_month or 1))
 
     def season_name(self, season: int) -> str:
@@ -71,7 +79,7 @@ class Entrant(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """One way in which a boat has been listed on a course. A boat is the entries that share `boat`.
+    """One way in which a boat has been listed on a course.
 
     Results belong to entries, so boats can be merged and split without touching a race.
     """
@@ -79,12 +87,7 @@ class Entry:
     id: str
     course_id: str
     entrant: Entrant
-    boat: str
-    number: int = 0  # the order in which the course's entries were first seen
-    settled: bool = False  # an admin has said which boat it is
-    shown_as: str = ""  # the name that an admin has chosen for its boat
-    earlier_names: tuple[str, ...] = ()  # chosen before that
-    nicknames: tuple[str, ...] = ()
+    erased: tuple[tuple[str, str], ...] = ()  # fingerprints of its details, if those were erased
 
 
 class Result(NamedTuple):
@@ -103,7 +106,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Correction:
-    """An admin's own word on one boat in one race. None leaves that part as published."""
+    """An admin's word on one boat in one race. None leaves that part as published."""
 
     entry_id: str
     code: str | None = None
@@ -111,6 +114,7 @@ class Correction:
     seconds: float | None = None
     points: float | None = None
     removed: bool = False
+    boat_class: str = ""  # for a boat that it adds to the race
 
 
 class Heading(NamedTuple):
@@ -119,35 +123,22 @@ class Heading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Corrections:
-    boats: tuple[Correction, ...] = ()
-    published_as: Heading | None = None  # set once an admin has changed the date or the label
-    kept_against: str = ""  # a digest of the published results that an admin has overruled
-
-
-@dataclass(frozen=True)
 class Race:
-    """One start."""
+    """One start, as worked out from its listings and from admins' decisions."""
 
     id: str
     course_id: str
     season: int
     date: dt.date | None
     label: str
-    results: tuple[Result, ...]  # sorted by entry
+    results: tuple[Result, ...]
     position: int = 0  # the order in which the club's races were first saved
     start: dt.time | None = None
     published: dt.date | None = None  # of the first page that held it, if it has no date
-    publisher_ids: tuple[str, ...] = ()
-    typed: bool = False  # pasted, and in no file yet
     void: bool = False
-    corrections: Corrections = field(default_factory=Corrections)  # already in `results`
-    saved: Stamp | None = None
-
-    @property
-    def is_fetched(self) -> bool:
-        """Whether it was last saved from a followed site."""
-        return self.saved is not None and self.saved.by.via == "site"
+    corrections: tuple[Correction, ...] = ()  # already in `results`, one for each boat
+    is_fetched: bool = field(default=False, compare=False)  # a followed site had the last word
+    saved: Stamp | None = field(default=None, compare=False)
 
 
 class Placing(NamedTuple):
@@ -169,19 +160,21 @@ class SeriesRules:
 
 @dataclass(frozen=True)
 class Series:
-    """Races that are scored together. The one with no name also holds every race in no other."""
+    """Races that are scored together, as worked out from publications and admins' decisions."""
 
     id: str
     course_id: str
     season: int  # of its first race
-    name: str
+    name: str  # empty goes by the course's
     titles: tuple[str, ...] = ()  # keys of the titles under which it is published
-    fleet: str = ""  # the key of the fleet's title on that page
+    is_own: bool = False  # the course's own, which also holds every race that is in no other
     boat_class: str = ""  # set where it scores one class of a combined course
-    timed: bool = False  # whether its pages give corrected times
     high_points: bool = False
-    # By entry, for all of its races. Empty once a result has changed since it was published.
+    # By entry, for all of its races. Empty once its points are no longer those published.
     table: Mapping[str, Placing] = field(default_factory=dict)
+    ranked_on: str = ""  # the heading of the table's figures, where they are no sum of points
+    # By races sailed, those of earlier editions that did not state their discards.
+    earlier_tables: Mapping[int, Mapping[str, Placing]] = field(default_factory=dict)
     discards: Mapping[int, int] = field(default_factory=dict)  # as published, by races sailed
     listed: SeriesRules = field(default_factory=SeriesRules)  # by the source
     chosen: SeriesRules = field(default_factory=SeriesRules)  # by an admin
@@ -195,23 +188,10 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True)
 class SeriesRace:
-    """A race's place in a series, with a score for each entry that the series lists in it."""
+    """A race as one series has it, with a line and a score for each entry that it lists."""
 
     series_id: str
     race_id: str
     label: str
     scores: Mapping[str, Score]
-
-    @property
-    def id(self) -> str:
-        return f"{self.series_id}/{self.race_id}"
-
-
-@dataclass(frozen=True)
-class FileHabits:
-    """What admins have said about how the club's files are written."""
-
-    id: str = ""  # a club has one of these
-    columns: Mapping[str, str] = field(default_factory=dict)  # roles, by heading
-    encoding: str | None = None
-    dates: Mapping[str, dt.date | None] = field(default_factory=dict)  # by their faulty spelling
+    results: tuple[Result, ...]

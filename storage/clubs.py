@@ -91,6 +91,10 @@ async def revision(sql: Connection, club_id: int) -> int:
     return next((row[0] for row in rows), 0)
 
 
+async def set_revision(sql: Connection, club_id: int, revision: int) -> None:
+    await sql.execute("UPDATE clubs SET revision = ? WHERE id = ?", (revision, club_id))
+
+
 async def save_settings(sql: Connection, club_id: int, settings: Settings) -> None:
     chosen = settings.model_dump_json(exclude_unset=True)
     await sql.execute("UPDATE clubs SET settings = ? WHERE id = ?", (chosen, club_id))

@@ -93,6 +93,13 @@ class Database:
             await sql.execute("DROP TABLE trial")
         self.write_has_failed = False
 
+    async def compact(self) -> None:
+        """Rewrite the file, so that nothing that was deleted is left in any byte of it."""
+        async with self._writing:
+            with reporting_faults(self.path):
+                await self._writer.execute("VACUUM")
+        await self.empty_log()
+
     async def empty_log(self) -> None:
         """Overwrite what was deleted now, rather than at some later checkpoint."""
         async with self._writing:

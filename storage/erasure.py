@@ -1,9 +1,10 @@
-"""Erasing every Discord name and id of a club, while its results stay."""
+"""Erasing a club's Discord names and ids, or a boat's names, while the results stay."""
 
-import json
-from typing import Any
+from collections.abc import Callable, Container
+from dataclasses import replace
 
-from storage import clubs
+from model.records import Actor, Stamp
+from storage import changes, clubs, follows, posts
 from storage.clubs import Club, Settings
 from storage.database import Connection
 
@@ -20,15 +21,15 @@ DISCORD_TABLES = (
     "picks",
     "pickers",
 )
-COLUMNS_WITH_ACTORS = {"races": ["saved"], "changes": ["made", "undone", "before", "after"]}
 
 
 async def erase_discord(sql: Connection, club: Club) -> None:
     for table in DISCORD_TABLES:
         await sql.execute(f"DELETE FROM {table} WHERE club_id = ?", (club.id,))
-    for table, columns in COLUMNS_WITH_ACTORS.items():
-        for column in columns:
-            await _erase_actors(sql, club.id, table, column)
+    for change in await changes.of_club(sql, club.id):
+        undone = change.undone and _without_user(change.undone)
+        erased = replace(change, made=_without_user(change.made), undone=undone)
+        await changes.update(sql, club.id, erased)
     kept = club.settings.model_dump(exclude_unset=True, exclude=_DISCORD_SETTINGS)
     await clubs.save_settings(sql, club.id, Settings.model_validate(kept))
     await sql.execute(
@@ -37,20 +38,29 @@ async def erase_discord(sql: Connection, club: Club) -> None:
     )
 
 
-async def _erase_actors(sql: Connection, club_id: int, table: str, column: str) -> None:
-    rows = await sql.execute_fetchall(
-        f"SELECT id, {column} FROM {table} WHERE club_id = ? AND {column} NOT NULL", (club_id,)
+def _without_user(stamp: Stamp) -> Stamp:
+    return replace(stamp, by=Actor(ERASED_NAME)) if stamp.by.via == "discord" else stamp
+
+
+async def erase_boat_elsewhere(
+    sql: Connection, club_id: int, course_ids: Container[str], renamed: Callable[[str], str]
+) -> None:
+    """Take a boat's names out of all but the ledger. Problems with links are found afresh."""
+    await sql.execute("DELETE FROM drafts WHERE club_id = ?", (club_id,))
+    await sql.execute(
+        "DELETE FROM notices WHERE club_id = ? AND (topic LIKE 'follow/%' OR topic LIKE 'news/%')",
+        (club_id,),
     )
-    for row_id, stored in rows:
-        erased = json.dumps(json.loads(stored, object_hook=_without_discord_user))
-        await sql.execute(
-            f"UPDATE {table} SET {column} = ? WHERE club_id = ? AND id = ?",
-            (erased, club_id, row_id),
-        )
-
-
-def _without_discord_user(fields: dict[str, Any]) -> dict[str, Any]:
-    """Sees every JSON object, so it finds an `Actor` however deep in an edit it lies."""
-    if fields.get("via") == "discord" and "user_id" in fields:
-        return fields | {"name": ERASED_NAME, "user_id": None}
-    return fields
+    for post in await posts.of_club(sql, club_id):
+        if post.course_id in course_ids:
+            post.boats = list(map(renamed, post.boats))
+            await posts.put(sql, club_id, post)
+    for follow in await follows.of_club(sql, club_id):
+        answers = follow.settled.boats.items()
+        follow.settled.boats = {k: v and renamed(v) for k, v in answers if renamed(k) == k}
+        follow.problems = []
+        follow.token = follows.new_token()
+        for progress in follow.progress.values():
+            progress.held = []
+            progress.handled = ""
+        await follows.put(sql, club_id, follow)

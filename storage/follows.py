@@ -22,46 +22,45 @@ class Feed(BaseModel):
 
 
 class Problem(BaseModel):
+    """Something about a link that an admin should know."""
+
     message: str  # a key in the language files
     scope: str  # the course or the site
     items: list[str]  # the races or the links
     cause: Wording | None = None
     day: dt.date | None = None  # a race day: nobody is told before noon on the next
-    # None unless loading the season settles it. Then these count as seen.
+    # None unless loading the season settles it. Then these are excused.
     marks: list[str] | None = None
 
 
 class Sighting(BaseModel):
-    """When a race with no date came onto its page."""
+    """An undated race's coming onto its page."""
 
-    after: dt.datetime
-    by: dt.datetime
-    published: dt.date | None  # as the page itself says
-    used: bool = False  # the race has had a date since
+    name: str  # its fleet, title and label
+    day: dt.date | None  # the only race day that fits
+    seen_at: dt.datetime | None  # None if it was there at the first read
 
 
 class Progress(BaseModel):
-    """With one course's part of a link. A race on the site goes by its key, or by a digest."""
+    """How far the checks of one course's part of a link have come."""
 
     # The previous read
     read_at: dt.datetime | None = None
     digest: str = ""
-    listed: dict[str, str] = {}  # each race's digest
-    vanished: dict[str, str] = {}  # likewise, of those that only earlier reads had
+    race_count: int = 0
+    titles: list[str] = []
     listed_days: list[dt.date] = []
     scheduled: list[dt.date] = []
     has_calendar: bool = False  # the site has listed a race ahead of its day
-    has_programme: bool = False  # and more than its next race day, so it knows a series' length
-    sightings: dict[str, Sighting] = {}
+    sightings: dict[str, Sighting] = {}  # by a digest of the race's results
     waiting: list[Problem] = []
 
-    # The last read that was confirmed and dealt with
+    # The last read that was confirmed and planned
     handled: str = ""
-    taken: set[str] = set()  # digests of what was saved
-    seen: set[str] = set()  # digests of what needs no telling
-    stored: dict[str, str] = {}  # the id of each race here
-    as_taken: dict[str, str] = {}  # likewise, by digest
-    agreed: dict[str, int] = {}  # by race id: the last revision at which the site had the same
+    publication_ids: set[str] = set()
+    race_ids: set[str] = set()
+    against_edits: set[str] = set()  # the races whose new results still differ from an edit
+    excused: set[str] = set()  # the marks of problems that an admin has settled
     held: list[Problem] = []
 
 
@@ -84,6 +83,8 @@ def new_token() -> str:
 
 
 class Follow(BaseModel):
+    """A link that is followed, or was."""
+
     id: str
     link: str
     pasted: str = ""  # another link to the same, as the admin gave it
@@ -101,7 +102,6 @@ class Follow(BaseModel):
     settled: Settled = Settled()
     progress: dict[str, Progress] = {}  # by the address of the course's first feed
     problems: list[Problem] = []  # all that an admin should know by now
-    undone_ids: list[str] = []  # the publisher's, of races that were undone under format 1
 
     @property
     def failures(self) -> int:

@@ -1,109 +1,95 @@
-"""All of a club's records, and the reversible edits that change them."""
+"""What sources have said about a club's racing. Nothing that can be worked out is here."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
-from typing import Any
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
-from model.records import Course, Entry, FileHabits, Race, Series, SeriesRace
+from model.records import Entry, Placing, Result, Score, SeriesRules
 
-
-@dataclass
-class Edit:
-    """New records by id. None removes one."""
-
-    courses: dict[str, Course | None] = field(default_factory=dict)
-    entries: dict[str, Entry | None] = field(default_factory=dict)
-    races: dict[str, Race | None] = field(default_factory=dict)
-    series: dict[str, Series | None] = field(default_factory=dict)
-    series_races: dict[str, SeriesRace | None] = field(default_factory=dict)
-    file_habits: dict[str, FileHabits | None] = field(default_factory=dict)
-
-    def table(self, name: str) -> dict[str, Any]:
-        found: dict[str, Any] = getattr(self, name)
-        return found
-
-    def __iter__(self) -> Iterator[tuple[str, str, Any]]:
-        """Each table's name, with an id and its record."""
-        return ((name, *item) for name in TABLES for item in self.table(name).items())
-
-    def __bool__(self) -> bool:
-        return any(map(self.table, TABLES))
+Author = Literal["file", "paste", "site"]
 
 
-TABLES = tuple(table.name for table in fields(Edit))
+@dataclass(frozen=True)
+class CourseOpening:
+    """A course, under the name that it first had."""
+
+    id: str
+    name: str
 
 
-@dataclass
-class Records:
-    """By id. To change them, alter a `copy` and save the `edit_to` it."""
+@dataclass(frozen=True)
+class FleetTitle:
+    """A title under which a course is published, or a Manage2Sail class that sails it."""
 
-    courses: dict[str, Course] = field(default_factory=dict)
-    entries: dict[str, Entry] = field(default_factory=dict)
-    races: dict[str, Race] = field(default_factory=dict)
-    series: dict[str, Series] = field(default_factory=dict)
-    series_races: dict[str, SeriesRace] = field(default_factory=dict)
-    file_habits: dict[str, FileHabits] = field(default_factory=dict)
+    key: str
+    is_class: bool
+    course_id: str
 
     @property
-    def habits(self) -> FileHabits:
-        return self.file_habits.get("", FileHabits())
-
-    def table(self, name: str) -> dict[str, Any]:
-        found: dict[str, Any] = getattr(self, name)
-        return found
-
-    def put(self, *records: Course | Entry | Race | Series | SeriesRace | FileHabits) -> None:
-        for record in records:
-            self.table(_TABLE_OF[type(record)])[record.id] = record
-
-    def courses_in_use(self) -> list[Course]:
-        """Those that have a race, by name."""
-        in_use = {race.course_id for race in self.races.values()}
-        return sorted((self.courses[each] for each in in_use), key=lambda course: course.name)
-
-    def boats_by_entry(self, course_id: str) -> dict[str, str]:
-        return {entry.id: entry.boat for entry in self.entries_of(course_id)}
-
-    def entries_of(self, course_id: str) -> list[Entry]:
-        """In the order in which they were first seen."""
-        found = (entry for entry in self.entries.values() if entry.course_id == course_id)
-        return sorted(found, key=lambda entry: (entry.number, entry.id))
-
-    def races_of(self, course_id: str) -> list[Race]:
-        """In the order in which they were first saved."""
-        found = (race for race in self.races.values() if race.course_id == course_id)
-        return sorted(found, key=lambda race: race.position)
-
-    def series_of(self, course_id: str) -> list[Series]:
-        found = (series for series in self.series.values() if series.course_id == course_id)
-        return sorted(found, key=lambda series: (series.season, series.name))
-
-    def races_in(self, series_id: str) -> list[SeriesRace]:
-        found = (each for each in self.series_races.values() if each.series_id == series_id)
-        return sorted(found, key=lambda each: self.races[each.race_id].position)
-
-    def memberships_of(self, race_id: str) -> list[SeriesRace]:
-        return [each for each in self.series_races.values() if each.race_id == race_id]
-
-    def copy(self) -> "Records":
-        return Records(**{name: dict(self.table(name)) for name in TABLES})
-
-    def reversal(self, edit: Edit) -> Edit:
-        """The edit that brings these records back after `edit`."""
-        reversal = Edit()
-        for name, key, _ in edit:
-            reversal.table(name)[key] = self.table(name).get(key)
-        return reversal
-
-    def edit_to(self, after: "Records") -> Edit:
-        edit = Edit()
-        for name in TABLES:
-            old = self.table(name)
-            new = after.table(name)
-            for key in old | new:
-                if old.get(key) is not new.get(key) and old.get(key) != new.get(key):
-                    edit.table(name)[key] = new.get(key)
-        return edit
+    def id(self) -> str:
+        return f"{'class' if self.is_class else 'fleet'}/{self.key}"
 
 
-_TABLE_OF = dict(zip((Course, Entry, Race, Series, SeriesRace, FileHabits), TABLES, strict=True))
+@dataclass(frozen=True)
+class Siblings:
+    """Two courses that score the same starts, such as under two handicaps."""
+
+    course_id: str  # the main one
+    other_id: str
+
+    @property
+    def id(self) -> str:
+        return f"{self.course_id}/{self.other_id}"
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A publication, which is one source's series on one course, after so many races."""
+
+    publication_id: str
+    sailed: int
+    course_id: str
+    title: str  # its key. Empty for a table with no title
+    name: str  # for the series, unless that is taken
+    fleet: str = ""  # the fleet's title on the page
+    boat_class: str = ""  # set where it scores one class of a combined course
+    timed: bool = False
+    high_points: bool = False
+    table: Mapping[str, Placing] = field(default_factory=dict)  # by entry
+    ranked_on: str = ""
+    discards: int | None = None
+    rules: SeriesRules = field(default_factory=SeriesRules)
+    race_days: tuple[dt.date, ...] = ()  # still to come
+
+    @property
+    def id(self) -> str:
+        return f"{self.publication_id}/{self.sailed}"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What one source says about one race, with the race that it was found to be."""
+
+    id: str
+    course_id: str
+    race_id: str
+    season: int
+    label: str
+    results: tuple[Result, ...]
+    scores: tuple[Score, ...] = ()  # one for each result, or none if it gives no points
+    publication_id: str = ""  # empty for bare results and pastes
+    date: dt.date | None = None
+    assumed_date: dt.date | None = None  # for want of its own: as answered, or as it appeared
+    start: dt.time | None = None
+    published: dt.date | None = None  # of the first page that held it, if it has no date
+    publisher_ids: tuple[str, ...] = ()
+    author: Author = "file"
+
+    @property
+    def day(self) -> dt.date | None:
+        return self.date or self.assumed_date
+
+
+# A later statement of one of these replaces the earlier that has the same id.
+SourceRecord = CourseOpening | FleetTitle | Siblings | Entry | Edition | Listing

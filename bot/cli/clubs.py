@@ -26,7 +26,7 @@ async def clubs(invoked: typer.Context) -> None:
             results = (await service.context(club.server_id)).results
             name = club_name(club.server_id)
             courses = list(results.stored) or ["–"]
-            print(say("clubs.line", server=name, count=len(results.records.races), courses=courses))
+            print(say("clubs.line", server=name, count=len(results.races), courses=courses))
     if not found:
         print(say("results.none"))
 

@@ -53,6 +53,7 @@ Edits = Annotated[
 ]
 DatesRead = Annotated[DateOrder | None, answer("dmy|mdy|ymd", "How to read 06/05/26.")]
 Points = Annotated[Literal["low", "high"] | None, answer("low|high", "Which points win.")]
+Discards = Annotated[str | None, answer("6,9,12|none", "The races that each bring a discard.")]
 Rate = Annotated[Rated | None, answer("boats|helms", "What the course rates.")]
 SeasonStart = Annotated[str | None, answer("MONTH", "When the course's seasons start.")]
 
@@ -103,7 +104,7 @@ async def preview_and_save(
         questions = "\n".join(open_questions(say, plan, options=True))
         raise UserError("import.stopped", questions=Markup(questions))
     terminal.show([preview_card(say, plan, options=True)])
-    if plan.edit:
+    if plan.records:
         terminal.confirm(say("confirm.save"), yes)
         await uploads.save(context, draft, plan)
         print(f"\n{saved_card(say, plan).as_text()}")

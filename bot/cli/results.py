@@ -8,7 +8,7 @@ from bot.cli import follow, importing, terminal
 from bot.cli.opening import open_club
 from bot.cli.options import Course, Season, Server, when
 from bot.cli.terminal import run_async
-from bot.present.results import change_line, edited_card, races_card, season_card
+from bot.present.results import edited_card, races_card, season_card, taken_card
 from bot.service.admin import editing, results, undoing
 
 app = typer.Typer(
@@ -89,7 +89,7 @@ async def undo(change: Number = None, server: Server = None) -> None:
     async with open_club(server) as context:
         step = await undoing.plan_undo(context, undoing.change_number(change))
         undone = await undoing.take(context, step)
-    print(change_line(terminal.voice(), undone, context.settings.zone))
+    terminal.show([taken_card(terminal.voice(), step, undone, context.settings.zone)])
 
 
 @app.command()
@@ -100,4 +100,4 @@ async def redo(change: Number = None, server: Server = None) -> None:
     async with open_club(server) as context:
         step = await undoing.plan_redo(context, undoing.change_number(change))
         redone = await undoing.take(context, step)
-    print(say("change.redone", line=change_line(say, redone, context.settings.zone)))
+    terminal.show([taken_card(say, step, redone, context.settings.zone)])

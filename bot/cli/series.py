@@ -35,7 +35,7 @@ async def set_series(
     asked = when(course, season)
     async with open_club(server) as context:
         changed = await admin.change(context, series, asked, races, discards, non_finishers)
-    terminal.show([rules_card(voice(), changed)])
+    terminal.show([rules_card(voice(), each) for each in changed])
 
 
 @app.command()

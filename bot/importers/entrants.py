@@ -9,7 +9,7 @@ from bot.importers.cells import without_number_format
 from bot.importers.headings import NAME_ROLES, Header
 from bot.importers.rows import Row, column
 from bot.importers.source import Skipped, SourceSeries, note
-from bot.names import MAX_NAME_LENGTH, folded, is_placeholder, name_key
+from bot.names import MAX_NAME_LENGTH, folded, identity, is_placeholder, name_key
 from model.records import Entrant
 
 # Classes that no one would name a boat after, and classes that are also likely names.
@@ -70,12 +70,6 @@ def unusable(entrant: Entrant, race: str, row: Row) -> Skipped | None:
     if len(shown) > MAX_NAME_LENGTH:
         return note("long_name", race, value=shown)
     return None
-
-
-@lru_cache(maxsize=16384)
-def identity(entrant: Entrant) -> tuple[str, ...]:
-    """A key that is equal for entrants that differ only in case or spacing."""
-    return tuple(map(name_key, entrant))
 
 
 def tell_twins_apart(

@@ -42,7 +42,7 @@ def preview_card(say: Voice, plan: Plan, options: bool = False) -> Card:
     card.add(*(say(f"skipped.{reason}", what=found) for reason, found in skipped.items()))
     if any(not change.after.date for change in plan.races):
         card.add(say("preview.undated"))
-    if plan.races and not plan.edit:
+    if plan.races and not plan.records:
         card.add(say("preview.nothing"))
     return card
 
@@ -87,6 +87,11 @@ def _boats_in_races(say: Voice, lines: Sequence[BoatInRace]) -> Iterator[str]:
 def _notes(say: Voice, plan: Plan) -> Iterator[str]:
     if plan.new_series:
         yield say("preview.new_series", names=[series.name for series in plan.new_series])
+    for courses in plan.new_siblings:
+        yield say("preview.siblings", courses=courses)
+    for race, _, cause in plan.held:
+        if cause:
+            yield say("follow.left_out", items=[race.title], cause=cause)
     if plan.read_as:
         names = [f"{name} → {boat}" for name, boat in plan.read_as.items()]
         yield say("preview.read_as", names=names)
@@ -128,7 +133,7 @@ def saved_card(say: Voice, plan: Plan) -> Card:
     new = sum(not change.before for change in plan.races)
     changed = sum(not change.is_same for change in plan.races) - new
     saved = say("preview.saved", new=new, changed=changed)
-    card.add(saved if plan.edit else say("preview.nothing"))
+    card.add(saved if plan.records else say("preview.nothing"))
     boats = (question for question in plan.questions if question.option == "boat-is")
     card.add(*(say("preview.merge_hint", boat=q.subject, other=q.choices[0].value) for q in boats))
     return card

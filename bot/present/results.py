@@ -7,6 +7,7 @@ from bot.present.card import Card
 from bot.present.common import duration
 from bot.present.voice import Markup, Voice
 from bot.service.admin.editing import Wanted
+from bot.service.admin.undoing import Step
 from bot.service.results.changes import RaceChange
 from bot.service.results.sheet import RaceSheet
 from model.finishing import all_timed
@@ -110,14 +111,42 @@ def change_line(say: Voice, change: Change, zone: ZoneInfo) -> Markup:
     return line
 
 
-def undo_card(say: Voice, change: Change, races: Sequence[RaceChange], zone: ZoneInfo) -> Card:
-    """What an undo would take back."""
-    card = Card(say("change.ask"))
-    card.add(change_line(say, change, zone))
-    gone = [before for before, after in races if before and not after.results]
-    if gone:
-        card.add(say("change.removes", count=len(gone)), *(say.show(race) for race in gone))
-    for before, after in races:
-        if before and after.results and not RaceChange(before, after).is_same:
+def step_card(say: Voice, step: Step, heading: Markup) -> Card:
+    """What looks different after an undo or a redo."""
+    found = step.differences
+    card = Card()
+    card.add(heading)
+    gone = [before for before, after in found.races if before and not after.results]
+    listed = {
+        "change.removes": gone,
+        "change.adds": [after for before, after in found.races if not before],
+        "change.voids": found.voided,
+        "change.restores": found.restored,
+    }
+    for key, races in listed.items():
+        if races:
+            card.add(say(key, count=len(races)), *map(say.show, races))
+    for before, after in found.races:
+        if before and after.results:
             card.add(say("results.race", race=after), *differences(say, before, after))
+    card.add(
+        *(say("change.becomes", was=[was], now=[now]) for was, now in found.courses),
+        *(say("change.becomes", was=was, now=now) for was, now in found.boats),
+        say("change.tables", names=list(dict.fromkeys(found.tables))) if found.tables else "",
+    )
+    if len(card.sections) == 1:
+        card.add(say("change.same_results"))
     return card
+
+
+def undo_card(say: Voice, step: Step, zone: ZoneInfo) -> Card:
+    """Asks whether to take a change back."""
+    card = step_card(say, step, change_line(say, step.change, zone))
+    card.title = say("change.ask")
+    return card
+
+
+def taken_card(say: Voice, step: Step, change: Change, zone: ZoneInfo) -> Card:
+    """Says that a change has been undone or redone."""
+    line = change_line(say, change, zone)
+    return step_card(say, step, line if change.undone else say("change.redone", line=line))

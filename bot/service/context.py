@@ -2,7 +2,7 @@
 
 import asyncio
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -13,18 +13,18 @@ from bot.text import UserError
 from bot.workers.progress import step
 from bot.workers.shares import Owner, Shares
 from model.records import Actor, Stamp
-from storage import changes, clubs, tables
-from storage.changes import Change, ChangeKind, Effect
+from storage import changes, clubs, statements
+from storage.changes import Change, ChangeKind
 from storage.clubs import Club, Settings
 from storage.database import Connection, Database
-from storage.records import Edit, Records
-from storage.tables import Statement
+from storage.errors import StorageError
+from storage.ledger import Ledger, Record
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Clock = Callable[[], dt.datetime]
 THE_BOT = Actor("fleetodds", "site")
-_NO_RESULTS = ClubResults(Records())
+_NO_RESULTS = ClubResults(Ledger())
 
 
 def system_clock() -> dt.datetime:
@@ -32,22 +32,22 @@ def system_clock() -> dt.datetime:
 
 
 class OutOfDateError(UserError):
+    """The results changed between reading them and saving."""
+
     def __init__(self) -> None:
         super().__init__("change.out_of_date")
 
 
 @dataclass(frozen=True)
 class Context:
+    """One club at one moment, and who is acting on it."""
+
     database: Database
     club: Club
     results: ClubResults
     now: dt.datetime  # UTC
     actor: Actor
     shares: Shares
-
-    @property
-    def records(self) -> Records:
-        return self.results.records
 
     @property
     def settings(self) -> Settings:
@@ -77,33 +77,30 @@ class Context:
         """Do slow work, such as anything that may fit a model, in the club's share of threads."""
         return await self.shares.run(self.owner, partial(work, *args, **options))
 
-    async def change_to(self, records: Records, kind: ChangeKind, subject: str) -> None:
-        """Save an altered copy of the club's records."""
-        await self.commit(self.records.edit_to(records), kind, subject)
+    async def commit(self, kind: ChangeKind, subject: str, records: Sequence[Record]) -> None:
+        """Save a change that states these records, if there are any.
 
-    async def commit(self, edit: Edit, kind: ChangeKind, subject: str) -> None:
-        """Save an edit so that it can be undone. One that changes nothing leaves no trace."""
-        if edit:
-            change = Change(kind, subject[:200], self.stamp, self.results.revision + 1)
-            await self.save(edit, change, Effect(self.records.reversal(edit), edit))
-
-    async def save(self, edit: Edit, change: Change, effect: Effect) -> None:
-        """All of it or none, and none if the results have changed since they were read."""
-
-        def statements(club_id: int) -> list[Statement]:
-            return [
-                *changes.statements(club_id, change, effect),
-                *tables.statements(club_id, edit),
-                *tables.next_revision(club_id, edit, self.results.revision + 1),
-            ]
-
+        All of it is saved or none, and none if the results have changed since they were read.
+        """
+        if not records:
+            return
+        change = Change(kind, subject[:200], self.stamp, self.results.revision + 1)
         with step("progress.saving"):
-            # Other clubs wait for the database, so all is made ready first, if the club has an id.
-            ready = await self.compute(statements, self.club.id) if self.club.id else None
+            encoded = await self.compute(statements.encoded, records)  # before others must wait
             async with self.database.write() as sql:
-                club = await self.unchanged_club(sql)
-                for statement, values in ready or statements(club.id):
-                    await sql.execute(statement, values)
+                club = await self.next_revision(sql)
+                await statements.add(sql, club.id, await changes.add(sql, club.id, change), encoded)
+
+    def after(self, records: Iterable[Record]) -> ClubResults:
+        """The results as a change that states these records would leave them. It is slow."""
+        ledger = self.results.ledger.stating(records, self.stamp)
+        return ClubResults(ledger, self.results.revision + 1, self.results)
+
+    async def next_revision(self, sql: Connection) -> Club:
+        """Count a change to the results, unless another has been made since they were read."""
+        club = await self.unchanged_club(sql)
+        await clubs.set_revision(sql, club.id, club.revision + 1)
+        return club
 
     async def unchanged_club(self, sql: Connection) -> Club:
         club = await clubs.find_or_create(sql, self.club.server_id)
@@ -159,18 +156,27 @@ class Service:
             await asyncio.shield(self._loading[club.id])
 
     async def _load(self, club: Club) -> None:
-        earlier = self._known(club)
         try:
-            async with self.database.snapshot() as sql:
-                revision = await clubs.revision(sql, club.id)
-                ids = await tables.ids_edited(sql, club.id, earlier.revision, revision)
-                if ids is None or earlier is _NO_RESULTS:
-                    earlier = _NO_RESULTS
-                    ids = await tables.every_id(sql, club.id)
-                fetched = await tables.fetch(sql, club.id, ids)
-            self._results[club.id] = await self._loaders.run(
-                Owner(club.server_id),
-                lambda: ClubResults(fetched.laid_over(earlier.records), revision, earlier),
+            self._results[club.id] = await load(
+                self.database, club, self._known(club), self._loaders
             )
         finally:
             del self._loading[club.id]
+
+
+async def load(
+    database: Database, club: Club, earlier: ClubResults, shares: Shares, flipped: int | None = None
+) -> ClubResults:
+    """A club's results. With `flipped`, as they would be if that change were undone or redone."""
+    async with database.snapshot() as sql:
+        revision = await clubs.revision(sql, club.id)
+        fetched = await statements.fetch(sql, club.id, earlier.ledger.by_digest, flipped)
+
+    def work_out() -> ClubResults:
+        try:
+            ledger = fetched.as_ledger(earlier.ledger.by_digest)
+        except (ValueError, KeyError, TypeError) as error:
+            raise StorageError("damaged", database.path) from error
+        return ClubResults(ledger, revision, earlier)
+
+    return await shares.run(Owner(club.server_id), work_out)

@@ -27,7 +27,7 @@ UPDATE notices SET detail = CASE message
     ELSE json_quote(detail)
 END;
 
--- The columns of the next seven tables are described in model/records.py.
+-- The columns of the next seven tables are the fields of format_2_records.py.
 CREATE TABLE courses (
     club_id INTEGER NOT NULL REFERENCES clubs ON DELETE CASCADE,
     id TEXT NOT NULL,

@@ -6,19 +6,16 @@ between two states is the effect of the change between them.
 """
 
 import datetime as dt
-import hashlib
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from sqlite3 import Connection
 from typing import Any
 
-from model.records import Actor, Course, Entrant, Entry, FileHabits, Race, Result, Stamp
-from storage import changes, tables
-from storage.changes import Change, Effect
-from storage.records import Records
+from storage.migrations import format_2_records as format_2
+from storage.migrations.format_2_records import Json, Records, name_id, name_key
 
 OLD_TABLES = ("old_results", "old_races", "old_facts", "old_changes", "old_members", "old_follows")
 _RACE_FIELDS = "id course season date label sources position void saved_by saved_at"
@@ -31,52 +28,46 @@ def move_rows(sql: Connection) -> None:
         sql.execute(f"DROP TABLE {table}")
 
 
-def _key(name: str) -> str:
-    """Format 1's key for a name."""
-    key = name.casefold().replace(" ", "").replace("’", "'")
-    return key.rstrip(".") or key
-
-
-def _id(name: str) -> str:
-    """As in the buttons of posts that were sent under format 1."""
-    return hashlib.sha256(_key(name).encode()).hexdigest()[:12]
-
-
 @lru_cache(maxsize=8192)
 def _entry_id(course: str, boat: str) -> str:
-    return _id(f"{course}\n{boat}")
+    return name_id(f"{course}\n{boat}")
 
 
-def _stamp(actor: str, moment: str) -> Stamp:
-    at = dt.datetime.fromisoformat(moment)
+def _stamp(actor: str, moment: str) -> Json:
+    by: Json
     if member := re.fullmatch(r"(.*) \((\d+)\)", actor):
-        return Stamp(Actor(member[1], "discord", int(member[2])), at)
-    name = actor.removesuffix(" (terminal)")
-    return Stamp(Actor(name, "site" if actor == "Manage2Sail" else "terminal"), at)
+        by = {"name": member[1], "via": "discord", "user_id": int(member[2])}
+    else:
+        via = "site" if actor == "Manage2Sail" else "terminal"
+        by = {"name": actor.removesuffix(" (terminal)"), "via": via, "user_id": None}
+    return {"by": by, "at": dt.datetime.fromisoformat(moment).isoformat()}
 
 
 @dataclass(frozen=True)
 class _OldRace:
     course: str
     boats: frozenset[str]
-    race: Race
+    race: Json
 
 
 def _old_race(old: dict[str, Any]) -> _OldRace:
     course = old["course"]
-    results = [Result(_entry_id(course, boat), *rest) for boat, *rest in old["results"]]
-    race = Race(
-        old["id"],
-        _id(course),
-        old["season"],
-        old["date"] and dt.date.fromisoformat(old["date"]),
-        old["label"],
-        tuple(sorted(results, key=lambda result: result.entry_id)),
-        old["position"],
-        publisher_ids=tuple(sorted(set(old["sources"].values()))),
-        void=bool(old["void"]),
-        saved=_stamp(old["saved_by"], old["saved_at"]) if old["saved_at"] else None,
-    )
+    race = {
+        "id": old["id"],
+        "course_id": name_id(course),
+        "season": old["season"],
+        "date": old["date"],
+        "label": old["label"],
+        "results": sorted([_entry_id(course, boat), *rest] for boat, *rest in old["results"]),
+        "position": old["position"],
+        "start": None,
+        "published": None,
+        "publisher_ids": sorted(set(old["sources"].values())),
+        "typed": False,
+        "void": bool(old["void"]),
+        "corrections": {"boats": [], "published_as": None, "kept_against": ""},
+        "saved": _stamp(old["saved_by"], old["saved_at"]) if old["saved_at"] else None,
+    }
     return _OldRace(course, frozenset(row[0] for row in old["results"]), race)
 
 
@@ -96,39 +87,55 @@ class _OldClub:
             self.facts[kind] = {key: value for key, value in merged.items() if value}
 
     def as_records(self) -> Records:
-        records = Records()
+        records = format_2.no_records()
         fleets: dict[str, set[str]] = defaultdict(set)
-        for old in self.races.values():
-            records.put(old.race)
+        for race_id, old in self.races.items():
+            records["races"][race_id] = old.race
             fleets[old.course] |= old.boats
         for name in {*self.facts["fleet"].values(), *self.facts["class"].values(), *fleets}:
-            titles = self._keys_for("fleet", name)
-            classes = self._keys_for("class", name)
-            records.put(Course(_id(name), name, fleets=titles, classes=classes))
+            records["courses"][name_id(name)] = {
+                "id": name_id(name),
+                "name": name,
+                "rates": None,
+                "rates_chosen": False,
+                "start_month": None,
+                "fleets": self._keys_for("fleet", name),
+                "classes": self._keys_for("class", name),
+            }
         for course, boats in fleets.items():
-            for boat in boats:
-                records.put(*self._entries(course, boat, boats))
-        habits = FileHabits("", dict(self.facts["heading"]), self.facts["file"].get("encoding"))
-        if habits != FileHabits():
-            records.put(habits)
+            entries = (entry for boat in boats for entry in self._entries(course, boat, boats))
+            records["entries"] |= {entry["id"]: entry for entry in entries}
+        columns = dict(self.facts["heading"])
+        if (encoding := self.facts["file"].get("encoding")) or columns:
+            habits: Json = {"id": "", "columns": columns, "encoding": encoding, "dates": {}}
+            records["file_habits"][""] = habits
         return records
 
-    def _keys_for(self, kind: str, value: str) -> tuple[str, ...]:
-        return tuple(sorted(key for key, known in self.facts[kind].items() if known == value))
+    def _keys_for(self, kind: str, value: str) -> list[str]:
+        return sorted(key for key, known in self.facts[kind].items() if known == value)
 
-    def _entries(self, course: str, boat: str, fleet: set[str]) -> list[Entry]:
+    def _entries(self, course: str, boat: str, fleet: set[str]) -> list[Json]:
         """The boat's own entry, and one for each name that was renamed or merged into it."""
-        own_id = _entry_id(course, boat)
         spellings = self._keys_for("spelling", boat)
-        nicknames = tuple(self.spelled.get(key, key) for key in self._keys_for("nickname", boat))
-        own = Entry(own_id, _id(course), Entrant(boat), own_id, settled=bool(spellings))
-        taken = {_key(name) for name in fleet} if spellings else set()
-        others = [
-            replace(own, id=_entry_id(course, key), entrant=Entrant(self.spelled.get(key, key)))
-            for key in spellings
-            if key not in taken
+        taken = {name_key(name) for name in fleet} if spellings else set()
+        names = {boat: boat} | {k: self.spelled.get(k, k) for k in spellings if k not in taken}
+        entries: list[Json] = [
+            {
+                "id": _entry_id(course, key),
+                "course_id": name_id(course),
+                "entrant": [name, "", "", "", ""],
+                "boat": _entry_id(course, boat),
+                "number": 0,
+                "settled": bool(spellings),
+                "shown_as": "",
+                "earlier_names": [],
+                "nicknames": [],
+            }
+            for key, name in names.items()
         ]
-        return [replace(own, shown_as=boat if spellings else "", nicknames=nicknames), *others]
+        entries[0]["shown_as"] = boat if spellings else ""
+        entries[0]["nicknames"] = [self.spelled.get(k, k) for k in self._keys_for("nickname", boat)]
+        return entries
 
 
 def _read_club(sql: Connection, club_id: int) -> _OldClub:
@@ -143,15 +150,14 @@ def _read_club(sql: Connection, club_id: int) -> _OldClub:
     for _, kind, key, value in sql.execute("SELECT * FROM old_facts WHERE club_id = ?", (club_id,)):
         club.facts[kind][key] = value
     for (subject,) in sql.execute("SELECT subject FROM old_changes WHERE club_id = ?", (club_id,)):
-        club.spelled.update({_key(name): name for name in re.split(" [→=] ", subject)})
+        club.spelled.update({name_key(name): name for name in re.split(" [→=] ", subject)})
     return club
 
 
 def _move_club(sql: Connection, club_id: int) -> None:
     club = _read_club(sql, club_id)
     after = club.as_records()
-    for statement, values in tables.statements(club_id, Records().edit_to(after)):
-        sql.execute(statement, values)
+    format_2.write(sql, club_id, after)
     _move_posts(sql, club_id)
     _move_follow(sql, club_id, undone_ids=sorted(club.facts["undone"]))
     members = _members(sql, club_id, after)
@@ -162,35 +168,38 @@ def _move_club(sql: Connection, club_id: int) -> None:
         history
     ):
         undone = _stamp(undone_by, undone_at) if undone_at else None
-        change = Change(kind, subject, _stamp(by, at), -age, undone, number)
-        effect = None
+        edits: list[str | None] = [None, None]  # format 1 kept no way to redo a change
         if not undone:
             club.take_back(json.loads(reversal))
             before = club.as_records()
-            effect = Effect(after.edit_to(before), before.edit_to(after))
+            edits = [
+                json.dumps(format_2.edit(*each)) for each in ((after, before), (before, after))
+            ]
             members = {(user, _oldest(entry_id, after, before)) for user, entry_id in members}
             after = before
-        sql.execute(changes.INSERT, changes.as_row(club_id, change, effect))
+        stamps = json.dumps(_stamp(by, at)), json.dumps(undone)
+        row = number, club_id, kind, subject, -age, *stamps, *edits
+        sql.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     sql.executemany("INSERT INTO members VALUES (?, ?, ?)", [(club_id, *each) for each in members])
 
 
 def _members(sql: Connection, club_id: int, records: Records) -> set[tuple[int, str]]:
     """A member's boat was a name, which stood for that name on every course."""
     return {
-        (user, _entry_id(course.name, boat))
+        (user, _entry_id(course["name"], boat))
         for _, user, boat in sql.execute("SELECT * FROM old_members WHERE club_id = ?", (club_id,))
-        for course in records.courses.values()
-        if _entry_id(course.name, boat) in records.entries
+        for course in records["courses"].values()
+        if _entry_id(course["name"], boat) in records["entries"]
     }
 
 
 def _oldest(entry_id: str, after: Records, before: Records) -> str:
     """The entry of a boat that is still there once its renaming has been undone."""
-    if entry_id in before.entries or entry_id not in after.entries:
+    if entry_id in before["entries"] or entry_id not in after["entries"]:
         return entry_id
-    boat = after.entries[entry_id].boat
-    siblings = (entry.id for entry in after.entries.values() if entry.boat == boat)
-    return min((each for each in siblings if each in before.entries), default=entry_id)
+    boat = after["entries"][entry_id]["boat"]
+    siblings = (key for key, entry in after["entries"].items() if entry["boat"] == boat)
+    return min((each for each in siblings if each in before["entries"]), default=entry_id)
 
 
 def _move_posts(sql: Connection, club_id: int) -> None:
@@ -198,7 +207,7 @@ def _move_posts(sql: Connection, club_id: int) -> None:
     for post_id, body in rows:
         post = json.loads(body)
         post["course_name"] = post.pop("course")
-        post["course_id"] = _id(post["course_name"])
+        post["course_id"] = name_id(post["course_name"])
         sql.execute(
             "UPDATE posts SET body = ? WHERE club_id = ? AND id = ?",
             (json.dumps(post), club_id, post_id),
@@ -211,12 +220,12 @@ def _move_follow(sql: Connection, club_id: int, undone_ids: list[str]) -> None:
         old = json.loads(body)
         link = f"https://www.manage2sail.com/en-US/event/{old['event_id']}"
         feeds = [
-            {"address": c["id"], "name": c["name"], "course": name, "course_id": _id(name)}
+            {"address": c["id"], "name": c["name"], "course": name, "course_id": name_id(name)}
             for c in old["classes"]
             if (name := c["course"])
         ]
         follow = {
-            "id": _id(link),
+            "id": name_id(link),
             "link": link,
             "site": "Manage2Sail",
             "title": ", ".join(dict.fromkeys(feed["course"] for feed in feeds))[:100],
@@ -229,5 +238,5 @@ def _move_follow(sql: Connection, club_id: int, undone_ids: list[str]) -> None:
             "raced": bool(old["source_ids"]),
             "undone_ids": undone_ids,
         }
-        row = club_id, _id(link), json.dumps(follow)
+        row = club_id, name_id(link), json.dumps(follow)
         sql.execute("INSERT INTO follows VALUES (?, ?, ?)", row)

@@ -161,7 +161,7 @@ async def test_a_backup_replaces_an_earlier_one_but_never_a_working_database(tmp
         upkeep.back_up(path, saved)
         await Club(Service(database, clock)).load(weeks("A B"))
         upkeep.back_up(path, saved)
-    assert execute(saved, "SELECT count(*) FROM races") == [(1,)]
+    assert execute(saved, "SELECT count(*) FROM changes") == [(1,)]
 
     await make(tmp_path / "another.db", clock)
     upkeep.restore(saved, tmp_path / "restored.db", clock())

@@ -18,6 +18,7 @@ from storage import posts
 from storage.database import Database
 from storage.notices import Notice, Permission
 from tests.support.club import Club, refused, table, weeks
+from tests.support.histories import as_seen
 
 FORMATS = Path(__file__).parent / "formats"
 STATES = json.loads((FORMATS / "1-every-change.json").read_text("utf-8"))["states"]
@@ -91,8 +92,10 @@ async def test_every_change_can_be_undone_and_redone(old):
         await assert_as_released(old, state)
         await old.redo()
     await assert_as_released(old, STATES[-1])
-    with refused("nothing to bring back"):
-        await old.redo()
+    undone = [change for change in await undoing.history(await old.context()) if change.undone]
+    for change in undone[1:]:
+        with refused("nothing to bring back"):
+            await old.redo(change.id)
 
 
 async def test_members_keep_their_boats_through_undo(old):
@@ -161,16 +164,22 @@ print(-left)
 """
 
 
-async def test_a_kill_during_the_migration_loses_nothing(tmp_path, clock):
-    path = written(tmp_path / "old.db", "1-every-change.sql")
-    trial = written(tmp_path / "trial.db", "1-every-change.sql")
-    counting = [sys.executable, "-c", KILLED_AT_STATEMENT, trial, "0"]
-    statements = int(subprocess.check_output(counting, cwd=FORMATS.parents[2]))
-    for statement in (8, statements // 2, statements - 3):
-        command = [sys.executable, "-c", KILLED_AT_STATEMENT, path, str(statement)]
-        assert subprocess.run(command, cwd=FORMATS.parents[2]).returncode == 9
-    async with opened(path, clock) as club:
-        await assert_as_released(club, STATES[-1])
+@pytest.mark.parametrize("dump", ["1-every-change.sql"])
+async def test_a_kill_during_the_migration_loses_nothing(tmp_path, clock, dump):
+    def migrate(name, killed_at):
+        path = written(tmp_path / f"{name}.db", dump)
+        command = [sys.executable, "-c", KILLED_AT_STATEMENT, path, str(killed_at)]
+        return path, subprocess.run(command, cwd=FORMATS.parents[2], capture_output=True)
+
+    whole, counted = migrate("whole", 0)
+    statements = int(counted.stdout)
+    async with opened(whole, clock) as club:
+        expected = await as_seen(club)
+    for statement in (8, statements // 2, statements - 20, statements - 3):
+        path, killed = migrate(statement, statement)
+        assert killed.returncode == 9
+        async with opened(path, clock) as club:
+            assert await as_seen(club) == expected
 
 
 async def test_notices_keep_their_details_and_are_not_told_again(tmp_path, clock):

@@ -66,6 +66,11 @@ def order_of(race):
     return " ".join("=".join(tie) for tie in race.order)
 
 
+def doubts(plan):
+    """A plan's questions, but for the offer to set a new series' discards."""
+    return [question for question in plan.questions if question.option != "discards"]
+
+
 def as_bytes(file):
     return (
         file.read_bytes()
@@ -153,8 +158,8 @@ class Club:
 
     async def series(self):
         """Each stored series' name, with its number of races."""
-        records = (await self.context()).records
-        return sorted((s.name, len(records.races_in(s.id))) for s in records.series.values())
+        courses = (await self.context()).results.stored.values()
+        return sorted((s.name, len(c.members[s.id])) for c in courses for s in c.series.values())
 
     async def orders(self, course=None):
         return [order_of(race) for race in await self.races(course)]

@@ -62,7 +62,8 @@ async def stored_courses(path):
         assert sql.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert sql.execute("PRAGMA foreign_key_check").fetchall() == []
         (changes,) = sql.execute("SELECT count(*) FROM changes").fetchone()
-        (races,) = sql.execute("SELECT count(*) FROM races").fetchone()
+        listings = "SELECT count(*) FROM statements WHERE key LIKE 'Listing/%'"
+        (races,) = sql.execute(listings).fetchone()
     assert races == changes * RACES, "a partial save"
     if not races:
         return set()

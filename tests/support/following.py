@@ -60,7 +60,7 @@ class Follower(Club):
         previewing.give(draft, dict(map(as_option, answers.items())))
         plan = await uploads.preview(context, draft)
         assert not plan.blocked, plan.questions
-        if plan.edit:
+        if plan.records:
             await uploads.save(context, draft, plan)
         return [in_every_language(text) for text in left_out]
 

@@ -37,7 +37,9 @@ def series_page(title, races, fleet="Overall", timed=True):
         tables += f"<h3 class='racetitle'>{named}</h3>{_table('racetable', rows)}"
     nets = {boat: sum(worth for worth, _ in scored) for boat, scored in points.items()}
     grid = [("Rank", "Boat", *(heading.replace(" - ", " ") for heading in races), "Nett")]
-    for rank, boat in enumerate(sorted(boats, key=nets.get), 1):
+    scores = {boat: [worth for worth, _ in scored] for boat, scored in points.items()}
+    ranked = sorted(boats, key=lambda b: (nets[b], sorted(scores[b]), scores[b][::-1]))  # rule A8
+    for rank, boat in enumerate(ranked, 1):
         grid.append((rank, boat, *(text for _, text in points[boat]), nets[boat]))
     summary = f"<h3 class='summarytitle'>{fleet}</h3>{_table('summarytable', grid)}"
     return f"<html><body><h1>{title}</h1>{summary}{tables if timed else ''}</body></html>"

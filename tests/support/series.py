@@ -36,7 +36,8 @@ async def names(club, **when):
 
 
 async def set_series(club, name=None, course=None, season=None, **rules):
-    return await series.change(await club.context(), name, When(course, season), **rules)
+    changed = await series.change(await club.context(), name, When(course, season), **rules)
+    return changed[0]
 
 
 def series_page(title, days, rows, discards=0):

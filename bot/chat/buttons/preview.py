@@ -32,7 +32,7 @@ async def preview_message(
     card, whole = await request.compute(_cards, say, plan)
     if stale:
         card.sections.insert(0, [say("preview.stale")])
-    if not plan.edit and not plan.questions:
+    if not plan.records and not plan.questions:
         await drafts.discard(request.context, replaces or "")
         return Message(card)
     draft_id = await drafts.store(request.context, draft, replaces)
@@ -81,11 +81,14 @@ async def _as_previewed(request: Request, draft_id: str) -> tuple[Draft, Plan | 
     return draft, await uploads.preview(request.context, draft)
 
 
-async def _with_answer(request: Request, draft_id: str, number: int, answer: str | int) -> Reply:
-    """Answer question `number` with text, or with a choice's index."""
+async def _with_answer(
+    request: Request, draft_id: str, number: int | None, answer: str | int
+) -> Reply:
+    """Answer question `number` with a choice's index, or else the first that takes text."""
     draft, plan = await _as_previewed(request, draft_id)
     if plan:
-        question = plan.questions[number]
+        typed_for = (question for question in plan.questions if question.free_text)
+        question = next(typed_for) if number is None else plan.questions[number]
         value = answer if isinstance(answer, str) else question.choices[answer].value
         draft.answers.give(question.option, value, question.subject)
     return await preview_message(request, draft, draft_id, stale=not plan)
@@ -148,7 +151,7 @@ class AnswerForm(Form):
         self._draft_id = draft_id
 
     async def submit(self, request: Request) -> Reply:
-        return await _with_answer(request, self._draft_id, 0, self.typed)
+        return await _with_answer(request, self._draft_id, None, self.typed)
 
 
 class AnswerMenu(LastingMenu, template=r"answer:([0-9a-f]{16}):(\d)"):

@@ -9,14 +9,12 @@ from bot.chat.responding import Reply
 from bot.present.card import note
 from bot.present.results import change_line, undo_card
 from bot.service.admin import undoing
-from bot.service.results.changes import changes_to_stored_races
 
 
 async def undo_message(request: Request, number: int | None) -> Message:
     context = request.context
     step = await undoing.plan_undo(context, number)
-    races = changes_to_stored_races(context.results, step.edit)
-    card = undo_card(request.say, step.change, races, context.settings.zone)
+    card = await request.compute(undo_card, request.say, step, context.settings.zone)
     say = request.say.plain
     buttons = [
         UndoButton(f"undo:{step.change.id}:{context.results.revision}", say("button.undo")),

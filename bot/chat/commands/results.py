@@ -14,7 +14,7 @@ from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
 from bot.importers.source import check_size
 from bot.present.card import Card, note
-from bot.present.results import change_line, edited_card, races_card, season_card
+from bot.present.results import edited_card, races_card, season_card, taken_card
 from bot.present.voice import Markup, Voice
 from bot.service.admin import editing, results, undoing, upkeep
 from bot.service.admin.export import export_files
@@ -149,8 +149,8 @@ async def undo(request: Request, change: Name | None = None) -> Reply:
 async def redo(request: Request, change: Name | None = None) -> Reply:
     step = await undoing.plan_redo(request.context, undoing.change_number(change))
     redone = await undoing.take(request.context, step)
-    line = change_line(request.say, redone, request.context.settings.zone)
-    return note(request.say("change.redone", line=line))
+    zone = request.context.settings.zone
+    return await request.compute(taken_card, request.say, step, redone, zone)
 
 
 @group.command()

@@ -7,15 +7,17 @@ from bot.chat.buttons.standings import table_message
 from bot.chat.commands.options import Name, Season
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
-from bot.present.card import note
+from bot.present.card import Card, note
 from bot.present.standings_rules import rules_card
+from bot.present.voice import Markup
 from bot.service.admin import series as admin
+from bot.service.importing.questions import MAX_RACES
 from bot.service.members import intentions
 from bot.service.series import choosing
 from model.records import NonFinishers
 
 MAX_TABLES_AT_ONCE = 4
-Races = app_commands.Range[int, 1, admin.MAX_RACES]
+Races = app_commands.Range[int, 1, MAX_RACES]
 
 group = app_commands.Group(name="series", description="…", extras={"admin": True})
 
@@ -64,7 +66,11 @@ async def set_series(
 ) -> Reply:
     when = request.when(course, season)
     changed = await admin.change(request.context, series, when, races, discards, non_finishers)
-    return await request.compute(rules_card, request.say, changed)
+    cards = await request.compute(lambda: [rules_card(request.say, each) for each in changed])
+    if len(cards) == 1:
+        return cards[0]
+    titles = [request.say("bold", value=Markup(card.title)) for card in cards]
+    return Card(sections=[[t, *c.sections[0]] for t, c in zip(titles, cards, strict=True)])
 
 
 @group.command()

@@ -36,7 +36,7 @@ class Adviser:
 
     async def advise(self, guild: discord.Guild) -> None:
         context = await self._service.context(guild.id)
-        races = len(context.records.races)
+        races = len(context.results.races)
         if not model_advice.is_open(context) or self._races_scored.get(guild.id) == races:
             return
         async with self._one_at_a_time:

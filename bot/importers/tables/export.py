@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import zip_longest
+from itertools import chain, repeat
+from typing import NamedTuple
 
 from bot.importers import cells
 from bot.importers.dates import time_of_day
@@ -20,10 +21,11 @@ RESULT_COLUMNS = (
 EXPORT_COLUMNS = (
     *RESULT_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards",
 )  # fmt: skip
+WORKED_OUT = "auto"  # in place of points, for a boat that its series scores under Appendix A
 _ROLES = {heading_key(name): name for name in EXPORT_COLUMNS}
 _RACE = ("season", "course", "date", "race", "start", "series")
 _BAR = re.compile(r"(?:^| )\|(?= |$)")
-_DISCARDS = re.compile(r"(?:(\d{1,4})|(from(?: \d{1,4})*))? ?(high)?")
+_DISCARDS = re.compile(r"(\d{1,4})? ?(none|from(?: \d{1,4})*)? ?(high)? ?(starters)?")
 
 
 def is_export(headings: Sequence[str]) -> bool:
@@ -34,7 +36,21 @@ def is_old_export(headings: Sequence[str]) -> bool:
     return tuple(headings) == RESULT_COLUMNS
 
 
+def goes_without_saying(code: str, has_other_points: bool) -> bool:
+    """Whether a boat with no points is in a series all the same, as after an admin's DSQ."""
+    return has_other_points and code not in ("", "DNC")
+
+
+class _Scored(NamedTuple):
+    """A race, and for each of its results the points by the index of each series that has it."""
+
+    race: SourceRace
+    points: list[dict[int, float | None]]
+    series: list[SourceSeries]
+
+
 def read_export(top: Row, rows: Sequence[Row]) -> Source:
+    """The series in an export, from its row of headings and the rows under it."""
     keys = enumerate(map(heading_key, top.cells))
     header = Header(top.cells, {_ROLES[key]: at for at, key in keys if key in _ROLES}, {})
     races: dict[tuple[str, ...], list[Row]] = {}
@@ -45,28 +61,51 @@ def read_export(top: Row, rows: Sequence[Row]) -> Source:
             races.setdefault(tuple([header.cell(row.cells, r) for r in _RACE]), []).append(row)
     all_series: dict[tuple[object, ...], SourceSeries] = {}
     entrant = cache(Entrant)
+    scored = []
     for (_, course, date, label, start, titles), own_rows in races.items():
         first = own_rows[0]
         season = read_cell(cells.read_season, header, first, header.columns.get("season"))
         race = SourceRace(str(label), str(date), time_of_day(start), season, row=first.number)
-        results = []
         for row in own_rows:
             names = (str(header.cell(row.cells, r)) for r in ("boat_name", "helm", "sail", "boat"))
-            results.append(_result(header, row, entrant(*names)))
-        _check_boats(results, own_rows)
-        points = [read_cell(_numbers, header, r, header.columns.get("points")) for r in own_rows]
+            race.results.append(_result(header, row, entrant(*names)))
+        _check_boats(race.results, own_rows)
+        points = [read_cell(_points, header, r, header.columns.get("points")) for r in own_rows]
         scorings = read_cell(_scorings, header, first, header.columns.get("discards"))
-        for at, (title, scoring) in enumerate(zip_longest(_parts(titles), scorings)):
-            if title is None:
-                break
+        series = []
+        for title, scoring in zip(_parts(titles), chain(scorings, repeat(None)), strict=False):
             fresh = replace(scoring or SourceSeries([]), races=[], fleet=str(course), title=title)
-            series = all_series.setdefault((course, season, title), fresh)
-            scored = [
-                result._replace(points=own[at]) if at < len(own) else result
-                for result, own in zip(results, points, strict=True)
+            series.append(all_series.setdefault((course, season, title), fresh))
+        scored.append(_Scored(race, points, series))
+    return Source([*all_series.values(), *_share_out(scored)], exported=True)
+
+
+def _share_out(scored: Sequence[_Scored]) -> list[SourceSeries]:
+    """Give each series its boats' results. Returns bare tables of the races that none has whole."""
+    with_points = {
+        (id(series[at]), result.entrant.team)
+        for race, points, series in scored
+        for result, own in zip(race.results, points, strict=True)
+        for at in own
+        if at < len(series) and own[at] is not None
+    }
+    bare: dict[str, SourceSeries] = {}
+    for race, points, in_series in scored:
+        for at, series in enumerate(in_series):
+            results = [
+                result._replace(points=own.get(at))
+                for result, own in zip(race.results, points, strict=True)
+                if at in own
+                or goes_without_saying(
+                    result.code, (id(series), result.entrant.team) in with_points
+                )
             ]
-            series.races.append(replace(race, results=scored))
-    return Source(list(all_series.values()), exported=True)
+            has_cells = any(at in own for own in points)
+            series.races.append(replace(race, results=results if has_cells else race.results))
+        if all(len(series.races[-1].results) < len(race.results) for series in in_series):
+            course = in_series[0].fleet
+            bare.setdefault(course, SourceSeries([], fleet=course)).races.append(race)
+    return list(bare.values())
 
 
 def _result(header: Header, row: Row, entrant: Entrant) -> SourceResult:
@@ -100,8 +139,10 @@ def _number(text: str) -> float | None:
     return number
 
 
-def _numbers(text: str) -> list[float | None]:
-    return [_number(part) for part in _parts(text)] if text else []
+def _points(text: str) -> dict[int, float | None]:
+    """By the index of each series that has the boat."""
+    parts = enumerate(_parts(text))
+    return {at: None if part == WORKED_OUT else _number(part) for at, part in parts if part}
 
 
 def _seconds(text: str) -> float | None:
@@ -109,7 +150,7 @@ def _seconds(text: str) -> float | None:
 
 
 def _scorings(text: str) -> list[SourceSeries]:
-    """Each series' way of scoring: `2`, `from 6 9 12`, and either followed by `high`."""
+    """Each series' way of scoring: `2`, `from 6 9 12` or `none`, then `high` or `starters`."""
     scorings = []
     for part in _parts(text):
         found = _DISCARDS.fullmatch(part)
@@ -118,7 +159,7 @@ def _scorings(text: str) -> list[SourceSeries]:
         series = SourceSeries([], high_points=bool(found[3]))
         if found[1]:
             series.discards = int(found[1])
-        if found[2]:
-            series.rules = SeriesRules(discards_from=tuple(map(int, found[2].split()[1:])))
+        steps = tuple(map(int, found[2].split()[1:])) if found[2] else None
+        series.rules = SeriesRules(None, steps, "starters" if found[4] else None)
         scorings.append(series)
     return scorings

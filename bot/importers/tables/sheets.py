@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.importers.entrants import identity
 from bot.importers.headings import Header
 from bot.importers.source import Skipped, Source, SourceSeries
 from bot.importers.tables.blocks import SEARCHED_ROWS, Block, Sheet, best_header, cut_into_blocks
@@ -13,7 +12,7 @@ from bot.importers.tables.long_table import read_long_table
 from bot.importers.tables.outline import outline, titles_of
 from bot.importers.tables.race_columns import settle_race_columns
 from bot.importers.titles import heading_season, published_on, read_title
-from bot.names import name_key
+from bot.names import identity, name_key
 
 
 def read_sheets(

@@ -5,18 +5,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.names import MAX_NAME_LENGTH, name_key, tidy
+from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.context import Context
-from bot.service.results import rulings
+from bot.service.importing.which_boat import merge_of
 from bot.service.results.boats import Boat, BoatIndex
 from bot.service.results.club import CourseResults
 from bot.service.results.duplicates import Duplicate, likely_duplicates
-from bot.service.results.grouping import regroup
+from bot.service.results.grouping import Grouping
 from bot.text import Text, UserError
-from model.records import Entry
-from storage.records import Records
+from storage.decisions import BoatMerge, BoatName, BoatSplit, Nickname
 
 
 class BoatList(NamedTuple):
+    """A course's boats, and the pairs of them that are probably one."""
+
     course: CourseResults
     boats: Sequence[Boat]
     duplicates: Sequence[Duplicate]
@@ -30,123 +32,126 @@ def boat_lists(context: Context, course: str | None) -> list[BoatList]:
     ]
 
 
-async def rename(context: Context, typed: str, new_name: str, course: str | None = None) -> Text:
+@carried_out
+def rename(
+    context: Context, typed: str, new_name: str, course: str | None = None
+) -> Proposal[Text]:
     boat = context.results.boat(typed, course)
     name = _free_name(context, new_name, boat)
-    records = context.records.copy()
-    rulings.show_as(records, boat.lead.id, name)
-    rulings.keep_boats(records, boat.course.id)
-    await context.change_to(records, "rename", f"{boat.name} → {name}")
-    return Text("boat.renamed", boat=boat.name, name=name)
+    decision = BoatName(boat.entry_ids, name, boat.course.rates)
+    answer = Text("boat.renamed", boat=boat.name, name=name)
+    return Proposal("rename", f"{boat.name} → {name}", [decision], answer)
 
 
-async def nickname(
+@carried_out
+def nickname(
     context: Context, typed: str, nickname: str, remove: bool = False, course: str | None = None
-) -> Text:
+) -> Proposal[Text]:
     boat = context.results.boat(typed, course)
     name = _free_name(context, nickname, boat)
-    records = context.records.copy()
-    for entry in boat.entries:
-        kept = tuple(each for each in entry.nicknames if name_key(each) != name_key(name))
-        added = (name,) if entry is boat.lead and not remove else ()
-        records.put(replace(entry, nicknames=kept + added))
-    if remove and records == context.records:
+    if remove and name_key(name) not in map(name_key, boat.nicknames):
         raise UserError("boat.no_nickname", value=name, boat=boat.name)
-    rulings.keep_boats(records, boat.course.id)
-    await context.change_to(records, "nickname", f"{name} {'≠' if remove else '='} {boat.name}")
-    return Text("boat.nickname_removed" if remove else "boat.nicknamed", boat=boat.name, name=name)
+    decision = Nickname(boat.entry_ids, name, boat.course.rates, remove)
+    answer = Text(
+        "boat.nickname_removed" if remove else "boat.nicknamed", boat=boat.name, name=name
+    )
+    return Proposal("nickname", f"{name} {'≠' if remove else '='} {boat.name}", [decision], answer)
 
 
 def _free_name(context: Context, typed: str, boat: Boat) -> str:
     name = tidy(typed)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
-    for owner in context.results.stored[boat.course.name].index.called(name):
-        if owner is not boat:
-            raise UserError("boat.name_taken", value=name, boat=owner.name)
+    for course in context.results.opened[boat.course.id].siblings:
+        for owner in course.index.called(name):
+            if owner.entries != boat.entries:
+                raise UserError("boat.name_taken", value=name, boat=owner.name)
     return name
 
 
-async def merge(context: Context, typed: str, typed_into: str, course: str | None = None) -> Text:
+@carried_out
+def merge(
+    context: Context, typed: str, typed_into: str, course: str | None = None
+) -> Proposal[Text]:
     boat, into = _on_one_course(context, typed, typed_into, course)
-    if boat is into:
+    if boat.entries == into.entries:
         raise UserError("odds.same_boat", boat=boat.name)
-    rulings.check_never_met(context.results.stored[boat.course.name], boat, into)
-    records = context.records.copy()
-    rulings.merge(records, boat, into)
-    regroup(records, boat.course.id)
-    await context.change_to(records, "merge", f"{boat.name} → {into.name}")
-    return Text("boat.merged", boat=boat.name, name=into.plain_name)
+    siblings = context.results.opened[boat.course.id].siblings
+    for sheet in (sheet for each in siblings for sheet in each.stored):
+        if boat.name in sheet.places and into.name in sheet.places:
+            raise UserError("boat.finished_twice", boat=into.name, race=sheet)
+    decision = merge_of(boat, into)
+    after = context.after([decision]).opened[boat.course.id]
+    if after.boat_of[boat.lead.id] is not after.boat_of[into.lead.id]:  # as one source lists them
+        raise UserError("boat.met", boat=boat.name, other=into.name)
+    answer = Text("boat.merged", boat=boat.name, name=after.boat_names[into.lead.id])
+    return Proposal("merge", f"{boat.name} → {into.name}", [decision], answer)
 
 
 def _on_one_course(
     context: Context, typed: str, other: str, course: str | None
 ) -> tuple[Boat, Boat]:
-    """Either name may tell which course is meant."""
+    """Either name may tell which course is meant. Sibling courses count as one."""
     results = context.results
+
+    def family_of(boat: Boat) -> str:
+        return results.opened[boat.course.id].siblings[0].id
+
     if not course:
-        courses = [
-            {boat.course.name for boat in results.every_boat.match(name)} for name in (typed, other)
-        ]
-        shared = courses[0] & courses[1]
-        course = shared.pop() if len(shared) == 1 else None
-    boats = results.boat(typed, course), results.boat(other, course)
-    if boats[0].course != boats[1].course:
-        raise UserError("boat.other_courses", boats=[boat.with_course for boat in boats])
-    return boats
+        boats = [results.every_boat.match(name) for name in (typed, other)]
+        shared = {each.course for each in boats[0]} & {each.course for each in boats[1]}
+        if len({results.opened[each.id].siblings[0] for each in shared}) == 1:
+            course = shared.pop().name
+    boat, into = results.boat(typed, course), results.boat(other, course)
+    if family_of(boat) != family_of(into):
+        raise UserError("boat.other_courses", boats=[boat.with_course, into.with_course])
+    return boat, into
 
 
-async def merge_duplicates(context: Context, course: str | None) -> Text:
-    duplicates = [pair for each in boat_lists(context, course) for pair in each.duplicates]
+@carried_out
+def merge_duplicates(context: Context, course: str | None) -> Proposal[Text]:
+    listed = (pair for each in boat_lists(context, course) for pair in each.duplicates)
+    duplicates = {pair.boat.entries: pair for pair in listed}.values()  # once for siblings
     if not duplicates:
         raise UserError("boat.no_duplicates")
-    records = context.records.copy()
-    for boat, into in duplicates:
-        rulings.merge(records, boat, into)
-    for course_id in {boat.course.id for boat, _ in duplicates}:
-        regroup(records, course_id)
     merged = [f"{boat.name} → {into.name}" for boat, into in duplicates]
-    await context.change_to(records, "merge", ", ".join(merged))
-    return Text("boat.merged_all", count=len(merged), names=merged)
+    answer = Text("boat.merged_all", count=len(merged), names=merged)
+    return Proposal("merge", ", ".join(merged), [merge_of(*pair) for pair in duplicates], answer)
 
 
-async def split(context: Context, typed: str, name: str | None, course: str | None = None) -> Text:
+@carried_out
+def split(
+    context: Context, typed: str, name: str | None, course: str | None = None
+) -> Proposal[Text]:
     """Whatever was listed under `name`, by default the one typed, becomes a boat of its own."""
     boat = context.results.boat(typed, course)
-    leaving = _listed_as(context.records, boat, name or typed, or_the_later=not name)
-    staying = [entry for entry in boat.entries if entry not in leaving]
+    leaving = _listed_as(context.results.opened[boat.course.id], boat, name or typed, not name)
+    staying = tuple(each for each in boat.entry_ids if each not in leaving)
     if not leaving or not staying:
         names = [*boat.boat_names, *boat.helms, *boat.sails]
         key = "boat.split_how" if len(boat.entries) > 1 else "boat.split_single"
         raise UserError(key, boat=boat.name, names=names)
-    records = context.records.copy()
-    for part in (leaving, staying):
-        rulings.settle(records, [entry.id for entry in part], part[0].id)
-    _give_back_name(records, leaving, name or typed)
-    regroup(records, boat.course.id)
-    after = CourseResults(records, boat.course)
-    names = [after.boat_of[part[0].id].name for part in (staying, leaving)]
-    await context.change_to(records, "split", f"{boat.name} → {' + '.join(names)}")
-    return Text("boat.split", boat=boat.name, names=names)
+    decision = BoatSplit(leaving, staying, boat.course.rates)
+    after = context.after([decision]).opened[boat.course.id]
+    names = [after.boat_names[side[0]] for side in (staying, leaving)]
+    answer = Text("boat.split", boat=boat.name, names=names)
+    return Proposal("split", f"{boat.name} → {' + '.join(names)}", [decision], answer)
 
 
-def _listed_as(records: Records, boat: Boat, name: str, or_the_later: bool) -> list[Entry]:
+def _listed_as(course: CourseResults, boat: Boat, name: str, or_the_later: bool) -> tuple[str, ...]:
     """The entries with this name, and those that would be one with them but for a merge."""
-    named = boat.entries_named(name)
-    unmerged = records.copy()
-    unmerged.put(*(replace(entry, boat=entry.id, settled=False) for entry in boat.entries))
-    regroup(unmerged, boat.course.id)
-    parts = {unmerged.entries[entry.id].boat for entry in named}
-    whole_parts = [entry for entry in boat.entries if unmerged.entries[entry.id].boat in parts]
+    named = [entry.id for entry in boat.entries_named(name)]
+    given = [each.record for each in course.family.about_boats]
+    if not named:
+        namings = (each for each in given if isinstance(each, BoatName))
+        anchors = {each.entry_ids[0] for each in namings if name_key(each.name) == name_key(name)}
+        named = [each for each in boat.entry_ids if each in anchors]
+    decisions = [
+        each for each in course.family.about_boats if not isinstance(each.record, BoatMerge)
+    ]
+    unmerged = Grouping(replace(course.family, about_boats=decisions)).boats()
+    parts = {e.id for part in unmerged if any(e.id in named for e in part) for e in part}
+    whole_parts = tuple(each for each in boat.entry_ids if each in parts)
     if len(whole_parts) < len(boat.entries):
         return whole_parts
-    return named[1:] if or_the_later and len(named) == len(boat.entries) == 2 else named
-
-
-def _give_back_name(records: Records, entries: Sequence[Entry], name: str) -> None:
-    """A name that an admin had chosen before the merge."""
-    for entry in entries:
-        only_name = len(entry.earlier_names) == 1 and not any(each.shown_as for each in entries)
-        for earlier in entry.earlier_names:
-            if only_name or name_key(earlier) == name_key(name):
-                rulings.show_as(records, entry.id, earlier)
+    return tuple(named[1:] if or_the_later and len(named) == len(boat.entries) == 2 else named)

@@ -1,32 +1,31 @@
 """Correcting one boat's result, or a race's date or label."""
 
-from dataclasses import dataclass, replace
+import datetime as dt
+from dataclasses import dataclass
 
 from bot.importers import cells
 from bot.names import MAX_NAME_LENGTH, tidy
+from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.admin.results import one_race
 from bot.service.context import Context
 from bot.service.forecasts.when import When, day_in_season
-from bot.service.importing.laying.labelling import Labels
-from bot.service.importing.which_boat import add_entry
+from bot.service.importing.which_boat import new_entry
 from bot.service.results.boats import BoatIndex
-from bot.service.results.changes import RaceChange
+from bot.service.results.changes import RaceChange, race_change
 from bot.service.results.club import CourseResults
-from bot.service.results.corrections import as_they_stand, corrected, with_more
-from bot.service.results.rescoring import rescore
-from bot.service.results.rulings import keep_boats
 from bot.service.results.sheet import RaceSheet, check_comparable
 from bot.text import UserError
 from model.finishing import all_timed, allows_finish
-from model.records import Correction, Entrant, Heading, Race, Result
-from storage.records import Records
+from model.records import Correction, Entrant, Entry, Result
+from storage.decisions import RaceEdit
+from storage.ledger import Record
 
 MAX_POINTS = 100_000
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """As typed. None leaves that part alone."""
+    """An edit as it was typed. None leaves that part alone."""
 
     boat: str | None = None
     code: str | None = None
@@ -43,26 +42,25 @@ class Wanted:
         return sum(part is not None for part in (self.code, self.place, self.time, self.points))
 
 
-async def edit_race(context: Context, typed: str, when: When, wanted: Wanted) -> RaceChange:
+@carried_out
+def edit_race(context: Context, typed: str, when: When, wanted: Wanted) -> Proposal[RaceChange]:
     _check(wanted)
     sheet = one_race(context, typed, when)
-    course = context.results.stored[sheet.course.name]
-    records = context.records.copy()
-    race = sheet.race
-    if wanted.boat:
-        race = _with_result(records, course, sheet, wanted)
-    if wanted.date or wanted.label:
-        race = _with_heading(context, race, when, wanted)
-    if race != sheet.race:
-        records.put(replace(race, saved=context.stamp))
-        keep_boats(records, course.id)
-    after = CourseResults(records, course.course)
-    check_comparable(after.sheet(race))
-    change = RaceChange(after.sheet(sheet.race), after.sheet(race))
+    course = context.results.opened[sheet.course.id]
+    entries = [_entry_meant(course, sheet, wanted)] if wanted.boat else []
+    edit = RaceEdit(
+        sheet.id,
+        tuple(_correction(course, sheet, entry, wanted) for entry in entries),
+        _new_day(context, sheet, wanted.date, when) if wanted.date else None,
+        tidy(wanted.label or "")[:MAX_NAME_LENGTH].strip() or None,
+    )
+    records: list[Record] = [*entries, edit]
+    change = race_change(context.results, context.after(records), sheet.id)
+    check_comparable(change.after)
     if change.is_same and wanted.points is None:
         raise UserError("edit.same")
-    await context.change_to(records, "edit", f"{sheet.title} {tidy(wanted.boat or '')}".strip())
-    return change
+    names = (course.boat_names.get(entry.id, entry.entrant.shown) for entry in entries)
+    return Proposal("edit", " ".join([sheet.title, *names]), records, change)
 
 
 def _check(wanted: Wanted) -> None:
@@ -79,49 +77,51 @@ def _check(wanted: Wanted) -> None:
         raise UserError("edit.bad_number", value=str(wanted.points))
 
 
-def _with_result(records: Records, course: CourseResults, sheet: RaceSheet, wanted: Wanted) -> Race:
-    line = _line_of(records, course, sheet, wanted)
-    listed = line in sheet.race.results
-    if wanted.remove and not listed:
+def _entry_meant(course: CourseResults, sheet: RaceSheet, wanted: Wanted) -> Entry:
+    """The boat's entry in the race, or else on the course, or else a new one."""
+    typed = tidy(wanted.boat or "")
+    in_race = BoatIndex(course.boats[name] for name in sheet.results)
+    index = in_race if in_race.match(typed) and not course.index.called(typed) else course.index
+    if not index.called(typed) and (wanted.new or not index.complete(typed)):
+        if len(typed) > MAX_NAME_LENGTH:
+            raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
+        return new_entry(course, Entrant(typed))
+    if not index.match(typed):
+        close = [boat.name for boat in index.complete(typed)[:5]]
+        raise UserError("edit.near_miss", value=typed[:100], boats=close)
+    boat = index.one(typed)
+    line = sheet.results.get(boat.name)
+    return next(entry for entry in boat.entries if not line or entry.id == line.entry_id)
+
+
+def _correction(
+    course: CourseResults, sheet: RaceSheet, entry: Entry, wanted: Wanted
+) -> Correction:
+    boat = course.boat_names.get(entry.id, "")
+    line = sheet.results.get(boat)
+    if wanted.remove and not line:
         raise UserError("edit.not_in_race", boat=wanted.boat, race=sheet)
     correction = Correction(
-        line.entry_id,
+        entry.id,
         _code(wanted.code),
         wanted.place,
         _seconds(wanted.time),
         wanted.points,
         wanted.remove,
+        _last_class(course, sheet, boat),
     )
-    _check_it_can_be_placed(correction, line, sheet, listed)
-    boat_of = records.boats_by_entry(course.id)
-    entered = sheet.race if listed else replace(sheet.race, results=(*sheet.race.results, line))
-    race = corrected(entered, [correction], boat_of)
-    corrections = as_they_stand(with_more(race.corrections, [correction]), race)
-    rescore(records, sheet.race, race, [correction])
-    return replace(race, corrections=corrections)
+    _check_it_can_be_placed(correction, line or Result(entry.id), sheet, listed=bool(line))
+    return correction
 
 
-def _line_of(records: Records, course: CourseResults, sheet: RaceSheet, wanted: Wanted) -> Result:
-    """The boat's line in the race, or an empty one in the class that it last sailed in."""
-    typed = tidy(wanted.boat or "")
-    in_race = BoatIndex(course.boats[name] for name in sheet.results)
-    index = in_race if in_race.match(typed) and not course.index.called(typed) else course.index
-    if not course.index.called(typed) and (wanted.new or not index.complete(typed)):
-        if len(typed) > MAX_NAME_LENGTH:
-            raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
-        number = records.entries_of(course.id)[-1].number + 1
-        return Result(add_entry(records, course.id, Entrant(typed), number).id)
-    if not index.match(typed):
-        close = [boat.name for boat in index.complete(typed)[:5]]
-        raise UserError("edit.near_miss", value=typed[:100], boats=close)
-    boat = index.one(typed)
-    if boat.name in sheet.results:
-        return sheet.results[boat.name]
+def _last_class(course: CourseResults, sheet: RaceSheet, boat: str) -> str:
+    """The one that the boat last sailed in, if this race has it."""
     classes = {line.boat_class for line in sheet.results.values()}
-    sailed = [
-        race.results[boat.name].boat_class for race in course.races if boat.name in race.results
-    ]
-    return Result(boat.lead.id, boat_class=sailed[-1] if sailed[-1] in classes else "")
+    sailed = (
+        race.results[boat].boat_class for race in reversed(course.races) if boat in race.results
+    )
+    last = next(sailed, "")
+    return last if last in classes else ""
 
 
 def _code(typed: str | None) -> str | None:
@@ -159,15 +159,8 @@ def _check_it_can_be_placed(
         raise UserError("edit.needs_place")
 
 
-def _with_heading(context: Context, race: Race, when: When, wanted: Wanted) -> Race:
-    course = context.records.courses[race.course_id]
-    published_as = race.corrections.published_as or Heading(race.date, race.label)
-    race = replace(race, corrections=replace(race.corrections, published_as=published_as))
-    if wanted.label:
-        race = replace(race, label=tidy(wanted.label)[:MAX_NAME_LENGTH].strip())
-    if wanted.date:
-        day = day_in_season(wanted.date, course, race.season, when.date_order)
-        if day > context.today:
-            raise UserError("date.future", date=day)
-        race = replace(race, date=day, season=course.season_of(day), published=None)
-    return Labels(context.records.races_of(course.id)).told_apart(race)
+def _new_day(context: Context, sheet: RaceSheet, typed: str, when: When) -> dt.date:
+    day = day_in_season(typed, sheet.course, sheet.season, when.date_order)
+    if day > context.today:
+        raise UserError("date.future", date=day)
+    return day

@@ -3,21 +3,23 @@
 import csv
 import gzip
 import io
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from bot.importers.cells import THOUSANDS, as_spreadsheet_text
 from bot.importers.source import MAX_EXPORT_ROWS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
-from bot.importers.tables.export import EXPORT_COLUMNS
+from bot.importers.tables.export import EXPORT_COLUMNS, WORKED_OUT, goes_without_saying
 from bot.service.admin.results import stored_races
 from bot.service.context import Context
+from bot.service.results.club import ClubResults, CourseResults
+from bot.service.results.combining import by_boat
 from bot.service.results.sheet import RaceSheet
+from bot.service.series.discards import in_force
 from bot.text import UserError
 from bot.workers.progress import step
-from model.records import Result, Series, SeriesRace
-from storage.records import Records
+from model.records import Result, Score, Series, SeriesRace
 
+AWARDED = "AP"  # the code for points with no finish
 BETWEEN_SERIES = " | "
 
 
@@ -31,12 +33,12 @@ def as_csv(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> str:
 
 def export_csv(context: Context, course: str | None = None, season: int | None = None) -> str:
     """Every race that counts. Void races are left out, or importing the file would revive them."""
-    return _csv_of(context.records, _counting(context, course, season))
+    return _csv_of(context.results, _counting(context, course, season))
 
 
 def export_files(context: Context, course: str | None, season: int | None) -> dict[str, bytes]:
     """The same by file name, in as few parts as can each be uploaded again."""
-    parts = list(_parts(context.records, _counting(context, course, season)))
+    parts = list(_parts(context.results, _counting(context, course, season)))
     return {
         f"results{f'-{number}' if len(parts) > 1 else ''}.{ending}": data
         for number, (ending, data) in enumerate(parts, start=1)
@@ -48,16 +50,19 @@ def _counting(context: Context, course: str | None, season: int | None) -> list[
     return sorted((sheet for sheet in races if not sheet.race.void), key=lambda race: race.season)
 
 
-def _parts(records: Records, races: Sequence[RaceSheet]) -> Iterator[tuple[str, bytes]]:
-    listings = Counter(member.race_id for member in records.series_races.values())
-    if sum(len(race.results) * (listings[race.id] or 1) for race in races) <= MAX_EXPORT_ROWS:
-        data = _csv_of(records, races).encode("utf-8-sig")  # Excel needs the byte order mark
+def _parts(results: ClubResults, races: Sequence[RaceSheet]) -> Iterator[tuple[str, bytes]]:
+    series = (_series_of(results.opened[race.course.id], race) for race in races)
+    rows = sum(
+        len(race.results) * (len(each) or 1) for race, each in zip(races, series, strict=True)
+    )
+    if rows <= MAX_EXPORT_ROWS:
+        data = _csv_of(results, races).encode("utf-8-sig")  # Excel needs the byte order mark
         packed = gzip.compress(data, 6) if len(data) > MAX_FILE_BYTES else data
         if len(packed) <= MAX_FILE_BYTES and len(data) <= MAX_UNPACKED_BYTES:
             yield "csv" if packed is data else "csv.gz", packed
             return
     for half in _halves(races):
-        yield from _parts(records, half)
+        yield from _parts(results, half)
 
 
 def _halves(races: Sequence[RaceSheet]) -> list[list[RaceSheet]]:
@@ -70,31 +75,50 @@ def _halves(races: Sequence[RaceSheet]) -> list[list[RaceSheet]]:
     raise UserError("file.too_many_rows", limit=MAX_EXPORT_ROWS)
 
 
-def _csv_of(records: Records, races: Sequence[RaceSheet]) -> str:
-    members = defaultdict(list)
-    for member in sorted(
-        records.series_races.values(), key=lambda m: records.series[m.series_id].name
-    ):
-        members[member.race_id].append(member)
-    rows = (row for sheet in races for row in _rows(records, sheet, members[sheet.id]))
+def _csv_of(results: ClubResults, races: Sequence[RaceSheet]) -> str:
+    rows = (row for sheet in races for row in _rows(results.opened[sheet.course.id], sheet))
     with step("progress.exporting"):
         return as_csv(rows, EXPORT_COLUMNS)
 
 
-def _rows(
-    records: Records, sheet: RaceSheet, members: Sequence[SeriesRace]
-) -> Iterator[Sequence[object]]:
-    series = [records.series[member.series_id] for member in members]
+def _series_of(course: CourseResults, sheet: RaceSheet) -> list[Series]:
+    """Those that the race counts in. The course's own is left out unless it says something."""
+    found = [course.series[member.series_id] for member in course.memberships[sheet.id]]
+    own = course.own_series(sheet.season)
+    is_in_own = all(series.boat_class for series in found)
+    has_points = any(each.points is not None for each in sheet.race.corrections)
+    if is_in_own and own not in found and (own.name or _scoring(own) or has_points):
+        found.append(own)
+    return sorted(found, key=lambda series: series.name)
+
+
+def _member(course: CourseResults, series: Series, sheet: RaceSheet) -> SeriesRace:
+    """A race that no publication lists has only the points that an admin has given."""
+    if member := course.members.get(series.id, {}).get(sheet.id):
+        return member
+    given = {course.boat_names[each.entry_id]: each.points for each in sheet.race.corrections}
+    scores = {line.entry_id: Score(given.get(boat)) for boat, line in sheet.results.items()}
+    return SeriesRace(series.id, sheet.id, sheet.label, scores, tuple(sheet.results.values()))
+
+
+def _rows(course: CourseResults, sheet: RaceSheet) -> Iterator[Sequence[object]]:
+    series = _series_of(course, sheet)
     names = _joined(each.name for each in series)
-    discards = _joined(map(_discards, series))
-    points = [_points_by_boat(records, member) for member in members]
+    scorings = _joined(map(_scoring, series))
+    members = [_member(course, each, sheet) for each in series]
+    scored = [by_boat(each.results, course.boat_names) for each in members]
+    # A series may go on listing a boat that another source has replaced in the race.
+    lines = dict(sheet.lines)
+    for boat, line in (each for own in scored for each in own.items()):
+        lines.setdefault(boat, Result(line.entry_id, AWARDED if line.finished else line.code))
+    points = [_points(course, *each, lines) for each in zip(members, scored, strict=True)]
     race = sheet.course.season_name(sheet.season), sheet.course.name, sheet.date, sheet.label
-    for boat, line in sheet.lines:
-        entry = records.entries[line.entry_id]
+    for boat, line in lines.items():
+        entrant = course.roster.entrants[line.entry_id]
         result = boat, line.code, line.place, _seconds(line), line.boat_class
-        scored = _joined(each.get(line.entry_id, each.get(entry.boat, "")) for each in points)
-        listed_as = entry.entrant.helm, entry.entrant.sail, entry.entrant.name
-        yield *race, *result, names, scored, *listed_as, sheet.race.start, discards
+        worth = _joined(each.get(boat, "") for each in points)
+        listed_as = entrant.helm, entrant.sail, entrant.name
+        yield *race, *result, names, worth, *listed_as, sheet.race.start, scorings
 
 
 def _joined(parts: Iterable[str]) -> str:
@@ -102,18 +126,45 @@ def _joined(parts: Iterable[str]) -> str:
     return BETWEEN_SERIES.join(listed) if any(listed) else ""
 
 
-def _points_by_boat(records: Records, member: SeriesRace) -> dict[str, str]:
-    """By entry too, since a series may list a boat twice."""
-    points = {e: f"{s.points:g}" for e, s in member.scores.items() if s.points is not None}
-    return {records.entries[entry].boat: text for entry, text in points.items()} | points
+def _points(
+    course: CourseResults,
+    member: SeriesRace,
+    scored: Mapping[str, Result],
+    every_line: Mapping[str, Result],
+) -> dict[str, str]:
+    """One series' cells, by boat. They are all empty if it has every boat and gives no points."""
+    points = {boat: member.scores[line.entry_id].points for boat, line in scored.items()}
+    if len(points) == len(every_line) and all(each is None for each in points.values()):
+        return {}
+    cells = {boat: f"{each:g}" for boat, each in points.items() if each is not None}
+    for boat in points.keys() - cells.keys():
+        with_points = course.worked_out(_boats_with_points, member.series_id)
+        if not (cells and goes_without_saying(every_line[boat].code, boat in with_points)):
+            cells[boat] = WORKED_OUT
+    return cells
 
 
-def _discards(series: Series) -> str:
-    steps = series.chosen.discards_from or series.listed.discards_from
-    text = str(series.discards[max(series.discards)]) if series.discards else ""
-    if steps:
-        text = f"from {' '.join(map(str, steps))}"
-    return f"{text} high".strip() if series.high_points else text
+def _boats_with_points(course: CourseResults, series_id: str) -> set[str]:
+    scores = (
+        each for race in course.members.get(series_id, {}).values() for each in race.scores.items()
+    )
+    return {course.boat_names[entry] for entry, score in scores if score.points is not None}
+
+
+def _scoring(series: Series) -> str:
+    """As in `2`, `from 6 9 12` or `none`, then `high` and `starters` where they apply."""
+    steps = series.chosen.discards_from
+    if steps is None:
+        steps = series.listed.discards_from or None
+    sailed = max(series.discards, default=0)
+    discards = str(series.discards.get(sailed, ""))
+    if steps is not None:
+        if series.discards.get(sailed) == in_force(steps, sailed):
+            discards = ""
+        discards += f" from {' '.join(map(str, steps))}" if steps else " none"
+    high = "high" if series.high_points else ""
+    starters = "starters" if series.chosen.non_finishers == "starters" else ""
+    return " ".join(filter(None, (discards.strip(), high, starters)))
 
 
 def _seconds(line: Result) -> str:

@@ -1,17 +1,17 @@
 """Looking at stored races, and voiding one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.importers.dates import readings
 from bot.name_index import NameIndex
 from bot.names import name_key, tidy
 from bot.race_labels import label_key
+from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.context import Context
 from bot.service.forecasts.when import When, day_in_season
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
-from storage.records import Edit
+from storage.decisions import Voiding
 
 
 def stored_races(context: Context, course: str | None, season: int | None) -> list[RaceSheet]:
@@ -63,14 +63,15 @@ def _labelled(races: Sequence[RaceSheet], label: str) -> list[RaceSheet]:
 
 def _in_series(context: Context, races: Sequence[RaceSheet], text: str) -> list[RaceSheet]:
     """As in `June Series R1`."""
-    records = context.records
     title, _, label = text.rpartition(" ")
-    names = NameIndex.of(series.name for series in records.series.values() if series.name)
-    meant = names.match(title)
+    courses = context.results.stored.values()
+    every = [(course, series) for course in courses for series in course.series.values()]
+    meant = NameIndex.of(series.name for _, series in every if series.name).match(title)
     ids = {
         member.race_id
-        for member in records.series_races.values()
-        if records.series[member.series_id].name in meant
+        for course, series in every
+        if series.name in meant
+        for member in course.members[series.id].values()
         if label_key(member.label) == label_key(label)
     }
     return [race for race in races if race.id in ids]
@@ -85,9 +86,8 @@ def _sailed_on(races: Sequence[RaceSheet], typed: str, when: When) -> list[RaceS
     return [race for race in races if race.date == days[race.course]]
 
 
-async def set_void(context: Context, typed: str, when: When, void: bool) -> RaceSheet:
+@carried_out
+def set_void(context: Context, typed: str, when: When, void: bool) -> Proposal[RaceSheet]:
     sheet = one_race(context, typed, when)
-    if sheet.race.void != void:
-        edit = Edit(races={sheet.id: replace(sheet.race, void=void)})
-        await context.commit(edit, "void" if void else "unvoid", sheet.title)
-    return sheet
+    decisions = [Voiding(sheet.id, void)] if sheet.race.void != void else []
+    return Proposal("void" if void else "unvoid", sheet.title, decisions, sheet)

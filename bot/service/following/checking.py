@@ -5,12 +5,11 @@ import logging
 from bot.service import notices
 from bot.service.context import Context, OutOfDateError, Service
 from bot.service.following import courses, reading, taking, timing, watching
-from bot.service.following.disputes import History
-from bot.service.following.reading import Edition
+from bot.service.following.reading import Read
 from bot.service.following.web import Web
 from bot.service.notices import wording_of
 from bot.text import Text
-from storage import follows
+from storage import changes, follows
 from storage.follows import Follow, Problem
 
 log = logging.getLogger(__name__)
@@ -24,7 +23,7 @@ async def check(service: Service, web: Web, server_id: int | None) -> None:
     if not followed:
         return
     active = [follow for follow in followed if follow.state == "on"]
-    undos = (await History.of(context)).undos if active else ""
+    undos = await _undone_imports(context) if active else ""
     for follow in active:
         follow.look_again |= follow.undos != undos
         if timing.check_is_due(context, follow):
@@ -35,13 +34,22 @@ async def check(service: Service, web: Web, server_id: int | None) -> None:
         await _review(context, follow)
     await notices.report_follows(context)
     for notice in await notices.current(context):
-        if notice.topic == "stopped" and notice.told:  # it was news, but is no problem
+        if (
+            notice.topic.startswith(("stopped", "news/")) and notice.told
+        ):  # it was news, but is no problem
             await notices.clear(context, notice.topic)
     states = {follow.state for follow in followed}
     if "ended" in states and "on" not in states and watching.new_season_is_near(context):
         await notices.report(context, "season", "notice.new_season")
     else:
         await notices.clear(context, "season")
+
+
+async def _undone_imports(context: Context) -> str:
+    """A digest of the uploads and fetches that are undone."""
+    async with context.database.read() as sql:
+        history = await changes.of_club(sql, context.club.id)
+    return reading.digest([each.id for each in history if each.undone and each.kind == "import"])
 
 
 async def _check_link(service: Service, web: Web, server_id: int | None, follow: Follow) -> None:
@@ -52,12 +60,12 @@ async def _check_link(service: Service, web: Web, server_id: int | None, follow:
         return
     failures = [feed.failures for feed in follow.feeds]
     try:
-        editions = await reading.read_link(context, web, follow)
+        reads = await reading.read_link(context, web, follow)
         follow.look_again = False
-        follow.quiet_days += bool(editions and new_day)
+        follow.quiet_days += bool(reads and new_day)
         _keep_to_present_courses(context, follow)
-        for edition in editions:
-            await _take_in(await service.context(server_id), follow, edition)
+        for read in reads:
+            await _take_in(await service.context(server_id), follow, read)
     except Exception:  # a fault of our own is no reason to be silent, or to hold up other links
         log.exception("Checking %s failed for club %s", follow.site, context.club.id)
         for feed, before in zip(follow.feeds, failures, strict=True):
@@ -69,22 +77,22 @@ async def _check_link(service: Service, web: Web, server_id: int | None, follow:
 def _keep_to_present_courses(context: Context, follow: Follow) -> None:
     """Tie each feed to its course's id, and forget the part of a course that was merged away."""
     for feed in follow.feeds:
-        course = courses.course_of(context.records, feed)
+        course = courses.course_of(context.results, feed)
         feed.course_id = feed.course_id or (course.id if course else "")
     leading = {
-        feeds[0].address for feeds in courses.feeds_by_course(context.records, follow).values()
+        feeds[0].address for feeds in courses.feeds_by_course(context.results, follow).values()
     }
     follow.progress = {key: each for key, each in follow.progress.items() if key in leading}
 
 
-async def _take_in(context: Context, follow: Follow, edition: Edition) -> None:
-    progress = courses.progress_of(follow, edition.feeds)
-    ready, confirmed = await context.compute(taking.note_read, context, follow, edition, progress)
+async def _take_in(context: Context, follow: Follow, read: Read) -> None:
+    progress = courses.progress_of(follow, read.feeds)
+    confirmed = await context.compute(taking.note_read, context, follow, read, progress)
     if not confirmed:
         follow.look_again = True
     elif await _is_untouched(context, follow):
         try:
-            await taking.take_in(context, follow, edition, progress, ready)
+            await taking.take_in(context, follow, read, progress)
         except OutOfDateError:  # an admin saved something just now
             follow.look_again = True
 

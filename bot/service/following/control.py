@@ -8,13 +8,11 @@ from bot.service.context import Context
 from bot.service.following import dating, offers, reading, waiting
 from bot.service.following.courses import FollowedLink, course_name, course_of, links, progress_of
 from bot.service.following.offers import Offer
-from bot.service.following.sifting import Sieve
 from bot.service.following.sites import site_of
 from bot.service.following.sites.site import Option
 from bot.service.following.web import Web, as_url
 from bot.service.importing import followed
 from bot.service.importing.draft import Draft
-from bot.service.results.club import course_titled
 from bot.text import Text, UserError
 from storage import clubs, follows
 from storage.follows import Feed, Follow
@@ -57,7 +55,7 @@ def _started(context: Context, offer: Offer, options: list[Option], old: Follow 
     link = options[0].link
     feeds = [option.feed for option in options]
     for feed in feeds:
-        course = course_of(context.records, feed)
+        course = course_of(context.results, feed)
         feed.course_id = course.id if course else ""
     courses = ", ".join(dict.fromkeys(feed.course for feed in feeds))
     follow = Follow(
@@ -73,7 +71,6 @@ def _started(context: Context, offer: Offer, options: list[Option], old: Follow 
     )
     if old:
         follow.settled = old.settled
-        follow.undone_ids = old.undone_ids
     if old and [(f.address, f.course) for f in old.feeds] == [(f.address, f.course) for f in feeds]:
         follow.progress = old.progress
         follow.problems = old.problems if old.state == "on" else []
@@ -120,13 +117,13 @@ def _has_course(context: Context, link: FollowedLink, typed: str) -> bool:
 
 
 def _is_course(context: Context, name: str, typed: str) -> bool:
-    stored = course_titled(context.records, typed)
+    stored = context.results.course_titled(typed)
     return name_key(name) == name_key(stored.name if stored else typed)
 
 
 def _feeds_elsewhere(context: Context, follow: Follow, typed: str) -> list[Feed]:
     placed = (feed for feed in follow.feeds if feed.course)
-    return [f for f in placed if not _is_course(context, course_name(context.records, f), typed)]
+    return [f for f in placed if not _is_course(context, course_name(context.results, f), typed)]
 
 
 async def by_id(context: Context, follow_id: str) -> Follow:
@@ -163,7 +160,7 @@ async def stop(context: Context, stopping: Sequence[Follow], course: str | None 
 
 async def season_so_far(context: Context, web: Web, follow: Follow) -> tuple[Draft, list[Text]]:
     """Every race that can be saved, for an admin to preview; and what was left out, and why."""
-    editions = await reading.read_link(context, web, follow)
+    reads = await reading.read_link(context, web, follow)
     failed = [feed for feed in follow.feeds if feed.failure]
     left_out = [
         Text("follow.left_out", items=[feed.name], cause=notices.text_of(feed.failure))
@@ -172,19 +169,15 @@ async def season_so_far(context: Context, web: Web, follow: Follow) -> tuple[Dra
     ]
     drafts = []
     marks: list[str] = []
-    for edition in editions:
-        progress = progress_of(follow, edition.feeds)
-        dating.settle_reading(context, follow, edition)
-        dating.note_calendar(context, follow, edition, progress)
-        sieve = Sieve(context, follow, edition, progress)
-        entered = waiting.fully_entered(edition)
-        if half := [race.title for race in edition.races if race not in entered]:
+    for read in reads:
+        progress = progress_of(follow, read.feeds)
+        dating.settle_reading(context, follow, read, progress)
+        dating.date_by_sightings(read, progress)
+        waiting.hold_half_entered(context, read)
+        if half := [race.title for race in read.races if not race.complete]:
             left_out.append(Text("follow.left_out", items=half, cause=Text("follow.half_entered")))
-        if draft := await sieve.for_an_admin(entered):
-            drafts.append(draft)
-        for problem in sieve.problems:
-            cause = notices.text_of(problem.cause) if problem.cause else ""
-            left_out.append(Text("follow.left_out", items=problem.items, cause=cause))
+        if any(race.complete for race in read.races):
+            drafts.append(reading.draft_of(context, follow, read))
         marks += [mark for each in progress.waiting + progress.held for mark in each.marks or ()]
     whole = _joined(drafts) if drafts else reading.empty_draft(context, follow)
     whole.follow_id = follow.id

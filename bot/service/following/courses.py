@@ -1,23 +1,23 @@
 """The followed links, and the courses that their results go to as those are called now."""
 
-import datetime as dt
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.results.club import CourseResults, course_titled
+from bot.service.results.club import ClubResults, CourseResults
 from model.records import Course
 from storage import follows
 from storage.follows import Feed, Follow, Progress
-from storage.records import Records
 
 
 class FollowedLink(NamedTuple):
+    """A link, with the courses that its results go to."""
+
     follow: Follow
     courses: list[str]  # for each feed. Empty until the page has said
 
     @property
     def has_results(self) -> bool:
-        return any(progress.listed for progress in self.follow.progress.values())
+        return any(progress.race_count for progress in self.follow.progress.values())
 
 
 async def links(context: Context) -> list[FollowedLink]:
@@ -25,35 +25,36 @@ async def links(context: Context) -> list[FollowedLink]:
     async with context.database.read() as sql:
         followed = await follows.of_club(sql, context.club.id)
     return [
-        FollowedLink(follow, [_shown(context.records, follow, feed) for feed in follow.feeds])
+        FollowedLink(follow, [_shown(context.results, follow, feed) for feed in follow.feeds])
         for follow in followed
         if follow.state != "off"
     ]
 
 
-def _shown(records: Records, follow: Follow, feed: Feed) -> str:
+def _shown(results: ClubResults, follow: Follow, feed: Feed) -> str:
     if feed.course:
-        return course_name(records, feed)
+        return course_name(results, feed)
     progress = follow.progress.get(feed.address, Progress())
-    return ", ".join(sorted(course.name for course in courses_reached(records, progress)))
+    return ", ".join(course.name for course in courses_reached(results, [feed], progress))
 
 
-def course_of(records: Records, feed: Feed) -> Course | None:
+def course_of(results: ClubResults, feed: Feed) -> Course | None:
     """A course that is merged away loses its id, but the other takes over its name as a title."""
     if not feed.course:
         return None
-    return records.courses.get(feed.course_id) or course_titled(records, feed.course)
+    course = results.opened.get(feed.course_id)
+    return course.course if course else results.course_titled(feed.course)
 
 
-def course_name(records: Records, feed: Feed) -> str:
-    course = course_of(records, feed)
+def course_name(results: ClubResults, feed: Feed) -> str:
+    course = course_of(results, feed)
     return course.name if course else feed.course
 
 
-def feeds_by_course(records: Records, follow: Follow) -> dict[str, list[Feed]]:
+def feeds_by_course(results: ClubResults, follow: Follow) -> dict[str, list[Feed]]:
     by_course: dict[str, list[Feed]] = {}
     for feed in follow.feeds:
-        by_course.setdefault(course_name(records, feed), []).append(feed)
+        by_course.setdefault(course_name(results, feed), []).append(feed)
     return by_course
 
 
@@ -61,15 +62,11 @@ def progress_of(follow: Follow, feeds: list[Feed]) -> Progress:
     return follow.progress.setdefault(feeds[0].address, Progress())
 
 
-def courses_reached(records: Records, progress: Progress) -> set[Course]:
-    races = filter(None, map(records.races.get, progress.stored.values()))
-    return {records.courses[race.course_id] for race in races}
-
-
-def days_on_course(context: Context, course: Course) -> frozenset[dt.date]:
-    results = context.results.course_by_id(course.id)
-    return results.worked_out(_race_days) if results else frozenset()
-
-
-def _race_days(course: CourseResults) -> frozenset[dt.date]:
-    return frozenset(sheet.date for sheet in course.stored if sheet.date)
+def courses_reached(
+    results: ClubResults, feeds: list[Feed], progress: Progress
+) -> list[CourseResults]:
+    """The courses that these feeds are for, or have brought races to."""
+    ids = {results.races[key].course_id for key in progress.race_ids & results.races.keys()}
+    if course := course_of(results, feeds[0]):
+        ids.add(course.id)
+    return sorted((results.opened[key] for key in ids), key=lambda each: each.name)

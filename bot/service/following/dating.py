@@ -1,19 +1,19 @@
-"""What following knows of dates that a file cannot: when each race appeared."""
+"""What following knows of dates that a file cannot: this year, and when each race appeared."""
 
 import datetime as dt
 from collections import Counter
 from dataclasses import replace
 
 from bot.importers.dates import possible_orders, readings
-from bot.importers.source import Season, SourceRace
+from bot.importers.source import Season, SourceRace, SourceSeries
 from bot.languages import DateOrder
 from bot.names import name_key
 from bot.service.context import Context
-from bot.service.following.reading import Edition, Listed, name_in
+from bot.service.following.reading import Read, racing_digest
+from bot.service.results.seasons import LONGEST_BREAK
 from storage.follows import Follow, Progress, Sighting
 
 JUST_SAILED = dt.timedelta(days=7)
-LONGEST_BREAK = dt.timedelta(days=120)  # a page that changes after this has begun another season
 WRONG_CLOCK = dt.timedelta(days=200)  # between the page's date and ours
 LATE_MONTHS = 2  # in which a page may still be published with last year's results
 FIRST_RESULTS = dt.time(11)  # on a race day
@@ -25,18 +25,24 @@ def race_weekdays(context: Context, days: set[dt.date]) -> set[int]:
     return {context.settings.weekday, *(day.weekday() for day in sorted(days)[-RECENT_DAYS:])}
 
 
-def settle_reading(context: Context, follow: Follow, edition: Edition) -> None:
+def settle_reading(context: Context, follow: Follow, read: Read, progress: Progress) -> None:
     """Settle the order of dates and the year where they are clear, for this read and the next."""
-    follow.settled.date_order = follow.settled.date_order or _date_order(context, edition)
-    _settle_year(context, follow, edition)
+    # An admin has dated the race that said "TBC". The next that says so is another day's.
+    no_dates = follow.settled.no_dates - context.results.habits.dates.keys()
+    for race in read.races:
+        if name_key(race.date) in no_dates:
+            race.date = ""
+    follow.settled.date_order = follow.settled.date_order or _date_order(context, read)
+    if read.races:
+        _settle_year(context, follow, read, progress)
 
 
-def _date_order(context: Context, edition: Edition) -> DateOrder | None:
+def _date_order(context: Context, read: Read) -> DateOrder | None:
     """The only order that fits, or the only one by which the last race has just been sailed."""
-    dates = [found for race in edition.races if (found := readings(race.race.date))]
+    dates = [found for race in read.races if (found := readings(race.date))]
     if all("dmy" in found and found["dmy"] == found.get("mdy") for found in dates):
         return None  # they would read the same either way, and so say nothing of later ones
-    orders = possible_orders(race.race.date for race in edition.races)
+    orders = possible_orders(race.date for race in read.races)
     today = context.today
 
     def just_sailed(order: DateOrder) -> bool:
@@ -48,15 +54,12 @@ def _date_order(context: Context, edition: Edition) -> DateOrder | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _settle_year(context: Context, follow: Follow, edition: Edition) -> None:
-    """For a page that names no year: this year, if the page is evidently this year's."""
+def _settle_year(context: Context, follow: Follow, read: Read, progress: Progress) -> None:
+    """A page that names no year is this year's, if it evidently is."""
     settled = follow.settled
-    source = edition.source
-    if not edition.races:
-        return
-    progress = follow.progress.get(edition.feeds[0].address, Progress())
-    is_new = bool(progress.read_at) and not progress.listed.keys() >= {r.key for r in edition.races}
-    as_of = source.published or (context.today if is_new else settled.season_as_of)
+    source = read.source
+    has_grown = bool(progress.read_at) and len(read.races) > progress.race_count
+    as_of = source.published or (context.today if has_grown else settled.season_as_of)
     if as_of and settled.season_as_of and as_of - settled.season_as_of > LONGEST_BREAK:
         settled.season = None
         settled.year = None
@@ -65,40 +68,11 @@ def _settle_year(context: Context, follow: Follow, edition: Edition) -> None:
         settled.year = settled.year or follow.started_at.year
     # An old page may have been published again in a later year than it was sailed.
     is_current = as_of and as_of.year == context.today.year
-    if as_of and is_current and (as_of.month > LATE_MONTHS or (is_new and not progress.listed)):
+    is_begun_now = has_grown and not progress.race_count
+    if as_of and is_current and (as_of.month > LATE_MONTHS or is_begun_now):
         settled.year = settled.year or as_of.year
     if settled.year and not source.heading_season:
-        edition.source = replace(source, heading_season=Season(settled.year))
-
-
-def for_planning(
-    context: Context, follow: Follow, edition: Edition, progress: Progress
-) -> dict[Listed, SourceRace]:
-    """An undated series stays in the season that it was saved in, whatever year the page shows."""
-    races = context.records.races
-    saved = {race: races.get(progress.as_taken.get(race.digest, "")) for race in edition.races}
-    seasons = {id(r.series): stored.season for r, stored in reversed(saved.items()) if stored}
-    # An admin has dated the race that said "TBC". The next that says so is another day's.
-    no_dates = follow.settled.no_dates - context.records.habits.dates.keys()
-    planned = {}
-    for race, stored in saved.items():
-        if stored:
-            seasons[id(race.series)] = stored.season
-        written = race.race
-        if name_key(written.date) in no_dates:
-            written = replace(written, date="")
-        if not written.date and id(race.series) in seasons:
-            written = replace(written, season=Season(seasons[id(race.series)]))
-        planned[race] = written
-    return planned
-
-
-def lies_ahead(context: Context, follow: Follow, race: SourceRace) -> bool:
-    """Whether its date is after today, however it is read."""
-    today = context.today.timetuple()[:3]
-    order = follow.settled.date_order
-    days = [day for each, day in readings(race.date).items() if order in (None, each)]
-    return bool(days) and all(day.year and day > today for day in days)
+        read.source = replace(source, heading_season=Season(settled.year))
 
 
 def days_written(context: Context, follow: Follow, texts: list[str]) -> list[dt.date]:
@@ -111,67 +85,73 @@ def days_written(context: Context, follow: Follow, texts: list[str]) -> list[dt.
     return sorted(days)
 
 
-def note_calendar(context: Context, follow: Follow, edition: Edition, progress: Progress) -> None:
-    """Many scorers add each race as its day comes, which says nothing of the series' length."""
-    to_come = [text for series in edition.source.series for text in series.race_days]
+def note_calendar(context: Context, follow: Follow, read: Read, progress: Progress) -> None:
+    to_come = [text for series in read.source.series for text in series.race_days]
     progress.scheduled = days_written(context, follow, to_come)
     progress.has_calendar |= any(day > context.today for day in progress.scheduled)
-    progress.has_programme |= sum(day >= context.today for day in progress.scheduled) > 1
-    for series in edition.source.series:  # a grid may list its races with no days
-        progress.has_programme |= (series.rules.races or 0) - len(series.races) > 1
 
 
-def note_sightings(context: Context, edition: Edition, progress: Progress) -> None:
-    """Note the undated races that are new. One that comes back, as after an outage, is not."""
-    if not progress.read_at:
-        return
-    keys = {race.key for race in edition.races}
-    earlier = progress.vanished | progress.listed
-    previous = progress.listed or progress.vanished
-    known = set(earlier.values())
-    all_changed = bool(keys) and known.isdisjoint(race.digest for race in edition.races)
-    begun_anew = all_changed and len(keys) < len(previous)
-    retitled = keys.isdisjoint(previous) and not all_changed
-    labels = {name_in(key) for key in previous}
-    progress.vanished = {} if all_changed else {key: earlier[key] for key in earlier.keys() - keys}
-    for key in progress.sightings.keys() - keys - progress.vanished.keys():
-        del progress.sightings[key]
-    sighting = Sighting(after=progress.read_at, by=context.now, published=edition.source.published)
-    for race in edition.races:
-        was_there = race.key in previous or (retitled and race.race.label in labels)
-        if not race.race.date and race.digest not in known and (begun_anew or not was_there):
-            progress.sightings[race.key] = sighting.model_copy()
-
-
-def race_day(
-    context: Context, sighting: Sighting, count: int, sailed: Counter[dt.date]
-) -> dt.date | None:
-    """The day of `count` races that appeared together, if only one race day fits.
+def note_sightings(
+    context: Context, read: Read, progress: Progress, sailed: Counter[dt.date]
+) -> None:
+    """Give each undated race that is new on its page the race day on which it appeared.
 
     `sailed` is the number of races that the course has on each day.
     """
+    if not read.races:  # such as during an outage, after which the old races come back
+        return
+    earlier = progress.sightings
+    now = {racing_digest(race) for race in read.races}
+    is_begun_anew = now.isdisjoint(earlier) and len(now) < len(earlier)
+    corrected = {} if is_begun_anew else {s.name: s for key, s in earlier.items() if key not in now}
+    progress.sightings = {}
+    for series in read.source.series:
+        undated = [race for race in series.races if not race.date]
+        known = [earlier.get(racing_digest(r)) or corrected.get(_name(series, r)) for r in undated]
+        day = _race_day(context, read, progress, known.count(None), sailed)
+        fresh = Sighting(name="", day=day, seen_at=context.now if progress.read_at else None)
+        for race, sighting in zip(undated, known, strict=True):
+            named = (sighting or fresh).model_copy(update={"name": _name(series, race)})
+            progress.sightings[racing_digest(race)] = named
+
+
+def _name(series: SourceSeries, race: SourceRace) -> str:
+    return f"{series.fleet} {series.title} {race.label}"
+
+
+def date_by_sightings(read: Read, progress: Progress) -> None:
+    for race in read.races:
+        if sighting := progress.sightings.get(racing_digest(race)):
+            race.appeared = sighting.day
+
+
+def _race_day(
+    context: Context, read: Read, progress: Progress, count: int, sailed: Counter[dt.date]
+) -> dt.date | None:
+    """The day of `count` races that have appeared since the last read, if only one fits."""
+    if not progress.read_at:
+        return None
     zone = context.settings.zone
-    after = sighting.after.astimezone(zone)
-    by = sighting.by.astimezone(zone)
-    published = sighting.published
+    after = progress.read_at.astimezone(zone)
+    by = context.local_now
+    published = read.source.published
     if not after < by < after + LONGEST_BREAK:
         return None
     if published and abs(by.date() - published) > WRONG_CLOCK:
         return None
     weekdays = race_weekdays(context, set(sailed))
-    span = _days_from(after.date() - ONE_DAY, by.date())
     days = [
         day
-        for day in span
+        for day in _days_from(after.date() - ONE_DAY, by.date())
         if day.weekday() in weekdays
         if dt.datetime.combine(day, FIRST_RESULTS, zone) < by and after < context.noon_after(day)
         if day >= after.date() or not sailed[day]
     ]
     if published and after.date() <= published <= by.date():
         days = [day for day in days if published - ONE_DAY <= day <= published]
-    if len(days) != 1:
+    if len(days) != 1 or _may_be_catching_up(days[0], count, sailed):
         return None
-    return None if _may_be_catching_up(days[0], count, sailed) else days[0]
+    return days[0]
 
 
 def _days_from(first: dt.date, last: dt.date) -> list[dt.date]:
@@ -179,7 +159,7 @@ def _days_from(first: dt.date, last: dt.date) -> list[dt.date]:
 
 
 def _may_be_catching_up(day: dt.date, count: int, sailed: Counter[dt.date]) -> bool:
-    """More races than a day has ever had, after a week that brought none."""
+    """Whether there are more races than a day has ever had, after a week that brought none."""
     earlier = [other for other in sailed if other < day]
     if not earlier:
         return False

@@ -13,7 +13,6 @@ from bot.service.following.sites import site_of
 from bot.service.following.sites.site import Option
 from bot.service.following.web import Web, as_url
 from bot.service.importing import draft
-from bot.service.results.club import course_titled
 from bot.text import UserError
 
 MAX_SHOWN = 25
@@ -53,7 +52,7 @@ async def look_up(context: Context, web: Web, pasted: str, course: str | None = 
     options = await site.options(link)
     _number_namesakes(options)
     followed = {
-        (each.follow.link, feed.address): course_name(context.records, feed)
+        (each.follow.link, feed.address): course_name(context.results, feed)
         for each in await links(context)
         for feed in each.follow.feeds
     }
@@ -100,12 +99,12 @@ def _number_namesakes(options: Sequence[Option]) -> None:
 def _usual(context: Context, option: Option) -> str:
     """The course that the club has given this class before, or else the site's suggestion."""
     key = name_key(option.feed.name)
-    known = (course.name for course in context.records.courses.values() if key in course.classes)
+    known = (each.name for each in context.results.opened.values() if key in each.course.classes)
     return next(known, option.feed.course)
 
 
 def _as_stored(context: Context, course: str) -> str:
-    stored = course_titled(context.records, course) if course else None
+    stored = context.results.course_titled(course) if course else None
     return stored.name if stored else course
 
 

@@ -1,158 +1,205 @@
-"""Taking in one course's edition: what is beyond doubt is saved once two reads agree."""
+"""Taking in one course's read: plan it, save what is not held, and note the rest as problems."""
 
 import datetime as dt
-from typing import TypeVar, get_args
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import get_args
 
 from bot.importers.source import FaultReason
+from bot.names import name_key
+from bot.service import notices
 from bot.service.context import Context
-from bot.service.following import dating, waiting
-from bot.service.following.disputes import History, Referee, agrees
-from bot.service.following.reading import Edition, Listed, digest, title_in
-from bot.service.following.sifting import Sieve, Trial
+from bot.service.following import courses, dating, waiting
+from bot.service.following.reading import Read, digest, draft_of, racing_digest
 from bot.service.importing import uploads
+from bot.service.importing.draft import Draft
+from bot.service.importing.pending import HoldReason
+from bot.service.importing.plan import Plan
 from bot.service.notices import wording_of
-from bot.text import Text
+from bot.text import Text, UserError
+from storage import changes
 from storage.follows import Follow, Problem, Progress
+from storage.notices import Particulars
 
-T = TypeVar("T")
 STILL_NEWS = dt.timedelta(days=14)
+_NOTICES: dict[HoldReason, str] = {
+    "question": "notice.results_in_doubt",
+    "future": "notice.future_date",
+    "error": "notice.not_saved",
+    "undone": "notice.undone",
+    "differs": "notice.results_differ",
+    "boat_gone": "notice.boat_gone",
+}
 
 
-def note_read(
-    context: Context, follow: Follow, edition: Edition, progress: Progress
-) -> tuple[list[Listed], bool]:
-    """The races that need not wait, and whether the previous read had just the same."""
-    dating.settle_reading(context, follow, edition)
-    dating.note_calendar(context, follow, edition, progress)
-    _follow_renumbering(edition, progress)
-    dating.note_sightings(context, edition, progress)
-    days = dating.days_written(context, follow, [race.race.date for race in edition.races])
-    listed = {race.key: race.digest for race in edition.races}
-    if listed.keys() - progress.listed.keys():
-        latest = max(days, default=edition.source.published) or dt.date.min
+def note_read(context: Context, follow: Follow, read: Read, progress: Progress) -> bool:
+    """Date the read's races and mark those that must wait. True if it repeats the last read."""
+    reached = courses.courses_reached(context.results, read.feeds, progress)
+    sailed = Counter(sheet.date for each in reached[:1] for sheet in each.stored if sheet.date)
+    dating.settle_reading(context, follow, read, progress)
+    dating.note_calendar(context, follow, read, progress)
+    dating.note_sightings(context, read, progress, sailed)
+    dating.date_by_sightings(read, progress)
+    days = dating.days_written(context, follow, [race.date for race in read.races])
+    is_new_series = bool(read.races) and read.titles != progress.titles
+    if len(read.races) > progress.race_count or is_new_series:
+        latest = max(days, default=read.source.published) or dt.date.min
         follow.quiet_days = 0
         follow.raced |= bool(progress.read_at) or abs(context.today - latest) <= dating.JUST_SAILED
-    ready = waiting.ready(context, edition, progress)
-    read = digest(sorted(edition.digests(ready)), _faults(edition))
-    confirmed = read == progress.digest
+    content = digest(read.source.series, _faults(read))
+    problems = waiting.hold_half_entered(context, read)
+    problems += waiting.hold_for_late_classes(context, read, progress)
+    waiting.hold_thin_races(context, follow, read, reached)
+    since = {(each.message, *each.items): each.day for each in progress.waiting}
+    for problem in problems:
+        problem.day = since.get((problem.message, *problem.items), problem.day)
+    confirmed = content == progress.digest
+    progress.waiting = problems
     progress.read_at = context.now
-    progress.digest = read
-    progress.listed = listed
+    progress.digest = content
+    progress.race_count = len(read.races)
+    progress.titles = read.titles or progress.titles
     progress.listed_days = days
-    return ready, confirmed
+    return confirmed
 
 
-def _follow_renumbering(edition: Edition, progress: Progress) -> None:
-    """What is known of a race moves to its new key, and leaves its old one to a new race."""
-    moves = edition.renumbered(progress.listed)
-    for key in (moves.keys() & progress.stored.keys()) - set(moves.values()):
-        progress.stored[f"{key}\n{progress.stored[key]}"] = progress.stored[key]  # it has vanished
-    progress.listed = _moved(progress.listed, moves)
-    progress.listed |= {race.key: race.digest for race in edition.races if race.key in moves}
-    progress.stored = _moved(progress.stored, moves)
-    progress.sightings = _moved(progress.sightings, moves)
-
-
-def _moved(by_key: dict[str, T], moves: dict[str, str]) -> dict[str, T]:
-    touched = {*moves, *moves.values()}
-    staying = {key: each for key, each in by_key.items() if key not in touched}
-    return staying | {key: by_key[was] for key, was in moves.items() if was in by_key}
-
-
-async def take_in(
-    context: Context, follow: Follow, edition: Edition, progress: Progress, ready: list[Listed]
-) -> None:
-    """An edition is looked at again when an admin has done something, such as an undo."""
-    history = await History.of(context)
-    state = digest(progress.digest, history.admins_work, context.settings.weekday)
+async def take_in(context: Context, follow: Follow, read: Read, progress: Progress) -> None:
+    """The same read is planned again only once an admin has done something, such as an undo."""
+    async with context.database.read() as sql:
+        history = await changes.of_club(sql, context.club.id)
+    admins_work = [change.revision for change in history if change.by_a_person or change.undone]
+    state = digest(progress.digest, admins_work, [race.complete for race in read.races])
     if progress.held:  # tomorrow, a race may no longer lie in the future
         state += str(context.today)
     if state == progress.handled:
         return
-    sieve = Sieve(context, follow, edition, progress)
-    trial = await sieve.unattended(ready, Referee(context, history, follow, progress))
-    problems = [*sieve.problems, *_unreadable(edition, progress)]
-    if trial:
-        digests = edition.digests(sieve.passed)
-        # Otherwise an undo would at once be followed by a fetch of all that is not a race.
-        new_or_dated = any(not c.before or c.before.date != c.after.date for c in trial.plan.races)
-        if digests - progress.taken or new_or_dated:
-            await uploads.save(context, trial.draft, trial.plan)
-        progress.taken = digests | (progress.taken & edition.digests(edition.races))
-        problems += _undated(context, edition, progress, trial)
-        _note_stored(context, progress, trial)
-    seasons = {change.after.season for change in trial.plan.races} if trial else set()
-    problems += _vanished(context, edition, progress, seasons)
-    in_dispute = {mark for problem in problems for mark in problem.marks or ()}
-    progress.seen |= {race.digest for race in sieve.passed} - in_dispute
+    problems = list(_unreadable(read, progress))
+    draft = draft_of(context, follow, read)
+    try:
+        plan = await _plan(context, follow, draft) if read.races else Plan()
+    except UserError as error:
+        problems.append(_about_the_page(follow, read, "notice.not_saved", error.text))
+    else:
+        if plan.blocked:
+            question = plan.questions[0].text
+            problems.append(_about_the_page(follow, read, "notice.results_in_doubt", question))
+        else:
+            await uploads.save(context, draft, plan)
+            problems += _held(read, plan)
+            problems += _edits_kept(read, progress, plan)
+            problems += _undated(context, read, progress, plan)
+            problems += _vanished(context, read, progress, plan)
+            progress.race_ids.update(change.after.id for change in plan.races)
+            await _tell_of_duplicates(context, read, plan)
     progress.held = problems
     progress.handled = state
 
 
-def _note_stored(context: Context, progress: Progress, trial: Trial) -> None:
-    listed = set(progress.listed.values())
-    progress.as_taken = {key: each for key, each in progress.as_taken.items() if key in listed}
-    for change in trial.plan.races:
-        if agrees(change):
-            progress.agreed[change.after.id] = context.results.revision
-        for race in trial.listed.get(change.after.id, ()):
-            progress.stored[race.key] = change.after.id
-            progress.as_taken[race.digest] = change.after.id
-            if change.after.date and race.key in progress.sightings:
-                progress.sightings[race.key].used = True
+async def _plan(context: Context, follow: Follow, draft: Draft) -> Plan:
+    """An old answer about a boat is used only if it is asked for again, lest it undo a split."""
+    plan = await uploads.preview(context, draft)
+    causes = (held.cause for held in plan.held if held.cause)
+    asked = {name_key(str(cause.values.get("boat", ""))) for cause in causes}
+    draft.answers.boats = {key: boat for key, boat in follow.settled.boats.items() if key in asked}
+    if not draft.answers.boats:
+        return plan
+    try:
+        return await uploads.preview(context, draft)
+    except UserError:  # the answer no longer fits, so the question stands
+        return plan
 
 
-def _faults(edition: Edition) -> list[tuple[str, str]]:
-    skipped = edition.source.skipped
+def _about_the_page(follow: Follow, read: Read, message: str, cause: Text) -> Problem:
+    """It is told once, however many races join the wait."""
+    items = [follow.title]
+    return Problem(
+        message=message, scope=read.scope, items=items, cause=wording_of(cause), marks=[]
+    )
+
+
+def _held(read: Read, plan: Plan) -> Iterator[Problem]:
+    titles = defaultdict(list)
+    causes: dict[HoldReason, Text | None] = {}
+    for race, reason, cause in plan.held:
+        titles[reason].append(race.title)
+        causes.setdefault(reason, cause)
+    for reason in (each for each in titles if each in _NOTICES):
+        cause = causes[reason]
+        yield Problem(
+            message=_NOTICES[reason],
+            scope=read.scope,
+            items=list(dict.fromkeys(titles[reason])),
+            cause=wording_of(cause) if cause else None,
+            marks=None if reason in ("future", "error") else [],
+        )
+
+
+def _edits_kept(read: Read, progress: Progress, plan: Plan) -> Iterator[Problem]:
+    """An admin who edits a race knows what the site said. Only the site's next word is news."""
+    progress.against_edits.update(sheet.id for sheet in plan.republished)
+    sheets = [sheet for sheet in plan.edits_kept if sheet.id in progress.against_edits]
+    progress.against_edits = {sheet.id for sheet in sheets}
+    if items := [f"{sheet.label} {sheet.date or ''}".strip() for sheet in sheets]:
+        yield Problem(message="notice.edit_kept", scope=read.scope, items=items, marks=[])
+
+
+def _faults(read: Read) -> list[tuple[str, str]]:
+    skipped = read.source.skipped
     return [(each.reason, each.what) for each in skipped if each.reason in get_args(FaultReason)]
 
 
-def _unreadable(edition: Edition, progress: Progress) -> list[Problem]:
+def _unreadable(read: Read, progress: Progress) -> Iterator[Problem]:
     """Races that the reader has left out."""
-    return [
-        Problem(
-            message="notice.unreadable",
-            scope=edition.scope,
-            items=[what],
-            cause=wording_of(Text(f"skipped.{reason}", what=[what])),
-            marks=[digest(what)],
-        )
-        for reason, what in _faults(edition)
-        if digest(what) not in progress.seen
-    ]
+    for reason, what in _faults(read):
+        if digest(what) not in progress.excused:
+            yield Problem(
+                message="notice.unreadable",
+                scope=read.scope,
+                items=[what],
+                cause=wording_of(Text(f"skipped.{reason}", what=[what])),
+                marks=[digest(what)],
+            )
 
 
-def _undated(context: Context, edition: Edition, progress: Progress, trial: Trial) -> list[Problem]:
+def _undated(context: Context, read: Read, progress: Progress, plan: Plan) -> Iterator[Problem]:
     """New races whose day is not clear. They count, but get no post."""
+    undated = {c.after.id for c in plan.races if not c.after.date and not c.after.race.void}
+    labels = {listing.label for listing in plan.listings if listing.race_id in undated}
     titles = [
         race.title
-        for change in trial.plan.races
-        if not change.after.date and not change.after.race.void
-        for race in trial.listed.get(change.after.id, ())[:1]
-        if (sighting := progress.sightings.get(race.key)) and context.now - sighting.by < STILL_NEWS
+        for race in read.races
+        if race.label in labels and (sighting := progress.sightings.get(racing_digest(race)))
+        if not sighting.day and sighting.seen_at and context.now - sighting.seen_at < STILL_NEWS
     ]
-    return [Problem(message="notice.no_day", scope=edition.scope, items=titles)] if titles else []
+    if titles:
+        yield Problem(message="notice.no_day", scope=read.scope, items=list(dict.fromkeys(titles)))
 
 
-def _vanished(
-    context: Context, edition: Edition, progress: Progress, seasons: set[int]
-) -> list[Problem]:
+def _vanished(context: Context, read: Read, progress: Progress, plan: Plan) -> Iterator[Problem]:
     """Stored races that the site no longer lists, unless a later series has taken their page."""
-    titles = {race.series.title for race in edition.races}
-    has_classes = len(edition.feeds) > 1
-    still_there = {race_id for key, race_id in progress.stored.items() if key in progress.listed}
-    gone = {}
-    for key, race_id in list(progress.stored.items()):
-        if key in progress.listed:
-            continue
-        replaced = titles and title_in(key) not in titles and not has_classes
-        renamed = race_id in still_there and not has_classes
-        race = context.records.races.get(race_id)
-        last_seasons = race and race.season < min(seasons, default=0)
-        if replaced or renamed or last_seasons or not race or digest(key, race_id) in progress.seen:
-            del progress.stored[key]
-        elif not race.void and not _faults(edition):
-            gone[digest(key, race_id)] = f"{race.label} {race.date or ''}".strip()
-    items = list(dict.fromkeys(gone.values()))
-    problem = Problem(message="notice.races_vanished", scope=edition.scope, items=items)
-    return [problem.model_copy(update={"marks": list(gone)})] if gone else []
+    listed = {(listing.publication_id, listing.race_id) for listing in plan.listings}
+    if listed and len(read.feeds) == 1:
+        progress.publication_ids.clear()
+    progress.publication_ids.update(publication_id for publication_id, _ in listed)
+    if _faults(read) or len(plan.listings) < len(read.races):  # one of those may be it
+        return
+    first_season = min((listing.season for listing in plan.listings), default=0)
+    gone = {
+        race.id: f"{race.label} {race.date or ''}".strip()
+        for course in context.results.stored.values()
+        for key in progress.publication_ids & course.publications.keys()
+        for race in (sources.race for sources in course.publications[key].races)
+        if race.id in progress.race_ids - progress.excused and (key, race.id) not in listed
+        if not race.void and race.season >= first_season
+    }
+    if gone:
+        items = list(dict.fromkeys(gone.values()))
+        yield Problem(message="notice.races_vanished", scope=read.scope, items=items, marks=[*gone])
+
+
+async def _tell_of_duplicates(context: Context, read: Read, plan: Plan) -> None:
+    """A boat is new only once, so each pair is told only once."""
+    pairs = [f"{q.subject} ≈ {q.choices[0].value}" for q in plan.answerable_at_once("duplicates")]
+    if pairs and plan.records:
+        particulars = Particulars(scope=read.scope, items=pairs, cause=None)
+        await notices.report(context, f"news/{digest(pairs)}", "notice.duplicates", particulars)

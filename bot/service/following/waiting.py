@@ -1,87 +1,153 @@
 """Races that are not all there yet: half entered, or lacking a class that shares their start."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import NamedTuple
 
-from bot.importers.dates import full_date
-from bot.race_labels import label_key
+from bot.importers.dates import full_date, split_time
+from bot.importers.source import SourceRace, SourceSeries
+from bot.race_labels import label_key, race_number
 from bot.service.context import Context
-from bot.service.following.reading import Edition, Listed
-from bot.service.results.club import course_titled
-from storage.follows import Problem, Progress
+from bot.service.following import dating
+from bot.service.following.reading import Read
+from bot.service.results.club import CourseResults
+from storage.follows import Follow, Problem, Progress
 
 MISSED_DAYS = 3  # a class that has missed this many race days is no longer waited for
+MORNING = dt.time(9)
 
 
-def fully_entered(edition: Edition) -> list[Listed]:
-    """Without the starts that any of their classes is still entering."""
-    entering = {race.start for race in edition.races if not race.race.complete}
-    return [race for race in edition.races if race.start not in entering]
+class _ClassRace(NamedTuple):
+    series: SourceSeries
+    race: SourceRace
 
 
-def ready(context: Context, edition: Edition, progress: Progress) -> list[Listed]:
-    """The races that need not wait. What the others wait for is noted in `progress`."""
-    entered = fully_entered(edition)
-    problems = [
-        _problem(context, edition, race, "notice.half_entered", [race.series.fleet])
-        for race in edition.races
-        if not race.race.complete and not _stands_in(context, edition, race)
-    ]
-    starts: dict[str, list[Listed]] = {}
-    for race in entered:
-        starts.setdefault(race.start, []).append(race)
-    short = set()
-    for start, races in starts.items():
-        mark = f"{edition.feeds[0].address}|{start}"
-        if mark in progress.seen or any(race.key in progress.stored for race in races):
-            continue
-        if awaited := _awaited_classes(edition, races):
-            short.add(start)
-            if not _stands_in(context, edition, races[0]):
-                problem = _problem(context, edition, races[0], "notice.class_missing", awaited)
-                problems.append(problem.model_copy(update={"marks": [mark]}))
-    since = {(each.message, *each.items): each.day for each in progress.waiting}
-    for problem in problems:
-        problem.day = since.get((problem.message, *problem.items), problem.day)
-    progress.waiting = problems
-    return [race for race in entered if race.start not in short]
+def hold_half_entered(context: Context, read: Read) -> list[Problem]:
+    """Mark as incomplete each start that any of its classes is still entering."""
+    problems = []
+    for start in _starts(read).values():
+        entering = [each for each in start if not each.race.complete]
+        for series, race in entering:
+            if not _is_given_by_an_admin(context, read, race):
+                problems.append(
+                    _problem(context, read, race, "notice.half_entered", [series.fleet])
+                )
+        for _, race in start if entering else ():
+            race.complete = False
+    return problems
 
 
-def _awaited_classes(edition: Edition, start: Sequence[Listed]) -> list[str]:
+def hold_for_late_classes(context: Context, read: Read, progress: Progress) -> list[Problem]:
+    """Mark as incomplete each start that lacks a class, unless it has been saved without it."""
+    problems = []
+    saved = {
+        publisher_id
+        for race_id in progress.race_ids & context.results.races.keys()
+        for listing in context.results.sources_of(race_id).listings
+        for publisher_id in listing.publisher_ids
+    }
+    for name, start in _starts(read).items():
+        first = start[0].race
+        is_settled = name in progress.excused or any(r.publisher_id in saved for _, r in start)
+        if first.complete and not is_settled and (awaited := _awaited_classes(read, start)):
+            for _, race in start:
+                race.complete = False
+            if not _is_given_by_an_admin(context, read, first):
+                problem = _problem(context, read, first, "notice.class_missing", awaited)
+                problems.append(problem.model_copy(update={"marks": [name]}))
+    return problems
+
+
+def hold_thin_races(
+    context: Context, follow: Follow, read: Read, courses: Sequence[CourseResults]
+) -> None:
+    """Mark as incomplete, until the next morning, a race with few finishers and the rest DNC.
+
+    Sailwave gives DNC to every boat whose result the scorer has not yet typed in.
+    """
+    for series in read.source.series:
+        for race in (each for each in series.races if not each.publisher_id):
+            day = race.appeared or max(
+                dating.days_written(context, follow, [race.date]), default=None
+            )
+            if not day or any(row.code not in ("", "DNC") for row in race.results):
+                continue
+            morning = dt.datetime.combine(day + dating.ONE_DAY, MORNING, context.settings.zone)
+            others = [_finishers(each) for each in series.races if each is not race]
+            usual = others or [len(s.places) for course in courses for s in course.races[-6:]]
+            is_thin = _finishers(race) * 2 <= min(
+                median(usual or [len(race.results)]), len(race.results)
+            )
+            if is_thin and day <= context.today and context.now < morning:
+                race.complete = False
+
+
+def _finishers(race: SourceRace) -> int:
+    return sum(row.finished for row in race.results)
+
+
+def _starts(read: Read) -> dict[str, list[_ClassRace]]:
+    """The races of each start, which is the day's first, second and so on.
+
+    Classes may number their races apart. One that has only some of another's numbers that day
+    has missed the rest.
+    """
+    numbers = [dict(_numbers_by_day(series)) for series in read.source.series]
+    starts = defaultdict(list)
+    for series, own in zip(read.source.series, numbers, strict=True):
+        for race in series.races if series.boat_class else ():
+            day, _ = split_time(race.date)
+            alike = (other[day] for other in numbers if set(own[day]) <= set(other.get(day, ())))
+            name = f"{day}|{max(alike, key=len).index(_number(race))}" if day else race.label
+            starts[name].append(_ClassRace(series, race))
+    return starts
+
+
+def _numbers_by_day(series: SourceSeries) -> Iterator[tuple[str, list[object]]]:
+    numbers: dict[str, dict[object, None]] = defaultdict(dict)
+    for race in series.races:
+        numbers[split_time(race.date)[0]][_number(race)] = None
+    return ((day, list(own)) for day, own in numbers.items())
+
+
+def _number(race: SourceRace) -> object:
+    """Gold and silver fleets count as one."""
+    return race_number(race.label.rpartition(" ")[0]) or race.label
+
+
+def _awaited_classes(read: Read, start: Sequence[_ClassRace]) -> list[str]:
     """Those that have raced lately, and have neither this start nor a later day."""
-    day = _day(start[0])
-    present = {race.series.boat_class for race in start}
-    if not day or "" in present:
-        return []
-    days: dict[str, set[dt.date]] = {}
-    for race in edition.races:
-        days.setdefault(race.series.boat_class, set()).add(_day(race) or dt.date.min)
+    day = full_date(start[0].race.date)
+    present = {each.series.boat_class for each in start}
+    days = {
+        series.boat_class: {full_date(race.date) or dt.date.min for race in series.races}
+        for series in read.source.series
+        if series.races
+    }
     race_days = set().union(*days.values())
     return [
         name
         for name, own in days.items()
-        if name not in present and max(own) <= day
+        if day and name not in present and max(own) <= day
         if sum(other > max(own) for other in race_days) < MISSED_DAYS
     ]
 
 
-def _day(race: Listed) -> dt.date | None:
-    return full_date(race.race.date)
-
-
-def _stands_in(context: Context, edition: Edition, race: Listed) -> bool:
+def _is_given_by_an_admin(context: Context, read: Read, race: SourceRace) -> bool:
     """Whether an admin has given the race meanwhile, so that nobody is waiting for it."""
-    course = course_titled(context.records, edition.course)
+    course = context.results.course_titled(read.course)
     return any(
-        stored.date == _day(race) and stored.saved and not stored.is_fetched
-        for stored in (context.records.races_of(course.id) if course else ())
-        if stored.typed or label_key(stored.label) == label_key(race.race.label)
+        stored.race.date == full_date(race.date) and not stored.race.is_fetched
+        for stored in (context.results.opened[course.id].sources.values() if course else ())
+        if stored.is_typed or label_key(stored.race.label) == label_key(race.label)
     )
 
 
 def _problem(
-    context: Context, edition: Edition, race: Listed, message: str, classes: Sequence[str]
+    context: Context, read: Read, race: SourceRace, message: str, classes: Sequence[str]
 ) -> Problem:
     items = [f"{name} {race.title}".strip() for name in classes]
-    day = _day(race) or context.today
-    return Problem(message=message, scope=edition.scope, items=items, day=day)
+    day = full_date(race.date) or context.today
+    return Problem(message=message, scope=read.scope, items=items, day=day)

@@ -28,7 +28,8 @@ class Part(NamedTuple):
         progress = self.progress
         weekly = [] if progress.has_calendar else [day + WEEK for day in self.race_days]
         latest = max(self.course_days, default=dt.date.min)
-        appeared = max((s.by.date() for s in progress.sightings.values()), default=dt.date.min)
+        seen = (each.seen_at.date() for each in progress.sightings.values() if each.seen_at)
+        appeared = max(seen, default=dt.date.min)
         return sorted(
             day
             for day in {*progress.scheduled, *weekly}
@@ -37,14 +38,13 @@ class Part(NamedTuple):
 
 
 def parts_of(context: Context, follow: Follow) -> list[Part]:
-    records = context.records
+    results = context.results
     parts = []
-    for name, feeds in courses.feeds_by_course(records, follow).items():
+    for name, feeds in courses.feeds_by_course(results, follow).items():
         progress = courses.progress_of(follow, feeds)
-        reached = courses.courses_reached(records, progress)
-        reached.update(filter(None, [courses.course_of(records, feeds[0])]))
-        course_days = {day for each in reached for day in courses.days_on_course(context, each)}
-        stored = filter(None, map(records.races.get, progress.stored.values()))
+        reached = courses.courses_reached(results, feeds, progress)
+        course_days = {sheet.date for each in reached for sheet in each.stored if sheet.date}
+        stored = filter(None, map(results.races.get, progress.race_ids))
         own_days = {race.date for race in stored if race.date}
         parts.append(
             Part(name or follow.title, feeds, progress, course_days, own_days or course_days)
@@ -92,6 +92,6 @@ def _is_late(context: Context, follow: Follow, day: dt.date) -> bool:
 
 def new_season_is_near(context: Context) -> bool:
     latest = context.results.seasons[-1:]
-    races = context.records.races.values()
+    races = context.results.races.values()
     first = min((race.date for race in races if race.date and race.season in latest), default=None)
     return first is not None and (context.today - first).days in REMINDER_DAYS

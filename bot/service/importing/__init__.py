@@ -1,1 +1,7 @@
-"""From what a file says to what would change: a Draft is planned, previewed, then saved."""
+"""The one way in for results: a Draft is planned, previewed, then saved.
+
+    read -> settle (course, dates, boats) -> match -> state the listings -> combine -> plan
+
+`uploads` reads and saves, `intake` takes a file through the stages, and `plan` says what
+would come of it.
+"""

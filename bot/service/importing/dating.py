@@ -19,28 +19,32 @@ from bot.service.importing.questions import (
     plain_choices,
 )
 from bot.text import Text, UserError
-from model.records import Course, Race
+from model.records import Course
 
 JUST_SAILED = dt.timedelta(days=7)
 
 
 def where(race: SourceRace) -> Text:
+    """Names a race's place in its file."""
     if race.row:
         return Text("where.row", row=race.row)
     return Text("plain", value=race.label or race.date)
 
 
 class FileDates:
+    """How one file's dates are to be read."""
+
     def __init__(
         self, source: Source, answers: Answers, corrected: Mapping[str, dt.date | None]
     ) -> None:
         """`corrected` is what admins have said that faulty dates mean, by `name_key`."""
         self._source = source
         self._answers = answers
-        self._corrected = corrected
+        self._corrected = {**corrected, **answers.dates}
         races = [race for series in source.series for race in series.races]
         self._order = answers.date_order or self._only_order(races)
-        self._years = Counter(day.year for race in races if (day := self._day(race)) and day.year)
+        days = (self._day(race) for race in races if race.date)
+        self._years = Counter(day.year for day in days if day and day.year)
 
     def season_of_undated(self, race: SourceRace, course: Course) -> int:
         season, is_calendar_year = self._season(race)
@@ -51,26 +55,40 @@ class FileDates:
             raise UserError("import.future", where=where(race), value=str(season.year))
         return season.year
 
-    def of(self, series: SourceSeries, course: Course) -> list[dt.date | None]:
-        found = self._counted_from(series, course, 0)
+    def require_readable(self, race: SourceRace) -> None:
+        if race.date and name_key(race.date) not in self._corrected and not self._day(race):
+            text = Text("ask.date", where=where(race), value=race.date[:60])
+            choices = [Choice(NO_DATE, Text("choice.no_date"))]
+            raise OpenQuestionError(Question("date-is", text, choices, race.date, free_text=True))
+
+    def of(
+        self, races: Sequence[SourceRace], course: Course
+    ) -> list[tuple[SourceRace, dt.date | None]]:
+        """Each of a series' races with its day: as written, as answered, or as it appeared."""
+        found = self._counted_from(races, course, 0)
         latest = max(filter(None, found), default=dt.date.min)
         # "Frostbite 2026" may well begin in November 2025.
         runs_on = len({day.year for day in found if day}) > 1
         if runs_on and latest > (self._source.published or self._answers.today):
-            return self._counted_from(series, course, 0 if self._answers.season else -1)
-        return found
+            found = self._counted_from(races, course, 0 if self._answers.season else -1)
+        if found == [None]:
+            found = [self._answers.date]
+        if found and not found[-1] and not races[-1].date:
+            found[-1] = self._answers.dates.get(name_key(races[-1].label or "?"))
+        return [(race, day or race.appeared) for race, day in zip(races, found, strict=True)]
 
-    def still_to_come(self, series: SourceSeries, last: Race) -> tuple[dt.date, ...]:
+    def still_to_come(self, series: SourceSeries, last: dt.date | None) -> tuple[dt.date, ...]:
         days = (dates.readings(text).get(self._order) for text in series.race_days)
         found = {dt.date(day.year, day.month, day.day) for day in days if day and day.year}
-        return tuple(sorted(day for day in found if not last.date or day >= last.date))
+        return tuple(sorted(day for day in found if not last or day >= last))
 
     def _counted_from(
-        self, series: SourceSeries, course: Course, shift: int
+        self, races: Sequence[SourceRace], course: Course, shift: int
     ) -> list[dt.date | None]:
+        """Dates with no year get the season's, plus `shift`."""
         found: list[dt.date | None] = []
         last_month = 0
-        for race in series.races:
+        for race in races:
             day = self._day(race)
             if not day or day.year:
                 found.append(day and on_day(race, day.year or 0, day))
@@ -109,11 +127,7 @@ class FileDates:
         if name_key(race.date) in self._corrected:
             date = self._corrected[name_key(race.date)]
             return Day(date.year, date.month, date.day) if date else None
-        if day := dates.readings(race.date).get(self._order):
-            return day
-        text = Text("ask.date", where=where(race), value=race.date[:60])
-        choices = [Choice(NO_DATE, Text("choice.no_date"))]
-        raise OpenQuestionError(Question("date-is", text, choices, race.date, free_text=True))
+        return dates.readings(race.date).get(self._order)
 
     def _only_order(self, all_races: Sequence[SourceRace]) -> DateOrder:
         races = [

@@ -19,15 +19,24 @@ LIFETIME = dt.timedelta(days=1)
 
 @dataclass
 class Draft:
+    """Files that have been read, with all that planning needs to know about them."""
+
     sources: list[Source]
     answers: Answers
     columns: dict[str, str] = field(default_factory=dict)  # as the admin named them
     encoding: str | None = None
-    paste_days: list[dt.date] = field(default_factory=list)  # that an undated paste could mean
+    race_days: list[dt.date] = field(default_factory=list)  # that an undated race could be from
+    usual_weekday: int | None = None
     site: Actor | None = None  # from which the bot fetched it
-    follow_id: str = ""  # of the followed link that an admin is loading
+    followed_since: dt.datetime | None = None
+    follow_id: str = ""  # of the followed link, if an admin is loading it
     follow_marks: list[str] = field(default_factory=list)  # of the problems that this settles
     revision: int = 0  # of the results that the preview was made against
+
+    @property
+    def is_unattended(self) -> bool:
+        """Whether it is a fetch, with nobody there to answer a question."""
+        return bool(self.site) and not self.follow_id
 
 
 @cache

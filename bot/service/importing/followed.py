@@ -9,7 +9,7 @@ from storage.follows import Follow, Problem
 
 
 async def remember(context: Context, draft: Draft) -> None:
-    """Call this once an admin has accepted a draft. An upload is none of its business."""
+    """Keep the answers of a draft that an admin has accepted, if it was a link's."""
     if not draft.follow_id:
         return
     async with context.database.write() as sql:
@@ -37,7 +37,8 @@ def _keep_answers(follow: Follow, answers: Answers) -> None:
 
 def _drop_settled_problems(follow: Follow, marks: list[str]) -> None:
     for progress in follow.progress.values():
-        progress.seen.update(marks)
+        progress.excused.update(marks)
+        progress.against_edits.clear()
         progress.waiting = _unsettled(progress.waiting, marks)
         progress.held = _unsettled(progress.held, marks)
         progress.handled = ""

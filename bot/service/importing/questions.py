@@ -1,14 +1,16 @@
 """What an upload leaves open, and the admin's answers."""
 
 import datetime as dt
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from bot.importers.cells import read_season
 from bot.importers.dates import ORDERS, typed_date
 from bot.importers.source import Season
-from bot.languages import DateOrder
+from bot.languages import DateOrder, means_nobody
 from bot.names import name_key, tidy
 from bot.text import Text, UserError
 from model.records import Rated
@@ -16,7 +18,7 @@ from model.records import Rated
 # Each is also a terminal option. From "class" on, an answer is about one subject.
 Option = Literal[
     "course", "season", "date-order", "date", "stray-dates", "season-start", "points", "scoring",
-    "rate", "edits", "class", "fleet-is", "date-is", "race-is", "boat-is",
+    "rate", "edits", "discards", "class", "fleet-is", "date-is", "race-is", "boat-is",
 ]  # fmt: skip
 Bulk = Literal["matches", "duplicates"]  # the questions that can be answered all at once
 T = TypeVar("T", bound=str)
@@ -25,6 +27,7 @@ NEW = "new"
 SAME = "same"
 NO_DATE = "none"
 ALL = "all"
+MAX_RACES = 500  # in a series
 MID_YEAR = 7  # a season that is written 2025/26 starts in July, unless its races say otherwise
 
 
@@ -39,6 +42,8 @@ def plain_choices(values: Sequence[str]) -> list[Choice]:
 
 @dataclass(frozen=True)
 class Question:
+    """Something that a preview asks, with the terminal option that answers it."""
+
     option: Option
     text: Text
     choices: Sequence[Choice] = ()
@@ -57,7 +62,7 @@ class OpenQuestionError(Exception):
 
 @dataclass
 class Answers:
-    """Mappings are by the `name_key` of their subject."""
+    """What an admin has said about one upload. Mappings are by the `name_key` of their subject."""
 
     today: dt.date
     typed_order: DateOrder | None = None  # how the admin's language writes 6/5
@@ -71,6 +76,7 @@ class Answers:
     scorings: list[str] = field(default_factory=list)
     rate: Rated | None = None
     keep_edits: bool | None = None
+    discards: tuple[int, ...] | None = None  # the races that each bring one
     classes: dict[str, str] = field(default_factory=dict)
     fleets: dict[str, str] = field(default_factory=dict)
     dates: dict[str, dt.date | None] = field(default_factory=dict)
@@ -108,6 +114,8 @@ class Answers:
                 self.rate = "helms" if _one_of(text, ("boats", "helms")) == "helms" else "boats"
             case "edits":
                 self.keep_edits = _one_of(text, ("keep", "replace")) == "keep"
+            case "discards":
+                self.discards = read_discards(text)
             case "class":
                 self.classes[key] = text
             case "fleet-is":
@@ -152,3 +160,15 @@ def read_month(text: str) -> int:
         return typed_date(f"1.{text}.2000" if text.isdecimal() else f"1 {text}", 2000).month
     except UserError:
         raise UserError("course.bad_month", value=text[:40]) from None
+
+
+def read_discards(typed: str) -> tuple[int, ...]:
+    """`6,9,12` is one discard from the sixth race, two from the ninth, three from the twelfth."""
+    text = tidy(typed)
+    if text == "0" or means_nobody(text):
+        return ()
+    if re.fullmatch(r"[0-9]{1,3}(?:[ ,;]+[0-9]{1,3})*[,;]?", text):
+        steps = tuple(map(int, re.findall(r"\d+", text)))
+        if all(earlier < later for earlier, later in pairwise((1, *steps, MAX_RACES + 1))):
+            return steps
+    raise UserError("series.bad_discards", value=typed[:100])

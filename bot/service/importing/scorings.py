@@ -1,38 +1,40 @@
 """A page may score the same races twice: overall and by division, or under two handicaps."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
-from typing import NamedTuple
 
-from bot.importers.source import Source, SourceSeries
+from bot.importers.source import Source
 from bot.names import name_key
 from bot.service.importing.questions import (
     ALL,
     Answers,
-    Choice,
     OpenQuestionError,
     Question,
     plain_choices,
 )
+from bot.service.results.club import ClubResults
 from bot.text import Text
-from storage.records import Records
 
 Finishes = set[tuple[str, str]]  # race and boat
 Rivals = Mapping[str, set[str]]  # for each fleet, the others with most of its finishes
 
 
-class Scorings(NamedTuple):
-    counted: list[SourceSeries]  # each race once
-    divisions: dict[str, str]  # kept for their tables: the overall fleet, by `name_key`s
-    left_out: list[str]
+@dataclass
+class Scorings:
+    """What becomes of a page's fleets, by their titles. Any other is simply a course."""
+
+    siblings: list[list[str]] = field(default_factory=list)
+    divisions: dict[str, str] = field(default_factory=dict)  # each one's overall fleet
+    left_out: set[str] = field(default_factory=set)
+    picked: list[str] = field(default_factory=list)  # by an admin, just now
 
 
-def choose_scorings(records: Records, source: Source, answers: Answers) -> Scorings:
-    if not source.is_page or ALL in answers.scorings:
-        return Scorings(source.series, {}, [])
+def sort_scorings(results: ClubResults, source: Source, answers: Answers) -> Scorings:
+    scorings = Scorings()
     finishes: dict[str, Finishes] = defaultdict(set)
-    for series in source.series:
+    for series in source.series if source.is_page else ():
         for race in series.races:
             finishers = (name_key(row.entrant.shown) for row in race.results if row.finished)
             finishes[series.fleet].update((race.date or race.label, boat) for boat in finishers)
@@ -40,40 +42,55 @@ def choose_scorings(records: Records, source: Source, answers: Answers) -> Scori
         fleet: {other for other in finishes if other != fleet and _overlap(found, finishes[other])}
         for fleet, found in finishes.items()
     }
-    in_use = {
-        key
-        for course in records.courses.values()
-        for key in (name_key(course.name), *course.fleets, *course.classes)
-    }
-    dropped: set[str] = set()
-    divisions: dict[str, str] = {}
-    while contested := [f for f in rivals if f not in dropped and rivals[f] - dropped]:
-        largest = max(contested, key=lambda fleet: len(finishes[fleet]))
-        parts = [fleet for fleet in contested if fleet in rivals[largest]]
-        kept = _kept(largest, parts, rivals, answers.scorings, in_use)
-        dropped.update(*(rivals[fleet] for fleet in kept))
-        if kept == [largest]:
-            smaller = (part for part in parts if len(finishes[part]) < len(finishes[largest]))
-            divisions |= {name_key(part): name_key(largest) for part in smaller if len(parts) > 1}
-    counted = [series for series in source.series if series.fleet not in dropped]
-    return Scorings(counted, divisions, sorted(f for f in dropped if name_key(f) not in divisions))
+    waiting = [fleet for fleet in rivals if rivals[fleet]]
+    while waiting:
+        largest = max(waiting, key=lambda fleet: len(finishes[fleet]))
+        group = [fleet for fleet in waiting if fleet == largest or fleet in rivals[largest]]
+        waiting = [fleet for fleet in waiting if fleet not in group]
+        parts = [fleet for fleet in group if fleet != largest]
+        is_overall = len(parts) > 1 and _disjoint(rivals, parts)
+        if ALL in answers.scorings:
+            kept = group
+        elif kept := _disjoint_or_none(rivals, _named(group, answers.scorings)):
+            scorings.picked += kept
+        else:
+            kept = _disjoint_or_none(rivals, _in_use(results, group, is_overall))
+        if is_overall and kept in ([], [largest]):  # the overall result holds all that they do
+            scorings.divisions |= dict.fromkeys(parts, largest)
+        elif kept and kept != group:
+            scorings.left_out.update(set(group).difference(kept))
+        elif not is_overall and len(group) > 1:
+            _require_own_courses(source, group, answers)
+            scorings.siblings.append(group)
+    return scorings
 
 
-def _kept(
-    largest: str, parts: list[str], rivals: Rivals, chosen: Sequence[str], in_use: Collection[str]
-) -> list[str]:
-    group = [largest, *parts]
+def _named(group: Sequence[str], chosen: Sequence[str]) -> list[str]:
+    """`ORC` will do for a Manage2Sail class's scoring `Stor bane ORC`."""
     named = [fleet for fleet in group if name_key(fleet) in chosen]
-    # "ORC" will do for a Manage2Sail class's scoring "Stor bane ORC".
-    named = named or [fleet for fleet in group if name_key(fleet).endswith(tuple(chosen))]
-    used = [fleet for fleet in group if name_key(fleet) in in_use]
-    for fleets in (named, used):
-        if fleets and _disjoint(rivals, fleets):
-            return fleets
-    if len(parts) > 1 and _disjoint(rivals, parts):
-        return [largest]  # the overall result holds all that its divisions do
-    choices = [*plain_choices(group), Choice(ALL, Text("choice.all_scorings"))]
-    raise OpenQuestionError(Question("scoring", Text("ask.scoring", fleets=group), choices))
+    return named or [fleet for fleet in group if name_key(fleet).endswith(tuple(chosen))]
+
+
+def _in_use(results: ClubResults, group: Sequence[str], is_overall: bool) -> list[str]:
+    """The divisions that the club has as courses, or the scoring that it has picked before."""
+    titles = {
+        key
+        for each in results.opened.values()
+        if is_overall or len(each.siblings) == 1
+        for key in (name_key(each.name), *each.course.fleets, *each.course.classes)
+    }
+    if not is_overall:
+        titles.intersection_update(results.habits.scorings)
+    return [fleet for fleet in group if name_key(fleet) in titles]
+
+
+def _require_own_courses(source: Source, group: Sequence[str], answers: Answers) -> None:
+    """Classes that are combined into one course can bring only one scoring each."""
+    are_classes = any(series.boat_class for series in source.series)
+    courses = {answers.classes.get(name_key(fleet)) or answers.course or fleet for fleet in group}
+    if are_classes and len(courses) < len(group):
+        text = Text("ask.scoring", fleets=list(group))
+        raise OpenQuestionError(Question("scoring", text, plain_choices(group)))
 
 
 def _overlap(ours: Finishes, theirs: Finishes) -> bool:
@@ -82,3 +99,7 @@ def _overlap(ours: Finishes, theirs: Finishes) -> bool:
 
 def _disjoint(rivals: Rivals, fleets: Sequence[str]) -> bool:
     return not any(other in rivals[fleet] for fleet, other in combinations(fleets, 2))
+
+
+def _disjoint_or_none(rivals: Rivals, fleets: list[str]) -> list[str]:
+    return fleets if _disjoint(rivals, fleets) else []

@@ -11,12 +11,12 @@ from bot.importers.source import Season, Source, SourceRace
 from bot.names import name_key
 from bot.service.importing.dating import on_day, where
 from bot.service.importing.questions import MID_YEAR, Answers, Choice, OpenQuestionError, Question
-from bot.service.results.rulings import start_seasons_in
+from bot.service.results.club import CourseResults
+from bot.service.results.seasons import LONGEST_BREAK
 from bot.text import Text, UserError
 from model.records import Course
-from storage.records import Records
 
-LONGEST_BREAK = dt.timedelta(days=45)  # within a season, such as over Christmas
+CHRISTMAS_BREAK = dt.timedelta(days=45)  # at the longest
 
 
 class Dated(NamedTuple):
@@ -25,14 +25,16 @@ class Dated(NamedTuple):
 
 
 def settle_season_start(
-    records: Records, course: Course, dated: Sequence[Dated], source: Source, answers: Answers
-) -> None:
-    """Take it from a season written as 2025/26, or ask once when the races straddle New Year."""
-    if answers.season_start:
-        start_seasons_in(records, course.id, answers.season_start)
+    stored_course: CourseResults, dated: Sequence[Dated], source: Source, answers: Answers
+) -> int | None:
+    """The month in which the course's seasons are to start, where that is news.
+
+    It is taken from a season written as 2025/26, or asked once when the races straddle New Year.
+    """
+    course = stored_course.course
     if answers.season_start or course.start_month:
-        return
-    stored = {race.date for race in records.races_of(course.id) if race.date}
+        return answers.season_start if answers.season_start != course.start_month else None
+    stored = {sheet.date for sheet in stored_course.stored if sheet.date}
     written = [(race.season or answers.season or source.heading_season, day) for race, day in dated]
     winters = [(season, day) for season, day in written if season and season.through_new_year]
     month = _start_month(course, winters)
@@ -41,14 +43,12 @@ def settle_season_start(
     )
     # Stored races would move to another season, which is for the admin to decide.
     if (winters or says_so) and all(day.month >= month for day in stored):
-        start_seasons_in(records, course.id, month)
-        return
+        return month
     unstated = {day for race, day in dated if race.season != Season(day.year)} - stored
     if not winters and not _straddles(stored | {day for _, day in dated}, unstated):
-        return
+        return None
     if answers.stray_dates == "keep":  # each date counts in its own year
-        start_seasons_in(records, course.id, 1)
-        return
+        return 1
     choices = [
         Choice(str(month), Text("choice.through_new_year")),
         Choice("1", Text("choice.calendar_year")),
@@ -62,7 +62,7 @@ def _start_month(course: Course, written: Sequence[tuple[Season, dt.date]]) -> i
 
     def misplaced(month: int) -> tuple[int, int]:
         trial = replace(course, start_month=month)
-        wrong = sum(trial.season_of(day) != season.year for season, day in written)
+        wrong = sum(trial.season_by_month(day) != season.year for season, day in written)
         return wrong, abs(month - MID_YEAR)
 
     return min(range(2, 13), key=misplaced)
@@ -70,7 +70,7 @@ def _start_month(course: Course, written: Sequence[tuple[Season, dt.date]]) -> i
 
 def _straddles(days: Collection[dt.date], new: Collection[dt.date]) -> bool:
     return any(
-        earlier.year < later.year and later - earlier <= LONGEST_BREAK
+        earlier.year < later.year and later - earlier <= CHRISTMAS_BREAK
         for earlier, later in pairwise(sorted(days))
         if earlier in new or later in new
     )
@@ -81,15 +81,14 @@ class StrayDates:
 
     def __init__(
         self,
-        records: Records,
-        course: Course,
+        stored: CourseResults,
         dated: Sequence[Dated],
         source: Source,
         answers: Answers,
     ) -> None:
-        self._course = course
+        self._course = course = stored.course
         self._answers = answers
-        self._stored = {race.date for race in records.races_of(course.id)}
+        self._stored = {each.as_published.date for each in stored.sources.values()}
         seasons = Counter(course.season_of(day) for _, day in dated)
         heading = source.heading_season and source.heading_season.year
         usual = max(seasons, key=lambda season: (seasons[season], season == heading), default=None)
@@ -103,7 +102,7 @@ class StrayDates:
 
     def checked(self, race: SourceRace, day: dt.date) -> dt.date:
         season = race.season.year if race.season else self._season
-        if season and season not in self._run_of[day]:
+        if race.date and season and season not in self._run_of[day]:
             day = self._settled(race, day, season)
         if day > self._answers.today:
             raise UserError("import.future", where=where(race), value=race.date)

@@ -14,12 +14,12 @@ from bot.service.importing import followed
 from bot.service.importing.draft import Draft
 from bot.service.importing.plan import Plan, plan_import
 from bot.service.importing.questions import Answers, Bulk
+from bot.service.importing.series_questions import is_race_day
 from bot.text import UserError
 from bot.workers.progress import step
 from bot.workers.reading import read_safely, read_safely_at_any_size
 
 MORNING_ENDS = dt.time(12)
-RECENT_RACE_DAYS = dt.timedelta(days=22)
 
 
 def read_files(
@@ -29,8 +29,10 @@ def read_files(
     encoding: str | None = None,
 ) -> Draft:
     """Named columns and the code page are remembered for the club once the draft is saved."""
-    habits = context.records.habits
+    habits = context.results.habits
     draft = Draft([], Answers(context.today), read_named_columns(columns), encoding)
+    draft.race_days = _days_just_past(context)
+    draft.usual_weekday = context.settings.weekday
     code_page = encoding or habits.encoding or DEFAULT_CODE_PAGE
     named_columns = {**habits.columns, **draft.columns}
     rows = 0
@@ -55,24 +57,24 @@ def read_files(
 def read_typed(context: Context, text: str, label: str | None) -> Draft:
     """A pasted race is today's, but on the morning after race day it may be last night's."""
     source = read_paste(text, tidy(label or ""))
-    days = [context.today]
-    yesterday = context.today - dt.timedelta(days=1)
-    if context.local_now.time() < MORNING_ENDS and _is_race_day(context, yesterday):
-        days.insert(0, yesterday)
-    return Draft([source], Answers(context.today), paste_days=days)
+    *earlier, today = _days_just_past(context)
+    sailed = [race.date for race in context.results.races.values()]
+    days = [day for day in earlier if is_race_day(day, sailed, context.settings.weekday)]
+    return Draft([source], Answers(today), race_days=[*days, today])
 
 
-def _is_race_day(context: Context, day: dt.date) -> bool:
-    days = (race.date for race in context.records.races.values() if race.date)
-    recent = {each.weekday() for each in days if day - each < RECENT_RACE_DAYS}
-    return day.weekday() in {context.settings.weekday, *recent}
+def _days_just_past(context: Context) -> list[dt.date]:
+    """Today, after yesterday if it is still morning."""
+    if context.local_now.time() < MORNING_ENDS:
+        return [context.today - dt.timedelta(days=1), context.today]
+    return [context.today]
 
 
 async def preview(context: Context, draft: Draft) -> Plan:
     draft.revision = context.results.revision
     with step("progress.comparing"):
-        plan = await context.compute(plan_import, context.records, draft)
-    if not plan.edit and not plan.blocked:  # there will be no Save to press
+        plan = await context.compute(plan_import, context.results, draft, context.stamp)
+    if not plan.records and not plan.blocked:  # there will be no Save to press
         await followed.remember(context, draft)
     return plan
 
@@ -86,11 +88,9 @@ async def save(context: Context, draft: Draft, plan: Plan) -> None:
     """Save a plan made from this context. Saving the same results again changes nothing."""
     if plan.blocked:
         raise UserError("import.open_questions")
-    saver = replace(context, actor=draft.site or context.actor)
-    for race in filter(None, list(plan.edit.races.values())):
-        plan.edit.races[race.id] = replace(race, saved=saver.stamp)
     courses = dict.fromkeys(change.after.course.name for change in plan.races)
     names = [source.name for source in draft.sources if source.name]
-    maker = context if draft.follow_id else saver  # plain undo takes back an admin's own load
-    await maker.commit(plan.edit, "import", ", ".join(names or courses))
+    if draft.site and draft.is_unattended:  # plain undo takes back an admin's own load
+        context = replace(context, actor=draft.site)
+    await context.commit("import", ", ".join(names or courses), plan.records)
     await followed.remember(context, draft)

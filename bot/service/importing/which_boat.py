@@ -1,21 +1,19 @@
 """Giving each competitor in a file its entry on the course, and with that its boat."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import count
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
-from bot.importers.entrants import identity
 from bot.importers.source import Source, SourceRace
-from bot.names import name_key, short_id
-from bot.service.importing.findings import Findings
-from bot.service.importing.questions import NEW, Answers, Bulk, Choice, Question
-from bot.service.results import rulings
-from bot.service.results.boats import Boat, BoatIndex, name_boats
+from bot.names import free_id, identity, name_key
+from bot.service.importing.pending import Pending
+from bot.service.importing.questions import NEW, Bulk, Choice, Question
+from bot.service.results.boats import Boat, BoatIndex
 from bot.service.results.club import CourseResults
-from bot.service.results.grouping import regroup
+from bot.service.results.erased import erased_entry
 from bot.text import Text, UserError
 from model.records import Entrant, Entry, Result
-from storage.records import Records
+from storage.decisions import BoatMerge, BoatSplit
+from storage.records import Listing
 
 
 def boat_question(
@@ -27,77 +25,106 @@ def boat_question(
     return Question("boat-is", text, choices, name, blocking, bulk=bulk)
 
 
-def add_entry(records: Records, course_id: str, entrant: Entrant, number: int) -> Entry:
+def new_entry(course: CourseResults, entrant: Entrant) -> Entry:
     """The id follows from the entrant, so members keep their boats if an upload is made again."""
-    ids = (short_id("/".join((course_id, *entrant, str(attempt)))) for attempt in count())
-    entry_id = next(each for each in ids if each not in records.entries)
-    entry = Entry(entry_id, course_id, entrant, entry_id, number)
-    records.put(entry)
-    return entry
+    entry_id = free_id("/".join((course.id, *entrant, "0")), course.boat_of)
+    return Entry(entry_id, course.id, entrant)
+
+
+def merge_of(boat: Boat, into: Boat) -> BoatMerge:
+    return BoatMerge(boat.entry_ids, into.entry_ids, boat.course.rates)
 
 
 class EntryList:
-    """One course's, while one file is read into it."""
+    """One course's entries, while one file is read into it."""
 
-    def __init__(
-        self, records: Records, course_id: str, source: Source, answers: Answers, findings: Findings
-    ) -> None:
-        self._records = records
+    def __init__(self, pending: Pending, course: CourseResults, source: Source) -> None:
+        self._pending = pending
+        self._findings = pending.findings
+        self._answers = pending.answers.boats
+        self._course = course
         self._source = source
-        self._answers = answers
-        self._findings = findings
-        self._course = CourseResults(records, records.courses[course_id])
-        stored = records.entries_of(course_id)
-        self._known = {identity(entry.entrant): entry.id for entry in reversed(stored)}
-        self._numbers = count(stored[-1].number + 1 if stored else 0)
-        self._new: set[str] = set()
-        self._exported: dict[str, str] = {}  # an entry of each new boat, by its name
-        self.entry_of: dict[Entrant, str] = {}
+        now = pending.results.families.course_ids.now
+        stored = (each.record for each in reversed(course.family.entries))
+        self._known = {identity(e.entrant): e for e in stored if now(e.course_id) == course.id}
+        self.entry_of: dict[Entrant, Entry] = {}
 
     def enter(self, races: Sequence[SourceRace], season: int) -> None:
         recent = self._recent_boats(season) if self._source.typed else None
         for entrant in dict.fromkeys(row.entrant for race in races for row in race.results):
             self.entry_of[entrant] = self._entry_for(entrant, recent)
-        self._findings.entries.update(self.entry_of.values())
-        self._settle_what_is_rated()
-        results = [self.results_of(race) for race in races]
-        doubts = regroup(self._records, self._course.id, results)
-        if self._answers.boats:
-            merged = self._apply_answers()
-            doubts = regroup(self._records, self._course.id, results)
-            self._check_still_one(merged)
-        self._ask_about(doubts)
 
     def results_of(self, race: SourceRace) -> tuple[Result, ...]:
-        lines = {}
+        lines: dict[str, Result] = {}
         for row in race.results:
-            entry_id = self.entry_of[row.entrant]
-            if entry_id in lines:
-                boat = self._boats()[entry_id].name
-                raise UserError(
-                    "boat.finished_twice", boat=boat, race=race.label or race.date or "?"
-                )
-            lines[entry_id] = Result(entry_id, row.code, row.place, row.seconds, row.boat_class)
+            entry = self.entry_of[row.entrant]
+            if entry.id in lines and not (row.finished and lines[entry.id].finished):
+                if not row.finished:
+                    continue
+            elif entry.id in lines:
+                boat = self._course.boat_names.get(entry.id, entry.entrant.shown)
+                raise UserError("boat.finished_twice", boat=boat, race=race.title or "?")
+            lines[entry.id] = Result(entry.id, row.code, row.place, row.seconds, row.boat_class)
         return tuple(lines[entry_id] for entry_id in sorted(lines))
+
+    def settle(self, listings: Sequence[Listing]) -> CourseResults:
+        """State the answers about boats, and ask about the rest.
+
+        Returns the course with these listings as new races, to tell which boat each entry is.
+        """
+        trial = self._trial(listings)
+        answers = list(self._as_answered(trial))
+        if answers:
+            self._pending.state(*answers)
+            trial = self._trial(listings)
+        for merge in (each for each in answers if isinstance(each, BoatMerge)):
+            boat, into = (trial.boat_of[ids[0]] for ids in (merge.entry_ids, merge.other_ids))
+            if boat is not into:
+                raise UserError("boat.met", boat=boat.lead.entrant.shown, other=into.name)
+        stated: set[BoatMerge | BoatSplit] = set()
+        while needed := [each for each in self._as_exported(trial) if each not in stated]:
+            stated.update(needed)  # a boat that is parted from one namesake may join the next
+            self._pending.state(*needed)
+            trial = self._trial(listings)
+        doubts = {} if self._source.exported else trial.doubts
+        for entry_id, others in doubts.items():
+            boat = trial.boat_of[entry_id]
+            if self._is_new(entry_id) and name_key(boat.name) not in self._answers:
+                names = [trial.boat_names[each] for each in others]
+                question = boat_question(
+                    "ask.which_boat", boat.name, names, boat.lead.entrant.is_bare
+                )
+                self._findings.questions.append((question, entry_id))
+        return trial
+
+    def _trial(self, listings: Sequence[Listing]) -> CourseResults:
+        return self._pending.trying([*self.entry_of.values(), *listings]).opened[self._course.id]
+
+    def _is_new(self, entry_id: str) -> bool:
+        return entry_id not in self._course.boat_of
 
     def _recent_boats(self, season: int) -> BoatIndex:
         races = (race for race in self._course.races if 0 <= season - race.season <= 1)
         return BoatIndex({self._course.boats[name] for race in races for name in race.results})
 
-    def _entry_for(self, entrant: Entrant, recent: BoatIndex | None) -> str:
+    def _entry_for(self, entrant: Entrant, recent: BoatIndex | None) -> Entry:
         if self._source.exported:
             return self._exported_entry(entrant)
         if entrant.is_bare and (boat := self._boat_meant(entrant.name, recent)):
             if name_key(boat.name) != name_key(entrant.name):
                 self._findings.read_as[entrant.name] = boat.lead.id
-            return boat.lead.id
-        return self._known.get(identity(entrant)) or self._add(entrant)
+            return boat.lead
+        return self._entry(entrant)
 
-    def _add(self, entrant: Entrant) -> str:
-        entry = add_entry(self._records, self._course.id, entrant, next(self._numbers))
-        self._known[identity(entrant)] = entry.id
-        self._new.add(entry.id)
-        return entry.id
+    def _entry(self, entrant: Entrant) -> Entry:
+        if identity(entrant) not in self._known:
+            entry = new_entry(self._course, entrant)
+            if self._pending.before.erased_entries:
+                entry = erased_entry(self._pending.before, self._course, entry)
+            if not entry.erased:  # where an erased helm's name is replaced, it may be known
+                entry = self._known.get(identity(entry.entrant), entry)
+            self._known[identity(entrant)] = entry
+        return self._known[identity(entrant)]
 
     def _boat_meant(self, name: str, recent: BoatIndex | None) -> Boat | None:
         """A typed short form, or a name that several boats have, is read for this once."""
@@ -106,92 +133,70 @@ class EntryList:
             fitting = recent.match(name) or fitting
         elif len(fitting) == 1 and not recent:
             return None
-        if name_key(name) in self._answers.boats and fitting:
-            answer = self._answers.boats[name_key(name)]
+        if name_key(name) in self._answers and fitting:
+            answer = self._answers[name_key(name)]
             return self._course.index.one(answer) if answer else None
         if len(fitting) > 1:
-            others = [boat.name for boat in fitting]
-            self._findings.questions.append(boat_question("ask.which_boat", name, others, True))
+            question = boat_question("ask.which_boat", name, [boat.name for boat in fitting], True)
+            self._findings.questions.append((question, self._entry(Entrant(name)).id))
         return fitting[0] if len(fitting) == 1 else None
 
-    def _exported_entry(self, entrant: Entrant) -> str:
+    def _exported_entry(self, entrant: Entrant) -> Entry:
         """In our own export, the `boat` column says which boat a row is."""
-        name = entrant.team
-        boat = self._course.boat_now_called(name)
+        boat = self._course.boat_now_called(entrant.team)
         for entry in boat.entries if boat else ():
             if identity(entry.entrant)[:3] == identity(entrant)[:3]:
-                return entry.id
+                return entry
         if boat and not any(entrant[:3]):
-            return boat.lead.id
-        if entrant._replace(team="") in (Entrant(name), Entrant()):
-            entrant = Entrant(name)
-        entry_id = self._known.get(identity(entrant)) or self._add(entrant)
-        first = boat.lead.id if boat else self._exported.setdefault(name_key(name), entry_id)
-        together = [entry_id, *(entry.id for entry in boat.entries)] if boat else [entry_id]
-        rulings.settle(self._records, together, self._records.entries[first].boat)
-        return entry_id
+            return boat.lead
+        if entrant._replace(team="") in (Entrant(entrant.team), Entrant()):
+            return self._entry(Entrant(entrant.team))
+        return self._entry(entrant)
 
-    def _settle_what_is_rated(self) -> None:
-        course = self._records.courses[self._course.id]
-        entrants = (self._records.entries[each].entrant for each in self.entry_of.values())
-        described = [entrant for entrant in entrants if entrant.helm or entrant.sail]
-        named = any(entrant.name for entrant in described)
-        if not course.rates and (named or any(entrant.helm for entrant in described)):
-            self._records.put(replace(course, rates="boats" if named else "helms"))
-        if self._answers.rate:
-            rulings.rate(self._records, course.id, self._answers.rate)
+    def _as_exported(self, trial: CourseResults) -> Iterator[BoatMerge | BoatSplit]:
+        """What it takes for an export's new entries to be the boats that it says they are."""
+        named: dict[str, dict[str, None]] = defaultdict(dict)
+        for entrant, entry in self.entry_of.items() if self._source.exported else ():
+            stored = self._course.boat_now_called(entrant.team)
+            name = stored.name if stored else entrant.team
+            named[name_key(name)] |= dict.fromkeys(
+                [*(stored.entry_ids if stored else ()), entry.id]
+            )
+        sides = [tuple(ids) for ids in named.values()]
+        side_of = {entry_id: side for side in sides for entry_id in side}
+        rated = trial.course.rates
+        for side in (each for each in sides if any(map(self._is_new, each))):
+            boats = dict.fromkeys(trial.boat_of[entry_id] for entry_id in side)
+            fused = {side_of.get(e, side): None for boat in boats for e in boat.entry_ids}
+            yield from (BoatSplit(side, other, rated) for other in fused if other != side)
+            parted = (e for e in side if trial.boat_of[e] is not trial.boat_of[side[0]])
+            yield from (BoatMerge((entry_id,), side[:1], rated) for entry_id in parted)
 
-    def _boats(self) -> dict[str, Boat]:
-        """By entry, as they will be named."""
-        racing = {e.id for boat in self._course.index.items for e in boat.entries}
-        course = self._records.courses[self._course.id]
-        entries = self._records.entries_of(course.id)
-        boats = name_boats(course, entries, racing.union(self.entry_of.values()))
-        return {entry.id: boat for boat in boats for entry in boat.entries}
-
-    def _answered(self, boats: dict[str, Boat]) -> Iterable[tuple[str, str, str | None]]:
-        """Each entry that an answer is about, with the name it was given for and the answer."""
-        for entrant, entry_id in self.entry_of.items():
-            for name in {boats[entry_id].name, entrant.shown} - self._findings.read_as.keys():
-                if name_key(name) in self._answers.boats:
-                    yield entry_id, name, self._answers.boats[name_key(name)]
-
-    def _apply_answers(self) -> list[tuple[str, Boat]]:
-        boats = self._boats()
-        index = BoatIndex(set(boats.values()))
-        merged = []
-        for entry_id, name, answer in list(self._answered(boats)):
+    def _as_answered(self, trial: CourseResults) -> Iterator[BoatMerge | BoatSplit]:
+        index = BoatIndex(set(trial.boat_of.values())) if self._answers else None
+        for boat, name in self._answered(trial) if index else ():
+            assert index
+            answer = self._answers[name_key(name)]
             if answer is None:
-                self._keep_apart(boats[entry_id])
+                new = tuple(filter(self._is_new, boat.entry_ids))
+                old = tuple(each for each in boat.entry_ids if each not in new)
+                if new and old:
+                    yield BoatSplit(new, old, boat.course.rates)
                 continue
             fitting = index.known_as(answer)
             if len(fitting) != 1:
                 raise index.unknown(answer)
-            if fitting[0] is not boats[entry_id]:
-                rulings.merge(self._records, boats[entry_id], fitting[0])
-                merged.append((entry_id, fitting[0]))
+            if fitting[0] is not boat:
                 self._findings.read_as[name] = fitting[0].lead.id
-        return merged
+                yield merge_of(boat, fitting[0])
 
-    def _keep_apart(self, boat: Boat) -> None:
-        new = [entry.id for entry in boat.entries if entry.id in self._new]
-        old = [entry.id for entry in boat.entries if entry.id not in self._new]
-        for entry_ids in (new, old) if new else ():
-            rulings.settle(self._records, entry_ids, min(entry_ids, default=""))
-
-    def _check_still_one(self, merged: Iterable[tuple[str, Boat]]) -> None:
-        entries = self._records.entries
-        for entry_id, into in merged:
-            if entries[entry_id].boat != entries[into.lead.id].boat:
-                raise UserError("boat.met", boat=entries[entry_id].entrant.shown, other=into.name)
-
-    def _ask_about(self, doubts: dict[str, list[str]]) -> None:
-        boats = self._boats() if doubts.keys() & self._new else {}
-        asked = {question.subject for question in self._findings.questions}
-        for entry_id in doubts.keys() & self._new:
-            entrant = self._records.entries[entry_id].entrant
-            others = [boats[each].name for each in doubts[entry_id]]
-            if boats[entry_id].name not in asked:
-                self._findings.questions.append(
-                    boat_question("ask.which_boat", boats[entry_id].name, others, entrant.is_bare)
-                )
+    def _answered(self, trial: CourseResults) -> Iterable[tuple[Boat, str]]:
+        """Each boat that an answer is about, with the name that it was given for."""
+        found = {}
+        for entrant, entry in self.entry_of.items():
+            boat = trial.boat_of[entry.id]
+            for name in (entrant.shown, boat.name):
+                is_read_as_another = self._findings.read_as.get(name) == entry.id
+                if name_key(name) in self._answers and not is_read_as_another:
+                    found[boat] = name
+        return found.items()

@@ -1,141 +1,129 @@
-"""Which stored series a series in a file is: one with its title that has its races."""
+"""Which publication an incoming series is a new edition of: one with its title and its races."""
 
-import secrets
-from collections.abc import Mapping
-from dataclasses import replace
-from itertools import count
+from collections.abc import Container, Mapping
 
 from rapidfuzz import fuzz
 
-from bot.names import MAX_NAME_LENGTH, folded, name_key, words
+from bot.names import folded, name_key, words
 from bot.race_labels import label_key
 from bot.service.importing.incoming import Incoming
-from model.records import Race, Series
-from storage.records import Records
+from bot.service.importing.known_races import KnownRace
+from bot.service.results.club import CourseResults
+from bot.service.results.publications import Publication
 
 RETYPED = 85  # the likeness of two titles, in per cent
 
 
 class _Candidate:
-    """A stored series beside the one in the file."""
+    """A stored publication beside the incoming series."""
 
     def __init__(
-        self, records: Records, series: Series, incoming: Incoming, matches: Mapping[str, Race]
+        self,
+        publication: Publication,
+        name: str,
+        incoming: Incoming,
+        matches: Mapping[str, KnownRace],
+        boat_of: Mapping[str, str],
     ) -> None:
-        self.series = series
+        """`name` is what its series is called now."""
+        self.publication = publication
         self._incoming = incoming
-        self._members = {member.race_id: member for member in records.races_in(series.id)}
-        self.shared = [
-            (ours, stored)
-            for ours in incoming.races
-            if (stored := matches.get(ours.id)) and stored.id in self._members
+        self._stored = {
+            listing.race_id: listing
+            for sources in publication.races
+            for listing in sources.listings
+            if listing.publication_id == publication.id
+        }
+        self._shared = [
+            (ours, self._stored[race.id])
+            for ours in incoming.listings
+            if (race := matches.get(ours.race_id)) and race.id in self._stored
         ]
+        ours = incoming.edition
+        theirs = publication.latest
+        self._is_named = incoming.exported and ours.title == name_key(name)
+        self._has_title = ours.title in publication.titles
+        self._same_kind = (ours.timed, name_key(ours.fleet)) == (
+            theirs.timed,
+            name_key(theirs.fleet),
+        )
+        self._finishes = 0  # in the stored listings of the shared races
         self._omitted = 0
         self._added = 0
-        self._finishers = 0
-        self._listed: set[str] = set()  # boats, in the stored series
-        self._lists: set[str] = set()  # and in the file
-        for ours, stored in self.shared:
-            listed = {records.entries[each].boat for each in self._members[stored.id].scores}
-            had = {records.entries[r.entry_id].boat for r in stored.results if r.finished} & listed
-            has = {records.entries[r.entry_id].boat: r.finished for r in ours.results}
-            self._listed |= listed
-            self._lists |= has.keys()
-            self._finishers += len(had)
-            self._omitted += len(had - has.keys())
-            self._added += sum(finished for boat, finished in has.items() if boat not in listed)
+        self._had: set[str] = set()  # boats
+        self._has: set[str] = set()
+        for listing, stored in self._shared:
+            had = {boat_of[line.entry_id]: line.finished for line in stored.results}
+            has = {boat_of[line.entry_id]: line.finished for line in listing.results}
+            self._had |= had.keys()
+            self._has |= has.keys()
+            self._finishes += sum(had.values())
+            self._omitted += sum(had[boat] for boat in had.keys() - has.keys())
+            self._added += sum(has[boat] for boat in has.keys() - had.keys())
 
-    @property
-    def same_kind(self) -> bool:
-        incoming = self._incoming
-        return (self.series.timed, self.series.fleet) == (incoming.timed, incoming.fleet)
+    def claim(self) -> tuple[int, ...]:
+        return self._is_named, self._has_title, self._same_kind, len(self._shared)
 
     @property
     def is_this_series(self) -> bool:
-        if self._incoming.title not in self.series.titles:
+        incoming = self._incoming
+        if not self._has_title and not self._is_named:
             return self._is_retyped
-        if not self.shared:
+        if not self._shared:
             return self._is_continued
-        if self._incoming.boat_class or not self._incoming.source.is_page:
+        if incoming.edition.boat_class or not incoming.is_page:
             return True
         # A trophy or a division is scored from the same races, often under the same title.
-        if not self.same_kind:
-            has_grown = len(self._incoming.races) > len(self._members) and not self._added
-            return self._listed == self._lists or (has_grown and self._listed < self._lists)
-        return self._omitted <= max(1, self._finishers / 3)
+        if not self._same_kind:
+            has_grown = len(incoming.listings) > len(self._stored) and not self._added
+            return self._had == self._has or (has_grown and self._had < self._has)
+        return self._omitted <= max(1, self._finishes / 3)
 
     @property
     def _is_continued(self) -> bool:
         """A page that ranks a series holds all of it, so there an old title is only stale."""
         incoming = self._incoming
-        labels = {label_key(member.label) for member in self._members.values()}
+        labels = {label_key(listing.label) for listing in self._stored.values()}
         begins_again = any(
-            label_key(race.label) in labels
-            for race in incoming.races
-            if not race.date or (incoming.source.is_page and race.label)
+            label_key(listing.label) in labels
+            for listing in incoming.listings
+            if not listing.day or (incoming.is_page and listing.label)
         )
-        this_season = any(race.season == self.series.season for race in incoming.races)
-        fleets = {self.series.fleet, incoming.fleet} - {""}
-        fresh_table = bool(incoming.table and self._members)
-        return this_season and len(fleets) < 2 and not begins_again and not fresh_table
+        this_season = any(each.season == self.publication.season for each in incoming.listings)
+        fleets = {name_key(self.publication.latest.fleet), name_key(incoming.edition.fleet)} - {""}
+        return this_season and len(fleets) < 2 and not begins_again and not incoming.edition.table
 
     @property
     def _is_retyped(self) -> bool:
-        title = self._incoming.series.title
-        ours = set(words(title))
-        theirs = set(words(self.series.name))
-        alike = fuzz.ratio(folded(title), folded(self.series.name)) >= RETYPED
-        if not (ours and theirs and (alike or ours <= theirs or theirs <= ours)):
+        ours = self._incoming.edition.name
+        theirs = self.publication.latest.name
+        fewer, more = sorted((set(words(ours)), set(words(theirs))), key=len)
+        if not fewer or not (fewer <= more or fuzz.ratio(folded(ours), folded(theirs)) >= RETYPED):
             return False
         same_places = all(
-            label_key(race.label) == label_key(self._members[stored.id].label)
-            and set(race.publisher_ids) <= set(stored.publisher_ids)
-            for race, stored in self.shared
+            label_key(listing.label) == label_key(stored.label)
+            and set(listing.publisher_ids) <= set(stored.publisher_ids)
+            for listing, stored in self._shared
         )
-        whole = len(self.shared) == len(self._members) > 0 and not self._omitted + self._added
-        return whole and same_places and self.same_kind and not self._incoming.source.exported
+        is_whole = len(self._shared) == len(self._stored) and not self._omitted + self._added
+        return is_whole and same_places and self._same_kind and not self._incoming.exported
 
 
-def which_series(
-    records: Records, incoming: Incoming, matches: Mapping[str, Race]
-) -> Series | None:
-    seasons = {race.season - back for race in incoming.races for back in (0, 1)}
+def which_publication(
+    course: CourseResults,
+    incoming: Incoming,
+    matches: Mapping[str, KnownRace],
+    boat_of: Mapping[str, str],
+    taken: Container[str] = (),
+) -> Publication | None:
+    """`taken` are those that other series of the same file are."""
+    seasons = {listing.season - back for listing in incoming.listings for back in (0, 1)}
+    boat_class = name_key(incoming.edition.boat_class)
     candidates = (
-        _Candidate(records, series, incoming, matches)
-        for series in records.series_of(incoming.course_id)
-        if series.season in seasons
-        if not incoming.boat_class or name_key(series.boat_class) == name_key(incoming.boat_class)
+        _Candidate(each, course.series[course.series_of[key]].name, incoming, matches, boat_of)
+        for key, each in course.publications.items()
+        if each.season in seasons and key not in taken
+        if boat_class in ("", name_key(each.latest.boat_class))
     )
-    best = max(
-        (candidate for candidate in candidates if candidate.is_this_series),
-        key=lambda c: (incoming.title in c.series.titles, c.same_kind, len(c.shared)),
-        default=None,
-    )
-    return best.series if best else None
-
-
-def new_series(records: Records, incoming: Incoming, beside_loose_races: bool) -> Series:
-    """`beside_loose_races` gives an untitled series a name, to keep it apart from those."""
-    season = incoming.races[0].season
-    series = Series(secrets.token_hex(6), incoming.course_id, season, "", (incoming.title,))
-    return replace(series, name=free_name(records, series, incoming, beside_loose_races))
-
-
-def free_name(
-    records: Records, series: Series, incoming: Incoming, beside_loose_races: bool = False
-) -> str:
-    others = [
-        other
-        for other in records.series_of(series.course_id)
-        if other.season == series.season and other.id != series.id
-    ]
-    taken = {name_key(other.name) for other in others} | ({""} if beside_loose_races else set())
-    title = incoming.series.title.replace("|", "/")[: MAX_NAME_LENGTH - 20].strip()
-    fleet = incoming.series.fleet.replace("|", "/")
-    other_fleet = any(o.fleet != incoming.fleet for o in others if incoming.title in o.titles)
-    names = [] if incoming.division else [title]
-    if fleet and (other_fleet or incoming.division):
-        names.append(f"{title}, {fleet}".strip(", ")[:MAX_NAME_LENGTH])
-    stem = title or records.courses[series.course_id].name[: MAX_NAME_LENGTH - 20]
-    numbered = (f"{stem} ({number})" for number in count(2))
-    return next(name for each in (names, numbered) for name in each if name_key(name) not in taken)
+    best = max((c for c in candidates if c.is_this_series), key=_Candidate.claim, default=None)
+    return best.publication if best else None

@@ -53,10 +53,10 @@ async def lineups(context: Context) -> Lineups:
         intentions = await members.intentions(sql, context.club.id)
     said: dict[str, dict[str, bool]] = defaultdict(dict)
     for entry_id, sailing, from_day in intentions:
-        boat = context.results.boat_of(entry_id)
-        course = context.results.courses.get(boat.course.name) if boat else None
-        if boat and course and _last_day(course) < from_day:
-            said[course.name][boat.name] = sailing
+        for boat in context.results.boats_of(entry_id):
+            course = context.results.courses.get(boat.course.name)
+            if course and _last_day(course) < from_day:
+                said[course.name][boat.name] = sailing
     return {
         course: Lineup(
             sailing=frozenset(boat for boat, sailing in boats.items() if sailing),

@@ -106,7 +106,7 @@ def _profile(fleet: FleetView, boat: str, series: list[InSeries]) -> Profile:
 async def own_boats(context: Context, user_id: int) -> list[Boat]:
     async with context.database.read() as sql:
         entry_ids = await members.entries_of(sql, context.club.id, user_id)
-    return list(dict.fromkeys(filter(None, map(context.results.boat_of, entry_ids))))
+    return list(dict.fromkeys(b for each in entry_ids for b in context.results.boats_of(each)))
 
 
 async def set_own_boat(context: Context, user_id: int, typed: str | None) -> Boat | None:

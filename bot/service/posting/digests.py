@@ -49,7 +49,7 @@ def history_digest(context: Context, courses: Sequence[CourseResults], post: Pos
     for course in courses:
         races = _history(course, post)
         season = course.course.season_of(post.day)
-        chosen = [s.chosen for s in context.records.series_of(course.id) if s.season == season]
+        chosen = [s.chosen for s in course.series.values() if s.season == season]
         rules = sorted(str(astuple(each)) for each in chosen if each != SeriesRules())
         content += [*_orders(course, races, post.boats), rules, _points_given(races)]
     return _digest(content)
@@ -78,7 +78,7 @@ def _orders(
 
 def _points_given(races: Iterable[RaceSheet]) -> list[object]:
     """By an admin. Published points are left out, as each new entry moves every old DNC."""
-    corrections = (each for race in races for each in race.race.corrections.boats)
+    corrections = (each for race in races for each in race.race.corrections)
     return [
         (each.code, each.points) for each in corrections if each.points is not None or each.code
     ]

@@ -192,9 +192,9 @@ class Poster:
 
     def _course_of(self, post: Post) -> CourseResults:
         """One without races, if they have all been taken back."""
-        records = self._context.records
-        gone = records.courses.get(post.course_id) or Course(post.course_id, post.course_name)
-        return schedule.course_of(self._context, post) or CourseResults(records, gone)
+        emptied = self._context.results.opened.get(post.course_id)
+        gone = CourseResults.without_races(Course(post.course_id, post.course_name))
+        return schedule.course_of(self._context, post) or emptied or gone
 
     def _last_post(self, course: CourseResults, day: dt.date) -> Post | None:
         """The latest before this day that readers can see, and that has not been withdrawn."""

@@ -55,13 +55,13 @@ def latest_day(context: Context, course: CourseResults) -> dt.date | None:
 
 def course_of(context: Context, post: Post) -> CourseResults | None:
     """A post follows its races when their course is merged into another."""
-    races = filter(None, map(context.records.races.get, post.race_ids))
+    races = filter(None, map(context.results.races.get, post.race_ids))
     return context.results.course_by_id(next((race.course_id for race in races), post.course_id))
 
 
 def days_of(context: Context, post: Post) -> set[dt.date]:
     """A post follows its races when they are re-dated. Without them, it ends on an earlier day."""
-    races = [*filter(None, map(context.records.races.get, post.race_ids))]
+    races = [*filter(None, map(context.results.races.get, post.race_ids))]
     if all(race.void for race in races) and (day := _last_day_standing(context, post)):
         return {day}
     return {race.date for race in races if race.date} or {post.day}

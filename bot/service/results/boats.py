@@ -3,31 +3,46 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 from bot.name_index import NameIndex, Names
 from bot.names import MAX_NAME_LENGTH, is_placeholder, name_key
+from bot.service.results.grouping import Grouping
 from model.records import Course, Entrant, Entry
+from storage.decisions import BoatName, BoatSplit, Nickname
 
 DESCRIBED = " · "
 
 
+@dataclass
+class Given:
+    """What admins have said about one boat."""
+
+    name: str = ""
+    names: list[str] = field(default_factory=list)  # all that it has been given
+    nicknames: list[str] = field(default_factory=list)
+    splits: set[int] = field(default_factory=set)  # the numbers of those that made it
+
+
 @dataclass(frozen=True, eq=False)
 class Boat:
+    """A competitor on one course. On a sibling course it has the same name and entries."""
+
     course: Course
     name: str  # no other boat on its course has it
     entries: tuple[Entry, ...]  # the first gives it its name
     racing: bool  # it is in a race that counts
+    plain_name: str  # without what was added to tell it from a namesake
+    given: Given = field(default_factory=Given)
 
     @property
     def lead(self) -> Entry:
         return self.entries[0]
 
     @property
-    def plain_name(self) -> str:
-        """Without what was added to tell it from a namesake."""
-        return _name(self.course, self.entries)
+    def entry_ids(self) -> tuple[str, ...]:
+        return tuple(entry.id for entry in self.entries)
 
     @property
     def with_course(self) -> str:
@@ -37,8 +52,7 @@ class Boat:
     @property
     def boat_names(self) -> list[str]:
         listed = (name for e in self.entries for name in (e.entrant.team, e.entrant.name))
-        chosen = (name for e in self.entries for name in (e.shown_as, *e.earlier_names))
-        return _distinct([*listed, *chosen])
+        return _distinct([*listed, *self.given.names])
 
     @property
     def helms(self) -> list[str]:
@@ -50,14 +64,17 @@ class Boat:
 
     @property
     def nicknames(self) -> list[str]:
-        return _distinct(name for entry in self.entries for name in entry.nicknames)
+        return _distinct(self.given.nicknames)
 
     @property
     def names(self) -> Names:
         return Names([self.name, *self.nicknames], [*self.boat_names, *self.helms], self.sails)
 
     def entries_named(self, typed: str) -> list[Entry]:
-        singly = BoatIndex(Boat(self.course, e.entrant.shown, (e,), True) for e in self.entries)
+        """Those that were listed under this name, helm or sail number."""
+        singly = BoatIndex(
+            Boat(self.course, entry.entrant.shown, (entry,), True, "") for entry in self.entries
+        )
         return [each.lead for each in singly.known_as(typed) or singly.match(typed)]
 
 
@@ -69,6 +86,8 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 
 class BoatIndex(NameIndex[Boat]):
+    """Boats by any of their names, from one course or several."""
+
     def __init__(self, boats: Iterable[Boat]) -> None:
         super().__init__((boat, boat.names) for boat in boats)
         self._with_course = {name_key(boat.with_course): boat for boat in self.items}
@@ -93,27 +112,50 @@ class BoatIndex(NameIndex[Boat]):
         return boat.with_course if self._sharing[name_key(boat.name)] > 1 else boat.name
 
 
-def name_boats(course: Course, entries: Sequence[Entry], racing: Container[str]) -> list[Boat]:
-    """`entries` are in the order first seen. `racing` are those in a race that counts."""
-    grouped = defaultdict(list)
-    for entry in entries:
-        grouped[entry.boat].append(entry)
-    groups = [
-        sorted(group, key=lambda entry: _claim_to_name(course, entry, racing))
-        for group in grouped.values()
+def name_boats(course: Course, grouping: Grouping, racing: Container[str]) -> list[Boat]:
+    """The grouping's boats with their names. `racing` are the entries in a race that counts."""
+    groups = grouping.boats()
+    given = _given(grouping, groups)
+    ranked = [
+        sorted(group, key=lambda e: (e.id in grouping.absorbed, *_claim_to_name(course, e, racing)))
+        for group in groups
     ]
+    names = [given[at].name or _name(course, ranked[at][0], each) for at, each in enumerate(groups)]
     # A boat that is only in void races gives way to its namesakes.
     is_racing = [any(entry.id in racing for entry in group) for group in groups]
-    names = [_name(course, group) for group in groups]
     sharing = Counter(name_key(name) for name, r in zip(names, is_racing, strict=True) if r)
     taken: set[str] = set()
     boats = []
     for at in sorted(range(len(groups)), key=lambda at: not is_racing[at]):
-        shared = sharing[name_key(names[at])] > is_racing[at]
-        name = _free_name(names[at], groups[at][0], shared, taken)
+        shared = sharing[name_key(names[at])] > is_racing[at] and not given[at].name
+        name = _free_name(names[at], ranked[at][0], shared, taken)
         taken.add(name_key(name))
-        boats.append(Boat(course, name, tuple(groups[at]), is_racing[at]))
+        boats.append(Boat(course, name, tuple(ranked[at]), is_racing[at], names[at], given[at]))
     return boats
+
+
+def _given(grouping: Grouping, groups: Sequence[Sequence[Entry]]) -> dict[int, Given]:
+    """By each boat's index."""
+    index = {entry.id: at for at, group in enumerate(groups) for entry in group}
+    given: dict[int, Given] = defaultdict(Given)
+    for statement in grouping.decisions:
+        decision = statement.record
+        anchor = grouping.anchor(decision.entry_ids)
+        if not anchor:
+            continue
+        boat = given[index[anchor]]
+        if isinstance(decision, BoatName):
+            boat.names.append(decision.name)
+            if anchor not in grouping.absorbed:
+                boat.name = decision.name
+        elif isinstance(decision, Nickname):
+            boat.nicknames = [n for n in boat.nicknames if name_key(n) != name_key(decision.name)]
+            if not decision.removed:
+                boat.nicknames.append(decision.name)
+        elif isinstance(decision, BoatSplit) and (other := grouping.anchor(decision.other_ids)):
+            boat.splits.add(statement.number)
+            given[index[other]].splits.add(statement.number)
+    return given
 
 
 def _shown(course: Course, entrant: Entrant) -> str:
@@ -129,7 +171,6 @@ def _claim_to_name(course: Course, entry: Entry, racing: Container[str]) -> tupl
     # A plain name stays when files with more detail take over its results.
     plain = entrant.is_bare and course.rates != "helms" and not re.search(r"\)$|^\d+$", rated)
     return (
-        not entry.shown_as,
         entry.id not in racing and not plain,
         is_placeholder(entrant.shown.partition(" (")[0]),
         not (rated or entrant.team or entrant.is_bare),
@@ -137,19 +178,17 @@ def _claim_to_name(course: Course, entry: Entry, racing: Container[str]) -> tupl
     )
 
 
-def _name(course: Course, entries: Sequence[Entry]) -> str:
-    lead = entries[0]
-    name = _shown(course, lead.entrant)
-    first_seen = sorted(entries, key=lambda entry: entry.number)
+def _name(course: Course, lead: Entry, first_seen: Sequence[Entry]) -> str:
+    """The lead's name, as it was first spelt."""
+    key = name_key(_shown(course, lead.entrant))
     spellings = (_shown(course, entry.entrant) for entry in first_seen)
-    return lead.shown_as or next(each for each in spellings if name_key(each) == name_key(name))
+    return next(each for each in spellings if name_key(each) == key)
 
 
 def _free_name(name: str, lead: Entry, shared: bool, taken: Container[str]) -> str:
     """Namesakes get their sail number, their helm or a number added."""
     details = [each for each in (lead.entrant.sail, lead.entrant.helm) if each and each != name]
-    keeps_name = not shared or lead.shown_as or not details
-    if keeps_name and name_key(name) not in taken:
+    if not (shared and details) and name_key(name) not in taken:
         return name
     suffixes = (f" ({detail})"[-40:] for each in (details, count(2)) for detail in each)
     longer = (name[: MAX_NAME_LENGTH - len(suffix)] + suffix for suffix in suffixes)

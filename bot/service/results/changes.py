@@ -1,14 +1,15 @@
-"""A race before and after a change."""
+"""What looks different from one revision of a club's results to another."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bot.service.results.club import ClubResults
+from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.sheet import RaceSheet
-from storage.records import Edit
 
 
 class RaceChange(NamedTuple):
+    """A race before and after a change."""
+
     before: RaceSheet | None
     after: RaceSheet  # with no results, if the race is gone
 
@@ -17,12 +18,102 @@ class RaceChange(NamedTuple):
         return self.before is not None and self.before.as_seen == self.after.as_seen
 
 
-def changes_to_stored_races(results: ClubResults, edit: Edit) -> list[RaceChange]:
-    """With the boats named as they are now."""
-    changes = []
-    for course in results.stored.values():
-        for sheet in (each for each in course.stored if each.id in edit.races):
-            race = edit.races[sheet.id] or replace(sheet.race, results=())
-            if all(line.entry_id in course.boat_of for line in race.results):
-                changes.append(RaceChange(sheet, course.sheet(race)))
-    return changes
+@dataclass
+class Differences:
+    races: list[RaceChange] = field(default_factory=list)
+    voided: list[RaceSheet] = field(default_factory=list)
+    restored: list[RaceSheet] = field(default_factory=list)
+    boats: list[tuple[list[str], list[str]]] = field(
+        default_factory=list
+    )  # as called, then and now
+    courses: list[tuple[str, str]] = field(default_factory=list)
+    tables: list[str] = field(default_factory=list)  # of the series with other points or rules
+
+
+def race_change(before: ClubResults, after: ClubResults, race_id: str) -> RaceChange:
+    """With the boats called as they will be, so that a new name is no new result."""
+    old = before.races.get(race_id)
+    new = after.races.get(race_id)
+    if not old:
+        return RaceChange(
+            None, after.opened[after.races[race_id].course_id].sheet(after.races[race_id])
+        )
+    then = before.opened[old.course_id]
+    if not new:
+        return RaceChange(then.sheet(old), then.sheet(replace(old, results=())))
+    now = after.opened[new.course_id]
+    names = {
+        line[0]: now.boat_names.get(line[0]) or then.boat_names[line[0]] for line in old.results
+    }
+    return RaceChange(RaceSheet(old, now.course, names), now.sheet(new))
+
+
+def differences(before: ClubResults, after: ClubResults) -> Differences:
+    found = Differences()
+    for race_id in before.races | after.races:
+        old = before.races.get(race_id)
+        new = after.races.get(race_id)
+        if old is new:
+            continue
+        change = race_change(before, after, race_id)
+        if not change.is_same:
+            found.races.append(change)
+        if old and new and old.void != new.void:
+            (found.voided if new.void else found.restored).append(change.after)
+    for course_id, now in after.opened.items():
+        then = before.opened.get(course_id)
+        if then and then is not now:
+            found.boats += [each for each in _regrouped(then, now) if each not in found.boats]
+            found.tables += _other_tables(then, now)
+            if then.name != now.name:
+                found.courses.append((then.name, now.name))
+    return found
+
+
+def is_unchanged(before: ClubResults, after: ClubResults) -> bool:
+    """Whether nothing at all would be worked out otherwise."""
+    return before.habits == after.habits and all(
+        (then := before.opened.get(course_id)) and (then is now or _content(then) == _content(now))
+        for course_id, now in after.opened.items()
+    )
+
+
+def _content(course: CourseResults) -> object:
+    def seen(sheet: RaceSheet) -> object:
+        sources = course.sources[sheet.id]
+        race = replace(sheet.race, results=tuple(sorted(sheet.race.results)))
+        ids = {each for listing in sources.listings for each in listing.publisher_ids}
+        return race, ids, sources.is_typed, sources.kept_against
+
+    scores = {
+        (series_id, race_id): (
+            member.label,
+            {(course.boat_names[e], s.points) for e, s in member.scores.items()},
+        )
+        for series_id, members in course.members.items()
+        for race_id, member in members.items()
+    }
+    boats = {(boat.name, boat.entries) for boat in course.boats.values()}
+    siblings = [each.id for each in course.siblings]
+    return course.course, siblings, list(map(seen, course.stored)), boats, course.series, scores
+
+
+def _regrouped(then: CourseResults, now: CourseResults) -> list[tuple[list[str], list[str]]]:
+    """Boats that are renamed, merged or split."""
+    found = []
+    for boat in now.boats.values():
+        was = {then.boat_names[e] for e in boat.entry_ids if e in then.boat_of} & then.boats.keys()
+        entry_ids = (entry_id for name in was for entry_id in then.boats[name].entry_ids)
+        becomes = {now.boat_names[e] for e in entry_ids if e in now.boat_of} & now.boats.keys()
+        if was != becomes and (sorted(was), sorted(becomes)) not in found:
+            found.append((sorted(was), sorted(becomes)))
+    return found
+
+
+def _other_tables(then: CourseResults, now: CourseResults) -> list[str]:
+    return [
+        series.name or now.name
+        for series_id, series in (then.series | now.series).items()
+        if then.series.get(series_id) != now.series.get(series_id)
+        or then.members.get(series_id) != now.members.get(series_id)
+    ]

@@ -1,49 +1,102 @@
-"""One revision of a club's records, indexed for questions."""
+"""One revision of a club's results: its courses, with their boats, races and series."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Self, TypeVar
 
 from bot.name_index import NameIndex, Names
 from bot.names import name_key
 from bot.service.results.boats import Boat, BoatIndex, name_boats
+from bot.service.results.combining import Roster
+from bot.service.results.families import Families, Family
+from bot.service.results.grouping import Grouping
+from bot.service.results.publications import SeriesList, own_series_id, publications_of
+from bot.service.results.races import RaceSources, work_out_races
+from bot.service.results.seasons import overruns
 from bot.service.results.sheet import RaceSheet, in_sailing_order
 from bot.text import UserError
 from bot.workers.once import Kept, once
-from model.records import Course, Race
-from storage.records import Edit, Records
+from model.records import Course, Entry, Race, Series, SeriesRace
+from storage.decisions import FileHabits, SeriesRef
+from storage.ledger import Ledger
 
 T = TypeVar("T")
 
 
 class CourseResults:
-    """A course with its boats and its races in sailing order."""
+    """A course with its boats, its series, and its races in sailing order."""
 
-    def __init__(self, records: Records, course: Course) -> None:
+    def __init__(
+        self,
+        course: Course,
+        family: Family,
+        sources: Mapping[str, RaceSources],
+        named: Iterable[Boat],
+        roster: Roster,
+        doubts: Mapping[str, list[str]],
+    ) -> None:
+        """`named` are all the family's boats. `doubts` are entries that could be several."""
+        self.doubts = doubts
         self.course = course
         self.id = course.id
         self.name = course.name
-        stored = in_sailing_order(records.races_of(course.id))
+        self.family = family
+        self.sources = sources  # by race
+        self.roster = roster
+        self.siblings = [self]  # the courses that score the same starts, the main one first
+        stored = in_sailing_order(each.race for each in sources.values())
         racing = _entries_in(race for race in stored if not race.void)
         listed = racing | _entries_in(race for race in stored if race.void)
-        named = name_boats(course, records.entries_of(course.id), racing)
-        self.boat_of = {entry.id: boat for boat in named for entry in boat.entries}
-        self.boats = {
-            boat.name: boat for boat in named if any(entry.id in listed for entry in boat.entries)
-        }
-        self._boat_names = {entry_id: boat.name for entry_id, boat in self.boat_of.items()}
-        self._series_names = _longest_series(records, course.id)
+        boats = [
+            replace(b, course=course, racing=not racing.isdisjoint(b.entry_ids)) for b in named
+        ]
+        self.boat_of = {entry.id: boat for boat in boats for entry in boat.entries}
+        self.boats = {boat.name: boat for boat in boats if not listed.isdisjoint(boat.entry_ids)}
+        self.boat_names = {entry_id: boat.name for entry_id, boat in self.boat_of.items()}
+        self.publications = publications_of(family.editions, sources.values())
+        decisions = family.about_series.get(course.id, [])
+        series = SeriesList(course, self.publications, sources, decisions, roster)
+        self.series = series.series  # by id
+        self.members = series.members  # by series, then by race
+        self.series_of = series.id_of  # by publication
+        self.memberships: dict[str, list[SeriesRace]] = {race_id: [] for race_id in sources}
+        for member in (each for own in self.members.values() for each in own.values()):
+            self.memberships[member.race_id].append(member)
+        self._series_names = self._longest_series()
         self.stored = [self.sheet(race) for race in stored]  # void races too
         self.races = [sheet for sheet in self.stored if not sheet.race.void]
         self._worked_out = Kept(64)
+
+    @classmethod
+    def without_races(cls, course: Course) -> Self:
+        return cls(course, Family([course]), {}, (), Roster({}, {}), {})
+
+    def _longest_series(self) -> dict[str, str]:
+        """By race, the name of the longest series that it is in."""
+        named = [s for s in self.series.values() if s.name and not s.boat_class]
+        named.sort(key=lambda series: (len(self.members[series.id]), series.name))
+        return {race_id: series.name for series in named for race_id in self.members[series.id]}
+
+    def own_series(self, season: int) -> Series:
+        """The series of the races that are in no other."""
+        stated = (each for each in self.series.values() if each.is_own and each.season == season)
+        plain = Series(own_series_id(self.id, season), self.id, season, "", ("",), is_own=True)
+        return next(stated, plain)
+
+    def reference(self, series: Series) -> SeriesRef:
+        """How a decision names one of the course's series."""
+        if not series.is_own:
+            return SeriesRef(self.id, series.id)
+        days = (sheet.date for sheet in reversed(self.stored) if sheet.season == series.season)
+        return SeriesRef(self.id, season=series.season, day=next(filter(None, days), None))
 
     def worked_out(self, work: Callable[..., T], *given: Hashable) -> T:
         """`work(self, *given)`, done once and kept until something on this course changes."""
         return self._worked_out.answer((work, *given), partial(work, self, *given))
 
     def sheet(self, race: Race) -> RaceSheet:
-        return RaceSheet(race, self.course, self._boat_names, self._series_names.get(race.id, ""))
+        return RaceSheet(race, self.course, self.boat_names, self._series_names.get(race.id, ""))
 
     @once
     def index(self) -> BoatIndex:
@@ -60,37 +113,56 @@ def _entries_in(races: Iterable[Race]) -> set[str]:
     return {result.entry_id for race in races for result in race.results}
 
 
-def _longest_series(records: Records, course_id: str) -> dict[str, str]:
-    named = {s.id: s.name for s in records.series_of(course_id) if s.name and not s.boat_class}
-    members = [each for each in records.series_races.values() if each.series_id in named]
-    lengths = Counter(each.series_id for each in members)
-    members.sort(key=lambda each: (lengths[each.series_id], named[each.series_id]))
-    return {each.race_id: named[each.series_id] for each in members}
+def roster_of(grouping: Grouping) -> Roster:
+    boats = grouping.boats()
+    return Roster(
+        {entry.id: entry.entrant for boat in boats for entry in boat},
+        {entry.id: boat[0].id for boat in boats for entry in boat},
+    )
 
 
-def _courses_touched(records: Records, edit: Edit) -> set[str]:
-    members = filter(None, map(records.series_races.get, edit.series_races))
-    touched = [
-        *map(records.entries.get, edit.entries),
-        *map(records.races.get, edit.races),
-        *map(records.series.get, [*edit.series, *(member.series_id for member in members)]),
+def _work_out(family: Family) -> list[CourseResults]:
+    grouping = Grouping(family)
+    roster = roster_of(grouping)
+    courses = [
+        replace(course, rates=grouping.rates, overruns=overruns(course, family))
+        for course in family.courses
     ]
-    return {*edit.courses, *(record.course_id for record in touched if record)}
+    races = {}
+    for course in courses:
+        listings = [each for each in family.listings if each.record.course_id == course.id]
+        races[course] = work_out_races(course, listings, family.about_races, roster)
+    every_race = (each.race for sources in races.values() for each in sources.values())
+    racing = _entries_in(race for race in every_race if not race.void)
+    boats = name_boats(courses[0], grouping, racing)
+    siblings = [
+        CourseResults(course, family, races[course], boats, roster, grouping.doubts)
+        for course in courses
+    ]
+    for each in siblings:
+        each.siblings = siblings
+    return siblings
 
 
 class ClubResults:
-    def __init__(self, records: Records, revision: int = 0, earlier: Self | None = None) -> None:
+    """All of a club's courses."""
+
+    def __init__(self, ledger: Ledger, revision: int = 0, earlier: Self | None = None) -> None:
         """The courses that are as they were `earlier` are kept, with all that is worked out."""
-        self.records = records
+        self.ledger = ledger
         self.revision = revision
-        kept = earlier.unchanged_in(records) if earlier else {}
-        self.stored: dict[str, CourseResults] = {
-            course.name: kept.get(course.id) or CourseResults(records, course)
-            for course in records.courses_in_use()
-        }
+        self.families = Families(ledger)
+        self.opened: dict[str, CourseResults] = {}  # by id, even those with no race
+        for family in self.families:
+            kept = earlier.opened.get(family.courses[0].id) if earlier else None
+            courses = kept.siblings if kept and kept.family == family else _work_out(family)
+            self.opened |= {course.id: course for course in courses}
+        by_name = sorted(self.opened.values(), key=lambda course: course.name)
+        self.stored = {course.name: course for course in by_name if course.stored}
         # Those with a race that counts.
         self.courses = {name: course for name, course in self.stored.items() if course.races}
-        self.seasons = sorted({race.season for race in records.races.values() if not race.void})
+        self.races = {s.id: s.race for course in self.stored.values() for s in course.stored}
+        self.seasons = sorted({race.season for race in self.races.values() if not race.void})
         self._indexes = Kept(16)
         self._worked_out = Kept(len(self.stored) + 16)
 
@@ -101,11 +173,24 @@ class ClubResults:
     def index_of(self, boats: frozenset[Boat]) -> BoatIndex:
         return self._indexes.answer(boats, partial(BoatIndex, boats))
 
-    def unchanged_in(self, later: Records) -> dict[str, CourseResults]:
-        """By id, the courses of which no record differs."""
-        edit = self.records.edit_to(later)
-        changed = _courses_touched(self.records, edit) | _courses_touched(later, edit)
-        return {each.id: each for each in self.stored.values() if each.id not in changed}
+    @once
+    def habits(self) -> FileHabits:
+        habits = FileHabits()
+        for each in self.ledger.of_kind(FileHabits):
+            habits = FileHabits(
+                {**habits.columns, **each.columns},
+                each.encoding or habits.encoding,
+                {**habits.dates, **each.dates},
+                tuple(sorted({*habits.scorings, *each.scorings})),
+            )
+        return habits
+
+    @once
+    def erased_entries(self) -> list[Entry]:
+        """Those that stand, and those that only undone changes have."""
+        statements = (*self.ledger.standing.values(), *self.ledger.undone.values())
+        records = (statement.record for statement in statements)
+        return [each for each in records if isinstance(each, Entry) and each.erased]
 
     @once
     def every_boat(self) -> BoatIndex:
@@ -125,14 +210,25 @@ class ClubResults:
             raise UserError("course.unknown", value=typed[:100], courses=list(self.stored))
         return found[0]
 
+    def course_titled(self, title: str) -> Course | None:
+        """The course with this name, or else the one that has been published under it."""
+        key = name_key(title)
+        courses = [each.course for each in self.opened.values()]
+        named = (course for course in courses if name_key(course.name) == key)
+        return next(named, None) or next((c for c in courses if key in c.fleets), None)
+
     def stored_courses(self, typed: str | None) -> list[CourseResults]:
         """The one that is named, or else all. For admins, as their races may all be void."""
         if not self.stored:
             raise UserError("results.none")
         return [self.course(typed)] if typed else list(self.stored.values())
 
+    def sources_of(self, race_id: str) -> RaceSources:
+        return self.opened[self.races[race_id].course_id].sources[race_id]
+
     def course_by_id(self, course_id: str) -> CourseResults | None:
-        return next((course for course in self.stored.values() if course.id == course_id), None)
+        course = self.opened.get(course_id)
+        return course if course and course.stored else None
 
     def course_of_button(self, course_id: str) -> CourseResults:
         course = self.course_by_id(course_id)
@@ -140,26 +236,28 @@ class ClubResults:
             raise UserError("button.gone")
         return course
 
+    def siblings_of(self, course: CourseResults) -> list[CourseResults]:
+        """The courses that score its starts and have a race that counts, the main one first."""
+        return [each for each in course.siblings if each.races or each is course]
+
     def boat(self, typed: str, course: str | None = None) -> Boat:
         """For admins, who may also mean a boat whose only races are void."""
-        courses = [self.course(course)] if course else self.stored.values()
+        courses = [self.course(course)] if course else list(self.stored.values())
         boats = [boat for each in courses for boat in each.boats.values()]
         racing = self.index_of(frozenset(boat for boat in boats if boat.racing))
-        return (racing if racing.match(typed) else self.index_of(frozenset(boats))).one(typed)
+        index = racing if racing.match(typed) else self.index_of(frozenset(boats))
+        found = index.match(typed)
+        is_one_boat = len({boat.entries for boat in found}) == 1  # on sibling courses
+        return found[0] if is_one_boat else index.one(typed)
+
+    def boats_of(self, entry_id: str) -> list[Boat]:
+        """An entry's boat on each course that it has raced on."""
+        boats = ((course, course.boat_of.get(entry_id)) for course in self.stored.values())
+        return [boat for course, boat in boats if boat and boat.name in course.boats]
 
     def boat_of(self, entry_id: str) -> Boat | None:
-        entry = self.records.entries.get(entry_id)
-        course = self.course_by_id(entry.course_id) if entry else None
-        return course.boat_of[entry_id] if course else None
+        return next(iter(self.boats_of(entry_id)), None)
 
     def require_results(self) -> None:
         if not self.courses:
             raise UserError("results.none")
-
-
-def course_titled(records: Records, title: str) -> Course | None:
-    """The course with this name, or else the one that has been published under it."""
-    key = name_key(title)
-    courses = records.courses.values()
-    named = (course for course in courses if name_key(course.name) == key)
-    return next(named, None) or next((c for c in courses if key in c.fleets), None)

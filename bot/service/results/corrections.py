@@ -1,18 +1,20 @@
-"""Laying an admin's corrections over a race, moving the other boats as a scorer would."""
+"""Applying an admin's corrections to a race, moving the other boats as a scorer would."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.service.results.sheet import by_boat
+from bot.service.results.combining import by_boat
 from model.finishing import FinishingOrder, allows_finish, finishing_order, places_in
-from model.records import Correction, Corrections, Race, Result
+from model.records import Correction, Result
+
+REDRESS_TO_A_FINISHER = "RDF"
 
 
-def with_more(corrections: Corrections, more: Sequence[Correction]) -> Corrections:
-    """Later corrections of a boat add to the earlier, or replace them where they conflict."""
-    by_entry = {each.entry_id: each for each in corrections.boats}
-    for new in more:
-        old = by_entry.get(new.entry_id)
+def summed_up(corrections: Iterable[Correction], boat_of: Mapping[str, str]) -> list[Correction]:
+    """One for each boat. A later one adds to the earlier, or replaces it where they conflict."""
+    summed: dict[str, Correction] = {}
+    for new in (each for each in corrections if each.entry_id in boat_of):
+        old = summed.get(boat_of[new.entry_id])
         if old and not old.removed and not new.removed:
             moved = new.code is not None or new.place is not None or new.seconds is not None
             new = replace(
@@ -22,47 +24,48 @@ def with_more(corrections: Corrections, more: Sequence[Correction]) -> Correctio
                 seconds=new.seconds or old.seconds,
                 points=new.points if moved or new.points is not None else old.points,
             )
-        by_entry[new.entry_id] = new
-    return Corrections(tuple(by_entry.values()), corrections.published_as)
+        summed[boat_of[new.entry_id]] = new
+    return list(summed.values())
 
 
-def as_they_stand(corrections: Corrections, race: Race) -> Corrections:
-    """A place that an admin gave moves when the same admin later moves a boat past it."""
-    places = {result.entry_id: result.place for result in race.results}
-    boats = (
-        replace(each, place=places.get(each.entry_id) or each.place) if each.place else each
-        for each in corrections.boats
-    )
-    return replace(corrections, boats=tuple(boats))
-
-
-def corrected(race: Race, corrections: Sequence[Correction], boat_of: Mapping[str, str]) -> Race:
-    """The race with these corrections in its results. Doing it twice changes nothing more."""
-    before = by_boat(race.results, boat_of)
+def corrected(
+    results: Sequence[Result], corrections: Sequence[Correction], boat_of: Mapping[str, str]
+) -> tuple[Result, ...]:
+    """The results with corrections that were made together. Doing it twice changes no more."""
+    corrections = [each for each in corrections if each.entry_id in boat_of]
+    if second := _second_entries_corrected(results, corrections, boat_of):
+        apart = {**boat_of, **{entry_id: entry_id + "+" for entry_id in second}}
+        return corrected(results, corrections, apart)
+    before = by_boat(results, boat_of)
     lines = dict(before)
-    second_entries = [line for line in race.results if before[boat_of[line.entry_id]] is not line]
-    # Such as the DSQ of an entry that has since been merged with a finisher.
-    moot = {line.entry_id for line in second_entries if not line.finished}
-    by_name = {
-        boat_of[each.entry_id]: each
-        for each in corrections
-        if each.entry_id in boat_of and each.entry_id not in moot
-    }
-    for boat, correction in by_name.items():
+    second_entries = [line for line in results if before[boat_of[line.entry_id]] is not line]
+    of_boat = {boat_of[each.entry_id]: each for each in corrections}
+    for boat, correction in of_boat.items():
         if correction.removed:
             lines.pop(boat, None)
         else:
-            lines[boat] = _corrected_line(lines.get(boat, Result(correction.entry_id)), correction)
+            entered = Result(correction.entry_id, boat_class=correction.boat_class)
+            lines[boat] = _corrected_line(lines.get(boat, entered), correction)
     for boat_class in {line.boat_class for line in (*before.values(), *lines.values())}:
         old = {boat: line for boat, line in before.items() if line.boat_class == boat_class}
         new = {boat: line for boat, line in lines.items() if line.boat_class == boat_class}
-        lines.update(_placed_again(old, new, by_name))
-    untouched = [line for line in second_entries if boat_of[line.entry_id] not in by_name]
-    return replace(race, results=tuple(sorted([*lines.values(), *untouched], key=_entry_id)))
+        lines.update(_placed_again(old, new, of_boat))
+    untouched = [line for line in second_entries if boat_of[line.entry_id] not in of_boat]
+    return (*lines.values(), *untouched)
 
 
-def _entry_id(result: Result) -> str:
-    return result.entry_id
+def _second_entries_corrected(
+    results: Sequence[Result], corrections: Sequence[Correction], boat_of: Mapping[str, str]
+) -> set[str]:
+    """Such as a disqualified entry that has since been merged with a finisher, who stays one."""
+    finishers = {line.entry_id for line in results if line.finished}
+    listed = {line.entry_id for line in results}
+    return {
+        each.entry_id
+        for each in corrections
+        if each.entry_id in listed
+        if any(boat_of[other] == boat_of[each.entry_id] for other in finishers - {each.entry_id})
+    }
 
 
 def _corrected_line(line: Result, correction: Correction) -> Result:
@@ -70,6 +73,8 @@ def _corrected_line(line: Result, correction: Correction) -> Result:
     if code is None:
         reinstated = (correction.place or correction.seconds) and not allows_finish(line.code)
         code = "" if reinstated else line.code
+    elif code == "RDG" and line.finished:  # rule A6.2: redress moves no other boat
+        code = REDRESS_TO_A_FINISHER
     return line._replace(
         code=code,
         place=(correction.place or line.place) if allows_finish(code) else None,

@@ -20,7 +20,7 @@ def likely_duplicates(
     """Pairs that can all be merged at once. With `new`, only those that concern a new boat."""
     boats = [boat for boat in course.boats.values() if boat.racing]
     raced: dict[Boat, set[str]] = defaultdict(set)
-    for sheet in course.races:
+    for sheet in (race for each in course.siblings for race in each.races):
         for result in sheet.race.results:
             if result.code != "DNC":
                 raced[course.boat_of[result.entry_id]].add(sheet.id)
@@ -36,7 +36,7 @@ def likely_duplicates(
     for boat in sorted(boats if new is None else new, key=ranks.__getitem__, reverse=True):
         for alike in lookalikes.of(boat):
             other = kept_as.get(alike, alike)
-            kept_apart = new is None and boat.lead.settled and other.lead.settled
+            kept_apart = boat.given.splits & other.given.splits
             if ranks[other] > ranks[boat] and not kept_apart and not raced[boat] & raced[other]:
                 found.append(Duplicate(boat, other))
                 kept_as[boat] = other

@@ -1,60 +1,20 @@
 """Moving a series' published points when a race's result changes after they were published."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from statistics import fmean
 
-from bot.service.results.sheet import by_boat
+from bot.service.results.combining import Lines
 from model.finishing import finishing_order
-from model.records import Correction, Race, Result, Score, Series, SeriesRace
-from storage.records import Records
+from model.records import Result
 
 
-def rescore(
-    records: Records,
-    before: Race,
-    after: Race,
-    corrections: Sequence[Correction] = (),
-    only: str | None = None,
-) -> None:
-    """Bring every series that the race is in, or `only` that one, in line with its new result."""
-    boat_of = records.boats_by_entry(after.course_id)
-    old = by_boat(before.results, boat_of)
-    new = by_boat(after.results, boat_of)
-    stated = {boat_of[c.entry_id]: c.points for c in corrections if c.points is not None}
-    for member in records.memberships_of(after.id):
-        if only in (None, member.series_id):
-            series = records.series[member.series_id]
-            scores = _moved(series, member, boat_of, old, new, stated)
-            if scores != member.scores:
-                records.put(replace(member, scores=scores), replace(series, table={}))
-
-
-def _moved(
-    series: Series,
-    member: SeriesRace,
-    boat_of: Mapping[str, str],
-    old: Mapping[str, Result],
-    new: Mapping[str, Result],
-    stated: Mapping[str, float],
-) -> dict[str, Score]:
-    scores = {entry: s for entry, s in member.scores.items() if boat_of[entry] in new}
-    # Of a boat's two entries in one series, the better score is the one that was sailed for.
-    by_points = sorted(member.scores, key=lambda entry: -(member.scores[entry].points or 0))
-    entry_of = {boat_of[entry]: entry for entry in by_points}
-    for boat in new.keys() - old.keys():
-        if series.boat_class in ("", new[boat].boat_class):
-            entry_of[boat] = new[boat].entry_id
-    was = {boat: old[boat] for boat in entry_of if boat in old}
-    now = {boat: new[boat] for boat in entry_of if boat in new}
-    points = {boat: member.scores.get(entry_of[boat], Score()).points for boat in was}
-    table = _PointsTable(was, points, series.high_points)
+def moved_points(
+    points: Mapping[str, float | None], was: Lines, now: Lines, high_points: bool
+) -> dict[str, float | None]:
+    """What each boat's result is worth `now`, given the `points` for how it `was`."""
+    table = _PointsTable(was, points, high_points)
     positions = _positions(now)
-    for boat, line in now.items():
-        worth = stated.get(boat, table.worth(boat, line, positions.get(boat)))
-        if boat not in points or worth != points[boat]:
-            scores[entry_of[boat]] = Score(worth)
-    return scores
+    return {boat: table.worth(boat, line, positions.get(boat)) for boat, line in now.items()}
 
 
 def _positions(lines: Mapping[str, Result]) -> dict[str, range]:

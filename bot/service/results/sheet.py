@@ -6,27 +6,16 @@ from collections.abc import Iterable, Mapping
 
 from bot.names import name_key
 from bot.race_labels import race_number
+from bot.service.results.combining import by_boat
 from bot.text import UserError
 from bot.workers.once import once
 from model.finishing import FinishingOrder, all_timed, finishing_order, places_in
 from model.records import Course, Race, Result
 
 
-def by_boat(results: Iterable[Result], boat_of: Mapping[str, str]) -> dict[str, Result]:
-    """A line for each boat. Of one that is entered twice, the line that says most."""
-    lines: dict[str, Result] = {}
-    for result in results:
-        boat = boat_of[result.entry_id]
-        if boat not in lines or how_telling(result) > how_telling(lines[boat]):
-            lines[boat] = result
-    return lines
-
-
-def how_telling(result: Result) -> tuple[bool, bool]:
-    return result.finished, result.code != "DNC"
-
-
 class RaceSheet:
+    """A race with its boats' names."""
+
     def __init__(
         self, race: Race, course: Course, boat_names: Mapping[str, str], series: str = ""
     ) -> None:

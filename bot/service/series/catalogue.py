@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from bot.names import MAX_NAME_LENGTH, name_key, short_id
 from bot.service.results.club import ClubResults, CourseResults
-from bot.service.results.rulings import is_own_series, own_series_id
 from bot.service.results.sheet import RaceSheet
 from bot.workers.once import Kept, once
 from model.records import Series, SeriesRace, SeriesRules
@@ -59,7 +58,7 @@ class CourseSeries:
 
     @property
     def is_stored(self) -> bool:
-        return self.id in self.catalogue.records.series
+        return self.id in self.course.series
 
     def label(self, race: RaceSheet) -> str:
         """A race may have another number in each series."""
@@ -73,14 +72,6 @@ class Catalogue:
     def __init__(self, club: ClubResults, course: CourseResults) -> None:
         self.course = course
         self.club = club
-        self.records = club.records
-        self._stored = self.records.series_of(course.id)
-        self._members: dict[str, dict[str, SeriesRace]] = {each.id: {} for each in self._stored}
-        self.memberships: dict[str, list[SeriesRace]] = defaultdict(list)  # by race
-        for member in self.records.series_races.values():
-            if member.series_id in self._members:
-                self._members[member.series_id][member.race_id] = member
-                self.memberships[member.race_id].append(member)
         self._seasons = Kept(SEASONS_KEPT)
 
     @once
@@ -103,8 +94,9 @@ class Catalogue:
         return carried_over + self.starting_in(season)
 
     def _put_together(self, season: int) -> list[CourseSeries]:
-        stored = [self._as_stored(each) for each in self._stored if not is_own_series(each)]
+        stored = [self._as_stored(each) for each in self.course.series.values() if not each.is_own]
         stored = [each for each in stored if each.races and each.races[0].season == season]
+        stored.sort(key=lambda each: each.record.name)
         classes = [each for each in stored if each.record.boat_class]
         named = [each for each in stored if not each.record.boat_class]
         own = self._own(season, classes)
@@ -120,24 +112,22 @@ class Catalogue:
         return [each for whole in wholes for each in (whole, *whole.classes)]
 
     def _as_stored(self, record: Series) -> CourseSeries:
-        members = self._members[record.id]
+        members = self.course.members[record.id]
         counted = sorted(self.position[race] for race in members if race in self.position)
         return CourseSeries(self, record, [self.course.races[at - 1] for at in counted], members)
 
     def _own(self, season: int, classes: Sequence[CourseSeries]) -> CourseSeries:
-        own = [each for each in self._stored if is_own_series(each) and each.season == season]
-        own.sort(key=lambda each: not each.name)
-        members = {race: member for each in own for race, member in self._members[each.id].items()}
+        own = self.course.own_series(season)
+        members = self.course.members.get(own.id, {})
         of_classes = {race for each in classes for race in each.members}
         races = [
             race
             for race in self.course.races
             if race.id in members
             or race.id in of_classes
-            or (race.season == season and race.id not in self.memberships)
+            or (race.season == season and not self.course.memberships[race.id])
         ]
-        unstored = Series(own_series_id(self.course.id, season), self.course.id, season, "", ("",))
-        return CourseSeries(self, own[0] if own else unstored, races, members, is_own=True)
+        return CourseSeries(self, own, races, members, is_own=True)
 
     def _in_order(self, races: Sequence[RaceSheet]) -> list[RaceSheet]:
         return sorted(set(races), key=lambda race: self.position[race.id])
@@ -186,6 +176,8 @@ def _class_record(whole: CourseSeries, boat_class: str) -> Series:
         id=short_id(f"{record.id} {boat_class}"),
         name=name[:MAX_NAME_LENGTH],
         titles=(),
+        is_own=False,
+        earlier_tables={},
         boat_class=boat_class,
         table={},
         listed=SeriesRules(),

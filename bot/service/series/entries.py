@@ -1,16 +1,16 @@
 """Who is entered in a series, and what each did and was given in each of its races."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from math import isclose
 from typing import NamedTuple
 
 from bot.names import name_key
-from bot.service.results.sheet import RaceSheet, how_telling
+from bot.service.results.combining import how_much_it_says
+from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries
 from bot.service.series.redress import order_for_points
-from bot.workers.once import once
 from model.records import Placing, Result, Score
 from model.series import RaceToScore
 
@@ -36,7 +36,7 @@ class Entries:
         numbers = {competitor: number for number, competitor in enumerate(self.competitors)}
         self._number = {entry: numbers[each] for entry, each in competitor_of.items()}
         self._races = [self._race(*each) for each in zip(series.races, listed, strict=True)]
-        self.placings = {self._number[e]: placing for e, placing in series.record.table.items()}
+        self.placings = self.by_number(series.record.table)
         self.bracketed = [
             {self._number[entry] for entry, score in scores.items() if score.discarded}
             for scores in listed
@@ -45,9 +45,13 @@ class Entries:
             number for number, placing in self.placings.items() if self._adds_up(number, placing)
         }
 
-    @once
-    def in_every_race(self) -> set[int]:
-        return set.intersection(*(race.boats for race in self._races))
+    def in_each_of(self, sailed: int) -> set[int]:
+        """The competitors that every one of the first races lists."""
+        return set.intersection(*(race.boats for race in self._races[:sailed]))
+
+    def by_number(self, table: Mapping[str, Placing]) -> dict[int, Placing]:
+        """A published table by competitor, less any entry that the series no longer has."""
+        return {self._number[entry]: table[entry] for entry in table if entry in self._number}
 
     def races(self, sailed: int) -> list[RaceToScore]:
         """The first races, for those who had entered by then."""
@@ -70,16 +74,14 @@ class Entries:
             scores = {line.entry_id: Score() for line in race.results.values()}
         for entry in self._outsiders(race, scores):
             del scores[entry]
-        stated = {
-            self._boat_of.get(each.entry_id): each.points for each in race.race.corrections.boats
-        }
-        for entry, score in scores.items() if stated else ():
+        points = {self._boat_of[each.entry_id]: each.points for each in race.race.corrections}
+        for entry, score in scores.items() if points else ():
             if score.points is None:
-                scores[entry] = Score(stated.get(self._boat_of[entry]))
+                scores[entry] = Score(points.get(self._boat_of[entry]))
         return scores
 
     def _outsiders(self, race: RaceSheet, scores: Mapping[str, Score]) -> list[str]:
-        """A file may list a race's every boat under each of its series, scored there or not."""
+        """The entries of other classes, which a class's table leaves out."""
         series = self._series
         unscored = [
             entry
@@ -91,16 +93,7 @@ class Entries:
         if series.whole:
             unsaid = race.id in series.members
             return [entry for entry in unscored if not self._is_in_class(race, entry, unsaid)]
-        if series.is_own or not unscored or not _has_points(scores):
-            return []
-        scored_elsewhere = {
-            self._boat_of[entry]
-            for member in series.catalogue.memberships[race.id]
-            for entry, score in member.scores.items()
-            if score.points is not None and member.series_id != series.id
-        }
-        scored_elsewhere -= {self._boat_of.get(c.entry_id) for c in race.race.corrections.boats}
-        return [entry for entry in unscored if self._boat_of[entry] in scored_elsewhere]
+        return []
 
     def _is_in_class(self, race: RaceSheet, entry: str, unsaid: bool) -> bool:
         """`unsaid` is the answer for a result that names no class."""
@@ -127,13 +120,14 @@ class Entries:
                     twins[boats[entry]].add(entry)
         taken = set(self._series.course.boats)
         for boat, ids in sorted(twins.items()):
-            stored = (self._series.catalogue.records.entries[entry] for entry in ids)
-            _, *others = sorted(stored, key=lambda entry: entry.number)
+            stored = (each.record for each in self._series.course.family.entries)
+            _, *others = (entry for entry in stored if entry.id in ids)
             plain = self._boat_of[others[0].id].plain_name
             for count, twin in enumerate(others, start=2):
                 details = (twin.entrant.sail, twin.entrant.helm, count, twin.id)
                 names = (f"{plain} ({detail})" for detail in details if detail and detail != plain)
-                name = next(name for name in names if name not in taken)
+                own = [twin.entrant.name] if _stem(twin.entrant.name) == _stem(plain) else []
+                name = next(name for name in (*own, *names) if name not in taken)
                 taken.add(name)
                 competitors[twin.id] = Competitor(name, boat)
         return competitors
@@ -144,27 +138,27 @@ class Entries:
         return RaceToScore(
             order=[int(tie[0]) if len(tie) == 1 else tuple(map(int, tie)) for tie in order],
             codes={
-                number: line.code or "DNF" * (not line.finished)
+                number: line.code or "DNF"
                 for number, line in lines.items()
                 if line.code or not line.finished
             },
             points={self._number[e]: s.points for e, s in scores.items() if s.points is not None},
         )
 
-    def _lines(self, race: RaceSheet, entries: Collection[str]) -> dict[int, Result]:
-        """Each competitor's result: its entry's, or else its boat's if no other line has that."""
-        by_entry = {line.entry_id: line for line in race.race.results}
+    def _lines(self, race: RaceSheet, scores: Mapping[str, Score]) -> dict[int, Result]:
+        """Each competitor's result: the one that its points are for, or else the race's."""
+        member = self._series.members.get(race.id)
+        results = member.results if member and _has_points(scores) else race.race.results
+        by_entry = {line.entry_id: line for line in results}
         lines: dict[int, Result] = {}
-        for entry in entries:
-            line = by_entry.get(entry)
-            if not line:
-                line = race.results.get(self._boat_of[entry].name)
-                if not line or line.entry_id in entries or line in lines.values():
-                    line = Result(entry, "DNC")
+        for entry in scores:
+            line = by_entry.get(entry) or race.results.get(self._boat_of[entry].name)
+            if not line or (line.entry_id != entry and line.entry_id in scores):
+                line = Result(entry, "DNC")
             if self._is_another_class(line):
                 line = Result(entry, "DNC")
             number = self._number[entry]
-            lines[number] = max(lines.get(number, line), line, key=how_telling)
+            lines[number] = max(lines.get(number, line), line, key=how_much_it_says)
         return lines
 
     def _is_another_class(self, line: Result) -> bool:
@@ -189,6 +183,11 @@ class Entries:
             points |= dict.fromkeys(absent - blank, for_dnc[0])
         codes = {**race.codes, **dict.fromkeys(absent - blank, "DNC")}
         return replace(race, codes=codes, points=points)
+
+
+def _stem(name: str) -> str:
+    """Without the class or number in brackets that tells a sailor's two entries apart."""
+    return name.partition(" (")[0]
 
 
 def _has_points(scores: Mapping[str, Score]) -> bool:

@@ -153,7 +153,7 @@ async def test_danish(chat, sailing, in_danish):
     assert "Ingen båd hedder" in await sailing.ask("boat", boat="Zzyzx")
     assert "Farvetabel" in (await sailing.run("fleet")).attachments[0].description
     assert "`/resultater fortryd`" in text_of(await sailing.run("help"))
-    assert labels_of(await sailing.preview(weeks("A B"))) == ["Gem", "Afbryd"]
+    assert labels_of(await sailing.preview(weeks("A B")))[1:] == ["Gem", "Skriv svaret", "Afbryd"]
 
 
 async def test_every_command_and_option_has_a_danish_name_that_discord_accepts(chat):

@@ -58,7 +58,8 @@ def test_an_earlier_change_is_undone_by_its_number(run):
     load(run, weeks("Auk Brant"))
     load(run, weeks("Coot Dunlin", course="Sound"))
     run("results", "edit", "R1", "Coot", "--course", "Sound", "--code", "DNF")
-    assert "#3" in run("results", "undo", 2, fails=True)
+    assert "This removes 1 race" in run("results", "undo", 2)
+    assert "This brings back 1 race" in run("results", "redo")
     run("results", "undo", 1)
     assert set(exported(run, "course")) == {"Sound"}
 

@@ -112,7 +112,7 @@ async def test_an_upload_is_not_overwritten_and_holds_back_nothing_else(club, si
 
 async def test_an_upload_of_the_same_page_is_no_change_of_an_admins(club, site):
     show(site, R1)
-    await club.load(site.pages[PAGE], course="Bay", season=2026)
+    await club.load(site.pages[PAGE], course="Bay", season=2026, date_is="R1=none")
     await club.follow(PAGE, "Bay")
     await club.at("2026-05-06 21:00")
     await race_night(club, WEDNESDAYS[1], R1 | {"Auk": 39}, R2)
@@ -203,10 +203,10 @@ async def test_several_fleets_in_the_clubs_code_page(club, site, clock, data):
     await club.at("2023-05-21 12:00")
     for fleet in ("KBK I", "KBK II", "ORC I", "ORC II"):
         assert await club.days(f"{fleet} Klasė") == ["2023-05-13", "2023-05-20"]
-    assert club.told == []
+    assert ["GiliJoga ≈ Ninja" in told for told in club.told] == [True]
 
 
-async def test_races_that_are_scored_twice_are_asked_about_once(club, site):
+async def test_races_that_are_scored_twice_are_siblings_without_a_question(club, site):
     def show_both(*races):
         numbered = {f"R{n + 1} - {WEDNESDAYS[n]}": race for n, race in enumerate(races)}
         irc, echo = (series_page("Summer", numbered, fleet) for fleet in ("IRC", "ECHO"))
@@ -215,13 +215,10 @@ async def test_races_that_are_scored_twice_are_asked_about_once(club, site):
     show_both(R1)
     await club.follow(PAGE)
     await club.at("2026-05-06 21:00")
-    (told,) = club.told
-    assert "scored more than once" in told
-    await club.load_season(scoring="all")
     show_both(R1, R2)
     await club.at("2026-05-13 21:00")
     assert await club.orders("IRC") == await club.orders("ECHO") == ORDERS[:2]
-    assert club.told == [told]
+    assert club.told == []
 
 
 async def test_a_corrected_year_in_the_heading_doubles_nothing(club, site):
@@ -238,8 +235,8 @@ async def test_a_series_that_runs_into_january_is_not_doubled(club, site, clock)
     await club.follow(PAGE, "Bay")
     await race_night(club, "2026-12-30", R1)
     await race_night(club, "2027-01-06", R1, R2)
-    assert ["R2 with no date" in told for told in club.told] == [True]
-    await club.edit("R2", date="2027-01-06")
+    assert ["through New Year" in told for told in club.told] == [True]
+    await club.load_season(season_start=7)
     await race_night(club, "2027-01-13", R1, R2, R3)
     assert await club.orders() == ORDERS
     assert await club.days() == ["2026-12-30", "2027-01-06", "2027-01-13"]

@@ -1,13 +1,10 @@
 """Edits, pastes that correct, undo and redo."""
 
-from dataclasses import replace
-
 import pytest
 
 from bot.service.admin import boats
-from bot.service.importing import uploads
-from model.records import Actor
 from tests.support.club import refused, table, weeks
+from tests.support.histories import fetch
 from tests.support.pages import listed, series_page
 from tests.support.samples import class_file
 
@@ -18,16 +15,10 @@ BAY = {"course": "Bay", "season": 2026}
 async def points(club):
     """In the only series' first race. None is left to Appendix A."""
     context = await club.context()
-    (series,) = context.records.series.values()
-    scores = context.records.races_in(series.id)[0].scores
-    return {context.results.boat_of(entry).name: score.points for entry, score in scores.items()}
-
-
-async def fetch(club, file):
-    context = await club.context()
-    draft = uploads.read_files(context, [("fetched", file.encode())])
-    draft = replace(draft, site=Actor("Manage2Sail", "site"))
-    await uploads.save(context, draft, await uploads.preview(context, draft))
+    (course,) = context.results.courses.values()
+    (members,) = course.members.values()
+    scores = members[course.races[0].id].scores
+    return {course.boat_names[entry]: score.points for entry, score in scores.items()}
 
 
 @pytest.mark.parametrize(
@@ -107,10 +98,10 @@ async def test_a_place_is_within_the_class(club):
 )
 async def test_an_edit_that_cannot_be_made_changes_nothing(club, boat, wanted, phrase):
     await club.load(weeks("Auk Brant Coot:DNF"))
-    before = (await club.context()).records
+    before = (await club.context()).results.ledger
     with refused(phrase):
         await club.edit("R1", boat, **wanted)
-    assert (await club.context()).records == before
+    assert (await club.context()).results.ledger == before
 
 
 @pytest.mark.parametrize(
@@ -218,16 +209,17 @@ async def test_undo_means_a_persons_latest_change_and_redo_brings_it_back(club):
     assert await club.orders() == ["A B Wrong"]
 
 
-async def test_an_earlier_change_can_be_undone_unless_a_later_builds_on_it(club):
+async def test_any_change_can_be_undone_and_decisions_wait_for_their_race(club):
     await club.load(weeks("A B"))
     await club.load(table(("2026-05-13", "R2", "B A C")))
     await club.void("R1")
     await boats.rename(await club.context(), "A", "Auk")
     await club.edit("R1", "B", place=1)
-    with refused("#5"):
-        await club.undo(1)
+    await club.undo(1)
+    assert await club.orders() == ["B Auk C"]
     await club.undo(2)
     await club.undo(3)
+    await club.redo(1)
     assert await club.orders() == ["B Auk"]
 
 
@@ -236,9 +228,8 @@ async def test_redo_never_doubles_a_race_that_was_uploaded_again(club):
     await club.load(typed="B\nA", date="2026-05-13")
     await club.undo()
     await club.load(weeks("A B", "B A"))
-    with refused("builds on"):
-        await club.redo()
-    assert len(await club.races()) == 2
+    await club.redo()
+    assert await club.orders() == ["A B", "B A"]
 
 
 async def test_a_disqualified_entry_is_merged_with_a_finisher(club):

@@ -55,18 +55,18 @@ async def test_the_same_file_again_changes_nothing_and_unmentioned_races_stay(cl
     assert await club.orders() == ["B A", "B A"]
 
 
-async def test_undated_races_keep_their_order_and_take_a_given_date(club):
+async def test_undated_races_go_by_their_numbers_and_take_a_given_date(club):
     await club.load("Boat,R2,R1\nA,1,2\nB,2,1\nC,3,3", course="Bay", season=2026)
     await club.load("Boat,R2,R1,R3\nA,1,2,3\nB,2,1,2\nC,3,3,1", course="Bay", date=MAY_13)
     assert [(race.label, race.date and str(race.date)) for race in await club.races()] == [
-        ("R2", None),
         ("R1", None),
+        ("R2", None),
         ("R3", MAY_13),
     ]
     next_series = "Boat,R1\nC,1\nB,2\nA,3"
     assert await club.asks(next_series, course="Bay", season=2026) == ["race-is"]
     await club.load(next_series, course="Bay", season=2026, race_is="Bay 2026 R1=new")
-    assert not (await club.preview(next_series, course="Bay", season=2026)).edit
+    assert not (await club.preview(next_series, course="Bay", season=2026)).records
     await (fresh := Club(club.service, 2)).load(await club.export())
     assert await fresh.export() == await club.export()
 
@@ -95,7 +95,7 @@ async def test_the_same_races_under_another_course_name_are_asked_about(club):
     assert await club.asks(again) == ["fleet-is"]
     await club.load(again, fleet_is="Wednesday=Bay")
     assert len(await club.races()) == len(await club.races("Bay")) == 3
-    assert not (await club.preview(again)).edit
+    assert not (await club.preview(again)).records
 
 
 async def test_a_void_race_stays_void_when_uploaded_again(club):
@@ -118,7 +118,7 @@ async def test_undo_walks_back_through_every_kind_of_change(club):
 
     async def context():
         found = await club.context()
-        states.append(found.records)
+        states.append(found.results.ledger.standing)
         return found
 
     await context()
@@ -133,7 +133,7 @@ async def test_undo_walks_back_through_every_kind_of_change(club):
     assert await club.orders() == ["A Bravo", "Bravo A", "A Bravo"]
     for expected in reversed(states):
         await club.undo()
-        assert (await club.context()).records == expected
+        assert (await club.context()).results.ledger.standing == expected
     with refused("nothing to undo"):
         await club.undo()
     history = await undoing.history(await club.context())

@@ -90,9 +90,8 @@ async def test_after_thirty_days_only_the_results_are_left(service, discord):
 
 def test_no_table_is_overlooked(service):
     """A new table belongs either here, or with those that are erased."""
-    without_discord = {"courses", "entries", "results", "series", "series_races", "file_habits"}
-    without_discord.add("edits")  # ids of records, and no more
-    erased = {"clubs", *erasure.DISCORD_TABLES, *erasure.COLUMNS_WITH_ACTORS}
+    without_discord = {"statements", "bodies"}
+    erased = {"clubs", "changes", *erasure.DISCORD_TABLES}
     assert set(re.findall(r'CREATE TABLE "?(\w+)', dump(service))) == without_discord | erased
 
 

@@ -98,7 +98,7 @@ async def test_manage2sail_on_top_counts_nothing_twice(real_club, data):
     assert await real_club.orders() == before
     assert not (
         await real_club.preview(data / "club/results.csv", *data.glob("club/manage2sail/*"))
-    ).edit
+    ).records
 
 
 async def test_the_eight_published_scores(real_club):

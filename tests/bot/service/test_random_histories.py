@@ -1,78 +1,20 @@
-"""Seeded random sequences of changes, which undo and redo must retrace exactly."""
+"""Seeded random uploads, fetches, decisions and undos, and what must hold after any of them."""
 
-import datetime as dt
 import random
 from contextlib import suppress
 
 import pytest
 
-from bot.service.admin import boats, courses, undoing
+from bot.service.admin import boats, undoing
 from bot.service.admin.export import as_csv
 from bot.service.context import Service
 from bot.text import UserError
 from tests.support.club import Club, in_every_language
+from tests.support.histories import DAYS, as_seen, change_something, tables_of
+from tests.support.pages import series_page
 
-NAMES = ["1.000", "Frida", "Frida", "Total", "No Name", "=Auk", "08", "8", "Coot"]
-HELMS = ["Ann Oar", "Bo Keel", "Cy Mast", "Di Boom", "Ed Jib", "Flo", "Gus", "Hal", "Ida"]
-
-
-def random_file(dice):
-    """Guest helms, namesakes, blanks and corrections, with or without series and times."""
-    course = dice.choice(["Bay", "Bay", "Sound"])
-    columns = dice.choice([["boat"], ["boat", "helm", "sail"], ["helm", "sail"], ["boat", "sail"]])
-    series = dice.choice(["", "Spring", "Cup"])
-    timed = dice.random() < 0.5
-    rows = []
-    for week in dice.sample(range(5), dice.randint(1, 2)):
-        day = dt.date(2026, 5, 6) + dt.timedelta(weeks=week)
-        for place, boat in enumerate(dice.sample(range(len(NAMES)), dice.randint(2, 5)), 1):
-            helm = HELMS[boat] if dice.random() < 0.8 else dice.choice(HELMS)
-            known = {"boat": NAMES[boat], "helm": helm, "sail": f"DEN {boat + 10}"}
-            code = dice.choice(["", "", "", "", "DNF", "DNC"])
-            time = f"1:{place + week * 6:02}:00" if timed and not code else ""
-            result = code, "" if code else place, time, place if series else ""
-            rows.append([course, day, f"R{week}", series, *map(known.get, columns), *result])
-    headings = ["course", "date", "race", "series", *columns]
-    return as_csv(rows, [*headings, "status", "place", "corrected", "points"])
-
-
-async def upload(club, dice):
-    file = random_file(dice)
-    options = {"points": "low"}
-    while questions := await club.questions(file, **options):
-        question = questions[0]
-        answer = dice.choice(question.choices).value
-        if question.subject:
-            answer = [*options.get(question.option, []), f"{question.subject}={answer}"]
-            assert len(answer) < 20, in_every_language(question.text)
-        options[question.option] = answer
-    await club.load(file, **options)
-
-
-async def change_something(club, dice):
-    context = await club.context()
-    if not context.results.courses or dice.random() < 0.4:
-        return await upload(club, dice)
-    course = dice.choice(list(context.results.courses.values()))
-    boat, other = (dice.choice(sorted(course.boats)) for _ in range(2))
-    race = dice.choice(course.races)
-    names = course.boats[boat].names
-    jobs = [
-        lambda: boats.merge(context, boat, other, course.name),
-        lambda: boats.split(context, boat, dice.choice([*names.other, *names.sails]), course.name),
-        lambda: boats.rename(context, boat, dice.choice(["2.500", "Tern", "Frida"]), course.name),
-        lambda: boats.nickname(context, boat, "Chief", course=course.name),
-        lambda: club.edit(race.id, boat, **dice.choice([{"code": "DSQ"}, {"place": 1}])),
-        lambda: club.void(race.id),
-        lambda: courses.change(context, course.name, dice.choice(["boats", "helms"]), None),
-        lambda: courses.merge(context, "Sound", "Bay"),
-    ]
-    return await dice.choices(jobs, [3, 3, 2, 1, 2, 1, 1, 0.5])[0]()
-
-
-async def as_stored(club):
-    """Read afresh, so that nothing hides in a cache."""
-    return (await Service(club.service.database).context(club.server_id)).records
+SEEDS = range(8)
+FLEET = {"Auk": "Ann Oar", "Brant": "Bo Keel", "Coot": "Cy Mast", "Eider": "Di Boom", "Tern": "Ed"}
 
 
 async def assert_whole(club):
@@ -83,47 +25,143 @@ async def assert_whole(club):
 
 
 async def random_history(club, dice, steps):
-    states = [await as_stored(club)]
+    """The club as it looked after each change, and each change's records by its number."""
+    states = [await as_seen(club)]
+    stated = {}
     for _ in range(steps):
         try:
             await change_something(club, dice)
         except UserError as error:
             in_every_language(error.text)
         await assert_whole(club)
-        if (records := await as_stored(club)) != states[-1]:
-            states.append(records)
-    return states
+        history = await undoing.history(await club.context())
+        if len(history) > len(stated):
+            standing = (await club.context()).results.ledger.standing.values()
+            own = sorted(
+                (s for s in standing if s.change_id == history[0].id), key=lambda s: s.number
+            )
+            stated[history[0].id] = [statement.record for statement in own]
+            states.append(await as_seen(club))
+    return states, stated
 
 
-def results_in(export):
-    return [line.split(",")[:9] for line in export.splitlines()]
+async def beyond_an_export(club):
+    """An export has one row for a boat in a race, and so no second line or second result."""
+    names = set()
+    for course in (await club.context()).results.courses.values():
+        for race in course.races:
+            for member in course.memberships[race.id]:
+                own = {course.boat_names[line.entry_id]: line.code for line in member.results}
+                codes = {boat: line.code for boat, line in race.results.items() if boat in own}
+                if len(own) < len(member.results) or not codes.items() <= own.items():
+                    series = course.series[member.series_id]
+                    names.add(f"{course.name} {series.season} {series.name or course.name}")
+    return names
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", SEEDS)
 async def test_undo_and_redo_retrace_exactly_and_an_export_comes_back(club, service, seed):
-    states = await random_history(club, random.Random(seed), 20)
+    states, stated = await random_history(club, random.Random(seed), 20)
     exported = await club.export()
-    assert all(change.is_same for change in (await club.preview(exported)).races)
+    assert not (await club.preview(exported)).records
     await (fresh := Club(service, 2)).load(exported)
-    assert results_in(await fresh.export()) == results_in(exported)
     assert await fresh.orders() == await club.orders()
-    for expected in reversed(states[:-1]):
-        await club.undo()
-        assert await as_stored(club) == expected
+    tables = await tables_of(club)
+    copied = await tables_of(fresh)
+    assert copied.keys() == tables.keys()
+    exact = tables.keys() - await beyond_an_export(club)
+    assert {name: copied[name] for name in exact} == {name: tables[name] for name in exact}
+    for number, expected in zip(reversed(stated), reversed(states[:-1]), strict=True):
+        await club.undo(number)
+        assert await as_seen(club) == expected
     for expected in states[1:]:
         await club.redo()
-        assert await as_stored(club) == expected
+        assert await as_seen(club) == expected
 
 
-@pytest.mark.parametrize("seed", [0, 11, 24, 109])
-async def test_changes_undone_out_of_order_leave_the_records_whole(club, seed):
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_a_club_equals_one_built_afresh_from_its_standing_changes(club, service, seed):
     dice = random.Random(seed)
-    await random_history(club, dice, 15)
-    revision = (await club.context()).club.revision
-    for _ in range(25):
+    _, stated = await random_history(club, dice, 15)
+    for _ in range(12):
         change = dice.choice(await undoing.history(await club.context()))
-        with suppress(UserError):
-            await (club.redo if change.undone else club.undo)(change.id)
+        await (club.redo if change.undone else club.undo)(change.id)
         await assert_whole(club)
-        await club.export()
-    assert (await club.context()).club.revision > revision
+    afresh = Club(Service(service.database, service.clock), 2)
+    history = await undoing.history(await club.context())
+    for number in sorted(change.id for change in history if not change.undone):
+        await (await afresh.context()).commit("import", "", stated[number])
+    assert await as_seen(afresh) == await as_seen(club)
+    for _ in range(5):  # and it carries on from there
+        with suppress(UserError):
+            await change_something(club, dice)
+        await assert_whole(club)
+        await as_seen(club)
+
+
+def agreeing_files(dice):
+    """One season, as a series' editions, a trophy for some boats, and tables of some races."""
+    races = {
+        f"R{week + 1} - {day}": dict(zip(FLEET, dice.sample(range(30, 59), 5), strict=True))
+        for week, day in enumerate(DAYS)
+    }
+    headings = list(races)
+    files = [series_page("Summer", {h: races[h] for h in headings[:n]}, "Bay") for n in (2, 5)]
+    members = dice.sample(list(FLEET), 3)
+    trophy = {h: {boat: races[h][boat] for boat in members} for h in headings[dice.randint(0, 3) :]}
+    files.append(series_page("Trophy", trophy, "Bay", timed=False))
+    for columns in (["boat", "helm", "sail"], ["boat", "corrected"], ["boat", "sail"]):
+        rows = []
+        for week in sorted(dice.sample(range(5), 2)):
+            minutes = races[headings[week]]
+            for place, boat in enumerate(sorted(minutes, key=minutes.get), 1):
+                time = f"0:{minutes[boat]}:00"
+                known = {"boat": boat, "helm": FLEET[boat], "sail": ord(boat[0]), "corrected": time}
+                rows.append(["Bay", DAYS[week], f"R{week + 1}", place, *map(known.get, columns)])
+        files.append(as_csv(rows, ["course", "date", "race", "place", *columns]))
+    return files
+
+
+async def results_of(club):
+    return await club.boats(), [race.as_seen for race in await club.races()], await tables_of(club)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_files_that_do_not_disagree_give_the_same_club_in_any_order(club, service, seed):
+    dice = random.Random(seed)
+    files = agreeing_files(dice)
+    other = Club(service, 2)
+    for each in (club, other):
+        for file in dice.sample(files, len(files)):
+            await each.load(file)
+    assert await results_of(other) == await results_of(club)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_undoing_some_commands_gives_the_club_that_never_had_them(club, service, seed):
+    dice = random.Random(seed)
+    first, whole, trophy, *_ = agreeing_files(dice)
+
+    async def rename(each):
+        await boats.rename(await each.context(), "Eider", "Ederfugl")
+
+    commands = [
+        lambda each: each.load(first),
+        lambda each: each.edit(str(DAYS[0]), "Auk", code="DNF"),
+        lambda each: each.load(whole, edits="keep"),
+        lambda each: each.edit(str(DAYS[3]), "Brant", code="DSQ"),
+        lambda each: each.edit(str(DAYS[4]), "Coot", time="0:20:00"),
+        lambda each: each.load(trophy, edits="keep"),
+        lambda each: each.void(str(DAYS[1])),
+        rename,
+    ]
+    for command in commands:
+        await command(club)
+    undone = dice.sample([1, 2, 4, 5, 6, 7, 8], 3)
+    for number in undone:
+        await club.undo(number)
+    never = Club(service, 2)
+    for number in sorted(range(1, 9), key=lambda each: each != 3):  # all the races come first
+        if number not in undone:
+            await commands[number - 1](never)
+    assert await results_of(club) == await results_of(never)

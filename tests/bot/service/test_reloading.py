@@ -6,7 +6,8 @@ import threading
 from dataclasses import replace
 
 from bot.service.context import Service
-from storage import tables
+from storage import statements
+from storage.records import Listing
 from tests.support.club import Club, table, weeks
 
 
@@ -22,11 +23,11 @@ async def test_an_unchanged_course_is_kept_when_another_process_saves_a_race(clu
     after = await club.context()
     assert after.results.courses["Sound"] is before.results.courses["Sound"]
     assert await club.orders("Bay") == ["A B C", "B A C", "C A B", "A C B"]
-    assert all(after.records.races[key] is race for key, race in before.records.races.items())
+    known = before.results.ledger.by_digest
+    assert all(after.results.ledger.by_digest[key] is record for key, record in known.items())
 
 
-async def test_catching_up_gives_what_a_whole_load_gives(club, service, monkeypatch):
-    monkeypatch.setattr(tables, "REMEMBERED_EDITS", 3)
+async def test_catching_up_gives_what_a_whole_load_gives(club, service):
     await two_courses(club)
     watchers = {every: Club(Service(service.database, service.clock)) for every in (1, 2, 5)}
     changes = [
@@ -43,20 +44,20 @@ async def test_catching_up_gives_what_a_whole_load_gives(club, service, monkeypa
         await change()
         fresh = Club(Service(service.database, service.clock))
         for watcher in (each for every, each in watchers.items() if number % every == 0):
-            assert (await watcher.context()).records == (await fresh.context()).records
+            assert (await watcher.context()).results.ledger == (
+                await fresh.context()
+            ).results.ledger
             assert await watcher.export() == await fresh.export()
 
 
 async def test_times_come_back_to_the_last_bit(club):
     await club.load(weeks(" ".join(f"B{number}x" for number in range(300))))
     context = await club.context()
-    (race,) = context.records.races.values()
+    (listing,) = context.results.ledger.of_kind(Listing)
     dice = random.Random(1)
-    timed = tuple(line._replace(seconds=10 ** dice.uniform(-3, 7)) for line in race.results)
-    records = context.records.copy()
-    records.put(replace(race, results=timed))
-    await context.change_to(records, "edit", "times")
-    assert (await club.context()).records.races[race.id].results == timed
+    timed = tuple(line._replace(seconds=10 ** dice.uniform(-3, 7)) for line in listing.results)
+    await context.commit("import", "times", [replace(listing, results=timed)])
+    assert (await club.context()).results.races[listing.race_id].results == timed
 
 
 async def test_those_who_cannot_wait_get_the_last_results_and_all_share_one_load(
@@ -65,13 +66,13 @@ async def test_those_who_cannot_wait_get_the_last_results_and_all_share_one_load
     await two_courses(club)
     gate = threading.Event()
     loads = []
-    laid_over = tables.Fetched.laid_over
+    as_ledger = statements.Fetched.as_ledger
 
     def slowly(fetched, earlier):
         loads.append(gate.wait(30))
-        return laid_over(fetched, earlier)
+        return as_ledger(fetched, earlier)
 
-    monkeypatch.setattr(tables.Fetched, "laid_over", slowly)
+    monkeypatch.setattr(statements.Fetched, "as_ledger", slowly)
     patient = asyncio.gather(*(service.context(None) for _ in range(3)))
     hurried = await service.context(None, patience=0.01)
     gate.set()

@@ -5,7 +5,7 @@ import pytest
 from bot.service.admin import courses, series
 from bot.service.forecasts.when import When
 from model.records import SeriesRules
-from tests.support.club import Club, refused, table, weeks
+from tests.support.club import Club, doubts, refused, table, weeks
 from tests.support.pages import series_page
 
 R1 = {"Auk": 50, "Brant": 51, "Coot": 52, "Dunlin": 53}
@@ -63,7 +63,7 @@ async def test_a_new_edition_may_drop_a_boat_and_says_so(club):
 
 async def test_undated_series_need_no_question(club, data):
     for file in numbered(data, "undated-series"):
-        assert not (await club.load(file, course="Bay")).questions
+        assert not doubts(await club.load(file, course="Bay"))
     assert len(await club.races()) == 4
     assert await club.series() == [("Spring Series 2025", 2), ("Summer Series 2025", 2)]
 
@@ -86,12 +86,12 @@ async def test_an_undated_series_grows_is_corrected_retyped_and_followed(club, t
 
 async def test_an_older_edition_leaves_the_table_alone(club):
     await club.load(series_page("May", {"R1": R1, "R2": R2}), **BAY)
-    assert not (await club.preview(series_page("May", {"R1": R1}), **BAY)).edit
+    assert not (await club.preview(series_page("May", {"R1": R1}), **BAY)).records
 
 
 async def test_one_race_in_two_series(club, data):
     for file in numbered(data, "sub-series"):
-        assert not (await club.load(file)).questions
+        assert not doubts(await club.load(file))
     assert len(await club.races()) == 2
     assert await club.series() == [("June", 2), ("Season", 2)]
 
@@ -131,7 +131,7 @@ async def test_a_retitled_fleet_is_asked_about_once(club, data):
     assert await club.asks(second) == ["fleet-is"]
     await club.load(second, fleet_is="Skiff Scratch Fleet=Skiff Scr Fleet")
     assert len(await club.races("Skiff Scr Fleet")) == 2
-    assert not (await club.preview(second)).edit
+    assert not (await club.preview(second)).records
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ async def test_a_frostbite_is_titled_by_either_year(club):
 async def test_flights_are_two_starts(club, data):
     await club.load(data / "faults/flights.csv", course="Bay")
     assert await club.orders("Bay") == ["Auk Coot Eider", "Brant Dunlin Fulmar"]
-    assert not (await club.preview(data / "faults/flights.csv", course="Bay")).edit
+    assert not (await club.preview(data / "faults/flights.csv", course="Bay")).records
 
 
 async def test_a_race_cannot_follow_its_pages_date(club, data):
@@ -238,7 +238,7 @@ async def test_merged_courses_keep_the_series_rules_that_either_had(club, name):
     if name:
         await series.rename(await club.context(), "Wed", name, When("Wed"))
     await courses.merge(await club.context(), "Wed", "Bay")
-    merged = (await series.change(await club.context(), None, When("Bay"))).series
+    merged = (await series.change(await club.context(), None, When("Bay")))[0].series
     assert len(merged.races) == 3
     assert merged.record.chosen == SeriesRules(races=9, discards_from=(4,))
 

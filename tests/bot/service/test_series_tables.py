@@ -10,6 +10,7 @@ from tests.support.club import Club, refused, weeks
 from tests.support.samples import class_payload
 from tests.support.series import as_json, names, reply, series_page, set_series, standings, table
 
+JUNE = "2026-06-03"
 MAY = ["2026-05-06", "2026-05-13", "2026-05-20"]
 SPRING = series_page(
     "Spring Series",
@@ -126,15 +127,15 @@ async def test_points_by_class_are_not_the_combined_courses(club):
 
 
 async def test_a_combined_course_takes_its_rules_from_its_classes(club, service):
-    big = {MAY[0]: {"A": 3000, "B": 3200}, MAY[1]: {"A": 3100, "B": "DNF"}, MAY[2]: {}}
-    small = {MAY[0]: {"C": 3100, "D": 3300}, MAY[1]: {"C": 3000, "D": 3200}, MAY[2]: {}}
+    big = {MAY[0]: {"A": 3000, "B": 3200}, MAY[1]: {"A": 3100, "B": "DNF"}, MAY[2]: {}, JUNE: {}}
+    small = {MAY[0]: {"C": 3100, "D": 3300}, MAY[1]: {"C": 3000, "D": 3200}, MAY[2]: {}, JUNE: {}}
     await club.load(payload("Big", big, Discards="2;"), course="Bay")
     assert await names(club) == ["Big"]
     await club.load(payload("Small", small, Discards="2;"), course="Bay")
     assert await names(club) == ["Bay", "Big", "Small"]
     assert await table(club) == "1 C 1, 2 A 1, 3 D 3, 4 B 3"
     combined = await standings(club)
-    assert (combined.races_left, combined.assumed) == (1, [])
+    assert (combined.races_left, combined.assumed) == (2, [])
 
     copy = Club(service, 2)
     await copy.load(await club.export())

@@ -77,6 +77,7 @@ async def test_a_source_that_lists_its_races_gives_the_length_to_the_end(club):
         races = {f"2026-05-0{n + 1}": {"A": 1, "B": 2} if n < sailed else {} for n in range(4)}
         return json.dumps(class_payload("Big", races, timed=False)).replace('"1.0"', '""')
 
+    await club.load(edition(2))
     await club.load(edition(3))
     then = await as_json(club)
     assert then[0]["races_left"] == 1

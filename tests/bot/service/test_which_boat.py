@@ -4,7 +4,7 @@ import pytest
 
 from bot.service.admin import boats, courses
 from bot.service.members import intentions, profile
-from tests.support.club import Club, refused, table, weeks
+from tests.support.club import Club, doubts, refused, table, weeks
 from tests.support.pages import listed
 
 
@@ -47,7 +47,7 @@ async def test_namesakes_with_only_sail_numbers_are_parted_when_they_meet(club):
 )
 async def test_who_is_in_the_faulty_files(club, data, files, names):
     for file in sorted((data / "faults").glob(files)):
-        assert not (await club.load(file, course="Bay")).questions
+        assert not doubts(await club.load(file, course="Bay"))
     assert await club.boats() == names
 
 
@@ -87,15 +87,13 @@ async def test_helms_are_offered_where_hulls_change_hands(club, data, own_file):
             "Green,Mira Holt,3 / Red,Otto Vang,1 / Blue,Pia Skov,2",
         )
     plan = await club.load(file, course="Bay")
-    assert [(question.option, question.blocking) for question in plan.questions] == [
-        ("rate", False)
-    ]
+    assert [(question.option, question.blocking) for question in doubts(plan)] == [("rate", False)]
     assert await club.boats() == ["Blue", "Green", "Red"]
     by_helm = ["Mira Holt Otto Vang Pia Skov"] * 3
     await courses.change(await club.context(), None, "helms", None)
     assert await club.orders() == by_helm
     await club.undo()
-    assert not (await club.load(file, course="Bay", rate="helms")).questions
+    assert not doubts(await club.load(file, course="Bay", rate="helms"))
     assert await club.orders() == by_helm
 
 

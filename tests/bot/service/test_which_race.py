@@ -42,9 +42,11 @@ async def test_races_are_followed_when_the_scorer_puts_one_in(club):
 
 
 @pytest.mark.parametrize("step", [1, -1])
-async def test_a_trophy_on_odd_weeks_adds_no_race(club, step):
-    for page in [grid("Spring", *ORDERS), grid("Trophy", *ORDERS[::2])][::step]:
-        await club.load(page, **BAY)
+async def test_a_trophy_on_odd_weeks_with_no_dates_or_times_is_one_question(club, step):
+    first, second = [grid("Spring", *ORDERS), grid("Trophy", *ORDERS[::2])][::step]
+    await club.load(first, **BAY)
+    assert await club.asks(second, **BAY) == ["race-is"]
+    await club.load(second, accept=True, **BAY)
     assert sorted(await club.orders()) == sorted(ORDERS)
     assert await club.series() == [("Spring", 5), ("Trophy", 3)]
 
@@ -99,11 +101,12 @@ async def test_a_code_for_a_boat_that_the_days_race_lacks_adds_her(club):
     }
 
 
-async def test_a_large_fleets_order_or_the_rest_of_the_file_shows_a_corrected_date(club):
+async def test_the_same_order_and_label_under_another_date_is_a_question(club):
     await club.load(table(("2026-05-06", "R1", "A B C D E F G H I")))
-    await club.load(table(("2026-05-13", "R1", "A B C D E F G H I")))
-    for day in ("2026-05-27", "2026-05-20"):
-        await club.load(table(("2026-05-13", "R1", "A B C D E F G H I"), (day, "R2", "D B C A")))
+    await club.load(table(("2026-05-27", "R2", "D B C A")))
+    redated = table(("2026-05-13", "R1", "A B C D E F G H I"), ("2026-05-20", "R2", "D B C A"))
+    assert await club.asks(redated) == ["race-is"]
+    await club.load(redated, race_is="same")
     assert [str(race.date) for race in await club.races()] == ["2026-05-13", "2026-05-20"]
 
 

@@ -57,7 +57,7 @@ class Fetcher:
         page = await self.get(link)
         if _is_page_without_table(page.body):
             return Source([], is_page=True)
-        habits = self._context.records.habits
+        habits = self._context.results.habits
         code_page = habits.encoding or DEFAULT_CODE_PAGE
         return await self.read(page, read_file, dict(habits.columns), code_page)
 

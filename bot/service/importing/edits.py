@@ -1,0 +1,82 @@
+"""An upload that disagrees with an admin's edit asks first, once for each version of the race."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.names import short_id
+from bot.race_labels import label_key
+from bot.service.importing.pending import Pending
+from bot.service.results.club import CourseResults
+from bot.service.results.combining import racing_in
+from bot.service.results.races import RaceSources
+from storage.decisions import EditsDropped, EditsKept
+from storage.records import Listing
+
+
+class Edited(NamedTuple):
+    """The ids of the races where an upload disagrees with an edit."""
+
+    in_dispute: list[str]
+    kept: list[str]
+    republished: list[str]  # those of either kind whose published results have changed
+
+
+def settle_edits(pending: Pending) -> Edited:
+    """State what the admin has answered. With nobody to ask, the edits stay."""
+    edited = Edited([], [], [])
+    results = pending.results
+    keep = pending.answers.keep_edits
+    for race_id, listings in pending.findings.listings.items():
+        if race_id not in results.races or race_id not in pending.before.races:
+            continue
+        course = results.opened[results.races[race_id].course_id]
+        sources = course.sources[race_id]
+        if listings[0].author == "paste" or not _disagrees(course, sources, listings):
+            continue
+        before = pending.before.sources_of(race_id)
+        version = _version(sources)
+        if version != _version(before):
+            edited.republished.append(race_id)
+        known = {each.publication_id for each in before.listings} | {""}
+        only_repeats = version == _version(before) and listings[0].publication_id not in known
+        if keep is False:
+            pending.state(EditsDropped(race_id))
+        elif version in sources.kept_against or only_repeats or pending.draft.is_unattended:
+            edited.kept.append(race_id)
+        elif keep:
+            pending.state(EditsKept(race_id, version))
+            edited.kept.append(race_id)
+        else:
+            edited.in_dispute.append(race_id)
+    return edited
+
+
+def _disagrees(course: CourseResults, sources: RaceSources, listings: Sequence[Listing]) -> bool:
+    """A boat that only an admin has added, or a date where none is published, is no dispute."""
+    if not sources.edits:
+        return False
+    boat_of = course.roster.boat_of
+    published = sources.as_published
+    race = sources.race
+    listed = {boat_of[line.entry_id] for line in published.results}
+    edited = [line for line in race.results if boat_of[line.entry_id] in listed]
+    points = {boat_of[each.entry_id]: each.points for each in race.corrections}
+    other_points = any(
+        score.points is not None
+        and points.get(boat_of.get(line.entry_id, "")) not in (None, score.points)
+        for listing in listings
+        for line, score in zip(listing.results, listing.scores, strict=False)
+    )
+    other_day = any(listing.date not in (None, race.date) for listing in listings)
+    other_label = any(e.label for e in sources.edits) and any(
+        listing.label and label_key(listing.label) != label_key(race.label) for listing in listings
+    )
+    other_racing = racing_in(edited, boat_of) != racing_in(published.results, boat_of)
+    return other_racing or other_points or other_day or other_label
+
+
+def _version(sources: RaceSources) -> str:
+    """A digest of the race as published."""
+    race = sources.as_published
+    entry_ids = {line.entry_id: line.entry_id for line in race.results}
+    return short_id(repr((race.date, racing_in(race.results, entry_ids))))

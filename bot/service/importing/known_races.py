@@ -1,0 +1,138 @@
+"""The races that an incoming one could be, indexed by day, label, id and times."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from bot.names import name_key
+from bot.race_labels import label_key
+from bot.service.importing.comparing import Account, account_of
+from bot.service.results.club import ClubResults, CourseResults
+from bot.service.results.combining import by_boat
+from model.records import Result
+from storage.records import Edition, Listing
+
+
+@dataclass(eq=False)
+class KnownRace:
+    """A race as its sources have it. Admins' edits are left out, as a source may not know them."""
+
+    id: str
+    season: int
+    date: dt.date | None
+    label: str
+    start: dt.time | None
+    lines: dict[str, Result]  # by boat
+    is_typed: bool = False
+    labels: dict[str, str] = field(default_factory=dict)  # by publication
+    _accounts: dict[str, Account] = field(default_factory=dict)
+
+    def account(self, boat_class: str = "") -> Account:
+        """The results that a listing of this class speaks for: its own, and those of no class."""
+        if boat_class not in self._accounts:
+            own = ("", name_key(boat_class))
+            lines = self.lines.items()
+            self._accounts[boat_class] = account_of(
+                {boat: x for boat, x in lines if not boat_class or name_key(x.boat_class) in own}
+            )
+        return self._accounts[boat_class]
+
+
+class KnownRaces:
+    """One course's. `boat_of` gives each entry's boat, for incoming entries too."""
+
+    def __init__(self, boat_of: Mapping[str, str]) -> None:
+        self.boat_of = boat_of
+        self.races: dict[str, KnownRace] = {}
+        self.editions: dict[str, list[Edition]] = defaultdict(list)  # by publication
+        self._index: dict[Hashable, dict[KnownRace, None]] = defaultdict(dict)
+
+    @classmethod
+    def standing(cls, course: CourseResults, boat_of: Mapping[str, str]) -> "KnownRaces":
+        known = cls(boat_of)
+        for key, publication in course.publications.items():
+            known.editions[key] = [each.record for each in publication.editions]
+        for sources in course.sources.values():
+            published = sources.as_published
+            race = sources.race
+            lines = by_boat(published.results, boat_of)
+            entry = KnownRace(race.id, race.season, race.date, race.label, race.start, lines)
+            entry.is_typed = sources.is_typed
+            known._add(entry, sources.listings)
+            known._file(entry, ("day", published.date))
+        return known
+
+    @classmethod
+    def undone(cls, club: ClubResults, course_id: str, boat_of: Mapping[str, str]) -> "KnownRaces":
+        """Those that only undone changes list. A redo must not find them doubled."""
+        records = [statement.record for statement in club.ledger.undone.values()]
+        families = club.families
+        listings = [
+            each
+            for each in records
+            if isinstance(each, Listing) and families.course_ids.now(each.course_id) == course_id
+            if families.race_ids.now(each.race_id) not in club.races
+        ]
+        unknown = {line.entry_id: line.entry_id for each in listings for line in each.results}
+        known = cls({**unknown, **boat_of})
+        for edition in (*club.ledger.of_kind(Edition), *records) if listings else ():
+            if isinstance(edition, Edition):
+                known.editions[edition.publication_id].append(edition)
+        for listing in listings:
+            known.add(listing)
+        return known
+
+    def add(self, listing: Listing) -> None:
+        """Note a listing that has just been matched, or found to be new."""
+        race = self.races.get(listing.race_id) or self.race_in(listing)
+        race.lines = by_boat(listing.results, self.boat_of) | race.lines
+        race._accounts.clear()
+        self._add(race, [listing])
+
+    def race_in(self, listing: Listing) -> KnownRace:
+        lines = by_boat(listing.results, self.boat_of)
+        heading = listing.race_id, listing.season, listing.day, listing.label, listing.start
+        return KnownRace(*heading, lines, is_typed=listing.author == "paste")
+
+    def _add(self, race: KnownRace, listings: Iterable[Listing]) -> None:
+        self.races[race.id] = race
+        self._file(race, ("day", race.date))
+        self._file(race, ("season", race.season))
+        self._file(race, ("label", race.season, label_key(race.label)))
+        for boat, line in race.lines.items():
+            if line.seconds:
+                self._file(race, ("time", boat, line.seconds))
+        for listing in listings:
+            race.labels[listing.publication_id] = listing.label
+            self._file(race, ("publication", listing.publication_id))
+            for publisher_id in listing.publisher_ids:
+                self._file(race, ("id", publisher_id))
+
+    def _file(self, race: KnownRace, key: Hashable) -> None:
+        self._index[key][race] = None
+
+    def _filed(self, *key: Hashable) -> list[KnownRace]:
+        return list(self._index.get(key, ()))
+
+    def with_id_of(self, listing: Listing) -> list[KnownRace]:
+        return [race for each in listing.publisher_ids for race in self._filed("id", each)]
+
+    def on_day(self, day: dt.date | None) -> list[KnownRace]:
+        return self._filed("day", day) if day else []
+
+    def in_season(self, season: int) -> list[KnownRace]:
+        return self._filed("season", season)
+
+    def labelled_as(self, race: KnownRace) -> list[KnownRace]:
+        return self._filed("label", race.season, label_key(race.label))
+
+    def with_a_time_of(self, race: KnownRace) -> list[KnownRace]:
+        times = (("time", boat, line.seconds) for boat, line in race.lines.items() if line.seconds)
+        return list(dict.fromkeys(other for key in times for other in self._filed(*key)))
+
+    def by_publication(self) -> Iterator[tuple[str, list[KnownRace]]]:
+        """The empty id holds the races that bare tables and pastes list."""
+        for key in ("", *self.editions):
+            if races := self._filed("publication", key):
+                yield key, races

@@ -1,0 +1,35 @@
+"""Telling that a race in the club's own export is just as it is stored."""
+
+from collections.abc import Iterable
+
+from bot.names import name_key
+from bot.service.importing.incoming import Incoming
+from bot.service.results.club import CourseResults
+from bot.service.results.combining import same_racing
+from model.records import Score
+from storage.records import Listing
+
+
+def is_stored_already(incoming: Incoming, listing: Listing, course: CourseResults) -> bool:
+    """Whether the race has these results, and the series of that name has it with these points."""
+    race = course.sources[listing.race_id].race
+    boat_of = course.boat_names
+    if listing.day != race.date or any(line.entry_id not in boat_of for line in listing.results):
+        return False
+    listed = {boat_of[line.entry_id] for line in listing.results}
+    stored = [line for line in race.results if boat_of[line.entry_id] in listed]
+    in_race = {boat_of[line.entry_id] for line in stored}
+    ours = [line for line in listing.results if line.finished or boat_of[line.entry_id] in in_race]
+    if not same_racing(stored, ours, boat_of):
+        return False
+
+    def points(scores: Iterable[tuple[str, Score]]) -> set[tuple[str, str]]:
+        return {(boat_of[e], f"{each.points:g}") for e, each in scores if each.points is not None}
+
+    named = [series for series in course.series.values() if name_key(series.name) == incoming.title]
+    members = [member for series in named if (member := course.members[series.id].get(race.id))]
+    is_in_it = bool(members) or not incoming.title or any(series.is_own for series in named)
+    given = points(zip((line.entry_id for line in listing.results), listing.scores, strict=False))
+    corrected = ((each.entry_id, Score(each.points)) for each in race.corrections)
+    stored_points = points([*corrected, *(each for m in members for each in m.scores.items())])
+    return is_in_it and given <= stored_points

@@ -1,0 +1,166 @@
+"""A course's races, each from its listings and from what admins have decided about it."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, groupby
+
+from bot.names import name_key
+from bot.race_labels import label_key
+from bot.service.results.combining import Roster, combine, in_full
+from bot.service.results.corrections import corrected, summed_up
+from model.records import Course, Race
+from storage.decisions import EditsDropped, EditsKept, RaceDecision, RaceEdit, Voiding
+from storage.ledger import Statement
+from storage.records import Listing
+
+
+@dataclass(frozen=True)
+class RaceSources:
+    """A race, with what it was worked out from."""
+
+    race: Race
+    as_published: Race  # before any admin's edit
+    stated: Sequence[Statement[Listing]]  # oldest first
+    listings: Sequence[Listing]  # the same, with short names read in full
+    edits: Sequence[RaceEdit]
+    kept_against: frozenset[str]  # the published versions that an admin has overruled
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether it has been pasted, and is in no file yet."""
+        return all(listing.author == "paste" for listing in self.listings)
+
+
+def work_out_races(
+    course: Course,
+    listings: Sequence[Statement[Listing]],
+    decisions: Iterable[Statement[RaceDecision]],
+    roster: Roster,
+) -> dict[str, RaceSources]:
+    """By id, in the order first saved. `listings` are the course's, in that order too."""
+    of_race = defaultdict(list)
+    for statement in listings:
+        of_race[statement.record.race_id].append(statement)
+    decided = defaultdict(list)
+    for decision in decisions:
+        decided[decision.record.race_id].append(decision)
+    members = {(each.record.publication_id, each.record.race_id) for each in listings}
+    lengths = Counter(publication_id for publication_id, _ in members)
+    labels = _Labels()
+    races = {}
+    for race_id, stated in of_race.items():
+        sources = _decided(
+            course, _as_published(course, stated, lengths, roster), decided[race_id], roster
+        )
+        races[race_id] = replace(sources, race=labels.told_apart(sources.race))
+    return races
+
+
+def _as_published(
+    course: Course, stated: Sequence[Statement[Listing]], lengths: Mapping[str, int], roster: Roster
+) -> RaceSources:
+    oldest_first = _oldest_first(stated)
+    listings = in_full([each.record for each in oldest_first], roster)
+    dates = [each.date for each in listings if each.date]
+    dates = dates or [each.assumed_date for each in listings if each.assumed_date]
+    date = dates[-1] if dates else None
+    published = [each.published for each in listings if each.published]
+    headings = _by_claim_to_heading(stated, lengths)
+    label = next((each.label for each in headings if each.label), "")
+    spellings = (each.record.label for each in stated)
+    race = Race(
+        listings[0].race_id,
+        course.id,
+        course.season_of(date) if date else stated[0].record.season,
+        date,
+        next(each for each in spellings if label_key(each) == label_key(label)),
+        combine(listings, roster),
+        position=stated[0].first,
+        start=next((each.start for each in headings if each.start), None),
+        published=min(published) if published and not date else None,
+        is_fetched=listings[-1].author == "site",
+        saved=oldest_first[-1].made,
+    )
+    return RaceSources(race, race, oldest_first, listings, (), frozenset())
+
+
+def _oldest_first(stated: Sequence[Statement[Listing]]) -> list[Statement[Listing]]:
+    """Within one upload the fullest counts as the latest, so a division never overrules it."""
+    in_order = sorted(stated, key=lambda each: each.number)
+    uploads = (same for _, same in groupby(in_order, lambda each: each.change_id))
+    return [each for same in uploads for each in sorted(same, key=lambda s: len(s.record.results))]
+
+
+def _by_claim_to_heading(
+    stated: Sequence[Statement[Listing]], lengths: Mapping[str, int]
+) -> list[Listing]:
+    """A race goes by its heading in its longest series, unless a bare table has come since."""
+    in_series = [each for each in stated if each.record.publication_id]
+    in_series.sort(key=lambda each: -lengths[each.record.publication_id])
+    bare = [each for each in stated if not each.record.publication_id]
+    latest_first = sorted([*in_series[:1], *bare], key=lambda each: -each.number)
+    return [each.record for each in (*latest_first, *in_series[1:])]
+
+
+def _decided(
+    course: Course,
+    sources: RaceSources,
+    decisions: Sequence[Statement[RaceDecision]],
+    roster: Roster,
+) -> RaceSources:
+    race = sources.race
+    edits: list[RaceEdit] = []
+    kept_against: set[str] = set()
+    for statement in decisions:
+        match statement.record:
+            case RaceEdit() as edit:
+                edits.append(edit)
+                kept_against.clear()
+                if statement.number > sources.stated[-1].number:
+                    race = replace(race, saved=statement.made, is_fetched=False)
+            case EditsKept(version=version):
+                kept_against.add(version)
+            case EditsDropped():
+                edits.clear()
+            case Voiding(void=void):
+                race = replace(race, void=void)
+    for edit in edits:
+        race = _edited(course, race, edit, roster)
+    return replace(sources, race=race, edits=edits, kept_against=frozenset(kept_against))
+
+
+def _edited(course: Course, race: Race, edit: RaceEdit, roster: Roster) -> Race:
+    if edit.date:
+        race = replace(race, date=edit.date, season=course.season_of(edit.date), published=None)
+    return replace(
+        race,
+        label=edit.label or race.label,
+        results=corrected(race.results, edit.corrections, roster.boat_of),
+        corrections=tuple(summed_up([*race.corrections, *edit.corrections], roster.boat_of)),
+    )
+
+
+class _Labels:
+    """Keeps a season's races apart by date and label, so that an export shows two as two."""
+
+    def __init__(self) -> None:
+        self._days: dict[tuple[int, str], set[dt.date | None]] = defaultdict(set)
+        self._numbers: dict[object, count[int]] = defaultdict(lambda: count(2))
+
+    def told_apart(self, race: Race) -> Race:
+        """With a number added to its label, if that is taken."""
+        label = race.label
+        while not self._is_free(race, label):
+            number = next(self._numbers[race.season, label_key(race.label), race.date])
+            label = f"{race.label} ({number})".strip()
+        self._taken_on(race.season, label).add(race.date)
+        return race if label == race.label else replace(race, label=label)
+
+    def _is_free(self, race: Race, label: str) -> bool:
+        days = self._taken_on(race.season, label)
+        return not days or bool(race.date and not days & {None, race.date})
+
+    def _taken_on(self, season: int, label: str) -> set[dt.date | None]:
+        return self._days[season, name_key(label) if label.endswith(")") else label_key(label)]

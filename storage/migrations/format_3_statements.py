@@ -1,0 +1,404 @@
+"""The statements of format 3 that give format 2's records, one change after another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import Any
+
+from storage.migrations import format_2_records as format_2
+from storage.migrations.format_2_records import Edit, Json, Records, name_id, name_key
+
+Rows = list[list[Any]]
+Record = tuple[str, Json]  # its kind and its fields
+Statements = dict[str, Record | None]  # by key, in order. None says that there is no such record
+
+
+class Translator:
+    """Follows a club's records through its history. Each has a part of the statements."""
+
+    def __init__(self, final: Records) -> None:
+        self.records = format_2.no_records()
+        self._entries = dict(final["entries"])  # any that there has been
+        self._openings: dict[str, Record] = {}
+        self._parts: dict[str, dict[str, Record]] = defaultdict(dict)  # as last stated
+        self._series_of: dict[str, set[str]] = defaultdict(set)  # by race
+        self._races_of: dict[str, set[str]] = defaultdict(set)  # by series
+        self._stated: Statements = {}
+
+    def statements(self, kind: str, edit: Edit) -> Statements:
+        """What a change of this kind states, which made this edit."""
+        old = {table: {key: self.records[table].get(key) for key in edit[table]} for table in edit}
+        self._apply(edit)
+        self._stated = {}
+        both = [*edit["courses"].values(), *old["courses"].values()]
+        course_ids = {each["id"] for each in both if each}
+        entries = [*edit["entries"].values(), *old["entries"].values()]
+        course_ids |= {each["course_id"] for each in entries if each}
+        for course_id in sorted(course_ids):
+            self._state(f"course/{course_id}", self._course(course_id))
+        for entry_id in sorted(
+            edit["entries"], key=lambda key: (self._entries[key]["number"], key)
+        ):
+            entry = self.records["entries"].get(entry_id)
+            self._state(f"entry/{entry_id}", {f"Entry/{entry_id}": _entry(entry)} if entry else {})
+        self._state_races_and_series(kind, edit, old)
+        for course_id in sorted(course_ids):
+            self._state_boats(course_id)
+        self._state("habits", self._habits())
+        return self._with_what_it_refers_to(self._stated)
+
+    def _apply(self, edit: Edit) -> None:
+        for table, changed in edit.items():
+            for key, record in changed.items():
+                self.records[table].pop(key, None)
+                if record:
+                    self.records[table][key] = record
+        self._entries |= {key: each for key, each in edit["entries"].items() if each}
+        for key, member in edit["series_races"].items():
+            series_id, _, race_id = key.partition("/")
+            change = set.add if member else set.discard
+            change(self._series_of[race_id], series_id)
+            change(self._races_of[series_id], race_id)
+
+    def _state(self, part: str, records: dict[str, Record], again: bool = False) -> None:
+        """State what differs from the part as it was, or with `again` all of it."""
+        old = self._parts[part]
+        self._stated |= dict.fromkeys(key for key in old if key not in records)
+        self._stated |= {
+            key: each for key, each in records.items() if again or old.get(key) != each
+        }
+        self._parts[part] = records
+
+    def _with_what_it_refers_to(self, stated: Statements) -> Statements:
+        """So that the change is whole whichever others are undone."""
+        for kind, fields in filter(None, list(stated.values())):
+            entry_ids = [line[0] for line in fields.get("results", ())]
+            entry_ids += [
+                *fields.get("table", ()),
+                *(c["entry_id"] for c in fields.get("corrections", ())),
+            ]
+            for entry in (self._entries[key] for key in entry_ids if key in self._entries):
+                stated.setdefault(f"Entry/{entry['id']}", _entry(entry))
+            if kind == "Listing" and (opening := self._openings.get(fields["course_id"])):
+                stated.setdefault(f"CourseOpening/{fields['course_id']}", opening)
+        return stated
+
+    # Courses and boats
+
+    def _course(self, course_id: str) -> dict[str, Record]:
+        course = self.records["courses"].get(course_id)
+        if not course:
+            return {}
+        first = ("CourseOpening", {"id": course_id, "name": course["name"]})
+        opening = self._openings.setdefault(course_id, first)
+        records = {f"CourseOpening/{course_id}": opening}
+        for is_class, kind, keys in ((False, "fleet", "fleets"), (True, "class", "classes")):
+            for key in course[keys]:
+                title = {"key": key, "is_class": is_class, "course_id": course_id}
+                records[f"FleetTitle/{kind}/{key}"] = "FleetTitle", title
+        entrants = [entry["entrant"] for entry in self._entries_of(course_id)]
+        is_mixed = (
+            len({bool(name) for name, helm, sail, *_ in entrants if helm or (name and sail)}) > 1
+        )
+        settings = {
+            "name": course["name"] if opening != first else None,
+            "rates": course["rates"] if course["rates_chosen"] or is_mixed else None,
+            "start_month": course["start_month"],
+        }
+        for name, value in settings.items():
+            if value:
+                setting = {"course_id": course_id, name: value}
+                records[f"CourseSetting/{course_id}/{name}"] = "CourseSetting", setting
+        return records
+
+    def _entries_of(self, course_id: str) -> list[Json]:
+        entries = (
+            each for each in self.records["entries"].values() if each["course_id"] == course_id
+        )
+        return sorted(entries, key=lambda entry: (entry["number"], entry["id"]))
+
+    def _state_boats(self, course_id: str) -> None:
+        course = self.records["courses"].get(course_id, {})
+        entries = self._entries_of(course_id)
+        settled = defaultdict(list)
+        for entry in sorted(entries, key=lambda each: not each["shown_as"]):
+            if entry["settled"]:
+                settled[entry["boat"]].append(entry)
+        rated = course.get("rates")
+        self._state(f"boats/{course_id}", dict(_merges_and_splits(settled.values(), rated)))
+        names = dict(_names(entries, rated))
+        old = self._parts[f"names/{course_id}"]
+        self._state(f"names/{course_id}", names)
+        boats = {entry["id"]: entry["boat"] for entry in entries}
+        renamed = {
+            boats[each[1]["entry_ids"][0]] for key, each in names.items() if old.get(key) != each
+        }
+        for entry in entries:  # a boat is shown by the name that was given last
+            if entry["shown_as"] and entry["boat"] in renamed:
+                key = f"BoatName/{entry['id']}"
+                self._stated.pop(key, None)
+                self._stated[key] = names[key]
+
+    def _habits(self) -> dict[str, Record]:
+        """Of races scored twice, format 2 went on taking the scoring that the club already had."""
+        habits = self.records["file_habits"].get("")
+        records = {"FileHabits/": ("FileHabits", habits)} if habits else {}
+        for course in self.records["courses"].values():
+            keys = [name_key(course["name"]), *course["fleets"], *course["classes"]]
+            records[f"FileHabits/{course['id']}"] = "FileHabits", {"scorings": keys}
+        return records
+
+    # Races and series
+
+    def _state_races_and_series(self, kind: str, edit: Edit, old: Edit) -> None:
+        races = self.records["races"]
+        members = [key.partition("/")[::2] for key in edit["series_races"]]
+        touched = {*edit["races"], *(race_id for _, race_id in members)}
+        series_ids = {*edit["series"], *(series_id for series_id, _ in members)}
+        is_one_race = len(touched) == 1 and kind in ("edit", "import")
+        if is_one_race and _is_corrected(old["races"].get(key := min(touched)), races.get(key)):
+            self._state(f"decisions/{key}", _decisions(races[key]))
+            return
+        republished = series_ids if kind == "import" else set()
+        held = {race_id for series_id in republished for race_id in self._races_of[series_id]}
+        relisted = {race_id for _, race_id in members}
+        relisted.update(
+            key for key, was in old["races"].items() if _is_relisted(was, races.get(key))
+        )
+        for race_id in sorted(
+            touched | held, key=lambda key: races.get(key, {}).get("position", 0)
+        ):
+            part = f"listings/{race_id}"
+            if race_id in relisted:
+                self._state(part, self._listings(races[race_id]) if race_id in races else {})
+                series_ids |= self._series_of[race_id]
+            for key, record in self._parts[part].items():  # an upload states all that it holds
+                publication_id = record[1]["publication_id"]
+                if publication_id in republished or (
+                    not publication_id and race_id in held | relisted
+                ):
+                    self._stated[key] = record
+            self._state(
+                f"decisions/{race_id}", _decisions(races[race_id]) if race_id in races else {}
+            )
+        listed = {each[1].get("publication_id") for each in self._stated.values() if each}
+        for series_id in sorted(series_ids, key=self._series_order):
+            series = self.records["series"].get(series_id)
+            editions = self._editions(series) if series else {}
+            self._state(f"editions/{series_id}", editions, again=series_id in listed)
+            self._state(f"settings/{series_id}", self._settings(series) if series else {})
+
+    def _series_order(self, series_id: str) -> tuple[str, str]:
+        return self.records["series"].get(series_id, {}).get("name", ""), series_id
+
+    def _listings(self, race: Json) -> dict[str, Record]:
+        """One for each series, and a bare one unless those say all that the race does."""
+        series_ids = sorted(self._series_of[race["id"]] & self.records["series"].keys())
+        members = [self.records["series_races"][f"{each}/{race['id']}"] for each in series_ids]
+        listings = [_listing(race, *self._lines_in(member, race), member) for member in members]
+        listings = [each for each in listings if each["results"]]
+        lines = {tuple(line) for each in listings for line in each["results"]}
+        labels = {_label_key(each["label"]) for each in listings}
+        if (
+            lines != set(map(tuple, race["results"]))
+            or not self._says_the_order(listings, race)
+            or (_label_key(_published_heading(race)[1]) not in labels)
+        ):
+            # With scores, though empty ones, it is not taken to correct the series.
+            scores: Rows = [[None, False]] * len(race["results"]) if listings else []
+            listings.append(_listing(race, race["results"], scores, None))
+        # A listing that is replaced hands on its id, and with that the race's place in the order.
+        old = self._parts[f"listings/{race['id']}"].values()
+        ids = {fields["publication_id"]: fields["id"] for _, fields in old}
+        spare = [ids[key] for key in ids if all(key != e["publication_id"] for e in listings)]
+        for each in listings:
+            own = f"{each['publication_id']}/{race['id']}"
+            if own in ids.values():
+                own += "+"
+            each["id"] = ids.get(each["publication_id"]) or (spare.pop(0) if spare else own)
+        return {f"Listing/{each['id']}": ("Listing", each) for each in listings}
+
+    def _says_the_order(self, listings: list[Json], race: Json) -> bool:
+        """Whether one listing has every boat, or each is a class's."""
+        series = (self.records["series"][each["publication_id"]] for each in listings)
+        is_whole = any(len(each["results"]) == len(race["results"]) for each in listings)
+        return is_whole or all(each["boat_class"] for each in series)
+
+    def _lines_in(self, member: Json, race: Json) -> tuple[Rows, Rows]:
+        """The lines and scores of the entries that a series lists. Each has its boat's result."""
+        by_entry = {line[0]: line for line in race["results"]}
+        spare = {
+            self._entries[key]["boat"]: line
+            for key, line in by_entry.items()
+            if key not in member["scores"]
+        }
+        lines = []
+        for entry_id in member["scores"]:
+            line = by_entry.get(entry_id) or spare.pop(self._entries[entry_id]["boat"], None)
+            lines.append([entry_id, *(line[1:] if line else ("DNC", None, None, ""))])
+        scores = list(member["scores"].values())
+        return lines, scores if any(points is not None for points, _ in scores) else []
+
+    def _editions(self, series: Json) -> dict[str, Record]:
+        """The latest, and one for each earlier number of discards and each other title."""
+        sailed = len(self._races_of[series["id"]])
+        title, *other_titles = series["titles"] or [""]
+        latest = {
+            "publication_id": series["id"],
+            "sailed": sailed,
+            "course_id": series["course_id"],
+            "title": title,
+            "name": "" if _is_own(series) else series["name"],
+            "fleet": series["fleet"],
+            "boat_class": series["boat_class"],
+            "timed": series["timed"],
+            "high_points": series["high_points"],
+            "rules": series["listed"],
+            "race_days": series["race_days"],
+        }
+        editions = {-at: latest | {"sailed": -at, "title": t} for at, t in enumerate(other_titles)}
+        for races, discards in series["discards"].items():
+            editions[int(races)] = latest | {"sailed": int(races), "discards": discards}
+        editions[sailed] = editions.pop(sailed, latest) | {"table": series["table"]}
+        stated = editions.items() if sailed else ()
+        return {f"Edition/{series['id']}/{races}": ("Edition", each) for races, each in stated}
+
+    def _settings(self, series: Json) -> dict[str, Record]:
+        reference: Json = {"course_id": series["course_id"], "publication_id": series["id"]}
+        if _is_own(series):
+            reference = {"course_id": series["course_id"], "season": series["season"]}
+        settings: Json = {
+            name: {"rules": {name: value}}
+            for name, value in series["chosen"].items()
+            if value is not None
+        }
+        if series["name"] and name_key(series["name"]) not in series["titles"]:
+            settings["name"] = {"name": series["name"]}
+        return {
+            f"SeriesSetting/{series['id']}/{name}": ("SeriesSetting", {"series": reference, **each})
+            for name, each in settings.items()
+        }
+
+
+def _entry(entry: Json) -> Record:
+    return "Entry", {name: entry[name] for name in ("id", "course_id", "entrant")}
+
+
+def _merges_and_splits(
+    boats: Iterable[list[Json]], rated: str | None
+) -> Iterator[tuple[str, Record]]:
+    """Format 2's settled boats were each one, and none of them another."""
+    sharing = defaultdict(set)  # only those with a name or a number in common could be joined
+    for entries in boats:
+        ids = tuple(entry["id"] for entry in entries)
+        for entry_id in ids[1:]:
+            merge = {"entry_ids": [entry_id], "other_ids": ids[:1], "rated": rated}
+            yield f"BoatMerge/{entry_id}", ("BoatMerge", merge)
+        texts = (
+            text for e in entries for text in (*e["entrant"], e["shown_as"], *e["earlier_names"])
+        )
+        for word in {
+            word for text in texts for word in (name_key(text), *re.findall(r"\d+", text))
+        }:
+            sharing[word].add(ids)
+    sharing.pop("", None)
+    for one, other in sorted(
+        {pair for each in sharing.values() for pair in combinations(sorted(each), 2)}
+    ):
+        split = {"entry_ids": one, "other_ids": other, "rated": rated}
+        yield f"BoatSplit/{one[0]}/{other[0]}", ("BoatSplit", split)
+
+
+def _names(entries: list[Json], rated: str | None) -> Iterator[tuple[str, Record]]:
+    named_boats = {entry["boat"] for entry in entries if entry["shown_as"]}
+    for entry in entries:
+        ids = [entry["id"]]
+        # A boat has earlier names and none now only if they lapsed when helms or boats were chosen.
+        kind = rated if entry["boat"] in named_boats else "helms" if rated == "boats" else "boats"
+        for name in entry["earlier_names"]:
+            earlier = {"entry_ids": ids, "name": name, "rated": kind}
+            yield f"BoatName/{ids[0]}/{name_id(name)}", ("BoatName", earlier)
+        if entry["shown_as"]:
+            shown = {"entry_ids": ids, "name": entry["shown_as"], "rated": rated}
+            yield f"BoatName/{ids[0]}", ("BoatName", shown)
+        for name in entry["nicknames"]:
+            yield (
+                f"Nickname/{ids[0]}/{name_id(name)}",
+                ("Nickname", {"entry_ids": ids, "name": name}),
+            )
+
+
+def _is_own(series: Json) -> bool:
+    return not series["name"] or series["id"] == name_id(
+        f"{series['course_id']} {series['season']}"
+    )
+
+
+def _label_key(label: str) -> str:
+    bare = re.sub(r" ?\(\d+\)$", "", label)
+    return name_key(bare)
+
+
+def _published_heading(race: Json) -> tuple[str | None, str]:
+    date, label = race["corrections"]["published_as"] or (race["date"], race["label"])
+    return date, label
+
+
+def _is_corrected(old: Json | None, new: Json | None) -> bool:
+    """Whether an admin's edit is all that has changed, and has the same effect in format 3."""
+    if not old or not new or new["corrections"]["kept_against"]:
+        return False
+    added = [
+        each for each in new["corrections"]["boats"] if each not in old["corrections"]["boats"]
+    ]
+    if any(each["code"] == "RDG" for each in added):  # which moved the other boats up
+        return False
+    is_moved = (old["date"], old["label"]) != (new["date"], new["label"])
+    return bool(added or (is_moved and new["corrections"]["published_as"]))
+
+
+def _is_relisted(old: Json | None, new: Json | None) -> bool:
+    return (
+        not old
+        or not new
+        or any(old[name] != new[name] for name in old if name not in ("void", "saved"))
+    )
+
+
+def _listing(race: Json, lines: Rows, scores: Rows, member: Json | None) -> Json:
+    date, label = _published_heading(race)
+    is_fetched = race["saved"] and race["saved"]["by"]["via"] == "site"
+    return {
+        "course_id": race["course_id"],
+        "race_id": race["id"],
+        "season": race["season"],
+        "label": member["label"] if member else label,
+        "results": lines,
+        "scores": scores,
+        "publication_id": member["series_id"] if member else "",
+        "date": date,
+        "start": race["start"],
+        "published": race["published"],
+        "publisher_ids": race["publisher_ids"],
+        "author": "paste" if race["typed"] else "site" if is_fetched else "file",
+    }
+
+
+def _decisions(race: Json) -> dict[str, Record]:
+    race_id = race["id"]
+    records: dict[str, Record] = {}
+    classes = {line[0]: line[4] for line in race["results"]}
+    for each in race["corrections"]["boats"]:
+        correction = each | {"boat_class": classes.get(each["entry_id"], "")}
+        edit = {"race_id": race_id, "corrections": [correction]}
+        records[f"RaceEdit/{race_id}/{each['entry_id']}"] = "RaceEdit", edit
+    for name, published in zip(("date", "label"), _published_heading(race), strict=True):
+        if race[name] != published:
+            records[f"RaceEdit/{race_id}/{name}"] = (
+                "RaceEdit",
+                {"race_id": race_id, name: race[name]},
+            )
+    if race["void"]:
+        records[f"Voiding/{race_id}"] = "Voiding", {"race_id": race_id}
+    return records
