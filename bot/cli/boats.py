@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from bot.cli.opening import open_club, read_club
-from bot.cli.options import Course, Server
-from bot.cli.terminal import run_async, show, voice
+from bot.cli.options import Course, Server, Yes
+from bot.cli.terminal import confirm, run_async, show, voice
 from bot.present.boats import boats_card
-from bot.service.admin import boats
+from bot.service.admin import boats, erasing
 
 app = typer.Typer(name="boats", help="Keep boats' identities straight.", no_args_is_help=True)
 
@@ -75,3 +75,15 @@ async def nickname(
     """Let a short name mean one boat."""
     async with open_club(server) as context:
         print(voice().say(await boats.nickname(context, boat, nickname, remove, course)))
+
+
+@app.command()
+@run_async
+async def erase(boat: str, course: Course = None, yes: Yes = False, server: Server = None) -> None:
+    """Erase a boat's names, helms and sail numbers for good, and keep its results."""
+    say = voice()
+    async with open_club(server) as context:
+        plan = erasing.plan_erasure(context, boat, course)
+        print(say("boat.erase_ask", names=plan.names, name=plan.neutral))
+        confirm(say("confirm.erase"), yes)
+        print(say.say(await erasing.erase(context, plan)))

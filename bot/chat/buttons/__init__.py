@@ -3,6 +3,7 @@
 from bot.chat.buttons import (
     course,
     duplicates,
+    erase,
     follow,
     model,
     picks,
@@ -24,6 +25,7 @@ BUTTONS = (
     *preview.BUTTONS,
     *follow.BUTTONS,
     *undo.BUTTONS,
+    *erase.BUTTONS,
     duplicates.DuplicatesButton,
     standings.StandingsButton,
 )

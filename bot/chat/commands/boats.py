@@ -4,11 +4,12 @@ from discord import app_commands
 
 from bot.chat import completion
 from bot.chat.buttons.duplicates import boats_message
+from bot.chat.buttons.erase import erase_message
 from bot.chat.commands.options import Name
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
 from bot.present.card import note
-from bot.service.admin import boats
+from bot.service.admin import boats, erasing
 
 group = app_commands.Group(name="boats", description="…", extras={"admin": True})
 
@@ -55,3 +56,11 @@ async def nickname(
 ) -> Reply:
     done = await boats.nickname(request.context, boat, nickname, remove, course)
     return note(request.say.say(done))
+
+
+@group.command()
+@app_commands.autocomplete(boat=completion.any_boat, course=completion.course)
+@responds(admin=True)
+async def erase(request: Request, boat: Name, course: Name | None = None) -> Reply:
+    plan = await request.compute(erasing.plan_erasure, request.context, boat, course)
+    return erase_message(request, plan)
