@@ -56,7 +56,7 @@ def scores_page(say: Voice, asked: Asked, first: int = 0) -> StandingsPage:
     labels = race_labels(say, standings)
     candidates = standings.lines[first : first + MAX_LINES if say.discord else None]
     shown = _that_fit(
-        say, [_scores_line(say, line, labels) for line in candidates], ROOM_FOR_SCORES
+        say, [_scores_line(say, standings, line, labels) for line in candidates], ROOM_FOR_SCORES
     )
     for line in shown:
         card.add(line)
@@ -103,8 +103,16 @@ def _rank(line: Line) -> Markup:
     return Markup(line.rank if line.ranked else "–")
 
 
+def _net(standings: Standings, line: Line) -> float | Markup:
+    """A sum of points never stands in for a figure of the club's own."""
+    table = standings.table
+    if table.ranked_on and line.number not in table.with_published_net:
+        return Markup("–")
+    return float(line.net)
+
+
 def _table_line(say: Voice, standings: Standings, line: Line) -> str:
-    head = say("standings.line", rank=_rank(line), boat=_name(say, line), net=float(line.net))
+    head = say("standings.line", rank=_rank(line), boat=_name(say, line), net=_net(standings, line))
     remarks = filter(None, (_prospects(say, standings, line), tie_text(say, standings, line)))
     return f"\n{INDENT if say.discord else '   '}".join([head, *remarks])
 
@@ -176,12 +184,12 @@ def race_labels(say: Voice, standings: Standings) -> list[str]:
     return [say.plain("standings.race", number=number) for number in numbers]
 
 
-def _scores_line(say: Voice, line: Line, labels: Sequence[str]) -> str:
+def _scores_line(say: Voice, standings: Standings, line: Line, labels: Sequence[str]) -> str:
     head = say(
         "standings.line" if line.net == line.total else "standings.scores_line",
         rank=_rank(line),
         boat=_name(say, line),
-        net=float(line.net),
+        net=_net(standings, line),
         total=float(line.total),
     )
     cells = (_cell(say, label, score) for label, score in zip(labels, line.scores, strict=True))

@@ -94,6 +94,8 @@ def hint_for_admins(say: Voice, standings: Standings) -> str:
 
 
 def _how_it_is_ranked(say: Voice, standings: Standings) -> str:
+    if standings.table.is_only_a_sum:
+        return say("standings.only_a_sum", heading=standings.series.record.ranked_on)
     ranked = [line.ranked for line in standings.lines]
     if not any(ranked):
         return say("standings.nobody_ranked")

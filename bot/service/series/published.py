@@ -1,13 +1,13 @@
 """The discards that a series' published tables had, and its score for boats that retire."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.discards import Published
 from bot.service.series.entries import entries_of
 from bot.service.series.precedents import same_series_last_season
 from bot.service.series.stated import sharing_rules, stated_rule
-from model.records import NonFinishers, SeriesRules
+from model.records import NonFinishers, Placing, SeriesRules
 from model.series import SeriesSoFar, standings
 from model.series.points import started_without_finishing
 
@@ -23,37 +23,58 @@ def published_discards(series: CourseSeries) -> Published:
 
 
 def _shown_by_ranks(series: CourseSeries) -> Published:
-    """The fewest discards that give the published ranks, in every class.
+    """At each edition, the fewest discards that give its ranks, and never fewer than before."""
+    own = [series, *series.classes]
+    shown: dict[int, int] = {}
+    for sailed in sorted({sailed for each in own for sailed in _editions(each)}):
+        before = max(shown.values(), default=0)
+        ranked = [each for each in own if sailed in _editions(each)]
+        fitted = _fewest_that_fit(ranked, sailed, before)
+        if fitted is not None:
+            shown[sailed] = fitted
+        elif before:
+            shown[sailed] = before
+    return shown
 
-    Where several would do, the club's other classes may settle it: one event has one rule.
-    """
-    ranked = [each for each in (series, *series.classes) if each.record.table]
-    if not ranked:
-        return {}
-    sailed = max(len(each.races) for each in ranked)
-    counts = range(min(sailed // 2, MOST_DISCARDS_FITTED) + 1)
-    fitting = [count for count in counts if all(_ranks_fit(each, count) for each in ranked)]
-    if len(fitting) > 1 and ranked[-1].record.boat_class:
-        others = [each for each in _clubs_classes(series) if len(each.races) == sailed]
-        fitting = [n for n in fitting if all(_ranks_fit(each, n) for each in others)] or fitting
-    return {sailed: fitting[0]} if fitting else {}
+
+def _editions(series: CourseSeries) -> dict[int, Mapping[str, Placing]]:
+    """Each published table, by the races that it was after."""
+    sailed = len(series.races)
+    tables = {at: table for at, table in series.record.earlier_tables.items() if at <= sailed}
+    if series.record.table:
+        tables[sailed] = series.record.table
+    return tables
+
+
+def _fewest_that_fit(ranked: Sequence[CourseSeries], sailed: int, at_least: int) -> int | None:
+    """Where several numbers fit, the club's other classes may settle it: one event has one rule."""
+    others = []
+    if ranked[-1].record.boat_class:
+        others = [each for each in _clubs_classes(ranked[-1]) if sailed in _editions(each)]
+    fitting = []
+    for count in range(at_least, min(sailed // 2, MOST_DISCARDS_FITTED) + 1):
+        if all(_ranks_fit(each, sailed, count) for each in ranked):
+            if all(_ranks_fit(each, sailed, count) for each in others if each not in ranked):
+                return count
+            fitting.append(count)
+    return min(fitting, default=None)
 
 
 def _clubs_classes(series: CourseSeries) -> Iterator[CourseSeries]:
     club = series.catalogue.club
     for course in club.courses.values():
         of_course = catalogue_of(club, course).starting_in(series.season)
-        yield from (each for each in of_course if each.record.boat_class and each.record.table)
+        yield from (each for each in of_course if each.record.boat_class)
 
 
-def _ranks_fit(series: CourseSeries, count: int) -> bool:
+def _ranks_fit(series: CourseSeries, sailed: int, count: int) -> bool:
     """Late entries are left out, as a source need not say what their missed races cost them."""
     entries = entries_of(series)
-    races = entries.races(len(series.races))
-    rules = SeriesRules(non_finishers=non_finishers(series, len(races)))
-    rows = standings(SeriesSoFar(races, rules, count, series.record.high_points))
-    judged = entries.in_every_race & entries.placings.keys()
-    published = [(row, entries.placings[row.boat]) for row in rows if row.boat in judged]
+    rules = SeriesRules(non_finishers=non_finishers(series, sailed))
+    rows = standings(SeriesSoFar(entries.races(sailed), rules, count, series.record.high_points))
+    placings = entries.by_number(_editions(series)[sailed])
+    judged = entries.in_each_of(sailed) & placings.keys()
+    published = [(row, placings[row.boat]) for row in rows if row.boat in judged]
     ranks = [placing.rank for _, placing in published if placing.rank]
     nets_fit = all(placing.net in (None, row.net) for row, placing in published)
     return bool(published) and nets_fit and ranks == sorted(ranks)

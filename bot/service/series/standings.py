@@ -134,18 +134,19 @@ class Standings:
     def _certain(self) -> Certainties:
         if self.ended:
             return certain_at_the_end(self.table)
-        return certain_so_far(self.table) if self.races_left else Certainties()
+        return certain_so_far(self.table) if self.has_chances else Certainties()
 
     @property
     def can_be_simulated(self) -> bool:
         """Whether the lowest sum of points wins, which is all that the simulation can score."""
-        return not self.series.record.high_points
+        record = self.series.record
+        return not record.high_points and not record.ranked_on
 
     @property
     def has_chances(self) -> bool:
         """Whether it has ended with a boat ranked, or has races left that can be simulated."""
         if self.ended:
-            return any(line.ranked for line in self.lines)
+            return self.table.can_have_a_winner
         return bool(self.races_left) and self.can_be_simulated
 
     @once

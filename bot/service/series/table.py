@@ -52,10 +52,13 @@ class SeriesTable:
         )
         is_as_published = {race.id for race in self.races} == series.members.keys()
         placings = entries.placings if is_as_published else {}
-        self.has_published_nets = any(each.net is not None for each in placings.values())
         # A rank of 0 is published too: it says that the boat has none, as for too few races.
         self.has_published_ranks = any(each.rank is not None for each in placings.values())
-        self.ranked_on = ""
+        # The heading of the lines' `net`, if that is a figure of the club's own and no sum.
+        self.ranked_on = series.record.ranked_on if placings else ""
+        # An earlier or edited table of such a series can only add up the points.
+        self.is_only_a_sum = bool(series.record.ranked_on) and not placings
+        self.with_published_net = {n for n, placing in placings.items() if placing.net is not None}
 
         ours = standings(self.scoring)
         self.rows = _as_published(ours, entries) if placings else ours
@@ -75,11 +78,15 @@ class SeriesTable:
         return self.scoring.discards_after()
 
     @property
+    def can_have_a_winner(self) -> bool:
+        return not self.is_only_a_sum and any(line.ranked for line in self.lines)
+
+    @property
     def has_known_discards(self) -> bool:
         """Whether those in force are stated, or are already out of the published totals."""
         rules = self.rules
         is_stated = rules.steps_from == "stated" or rules.published_discards is not None
-        return is_stated or self.has_published_nets
+        return is_stated or bool(self.with_published_net)
 
 
 def table_after(series: CourseSeries, sailed: int) -> SeriesTable:

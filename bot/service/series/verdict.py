@@ -28,8 +28,8 @@ def certain_at_the_end(table: SeriesTable) -> Certainties:
 
 
 def possible_final_tables(table: SeriesTable) -> list[Sequence[RankedBoat]]:
-    """The table itself, or one for each plausible number of discards. None if it ranks nobody."""
-    if not any(line.ranked for line in table.lines):
+    """The table itself, or one for each plausible number of discards. None if it has no winner."""
+    if not table.can_have_a_winner:
         return []
     if table.has_known_discards or table.has_published_ranks:
         return [table.rows]
