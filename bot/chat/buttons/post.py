@@ -62,7 +62,13 @@ class ResultsButton(
         course = context.results.course_of_button(self.parts["course"])
         first_day = dt.date.fromisoformat(self.parts["first"])
         last_day = dt.date.fromisoformat(self.parts["last"])
-        races = races_between(course, first_day, last_day)[-MAX_RACES:]
+        siblings = context.results.siblings_of(course)
+        each_gets = max(1, MAX_RACES // len(siblings))
+        races = [
+            race
+            for each in siblings
+            for race in races_between(each, first_day, last_day)[-each_gets:]
+        ]
         if not races:
             raise UserError("button.gone")
         views = [await request.compute(race_view, context, race) for race in races]

@@ -16,7 +16,6 @@ from bot.service.forecasts.odds import Odds
 from bot.service.forecasts.when import Moment
 from bot.service.hosting import site_url
 from bot.service.members import intentions
-from bot.service.posting.channels import siblings_of
 from bot.service.posting.report import races_between
 from bot.service.results.club import CourseResults
 from bot.service.site.addresses import boat_page, chooser_page, course_page
@@ -36,7 +35,9 @@ class ShareButton(
         context = request.context
         course = context.results.course_of_button(self.parts["course"])
         day = dt.date.fromisoformat(self.parts["day"])
-        raced = [each for each in siblings_of(context, course) if races_between(each, day, day)]
+        raced = [
+            each for each in context.results.siblings_of(course) if races_between(each, day, day)
+        ]
         if not raced:
             raise UserError("button.gone")
         moments = [Moment(each, each.course.season_of(day), day) for each in raced]

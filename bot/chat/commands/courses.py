@@ -32,7 +32,9 @@ async def set_course(
     changed = await courses.change(request.context, course, rate, season_start)
     posts_in = await channels.change(request.context, changed.id, channel_id)
     card = Card()
-    card.add(course_line(request.say, changed), channel_line(request.say, posts_in))
+    card.add(
+        course_line(request.say, changed), channel_line(request.say, posts_in) if posts_in else ""
+    )
     return card
 
 

@@ -6,6 +6,7 @@ from bot.service.context import Context
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import When, is_in_review, moments
 from bot.service.picks import scores
+from bot.service.picks.playing import main_course
 from bot.service.picks.scores import Scores
 from bot.service.results.club import CourseResults
 from bot.text import UserError
@@ -28,12 +29,12 @@ async def overview(context: Context, when: When, asker: Asker) -> Overview:
     ]
     if not begun:
         raise UserError("results.none_in", season=season, seasons=context.results.seasons)
-    seasons = {moment.course: moment.season for moment in begun}
+    seasons = {main_course(context, moment.course): moment.season for moment in begun}
     own_ids = {boat.course.id for boat in asker.boats}
     own = [course for course in seasons if course.id in own_ids]
     return Overview(
         season_name=begun[0].course.course.season_name(begun[0].season),
-        course_name=begun[0].course.name if when.course else "",
+        course_name=next(iter(seasons)).name if when.course else "",
         scores=await scores.of_seasons(context, seasons),
         courses=own or list(seasons),
         is_past=all(is_in_review(context, moment, when) for moment in begun),

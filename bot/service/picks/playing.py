@@ -30,8 +30,14 @@ class Slate:
     sides: Mapping[str, int]  # the member's own picks, by duel
 
 
+def main_course(context: Context, course: CourseResults) -> CourseResults:
+    """Siblings share one set of duels, on the first of their scorings."""
+    return context.results.siblings_of(course)[0]
+
+
 async def open_slate(context: Context, course: CourseResults, user_id: int) -> Slate:
     """The first member to look sets the duels, and they then stay as they are."""
+    course = main_course(context, course)
     duels, is_new = await _this_week(context, course)
     if is_new and duels:
         async with context.database.write() as sql:
@@ -47,6 +53,7 @@ async def open_slate(context: Context, course: CourseResults, user_id: int) -> S
 
 async def view_slate(context: Context, course: CourseResults) -> Slate:
     """For the terminal, where nobody picks and so nothing is set."""
+    course = main_course(context, course)
     duels, _ = await _this_week(context, course)
     return Slate(course, duels, {})
 

@@ -6,14 +6,10 @@ from storage import clubs
 from storage.clubs import Settings
 
 
-def siblings_of(context: Context, course: CourseResults) -> list[CourseResults]:
-    return [course]
-
-
 def channel_of(context: Context, course: CourseResults) -> int | None:
     """Siblings share a post, and so a channel."""
     settings = context.settings
-    own = (settings.course_channels.get(each.id) for each in siblings_of(context, course))
+    own = (settings.course_channels.get(each.id) for each in context.results.siblings_of(course))
     return next(filter(None, own), settings.channel_id)
 
 
@@ -36,7 +32,7 @@ async def change(context: Context, course_id: str, channel_id: int | None) -> in
     assert course  # the caller has just found it
     if channel_id is None:
         return channel_of(context, course)
-    course_ids = [each.id for each in siblings_of(context, course)]
+    course_ids = [each.id for each in context.results.siblings_of(course)]
     async with context.database.write() as sql:
         club = await clubs.find_or_create(sql, context.club.server_id)
         chosen = club.settings.course_channels

@@ -16,7 +16,7 @@ from bot.service.forecasts.when import courses_of, latest_season
 from bot.service.members import intentions
 from bot.service.picks import scores
 from bot.service.posting import digests, schedule
-from bot.service.posting.channels import channel_of, own_channels, siblings_of
+from bot.service.posting.channels import channel_of, own_channels
 from bot.service.posting.report import Period, Report, races_between, report_on
 from bot.service.results.club import CourseResults
 from bot.text import UserError
@@ -140,7 +140,9 @@ class Poster:
     async def _start(self, course: CourseResults, day: dt.date) -> Post:
         """Send one post for the course and its siblings, or add it to one that they have."""
         context = self._context
-        raced = [each for each in siblings_of(context, course) if races_between(each, day, day)]
+        raced = [
+            each for each in context.results.siblings_of(course) if races_between(each, day, day)
+        ]
         if shared := next(filter(None, (self._post_for(each, day) for each in raced)), None):
             joined = {"sibling_ids": [*shared.sibling_ids, course.id]}
             return await self._correct(shared.model_copy(update=joined))

@@ -12,7 +12,6 @@ from bot.service.members.fleet import fleet_at
 from bot.service.members.race import Surprise
 from bot.service.picks.scores import Picker
 from bot.service.posting import schedule
-from bot.service.posting.channels import siblings_of
 from bot.service.posting.contests import Contest, Mention, closest_contest, is_settled, mentions
 from bot.service.posting.series_news import (
     PODIUM,
@@ -162,7 +161,7 @@ def as_if_posted_weekly(
 ) -> Report:
     """For the terminal: a day's report, had the post before it gone out on time."""
     settings = context.settings
-    courses = siblings_of(context, course)
+    courses = context.results.siblings_of(course)
     first_day = schedule.start_of_week(settings, day) if settings.posts_weekly else day
     earlier = [race.date for race in races_between(courses[0], dt.date.min, day) if race.order]
     last_day = max((each for each in earlier if each and each < first_day), default=None)

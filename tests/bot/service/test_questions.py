@@ -80,12 +80,12 @@ async def test_the_three_finish_rule_holds_everywhere(club):
     assert [m.chance for m in await club.odds("New")] == [None] * 3
     assert [o.boat for o in fleet_view(forecast).outlooks] == ["A", "B", "C"]
     report = as_if_posted_weekly(context, context.results.course("Bay"), dt.date(2026, 5, 27))
-    for card in (
+    replies = [
         fleet_card(ENGLISH, fleet_view(forecast)),
-        weekly_card(ENGLISH, report),
         odds_card(ENGLISH, odds.Odds(await club.odds("A New"))),
-    ):
-        assert "New: 2 of 3 finishes so far" in card.body() or "No odds yet: New" in card.body()
+    ]
+    assert all("New: 2 of 3 finishes so far" in card.body() for card in replies)
+    for card in (*replies, weekly_card(ENGLISH, report)):
         assert not any("New" in line and "%" in line for line in card.body().splitlines())
         assert not card.chart or "New" not in card.chart.alt
 
