@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bot.service.context import Service
 from bot.service.forecasts.when import Moment
+from bot.service.importing.questions import NO_DATE
 from bot.service.series.catalogue import catalogue_of
 from bot.service.series.standings import Standings, every_series
 from model.series import PastForecast
@@ -41,7 +42,9 @@ async def upload(club, weekly, options):
     while blocking := await club.questions(weekly.content, **options):
         question = blocking[0]
         option = question.option.replace("-", "_")
-        options[option] = [*options.get(option, []), f"{question.subject}={answer_to(question)}"]
+        is_undated = option == "date_is" and weekly.page.parent.name == "killaloe"
+        answer = NO_DATE if is_undated else answer_to(question)
+        options[option] = [*options.get(option, []), f"{question.subject}={answer}"]
     await club.load(weekly.content, **options)
 
 
