@@ -10,7 +10,7 @@ PENALTY_CODES = frozenset({"SCP", "ZFP", "DPI", "STP", "PTP", "PRP", "RDF", "XPA
 FinishingOrder = tuple[tuple[str, ...], ...]  # first home first, grouped by tie
 
 
-class Line(Protocol):
+class ResultLine(Protocol):
     """One boat's line on a results sheet."""
 
     @property
@@ -28,16 +28,16 @@ def allows_finish(code: str) -> bool:
     return not code or code in PENALTY_CODES
 
 
-def is_finish(line: Line) -> bool:
+def is_finish(line: ResultLine) -> bool:
     """Whether a line has a place in the order. A code such as DNC beats a time."""
     return allows_finish(line.code) and (line.place is not None or line.seconds is not None)
 
 
-def all_timed(lines: Iterable[Line]) -> bool:
+def all_timed(lines: Iterable[ResultLine]) -> bool:
     return all(line.seconds is not None for line in lines if is_finish(line))
 
 
-def finishing_order(lines: Mapping[str, Line]) -> FinishingOrder:
+def finishing_order(lines: Mapping[str, ResultLine]) -> FinishingOrder:
     """On corrected time if every finisher has one, otherwise on place."""
     finishers = {boat: line for boat, line in lines.items() if is_finish(line)}
     if all_timed(finishers.values()):
@@ -59,7 +59,7 @@ def places_in(order: FinishingOrder) -> dict[str, int]:
     return places
 
 
-def _times_as_placed(finishers: Mapping[str, Line]) -> dict[str, float]:
+def _times_as_placed(finishers: Mapping[str, ResultLine]) -> dict[str, float]:
     """Where a class's places and times disagree, as for a lapped boat, the places stand.
 
     The class's times are then dealt out in order of place, which keeps it among other classes.

@@ -41,7 +41,7 @@ class Sighting(BaseModel):
     seen_at: dt.datetime | None  # None if it was there at the first read
 
 
-class Progress(BaseModel):
+class CheckProgress(BaseModel):
     """How far the checks of one course's part of a link have come."""
 
     # The previous read
@@ -64,7 +64,7 @@ class Progress(BaseModel):
     held: list[Problem] = []
 
 
-class Settled(BaseModel):
+class SettledReading(BaseModel):
     """How to read the link's results, as an admin has said or an earlier read has shown."""
 
     season: tuple[int, bool] | None = None
@@ -99,8 +99,8 @@ class Follow(BaseModel):
     undos: str = ""  # a digest of what had been undone at the last check
     raced: bool = False  # a race has been sailed since it was followed
     quiet_days: int = 0  # on which it was read, since the last new race
-    settled: Settled = Settled()
-    progress: dict[str, Progress] = {}  # by the address of the course's first feed
+    settled: SettledReading = SettledReading()
+    progress: dict[str, CheckProgress] = {}  # by the address of the course's first feed
     problems: list[Problem] = []  # all that an admin should know by now
 
     @property

@@ -26,7 +26,7 @@ _LATEST = """
 """
 
 
-class Row(NamedTuple):
+class StatementRow(NamedTuple):
     """A record's latest statement, without its body."""
 
     key: str
@@ -44,11 +44,11 @@ class Encoded(NamedTuple):
     bodies: str  # JSON: by digest
 
 
-class Fetched(NamedTuple):
+class LedgerText(NamedTuple):
     """A ledger as text. Making records of it takes time, but no database."""
 
-    standing: list[Row]
-    undone: list[Row]
+    standing: list[StatementRow]
+    undone: list[StatementRow]
     bodies: str  # a line for each that was not known: its digest, a space and the body
     changes: Sequence[Change]
 
@@ -62,7 +62,7 @@ class Fetched(NamedTuple):
         }
         made = {change.id: change.made for change in self.changes}
 
-        def by_key(rows: Iterable[Row]) -> dict[str, Statement[Record]]:
+        def by_key(rows: Iterable[StatementRow]) -> dict[str, Statement[Record]]:
             return {
                 row.key: Statement(records[row.digest], *row[1:-1], made[row.change_id])
                 for row in sorted(rows, key=lambda each: each.first)
@@ -77,7 +77,7 @@ class Fetched(NamedTuple):
 
 async def fetch(
     sql: Connection, club_id: int, known: Mapping[str, Record], flipped: int | None = None
-) -> Fetched:
+) -> LedgerText:
     """With `flipped`, as it would be if that change were undone or redone."""
     every = await changes.of_club(sql, club_id)
     undone_ids = json.dumps([c.id for c in every if bool(c.undone) != (c.id == flipped)])
@@ -89,12 +89,12 @@ async def fetch(
         f" WHERE club_id = ? AND digest {_AMONG}",
         (club_id, json.dumps(list(lacking))),
     )
-    return Fetched(standing, undone, bodies or "", every)
+    return LedgerText(standing, undone, bodies or "", every)
 
 
-async def _rows(sql: Connection, query: str, *parameters: object) -> list[Row]:
+async def _rows(sql: Connection, query: str, *parameters: object) -> list[StatementRow]:
     ((rows,),) = await sql.execute_fetchall(query, parameters)
-    return list(map(Row._make, json.loads(rows)))
+    return list(map(StatementRow._make, json.loads(rows)))
 
 
 def encoded(records: Iterable[Record]) -> Encoded:

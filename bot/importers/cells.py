@@ -82,7 +82,7 @@ class Typed(str):
         return cell
 
 
-class Score(NamedTuple):
+class ScoreCell(NamedTuple):
     """One boat's cell for one race."""
 
     points: float | None = None
@@ -151,7 +151,7 @@ def read_mark(text: str) -> tuple[float | None, str]:
 
 
 @lru_cache(maxsize=4096)
-def read_score(text: str) -> Score:
+def read_score(text: str) -> ScoreCell:
     """Points with all that may stand beside them: `(12.0 DNC)`, `2.0 Discard`, `4.0 (1st)`."""
     place = None
     beside = _PLACE_BESIDE.search(text)
@@ -160,15 +160,15 @@ def read_score(text: str) -> Score:
         text = rest
     points, code = read_mark(text)
     marked = _DISCARD_SIGN.fullmatch(text) or _DISCARD_WORD.search(text)
-    return Score(points, code, bool(marked) and (points is not None or bool(code)), place)
+    return ScoreCell(points, code, bool(marked) and (points is not None or bool(code)), place)
 
 
-def score_in(text: str) -> Score:
+def score_in(text: str) -> ScoreCell:
     """The cell's score, or none if it cannot be read. For weighing a table up."""
     try:
         return read_score(text)
     except ValueError:
-        return Score()
+        return ScoreCell()
 
 
 def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:

@@ -42,7 +42,7 @@ _RETIRED_AS_A_CODE = re.compile(
 )
 
 
-class _Line(NamedTuple):
+class _TypedLine(NamedTuple):
     """One boat's text, with the number of the line that it was typed on."""
 
     number: int
@@ -85,9 +85,9 @@ def read_paste(text: str, label: str = "") -> Source:
     return Source([SourceSeries([race])] if results else [], skipped, typed=True)
 
 
-def _lines(text: str) -> list[_Line]:
+def _lines(text: str) -> list[_TypedLine]:
     """A line for each boat. A code on a line of its own, as in `DNF:`, heads a list of boats."""
-    written = [_Line(n, _plain(line)) for n, line in enumerate(text.splitlines(), 1)]
+    written = [_TypedLine(n, _plain(line)) for n, line in enumerate(text.splitlines(), 1)]
     written = [line for line in written if line.text]
     check_rows(len(written))
     lines = []
@@ -96,11 +96,11 @@ def _lines(text: str) -> list[_Line]:
         if line.endswith(":") and _is_no_finish(code := _with_short_codes(line)[:-1].strip()):
             heading = code
         elif heading and not any(map(_is_a_code, line.split())):
-            lines += [_Line(number, part) for part in _boats_on(f"{heading}: {line}")]
+            lines += [_TypedLine(number, part) for part in _boats_on(f"{heading}: {line}")]
         else:
-            lines += [_Line(number, part) for part in _boats_on(line)]
+            lines += [_TypedLine(number, part) for part in _boats_on(line)]
     if len(lines) == 1:
-        lines = [_Line(1, _with_short_codes(part)) for part in _whole_order(lines[0].text)]
+        lines = [_TypedLine(1, _with_short_codes(part)) for part in _whole_order(lines[0].text)]
     check_rows(len(lines))
     return lines
 
@@ -132,7 +132,7 @@ def _whole_order(line: str) -> list[str]:
     return boats
 
 
-def _start_of_the_list(lines: Sequence[_Line]) -> tuple[int, bool]:
+def _start_of_the_list(lines: Sequence[_TypedLine]) -> tuple[int, bool]:
     """How many lines are titles, and whether the rest are numbered.
 
     "1 Casper" is a place only in a list that counts up from 1; "49 North" is a name.
@@ -148,7 +148,7 @@ def _start_of_the_list(lines: Sequence[_Line]) -> tuple[int, bool]:
     return int(bool(has_title)), False
 
 
-def _names_a_race(line: _Line) -> bool:
+def _names_a_race(line: _TypedLine) -> bool:
     """Whether it is a date, or begins with a race's number. A sail number may be `R 12`."""
     titled = read_title(line.text)
     return bool(titled.date or (titled.label and line.text.startswith(titled.label)))

@@ -50,7 +50,7 @@ class Band(NamedTuple):
     text: str = ""
 
 
-class Line(NamedTuple):
+class ChanceLine(NamedTuple):
     """One boat's chance after each race day."""
 
     name: str
@@ -162,7 +162,10 @@ def trend(titles: Titles, bands: tuple[Band, ...], image_type: ImageType = "png"
 
 @_drawn_once
 def lines(
-    titles: Titles, labels: tuple[str, ...], boats: tuple[Line, ...], image_type: ImageType = "png"
+    titles: Titles,
+    labels: tuple[str, ...],
+    boats: tuple[ChanceLine, ...],
+    image_type: ImageType = "png",
 ) -> bytes:
     """Several boats' chances after each race day, under a key that has today's."""
     plot_height = 1.9

@@ -41,7 +41,7 @@ FOOT = 0.42
 COLUMN = 0.95
 
 
-class Row(NamedTuple):
+class PictureRow(NamedTuple):
     """A boat's line in a block."""
 
     rank: str
@@ -50,11 +50,11 @@ class Row(NamedTuple):
     chance: float = 0  # drawn as a bar behind the line
 
 
-class Block(NamedTuple):
+class PictureBlock(NamedTuple):
     """A short table under a heading."""
 
     heading: str
-    rows: Sequence[Row]
+    rows: Sequence[PictureRow]
     note: str = ""
     columns: tuple[str, ...] = ()  # the figures' headings
 
@@ -85,26 +85,26 @@ def picture_card(say: Voice, context: Context, moment: Moment, lineups: Lineups)
     return card
 
 
-def result_block(say: Voice, race: RaceSheet) -> Block:
+def result_block(say: Voice, race: RaceSheet) -> PictureBlock:
     first = list(race.places.items())[:FINISHERS]
-    rows = [Row(str(place), boat, (gap(say, race, boat),)) for boat, place in first]
-    return Block(say("share.result", race=say.race(race)), rows)
+    rows = [PictureRow(str(place), boat, (gap(say, race, boat),)) for boat, place in first]
+    return PictureBlock(say("share.result", race=say.race(race)), rows)
 
 
-def table_block(say: Voice, standings: Standings, lines: int) -> Block:
+def table_block(say: Voice, standings: Standings, lines: int) -> PictureBlock:
     titles = [title_chance(say, standings, line) for line in standings.lines[:lines]]
     has_titles = any(each.text for each in titles)
     rows = []
     for line, title in zip(standings.lines, titles, strict=False):
         points = say.show(float(line.net))
         figures = (points, title.text) if has_titles else (points,)
-        rows.append(Row(rank_text(line), line.name, figures, title.chance))
+        rows.append(PictureRow(rank_text(line), line.name, figures, title.chance))
     ranked_on = points_heading(say, standings)
     columns = (ranked_on, say("web.title")) if has_titles else (ranked_on,)
-    return Block(table_heading(say, standings), rows, progress(say, standings), columns)
+    return PictureBlock(table_heading(say, standings), rows, progress(say, standings), columns)
 
 
-def _next_race_blocks(say: Voice, fleet: FleetView) -> list[Block]:
+def _next_race_blocks(say: Voice, fleet: FleetView) -> list[PictureBlock]:
     """Once the season is over, the chances in a race that all sail. None while it is too early."""
     if fleet.next_race:
         heading = next_race_heading(say, fleet)
@@ -112,12 +112,16 @@ def _next_race_blocks(say: Voice, fleet: FleetView) -> list[Block]:
     else:
         heading = say("share.if_all_sail")
         chances = [(each.boat, each.win.probability) for each in fleet.outlooks]
-    rows = [Row("", boat, (say.show(p, "chance"),), p) for boat, p in chances[:FAVOURITES]]
-    return [Block(heading, rows)] if rows else []
+    rows = [PictureRow("", boat, (say.show(p, "chance"),), p) for boat, p in chances[:FAVOURITES]]
+    return [PictureBlock(heading, rows)] if rows else []
 
 
 def draw_picture(
-    title: str, subtitle: str, blocks: Sequence[Block], footer: str, image_type: ImageType = "png"
+    title: str,
+    subtitle: str,
+    blocks: Sequence[PictureBlock],
+    footer: str,
+    image_type: ImageType = "png",
 ) -> bytes:
     height = BANNER + sum(block.height for block in blocks) + (FOOT if footer else 0.1)
     across = WIDTH - 2 * MARGIN
@@ -137,7 +141,7 @@ def draw_picture(
         return image_of(figure, image_type)
 
 
-def _draw_block(axes: "Axes", block: Block, top: float) -> None:
+def _draw_block(axes: "Axes", block: PictureBlock, top: float) -> None:
     right = WIDTH - MARGIN
     _write(axes, (MARGIN, top + 0.36), block.heading, right - MARGIN, 14, NAVY, bold=True)
     top += HEADING

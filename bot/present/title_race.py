@@ -9,7 +9,7 @@ from bot.present.card import Card, Chart, clip
 from bot.present.standings_rules import progress
 from bot.present.voice import Voice
 from bot.service.series.standings import Standings
-from bot.service.series.title_race import Day, title_race
+from bot.service.series.title_race import TitleDay, title_race
 
 WORTH_A_LINE = 0.05  # the least chance that a contender has had on some day
 
@@ -25,7 +25,7 @@ def title_race_chart(say: Voice, standings: Standings) -> Chart | None:
     if len(days) < 2:
         return None
     contenders = tuple(
-        charts.Line(
+        charts.ChanceLine(
             name, tuple(day.titles.get(name, nan) for day in days), _now(say, standings, name)
         )
         for name in _contenders(days)
@@ -41,7 +41,7 @@ def title_race_chart(say: Voice, standings: Standings) -> Chart | None:
     )
 
 
-def _contenders(days: Sequence[Day]) -> list[str]:
+def _contenders(days: Sequence[TitleDay]) -> list[str]:
     """Those that have had the best chances, today's favourite first."""
     now = days[-1].titles
     best = {name: max(day.titles.get(name, 0) for day in days) for name in now}

@@ -70,7 +70,7 @@ class Fixture(NamedTuple):
     loss: float
 
 
-class Comparison(NamedTuple):
+class ModelComparison(NamedTuple):
     since: dt.date
     matches: int
     log_loss: dict[str, float]  # by method
@@ -83,7 +83,7 @@ class RankView:
     ranking: Ranking
     agreement: Agreement | None = None
     fixture: Fixture | None = None
-    comparison: Comparison | None = None
+    comparison: ModelComparison | None = None
 
 
 def before(matches: Sequence[Match], day: dt.date | None) -> Sequence[Match]:
@@ -119,7 +119,7 @@ def rank(
 
 def compare_methods(
     matches: Sequence[Match], since: dt.date, start: Mapping[str, float]
-) -> Comparison:
+) -> ModelComparison:
     """Each method's walk-forward log loss, over the decided matches from `since` on."""
     if not all(match.date for match in matches):
         raise UserError("rank.needs_dates")
@@ -131,4 +131,4 @@ def compare_methods(
     if not len(forecasts["default"]):
         raise UserError("rank.no_matches")
     losses = {name: log_loss(chances) for name, chances in forecasts.items()}
-    return Comparison(since, len(forecasts["default"]), losses)
+    return ModelComparison(since, len(forecasts["default"]), losses)

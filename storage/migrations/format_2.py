@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from storage.migrations import format_2_records as format_2
 from storage.migrations.format_2_records import Edit, Json, Records
-from storage.migrations.format_3_statements import Statements, Translator
+from storage.migrations.format_3_statements import HistoryTranslator, Statements
 
 
 class _Change(NamedTuple):
@@ -49,7 +49,7 @@ def _history(sql: Connection, club_id: int) -> list[_Change]:
 
 def _stated(records: Records, history: list[_Change]) -> Iterator[tuple[int, Statements]]:
     """Each change's statements: the standing ones first, then the undone in order of redoing."""
-    translator = Translator(records)
+    translator = HistoryTranslator(records)
     steps = []
     for change in history:
         if not change.is_undone and change.before and change.after:

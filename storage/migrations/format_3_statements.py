@@ -14,7 +14,7 @@ Record = tuple[str, Json]  # its kind and its fields
 Statements = dict[str, Record | None]  # by key, in order. None says that there is no such record
 
 
-class Translator:
+class HistoryTranslator:
     """Follows a club's records through its history. Each has a part of the statements."""
 
     def __init__(self, final: Records) -> None:

@@ -53,7 +53,7 @@ class PickersButton(LastingButton, template=r"picks:table"):
         return table_message(request, found)
 
 
-class EraseButton(LastingButton, template=r"picks:erase"):
+class ErasePicksButton(LastingButton, template=r"picks:erase"):
     async def press(self, request: Request) -> Reply:
         sure = SureEraseButton("picks:erase:sure", request.say.plain("picks.erase_sure_button"))
         return Message(note(request.say("picks.erase_question")), [sure])
@@ -76,7 +76,7 @@ async def slate_message(request: Request, course: CourseResults) -> Message:
 def table_message(request: Request, found: Overview, with_menu: bool = False) -> Message:
     say = request.say.plain
     card = table_card(request.say, found, request.user_id)
-    erase = EraseButton("picks:erase", say("picks.erase_button"))
+    erase = ErasePicksButton("picks:erase", say("picks.erase_button"))
     if not with_menu:
         return Message(card, [erase])
     courses = {course.id: course.name for course in found.courses[:MAX_CHOICES]}
@@ -102,4 +102,4 @@ def _with_buttons(say: Voice, slate: Slate) -> Message:
     return Message(slate_card(say, slate), [*buttons, table])
 
 
-BUTTONS = (PicksButton, PicksMenu, SideButton, PickersButton, EraseButton, SureEraseButton)
+BUTTONS = (PicksButton, PicksMenu, SideButton, PickersButton, ErasePicksButton, SureEraseButton)

@@ -16,7 +16,7 @@ from bot.present.site.tables import SeriesView
 from bot.present.voice import Voice
 from bot.service.forecasts.forecast import Chance, Matchup
 from bot.service.site.addresses import boat_page, slug
-from bot.service.site.folder import File
+from bot.service.site.folder import SiteFile
 from bot.service.site.seasons import CourseSeason, OddsAfter
 
 RIVALS_DRAWN = 4
@@ -31,7 +31,7 @@ class Side(NamedTuple):
     odds: str
 
 
-class Duel(NamedTuple):
+class WordedMatchup(NamedTuple):
     """A matchup in words."""
 
     opponent: str
@@ -58,7 +58,7 @@ def boat_files(
     days: Sequence[OddsAfter],
     series: Sequence[SeriesView],
     preview: str,
-) -> Iterator[File]:
+) -> Iterator[SiteFile]:
     say = writer.say
     name = boat_page(season.course.name, season.year, boat)
     duels = [_duel(say, matchup, days) for matchup in matchups]
@@ -87,13 +87,13 @@ def boat_files(
     )
 
 
-def _duel(say: Voice, matchup: Matchup, days: Sequence[OddsAfter]) -> Duel:
+def _duel(say: Voice, matchup: Matchup, days: Sequence[OddsAfter]) -> WordedMatchup:
     forecast = matchup.forecast
     pair = matchup.boat, matchup.opponent
     notes: list[str] = [say("web.record_is", record=record(say, matchup))]
     if not matchup.chance:
         notes += [short_of_finishes(say, forecast, b) for b in pair if b in forecast.waiting]
-        return Duel(matchup.opponent, [], record(say, matchup), "", notes)
+        return WordedMatchup(matchup.opponent, [], record(say, matchup), "", notes)
     sides = [_side(say, matchup.chance), _side(say, matchup.chance.reversed())]
     first = ""
     if day := next((day for day in days[:-1] if day.chances.keys() >= set(pair)), None):
@@ -101,7 +101,9 @@ def _duel(say: Voice, matchup: Matchup, days: Sequence[OddsAfter]) -> Duel:
         when = _day_label(say, day)
         notes.append(say("web.moved", boat=pair[0], first=first, when=when, last=sides[0].chance))
     notes.append(why_against_the_record(say, matchup))
-    return Duel(matchup.opponent, sides, record(say, matchup), first, list(filter(None, notes)))
+    return WordedMatchup(
+        matchup.opponent, sides, record(say, matchup), first, list(filter(None, notes))
+    )
 
 
 def _side(say: Voice, chance: Chance) -> Side:
@@ -110,14 +112,16 @@ def _side(say: Voice, chance: Chance) -> Side:
     return Side(round(share, 2), *figures)
 
 
-def _answers(page: str, boat: str, duels: Sequence[Duel]) -> File:
+def _answers(page: str, boat: str, duels: Sequence[WordedMatchup]) -> SiteFile:
     """A script rather than JSON, which a browser would not load from a disk."""
     answers = {
         slug(duel.opponent): {"sides": [side._asdict() for side in duel.sides], "notes": duel.notes}
         for duel in duels
     }
     arguments = ",".join(json.dumps(each, separators=(",", ":")) for each in (slug(boat), answers))
-    return File(f"{page.removesuffix('.html')}.js", f"fleetoddsAnswers({arguments});\n".encode())
+    return SiteFile(
+        f"{page.removesuffix('.html')}.js", f"fleetoddsAnswers({arguments});\n".encode()
+    )
 
 
 def _day_label(say: Voice, day: OddsAfter) -> str:
@@ -130,7 +134,7 @@ def _rivals_chart(
 ) -> Chart | None:
     days = [day for day in days if boat in day.chances]
     rivals = tuple(
-        charts.Line(
+        charts.ChanceLine(
             matchup.opponent,
             tuple(day.chances[boat].get(matchup.opponent, nan) for day in days),
             say.show(matchup.chance.probability, "chance"),

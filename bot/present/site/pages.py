@@ -14,7 +14,7 @@ from bot.present import common
 from bot.present.card import Chart
 from bot.present.voice import Voice
 from bot.service.site import addresses
-from bot.service.site.folder import File, digest_of
+from bot.service.site.folder import SiteFile, digest_of
 
 MAX_PAGE_BYTES = 150_000
 HERE = Path(__file__).parent
@@ -23,7 +23,7 @@ HERE = Path(__file__).parent
 class Picture(NamedTuple):
     """A chart's file, and its description."""
 
-    file: File
+    file: SiteFile
     alt: str
 
     @classmethod
@@ -31,7 +31,7 @@ class Picture(NamedTuple):
         """The chart as SVG, named after its page."""
         if not chart:
             return None
-        return cls(File(f"{page.removesuffix('.html')}.svg", chart.draw("svg")), chart.alt)
+        return cls(SiteFile(f"{page.removesuffix('.html')}.svg", chart.draw("svg")), chart.alt)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class PageWriter:
     club_name: str
     url: str  # of the site's top, or blank
 
-    def page(self, template: str, name: str, **values: object) -> File:
+    def page(self, template: str, name: str, **values: object) -> SiteFile:
         folder = posixpath.dirname(name) or "."
         html = (
             _templates()
@@ -56,9 +56,9 @@ class PageWriter:
                 **values,
             )
         )
-        return File(name, html.encode())
+        return SiteFile(name, html.encode())
 
-    def pages(self, template: str, name: str, rows: int, **values: object) -> list[File]:
+    def pages(self, template: str, name: str, rows: int, **values: object) -> list[SiteFile]:
         """A page whose tables have up to so many rows or, if that is too large, several.
 
         The template shows the slice `shown` of each table, and links to all the `parts`.
@@ -86,14 +86,14 @@ def _link(folder: str, target: str) -> str:
     return posixpath.relpath(f"/{target}", f"/{folder}")
 
 
-def versioned(file: File) -> str:
+def versioned(file: SiteFile) -> str:
     """A file's address, which changes with its content so that no browser keeps an old copy."""
     return f"{file.name}?v={digest_of(file.content)[:8]}"
 
 
 @cache
-def static_files() -> Sequence[File]:
-    return [File(path.name, path.read_bytes()) for path in sorted((HERE / "static").iterdir())]
+def static_files() -> Sequence[SiteFile]:
+    return [SiteFile(path.name, path.read_bytes()) for path in sorted((HERE / "static").iterdir())]
 
 
 @cache

@@ -15,13 +15,13 @@ from bot.service.forecasts.odds import Odds
 from bot.service.members.race import race_view
 from bot.service.results.sheet import RaceSheet
 from bot.service.site import addresses
-from bot.service.site.folder import File
+from bot.service.site.folder import SiteFile
 from bot.service.site.seasons import CourseSeason
 
 PREVIEW_LINES = 3
 
 
-def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[File]:
+def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[SiteFile]:
     """All but the races' pages."""
     course = season.course.name
     boats = sorted(season.boats, key=str.casefold)
@@ -48,7 +48,7 @@ def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[File]:
         matchups = season.forecast.matchups_of(boat)
         every_matchup += matchups
         yield from boat_files(writer, season, boat, matchups, days, series, preview)
-    yield File(odds_file(season), _odds_csv(every_matchup))
+    yield SiteFile(odds_file(season), _odds_csv(every_matchup))
 
     shared = {"season": season, "preview": preview, "boats": boats}
     yield writer.page("compare", addresses.chooser_page(course, season.year), **shared)
@@ -77,7 +77,7 @@ def _odds_csv(matchups: list[Matchup]) -> bytes:
 
 def race_files(
     writer: PageWriter, season: CourseSeason, races: Sequence[RaceSheet]
-) -> Iterator[File]:
+) -> Iterator[SiteFile]:
     for race in races:
         at = season.races.index(race)
         yield from writer.pages(
@@ -94,7 +94,7 @@ def race_files(
         )
 
 
-def _link_preview(writer: PageWriter, season: CourseSeason) -> File:
+def _link_preview(writer: PageWriter, season: CourseSeason) -> SiteFile:
     """The picture that a chat shows with a link to any of the season's pages."""
     say = writer.say
     if season.series:
@@ -102,7 +102,7 @@ def _link_preview(writer: PageWriter, season: CourseSeason) -> File:
     else:
         block = result_block(say, season.latest_race)
     subtitle = " · ".join(filter(None, (writer.club_name, season.name)))
-    return File(_preview_name(season), draw_picture(season.course.name, subtitle, [block], ""))
+    return SiteFile(_preview_name(season), draw_picture(season.course.name, subtitle, [block], ""))
 
 
 def _preview_name(season: CourseSeason) -> str:

@@ -10,7 +10,7 @@ import bot
 import model
 from bot.present import series_columns
 from bot.present.accuracy import against_the_records, calibration_chart, cautions
-from bot.present.picture import Block, Row, draw_picture
+from bot.present.picture import PictureBlock, PictureRow, draw_picture
 from bot.present.site.pages import PageWriter, Picture, static_files, versioned
 from bot.present.site.season import odds_file, race_files, season_files
 from bot.present.standings_rules import progress
@@ -18,7 +18,7 @@ from bot.present.voice import Voice
 from bot.service.context import Context
 from bot.service.forecasts.accuracy import Evaluation, evaluate
 from bot.service.site import addresses
-from bot.service.site.folder import File, Section, SiteFolder, digest_of
+from bot.service.site.folder import Section, SiteFile, SiteFolder, digest_of
 from bot.service.site.seasons import CourseSeason, seasons_of
 from bot.text import UserError
 
@@ -62,12 +62,12 @@ def _program_digest() -> str:
 
 def _top_files(
     writer: PageWriter, context: Context, seasons: Sequence[CourseSeason], folder: SiteFolder
-) -> Iterator[File]:
+) -> Iterator[SiteFile]:
     current = [season for season in seasons if season.is_current]
     preview_file = _link_preview(writer, current)
     yield preview_file
     preview = versioned(preview_file)
-    yield File(addresses.ODDS_CSV, _all_odds(seasons, folder))
+    yield SiteFile(addresses.ODDS_CSV, _all_odds(seasons, folder))
 
     scores = _scores(context, seasons)
     picture = Picture.beside(
@@ -122,9 +122,11 @@ def _scores(context: Context, seasons: Sequence[CourseSeason]) -> Evaluation | N
     return None
 
 
-def _link_preview(writer: PageWriter, current: Sequence[CourseSeason]) -> File:
+def _link_preview(writer: PageWriter, current: Sequence[CourseSeason]) -> SiteFile:
     say = writer.say
-    rows = [Row("", season.course.name, (season.name,)) for season in current[:PREVIEW_COURSES]]
+    rows = [
+        PictureRow("", season.course.name, (season.name,)) for season in current[:PREVIEW_COURSES]
+    ]
     title = writer.club_name or say("web.name")
-    picture = draw_picture(title, say("web.tagline"), [Block(say("web.courses"), rows)], "")
-    return File(addresses.LINK_PREVIEW, picture)
+    picture = draw_picture(title, say("web.tagline"), [PictureBlock(say("web.courses"), rows)], "")
+    return SiteFile(addresses.LINK_PREVIEW, picture)

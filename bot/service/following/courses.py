@@ -6,7 +6,7 @@ from bot.service.context import Context
 from bot.service.results.club import ClubResults, CourseResults
 from model.records import Course
 from storage import follows
-from storage.follows import Feed, Follow, Progress
+from storage.follows import CheckProgress, Feed, Follow
 
 
 class FollowedLink(NamedTuple):
@@ -34,7 +34,7 @@ async def links(context: Context) -> list[FollowedLink]:
 def _shown(results: ClubResults, follow: Follow, feed: Feed) -> str:
     if feed.course:
         return course_name(results, feed)
-    progress = follow.progress.get(feed.address, Progress())
+    progress = follow.progress.get(feed.address, CheckProgress())
     return ", ".join(course.name for course in courses_reached(results, [feed], progress))
 
 
@@ -58,12 +58,12 @@ def feeds_by_course(results: ClubResults, follow: Follow) -> dict[str, list[Feed
     return by_course
 
 
-def progress_of(follow: Follow, feeds: list[Feed]) -> Progress:
-    return follow.progress.setdefault(feeds[0].address, Progress())
+def progress_of(follow: Follow, feeds: list[Feed]) -> CheckProgress:
+    return follow.progress.setdefault(feeds[0].address, CheckProgress())
 
 
 def courses_reached(
-    results: ClubResults, feeds: list[Feed], progress: Progress
+    results: ClubResults, feeds: list[Feed], progress: CheckProgress
 ) -> list[CourseResults]:
     """The courses that these feeds are for, or have brought races to."""
     ids = {results.races[key].course_id for key in progress.race_ids & results.races.keys()}

@@ -11,7 +11,7 @@ from bot.names import name_key
 from bot.service.context import Context
 from bot.service.following.reading import Read, racing_digest
 from bot.service.results.seasons import LONGEST_BREAK
-from storage.follows import Follow, Progress, Sighting
+from storage.follows import CheckProgress, Follow, Sighting
 
 JUST_SAILED = dt.timedelta(days=7)
 WRONG_CLOCK = dt.timedelta(days=200)  # between the page's date and ours
@@ -25,7 +25,7 @@ def race_weekdays(context: Context, days: set[dt.date]) -> set[int]:
     return {context.settings.weekday, *(day.weekday() for day in sorted(days)[-RECENT_DAYS:])}
 
 
-def settle_reading(context: Context, follow: Follow, read: Read, progress: Progress) -> None:
+def settle_reading(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
     """Settle the order of dates and the year where they are clear, for this read and the next."""
     # An admin has dated the race that said "TBC". The next that says so is another day's.
     no_dates = follow.settled.no_dates - context.results.habits.dates.keys()
@@ -54,7 +54,7 @@ def _date_order(context: Context, read: Read) -> DateOrder | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _settle_year(context: Context, follow: Follow, read: Read, progress: Progress) -> None:
+def _settle_year(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
     """A page that names no year is this year's, if it evidently is."""
     settled = follow.settled
     source = read.source
@@ -85,14 +85,14 @@ def days_written(context: Context, follow: Follow, texts: list[str]) -> list[dt.
     return sorted(days)
 
 
-def note_calendar(context: Context, follow: Follow, read: Read, progress: Progress) -> None:
+def note_calendar(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
     to_come = [text for series in read.source.series for text in series.race_days]
     progress.scheduled = days_written(context, follow, to_come)
     progress.has_calendar |= any(day > context.today for day in progress.scheduled)
 
 
 def note_sightings(
-    context: Context, read: Read, progress: Progress, sailed: Counter[dt.date]
+    context: Context, read: Read, progress: CheckProgress, sailed: Counter[dt.date]
 ) -> None:
     """Give each undated race that is new on its page the race day on which it appeared.
 
@@ -119,14 +119,14 @@ def _name(series: SourceSeries, race: SourceRace) -> str:
     return f"{series.fleet} {series.title} {race.label}"
 
 
-def date_by_sightings(read: Read, progress: Progress) -> None:
+def date_by_sightings(read: Read, progress: CheckProgress) -> None:
     for race in read.races:
         if sighting := progress.sightings.get(racing_digest(race)):
             race.appeared = sighting.day
 
 
 def _race_day(
-    context: Context, read: Read, progress: Progress, count: int, sailed: Counter[dt.date]
+    context: Context, read: Read, progress: CheckProgress, count: int, sailed: Counter[dt.date]
 ) -> dt.date | None:
     """The day of `count` races that have appeared since the last read, if only one fits."""
     if not progress.read_at:

@@ -18,7 +18,7 @@ from bot.service.importing.plan import Plan
 from bot.service.notices import wording_of
 from bot.text import Text, UserError
 from storage import changes
-from storage.follows import Follow, Problem, Progress
+from storage.follows import CheckProgress, Follow, Problem
 from storage.notices import Particulars
 
 STILL_NEWS = dt.timedelta(days=14)
@@ -32,7 +32,7 @@ _NOTICES: dict[HoldReason, str] = {
 }
 
 
-def note_read(context: Context, follow: Follow, read: Read, progress: Progress) -> bool:
+def note_read(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> bool:
     """Date the read's races and mark those that must wait. True if it repeats the last read."""
     reached = courses.courses_reached(context.results, read.feeds, progress)
     sailed = Counter(sheet.date for each in reached[:1] for sheet in each.stored if sheet.date)
@@ -63,7 +63,7 @@ def note_read(context: Context, follow: Follow, read: Read, progress: Progress) 
     return confirmed
 
 
-async def take_in(context: Context, follow: Follow, read: Read, progress: Progress) -> None:
+async def take_in(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
     """The same read is planned again only once an admin has done something, such as an undo."""
     async with context.database.read() as sql:
         history = await changes.of_club(sql, context.club.id)
@@ -134,7 +134,7 @@ def _held(read: Read, plan: Plan) -> Iterator[Problem]:
         )
 
 
-def _edits_kept(read: Read, progress: Progress, plan: Plan) -> Iterator[Problem]:
+def _edits_kept(read: Read, progress: CheckProgress, plan: Plan) -> Iterator[Problem]:
     """An admin who edits a race knows what the site said. Only the site's next word is news."""
     progress.against_edits.update(sheet.id for sheet in plan.republished)
     sheets = [sheet for sheet in plan.edits_kept if sheet.id in progress.against_edits]
@@ -148,7 +148,7 @@ def _faults(read: Read) -> list[tuple[str, str]]:
     return [(each.reason, each.what) for each in skipped if each.reason in get_args(FaultReason)]
 
 
-def _unreadable(read: Read, progress: Progress) -> Iterator[Problem]:
+def _unreadable(read: Read, progress: CheckProgress) -> Iterator[Problem]:
     """Races that the reader has left out."""
     for reason, what in _faults(read):
         if digest(what) not in progress.excused:
@@ -161,7 +161,9 @@ def _unreadable(read: Read, progress: Progress) -> Iterator[Problem]:
             )
 
 
-def _undated(context: Context, read: Read, progress: Progress, plan: Plan) -> Iterator[Problem]:
+def _undated(
+    context: Context, read: Read, progress: CheckProgress, plan: Plan
+) -> Iterator[Problem]:
     """New races whose day is not clear. They count, but get no post."""
     undated = {c.after.id for c in plan.races if not c.after.date and not c.after.race.void}
     labels = {listing.label for listing in plan.listings if listing.race_id in undated}
@@ -175,7 +177,9 @@ def _undated(context: Context, read: Read, progress: Progress, plan: Plan) -> It
         yield Problem(message="notice.no_day", scope=read.scope, items=list(dict.fromkeys(titles)))
 
 
-def _vanished(context: Context, read: Read, progress: Progress, plan: Plan) -> Iterator[Problem]:
+def _vanished(
+    context: Context, read: Read, progress: CheckProgress, plan: Plan
+) -> Iterator[Problem]:
     """Stored races that the site no longer lists, unless a later series has taken their page."""
     listed = {(listing.publication_id, listing.race_id) for listing in plan.listings}
     if listed and len(read.feeds) == 1:

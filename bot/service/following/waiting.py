@@ -13,7 +13,7 @@ from bot.service.context import Context
 from bot.service.following import dating
 from bot.service.following.reading import Read
 from bot.service.results.club import CourseResults
-from storage.follows import Follow, Problem, Progress
+from storage.follows import CheckProgress, Follow, Problem
 
 MISSED_DAYS = 3  # a class that has missed this many race days is no longer waited for
 MORNING = dt.time(9)
@@ -39,7 +39,7 @@ def hold_half_entered(context: Context, read: Read) -> list[Problem]:
     return problems
 
 
-def hold_for_late_classes(context: Context, read: Read, progress: Progress) -> list[Problem]:
+def hold_for_late_classes(context: Context, read: Read, progress: CheckProgress) -> list[Problem]:
     """Mark as incomplete each start that lacks a class, unless it has been saved without it."""
     problems = []
     saved = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.following import courses
-from storage.follows import Feed, Follow, Problem, Progress
+from storage.follows import CheckProgress, Feed, Follow, Problem
 
 FAILURES_BEFORE_TELLING = 5
 WEEK = dt.timedelta(days=7)
@@ -18,7 +18,7 @@ class Part(NamedTuple):
 
     scope: str
     feeds: list[Feed]
-    progress: Progress
+    progress: CheckProgress
     course_days: set[dt.date]  # with a stored race, wherever that came from
     race_days: set[dt.date]  # the link's own or, until it has any, the course's
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from model.finishing import Line, all_timed, finishing_order, places_in
+from model.finishing import ResultLine, all_timed, finishing_order, places_in
 
 MUCH_THE_SAME = 0.8  # of the pairs of boats, in the same order
 FEWEST_FOR_PROOF = 4  # finishers. Fewer often repeat their order by chance
@@ -37,7 +37,7 @@ class Comparison(NamedTuple):
         return self.verdict == "same" and self.by_times
 
 
-def account_of(lines: Mapping[str, Line]) -> Account:
+def account_of(lines: Mapping[str, ResultLine]) -> Account:
     places = places_in(finishing_order(lines))
     times = {boat: lines[boat].seconds or 0 for boat in places} if all_timed(lines.values()) else {}
     return Account(frozenset(lines), places, times)

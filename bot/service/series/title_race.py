@@ -17,21 +17,21 @@ FEWEST_DRAWS = 250
 MOST_DRAWS = 12_000
 
 
-class Day(NamedTuple):
+class TitleDay(NamedTuple):
     """The title chances after one race day."""
 
     race: RaceSheet  # its last
     titles: Mapping[str, float]  # by line, for the boats that had three finishes
 
 
-def title_race(standings: Standings) -> list[Day]:
+def title_race(standings: Standings) -> list[TitleDay]:
     """Up to these standings, which are the last day. None if they have no chances."""
     if not standings.has_chances:
         return []
     return standings.series.kept(_title_race, standings)
 
 
-def _title_race(series: CourseSeries, standings: Standings) -> list[Day]:
+def _title_race(series: CourseSeries, standings: Standings) -> list[TitleDay]:
     budget = SCORES_DRAWN // scores_in_a_draw(standings)
     most_days = min(MAX_DAYS, max(4, budget // FEWEST_DRAWS))
     earlier = earlier_days(series, standings.races, standings.forecaster, most_days)
@@ -40,9 +40,9 @@ def _title_race(series: CourseSeries, standings: Standings) -> list[Day]:
     for day in earlier:
         chances = day.simulation.chances(draws=draws)
         shown = {line.name: chances[line.number].title for line in day.lines if day.qualifies(line)}
-        days.append(Day(day.races[-1], shown))
+        days.append(TitleDay(day.races[-1], shown))
     now = {line.name: c.title for line in standings.lines if (c := standings.chance(line))}
-    return [*days, Day(standings.races[-1], now)] if now else []
+    return [*days, TitleDay(standings.races[-1], now)] if now else []
 
 
 def earlier_days(

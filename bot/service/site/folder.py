@@ -25,7 +25,7 @@ FileName = Annotated[
 ]
 
 
-class File(NamedTuple):
+class SiteFile(NamedTuple):
     """One of a site's files."""
 
     name: str  # from the top of the site
@@ -37,7 +37,7 @@ class Section(NamedTuple):
 
     name: str
     digest: Callable[[], str]  # of all that they are made from
-    make: Callable[[], Iterator[File]]
+    make: Callable[[], Iterator[SiteFile]]
 
 
 class WrittenSection(BaseModel):

@@ -66,13 +66,13 @@ async def test_those_who_cannot_wait_get_the_last_results_and_all_share_one_load
     await two_courses(club)
     gate = threading.Event()
     loads = []
-    as_ledger = statements.Fetched.as_ledger
+    as_ledger = statements.LedgerText.as_ledger
 
     def slowly(fetched, earlier):
         loads.append(gate.wait(30))
         return as_ledger(fetched, earlier)
 
-    monkeypatch.setattr(statements.Fetched, "as_ledger", slowly)
+    monkeypatch.setattr(statements.LedgerText, "as_ledger", slowly)
     patient = asyncio.gather(*(service.context(None) for _ in range(3)))
     hurried = await service.context(None, patience=0.01)
     gate.set()

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from PIL import Image
 
 from bot.present.json_shapes import fleet_json
-from bot.present.picture import Block, Row, draw_picture, picture_card
+from bot.present.picture import PictureBlock, PictureRow, draw_picture, picture_card
 from bot.present.standings import standings_json
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import Moment, When
@@ -32,7 +32,9 @@ def test_the_picture_has_the_result_the_table_and_the_odds(site):
 
 def test_a_long_name_stays_clear_of_the_figures():
     def right_end(name):
-        picture = draw_picture("Bay", "", [Block("Table", [Row("1", name, ("1234", "99%"))])], "")
+        picture = draw_picture(
+            "Bay", "", [PictureBlock("Table", [PictureRow("1", name, ("1234", "99%"))])], ""
+        )
         with Image.open(io.BytesIO(picture)) as image:
             return image.crop((image.width * 66 // 100, 0, *image.size)).tobytes()
 
