@@ -1,4 +1,4 @@
-"""The record of weekly posts, written before each is sent and completed after."""
+"""The record of posts, written before each is sent and completed after."""
 
 import datetime as dt
 

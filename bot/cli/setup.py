@@ -44,7 +44,7 @@ def _weekday(typed: str) -> int:
 async def setup(
     channel: DiscordId = None,
     weekday: Annotated[str | None, typer.Option(help="Of the post, or each-race-day.")] = None,
-    time: Annotated[str | None, typer.Option(help="Of the weekly post: 22:00.")] = None,
+    time: Annotated[str | None, typer.Option(help="Of the post: 22:00.")] = None,
     timezone: Annotated[str | None, typer.Option(help="Such as Europe/Copenhagen.")] = None,
     language: Annotated[str | None, typer.Option(help="Of the posts: en or da.")] = None,
     role: DiscordId = None,

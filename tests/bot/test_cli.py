@@ -145,7 +145,7 @@ def test_clubs(run):
     assert "no club for 8" in run("fleet", "--server", 8, fails=True)
     run("clubs", "attach", 7)
     assert run("clubs").startswith("7: 20 races")
-    assert "Weekly post in 70" in run("setup")
+    assert "Posts in 70" in run("setup")
     Path("other.csv").write_text(weeks("A B"))
     run("import", "other.csv", "--yes", "--server", "local")
     assert "already has results" in run("clubs", "attach", 7, fails=True)

@@ -1,4 +1,4 @@
-"""Under the weekly post: what did not fit in it, and a member's word on the next race."""
+"""Under a post: what did not fit in it, and a member's word on the next race."""
 
 import datetime as dt
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Each weekly post exactly once, and corrected when its results are.
+"""Each post exactly once, and corrected when its results are.
 
 A post is recorded before it is sent and completed after. A record without a message id means
 that the process stopped in between, so the channel is searched before anything is sent again.

@@ -66,7 +66,8 @@ def _upsets(before: Forecast, race: RaceSheet) -> Iterator[Upset]:
 
 def real_rivalry(fleet: FleetView, standings: Standings) -> Rivalry | None:
     racing = set(fleet.starters)
-    in_run_in = 0 < (standings.races_left or 0) <= RUN_IN and not standings.champions
+    has_known_end = standings.rules.races_from in ("stated", "last_season")
+    in_run_in = has_known_end and 0 < (standings.races_left or 0) <= RUN_IN
     for above, below in pairwise(standings.lines[: RIVALRY_PLACES + 1]):
         points_apart = round(abs(above.net - below.net), 2)
         if points_apart > RIVALRY_POINTS or len({above.boat, below.boat} & racing) < 2:

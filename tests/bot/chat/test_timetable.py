@@ -64,7 +64,7 @@ def test_the_terminal_sets_both(run):
     assert "Every Friday" in run("setup", "--weekday", "fri")
     assert "On each race day" in run("setup", "--weekday", "each-race-day")
     course = run("fleet", "--json")[0]["course"]
-    assert "post in 77" in run("courses", "set", course, "--channel", 77)
+    assert "Posts in 77" in run("courses", "set", course, "--channel", 77)
     assert f"{course}: in 77" in run("setup")
     run("courses", "set", course, "--channel", 0)
     assert "77" not in run("setup")
