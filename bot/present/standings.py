@@ -185,8 +185,9 @@ def race_labels(say: Voice, standings: Standings) -> list[str]:
 
 
 def _scores_line(say: Voice, standings: Standings, line: Line, labels: Sequence[str]) -> str:
+    shows_total = line.net != line.total and not standings.table.ranked_on
     head = say(
-        "standings.line" if line.net == line.total else "standings.scores_line",
+        "standings.scores_line" if shows_total else "standings.line",
         rank=_rank(line),
         boat=_name(say, line),
         net=_net(standings, line),

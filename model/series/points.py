@@ -7,8 +7,7 @@ from model.finishing import PENALTY_CODES
 from model.orders import blocks
 from model.series.races import RaceToScore, SeriesSoFar
 
-AVERAGED_CODES = frozenset({"RDG", "OOD", "AP", "RC"})  # redress and duty
-FINISHER_WITH_REDRESS = "RDF"  # scores its place, unless it is given points
+AVERAGED_CODES = frozenset({"RDG", "RDF", "OOD", "AP", "RC"})  # redress and duty
 UNDISCARDABLE_CODES = frozenset({"DNE", "DGM"})
 SCORING_PENALTY = 0.2  # of the score for DNF
 
@@ -26,8 +25,11 @@ def series_points(series: SeriesSoFar) -> dict[int, list[float | None]]:
 
 
 def code_of(race: RaceToScore, boat: int, finished: bool) -> str:
-    """A boat with no result and no published points did not come."""
-    return race.codes.get(boat) or ("" if finished or boat in race.points else "DNC")
+    """The code that the table shows. A boat with no result and no points did not come."""
+    code = race.codes.get(boat)
+    if code == "RDF":  # redress for a finisher, which scores like any other redress
+        return "RDG"
+    return code or ("" if finished or boat in race.points else "DNC")
 
 
 def awaits_average(race: RaceToScore, boat: int) -> bool:
@@ -60,7 +62,7 @@ def _race_points(
             continue
         if code == "DNC":
             score: float = did_not_come
-        elif not code or (code == FINISHER_WITH_REDRESS and boat in places):
+        elif not code:
             score = places[boat]
         elif code in PENALTY_CODES and boat in places:  # 44.3(c)
             penalty = _to_a_tenth(SCORING_PENALTY * did_not_finish)

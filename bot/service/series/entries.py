@@ -42,7 +42,9 @@ class Entries:
             for scores in listed
         ]
         self._blanks_are_free = {
-            number for number, placing in self.placings.items() if self._adds_up(number, placing)
+            number
+            for number, placing in self.placings.items()
+            if series.record.ranked_on or self._adds_up(number, placing)
         }
 
     def in_each_of(self, sailed: int) -> set[int]:
@@ -62,7 +64,7 @@ class Entries:
         return [self._with_absentees(race, entered) for race in races]
 
     def _listed(self, race: RaceSheet) -> dict[str, Score]:
-        """By entry."""
+        """The score of each entry that the series has in this race."""
         series = self._series
         member = series.members.get(race.id)
         scores = dict(member.scores) if member else {}
@@ -74,10 +76,10 @@ class Entries:
             scores = {line.entry_id: Score() for line in race.results.values()}
         for entry in self._outsiders(race, scores):
             del scores[entry]
-        points = {self._boat_of[each.entry_id]: each.points for each in race.race.corrections}
-        for entry, score in scores.items() if points else ():
-            if score.points is None:
-                scores[entry] = Score(points.get(self._boat_of[entry]))
+        given = {self._boat_of[each.entry_id]: each.points for each in race.race.corrections}
+        for entry, score in scores.items():
+            if score.points is None and self._boat_of[entry] in given:
+                scores[entry] = Score(given[self._boat_of[entry]])
         return scores
 
     def _outsiders(self, race: RaceSheet, scores: Mapping[str, Score]) -> list[str]:
@@ -104,7 +106,7 @@ class Entries:
         return name_key(line.boat_class) == name_key(self._series.record.boat_class)
 
     def _competitors(self, listed: list[dict[str, Score]]) -> dict[str, Competitor]:
-        """By entry."""
+        """The competitor of each entry. Entries that a page scores side by side stay apart."""
         table = self._series.record.table
         entries = set(table).union(*listed)
         boats = {entry: self._boat_of[entry].name for entry in entries}

@@ -3,7 +3,7 @@
 from bot.service.forecasts.when import When
 from bot.service.series import choosing
 from tests.support.club import refused
-from tests.support.series import table, titled
+from tests.support.series import set_series, standings, table, titled
 
 
 async def test_a_class_is_named_like_a_course(club):
@@ -44,3 +44,7 @@ async def test_a_series_is_found_on_every_course_that_has_it(club):
         courses("series")
     with refused("Bay", "Sound"):
         courses(None)
+
+    await set_series(club, "may", races=9)
+    left = [(await standings(club, course=each)).races_left for each in ("Bay", "Cove", "Sound")]
+    assert left == [8, 8, None]

@@ -100,3 +100,9 @@ async def test_discards_that_are_inferred_from_ranks_never_go_down(club, seed):
     assert 0 < inferred[-1] <= 3
     days = (f"2026-05-{day:02}" for day in range(4, 13))
     assert [(await standings(club, date=day)).table.discards for day in days] == inferred
+
+
+async def test_a_blank_stays_blank_beside_a_percentage(club):
+    await club.load(PERCENTAGES.replace("1,DNC,DNC,1", "1,,,1"), course="Bay")
+    (auk, *_) = await as_json(club)
+    assert [score["points"] for score in auk["scores"]] == [1, None, None, 1]

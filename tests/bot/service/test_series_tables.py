@@ -213,3 +213,11 @@ async def test_redress_moves_no_other_boat(club, columns, second_race, nets):
     await club.load("\n".join([f"course,date,race,boat,status,{columns}", *rows]))
     found = await standings(club)
     assert [found.line_of(boat).net for boat in "ABCD"] == nets
+
+
+async def test_redress_with_no_points_is_the_average_and_moves_nobody(club):
+    await club.load(weeks("B A C", "A C B", "A B C"))
+    await club.edit("R2", "C", code="RDG")
+    found = await standings(club)
+    assert found.line_of("C").scores[1] == (3, "RDG", False)
+    assert (found.line_of("A").net, found.line_of("B").net) == (4, 6)

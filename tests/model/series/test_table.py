@@ -168,5 +168,5 @@ def test_sail_scorings_cases(data, number):
 
 
 def test_a6_2_redress_moves_no_other_boat():
-    rows = table([B, A, C, D], RaceToScore([A, B, C, D], {B: "RDG", C: "RDF"}))
-    assert [written(rows, boat) for boat in (B, C, D)] == ["1 1RDG", "3 3RDF", "4 4"]
+    rows = table([B, C, A, D], RaceToScore([A, B, C, D], {B: "RDG", C: "RDF"}))
+    assert [written(rows, boat) for boat in (B, C, D)] == ["1 1RDG", "2 2RDG", "4 4"]
