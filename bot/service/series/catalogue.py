@@ -107,8 +107,9 @@ class Catalogue:
             each.whole = own
         own.classes = classes
         wholes = [own, *named] if own.races else named
-        for whole in wholes if not classes else ():
-            whole.classes = _class_tables(whole)
+        if not classes:
+            for whole in wholes:
+                whole.classes = _class_tables(whole)
         return [each for whole in wholes for each in (whole, *whole.classes)]
 
     def _as_stored(self, record: Series) -> CourseSeries:
