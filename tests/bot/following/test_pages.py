@@ -307,3 +307,28 @@ async def test_a_race_that_is_deleted_before_others_stays_and_is_told(club, site
     await club.void("2026-05-06")
     await club.at("2026-05-21 10:00")
     assert await club.problems() == []
+
+
+@pytest.mark.parametrize("dated", [True, False])
+async def test_a_race_with_few_finishers_and_the_rest_dnc_waits_for_the_morning(club, site, dated):
+    dates = WEDNESDAYS if dated else ()
+    site.pages[PAGE] = "<html></html>"
+    await club.follow(PAGE, "Bay")
+    await race_night(club, WEDNESDAYS[0], R1, dates=dates)
+    await race_night(club, WEDNESDAYS[1], R1, {"Auk": 44}, dates=dates)
+    await club.at("2026-05-13 22:30")
+    assert await club.orders() == ORDERS[:1]
+    show(site, R1, R2, dates=dates)
+    await club.at("2026-05-14 09:00")
+    await race_night(club, WEDNESDAYS[2], R1, R2, {"Coot": 50}, dates=dates)
+    assert await club.orders() == ORDERS[:2]
+    await club.at("2026-05-21 09:00")  # only one boat did come
+    assert (await club.orders(), await club.days()) == ([*ORDERS[:2], "Coot"], WEDNESDAYS)
+    assert club.told == []
+
+
+async def test_a_likely_duplicate_is_told_once(club, site, following):
+    await race_night(club, WEDNESDAYS[1], R1, {"Auk": 44, "Brant": 43, "Coot": 42, "Dunlinn": 41})
+    await club.ticks(3, days=1)
+    assert ["Dunlinn ≈ Dunlin" in told for told in club.told] == [True]
+    assert await club.problems() == []
