@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from bot.importers import dates
 from bot.importers.dates import Day
@@ -22,6 +23,7 @@ from bot.text import Text, UserError
 from model.records import Course
 
 JUST_SAILED = dt.timedelta(days=7)
+MONTHS_BACK_AT_NEW_YEAR = 8  # a longer step back from one race to the next is a new year
 
 
 def where(race: SourceRace) -> Text:
@@ -78,8 +80,13 @@ class FileDates:
         return [(race, day or race.appeared) for race, day in zip(races, found, strict=True)]
 
     def still_to_come(self, series: SourceSeries, last: dt.date | None) -> tuple[dt.date, ...]:
-        days = (dates.readings(text).get(self._order) for text in series.race_days)
-        found = {dt.date(day.year, day.month, day.day) for day in days if day and day.year}
+        """The days of its empty columns. One with no year follows the `last` race."""
+        found = set()
+        for day in filter(None, (dates.readings(t).get(self._order) for t in series.race_days)):
+            is_next_year = last is not None and last.month - day.month > MONTHS_BACK_AT_NEW_YEAR
+            with suppress(ValueError):  # no year to go by, or no 29 February in it
+                year = day.year or (last.year + is_next_year if last else 0)
+                found.add(dt.date(year, day.month, day.day))
         return tuple(sorted(day for day in found if not last or day >= last))
 
     def _counted_from(
@@ -98,7 +105,7 @@ class FileDates:
                 start = course.start_month if course.through_new_year else None
                 found.append(on_day(race, season.year + (day.month < (start or MID_YEAR)), day))
                 continue
-            if self._source.is_page and last_month - day.month > 8:  # on into the next year
+            if self._source.is_page and last_month - day.month > MONTHS_BACK_AT_NEW_YEAR:
                 shift += 1
             last_month = day.month
             found.append(on_day(race, season.year + shift, day))

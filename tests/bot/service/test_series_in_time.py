@@ -37,14 +37,16 @@ async def test_a_stray_year_that_is_kept_still_gives_a_table(club, data, own_fil
     await club.load(file, course="Bay", stray_dates="keep")
     assert (await table(club)).split()[-1] in ("8", "5")
     assert len((await standings(club)).races) == 3
-    assert "1." in await reply(club)
+    assert "After 3 races" in await reply(club)
 
 
 @pytest.mark.parametrize("own_file", [False, True])
 async def test_one_empty_column_ahead_is_no_length(club, data, own_file):
     files = sorted(data.glob("cases/one-week-ahead-*"))
     if own_file:
-        files = ["Cup 2026\nBoat;R1;R2\nAuk;1;\nCoot;2;", "Cup 2026\nBoat;R1;R2\nAuk;1;1\nCoot;2;2"]
+        files = [
+            f"Cup 2026\nBoat;6 May;13 May\nAuk;1;{a}\nCoot;2;{b}" for a, b in (("", ""), (1, 2))
+        ]
     for file in files:
         await club.load(file, course="Bay")
     found = await standings(club)
@@ -53,7 +55,7 @@ async def test_one_empty_column_ahead_is_no_length(club, data, own_file):
 
 async def test_two_empty_columns_give_the_length_to_the_end(club):
     for row in ("1;;", "1;1;", "1;1;1"):
-        file = f"Cup 2026\nBoat;R1;R2;R3\nAuk;{row}\nCoot;{row.replace('1', '2')}"
+        file = f"Cup 2026\nBoat;6 May;13 May;20 May\nAuk;{row}\nCoot;{row.replace('1', '2')}"
         await club.load(file, course="Bay")
     assert [line.name for line in (await standings(club)).champions] == ["Auk"]
 
