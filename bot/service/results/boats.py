@@ -99,6 +99,11 @@ class BoatIndex(NameIndex[Boat]):
         label, described, _ = typed.rpartition(DESCRIBED)  # Discord may submit what it showed
         return found or (self.called(label) if described else [])
 
+    def one(self, typed: str) -> Boat:
+        """A boat on sibling courses is one boat."""
+        found = self.match(typed)
+        return found[0] if len({boat.entries for boat in found}) == 1 else super().one(typed)
+
     def described(self, boat: Boat, typed: str) -> str:
         """Its label, with the name that the text fits if that is another."""
         names = [boat.name, *boat.nicknames, *boat.boat_names, *boat.helms, *boat.sails]

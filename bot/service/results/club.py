@@ -245,10 +245,7 @@ class ClubResults:
         courses = [self.course(course)] if course else list(self.stored.values())
         boats = [boat for each in courses for boat in each.boats.values()]
         racing = self.index_of(frozenset(boat for boat in boats if boat.racing))
-        index = racing if racing.match(typed) else self.index_of(frozenset(boats))
-        found = index.match(typed)
-        is_one_boat = len({boat.entries for boat in found}) == 1  # on sibling courses
-        return found[0] if is_one_boat else index.one(typed)
+        return (racing if racing.match(typed) else self.index_of(frozenset(boats))).one(typed)
 
     def boats_of(self, entry_id: str) -> list[Boat]:
         """An entry's boat on each course that it has raced on."""
