@@ -164,7 +164,7 @@ print(-left)
 """
 
 
-@pytest.mark.parametrize("dump", ["1-every-change.sql"])
+@pytest.mark.parametrize("dump", ["1-every-change.sql", "2-every-change.sql"])
 async def test_a_kill_during_the_migration_loses_nothing(tmp_path, clock, dump):
     def migrate(name, killed_at):
         path = written(tmp_path / f"{name}.db", dump)

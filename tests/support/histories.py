@@ -1,6 +1,8 @@
 """Seeded random changes to a club, and all that a member could see of it."""
 
 import datetime as dt
+import hashlib
+import json
 from dataclasses import replace
 
 from bot.service.admin import boats, courses, series
@@ -115,3 +117,14 @@ async def tables_of(club):
 
 async def as_seen(club):
     return {"export": await club.export(), "tables": await tables_of(club)}
+
+
+async def digest_of(club):
+    """Of the export, the tables, and the odds between each course's two latest winners."""
+    odds = []
+    for name, course in (await club.context()).results.courses.items():
+        boats = list(course.races[-1].places)[:2]
+        matchups = await club.odds(*boats, course=name) if len(boats) == 2 else []
+        odds += [each.chance and round(each.chance.probability, 6) for each in matchups]
+    seen = json.dumps([await as_seen(club), odds], sort_keys=True)
+    return hashlib.sha256(seen.encode()).hexdigest()[:8]

@@ -96,3 +96,22 @@ async def test_boats_and_courses(chat, server):
     reply = await server.run("courses set", rate="helms", season_start="oktober")
     assert text_of(reply) == "Sound: the helms are rated, and a season starts in October."
     assert "Allan Holm" in await server.club.boats()
+
+
+async def test_erasing_asks_first_and_its_button_outlives_a_restart(chat, server):
+    await server.upload(listed("Quark,Allan Holm,DEN 204 / Xenia,Bo,7"))
+    asked = await server.run("boats erase", boat="Allan")
+    assert "Quark, Allan Holm and DEN 204" in text_of(asked)
+    assert "Nothing was erased" in text_of(await server.press(asked, "Cancel"))
+    asked = await server.run("boats erase", boat="Allan")
+    await chat.restart()
+    assert "is now Boat 1" in text_of(await server.press(asked, "Erase for good"))
+    assert await server.club.orders() == ["Boat 1 Xenia"]
+
+
+async def test_a_preview_sets_the_discards_in_one_step(server):
+    preview = await server.preview(weeks("A B", "A B", "B A", "A B"))
+    menu = preview.components[0]["components"][0]
+    answered = await server.admin.select(preview, ["1"], custom_id=menu["custom_id"])
+    await server.press(answered.response, "Save")
+    assert "1\u00a0discard" in await server.ask("standings")

@@ -1,4 +1,4 @@
-"""Databases that were following under format 1."""
+"""Databases that were following under an earlier format."""
 
 import sqlite3
 from contextlib import asynccontextmanager, closing
@@ -45,3 +45,15 @@ async def test_what_was_undone_stays_out(tmp_path, site, clock):
         await club.at("2026-06-09 21:00")
         assert await club.days("Sea") == [days[0], days[2]]
         assert ["R2 2026-06-02 were undone" in told for told in club.told].count(True) == 1
+
+
+async def test_format_2_carries_on_without_the_fetch_that_was_undone(tmp_path, site, clock):
+    days = ("2026-05-20", "2026-05-27", "2026-06-03")
+    times = ({"Anna": 10, "Carl": 20}, {"Anna": 30, "Carl": 20}, {"Anna": 50, "Carl": 60})
+    publish(site, Sea=dict(zip(days, times, strict=True)))
+    dump = (FORMATS / "2-every-change.sql").read_text("utf-8")
+    async with upgraded(dump, tmp_path, site, clock) as club:
+        await club.at("2026-06-03 21:00")
+        assert (await club.days("Sea"), club.told) == ([days[0], days[2]], [])
+        (problem,) = await club.problems()
+        assert "R2 2026-05-27 were undone" in problem

@@ -123,9 +123,9 @@ async def test_a_table_with_no_points_corrects_a_series(club):
 
 async def test_an_edit_moves_each_series_by_its_own_order(club):
     other_handicaps = {"Dunlin": 44, "Coot": 45, "Brant": 46, "Auk": 47}
-    page = series_page("Mini", {"R1 - 2026-05-06": other_handicaps}, "Bay")
-    await club.load(series_page("May", {"R1 - 2026-05-06": R1}, "Bay"))
-    await club.load(page, race_is="same")
+    page = series_page("Mini", {"R1 - 2026-05-06 at 19:00": other_handicaps}, "Bay")
+    await club.load(series_page("May", {"R1 - 2026-05-06 at 19:00": R1}, "Bay"))
+    await club.load(page)
     await club.edit("R1", "Coot", code="DSQ")
     assert await series_table(club, "May") == "1 Auk 1, 2 Brant 2, 3 Dunlin 3, 4 Coot 5"
     assert await series_table(club, "Mini") == "1 Dunlin 1, 2 Brant 2, 3 Auk 3, 4 Coot 5"
