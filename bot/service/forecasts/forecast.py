@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from bot.service.forecasts.classes import boats_of_class, title_of
 from bot.service.forecasts.turnout import chances_of_finishing, next_weekday
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.workers.once import Kept, once
+from bot.workers.once import kept, once
 from bot.workers.progress import step
 from model.belief import Belief
 from model.fleet import fleet_chances
@@ -152,7 +153,7 @@ class Forecast:
         gone = self.entered.difference(*(race.places for race in self.lately))
         self.away = sorted(boat for boat in gone if self.finishes[boat] and not in_review)
         self._turnout_races = self.races if any(race.order for race in self.races) else recent
-        self._by_lineup = Kept(LINEUPS_KEPT)
+        self._by_lineup = kept(call, LINEUPS_KEPT)
 
     @property
     def last_day(self) -> dt.date | None:
@@ -228,7 +229,7 @@ class Forecast:
         starters = tuple(sorted(boats))
         if len(starters) < 2:
             return []
-        return self._by_lineup.answer(starters, lambda: self._outlooks(starters))
+        return self._by_lineup(self._outlooks, starters)
 
     def _outlooks(self, starters: Sequence[str]) -> list[Outlook]:
         fleet = fleet_chances(self._belief_about(starters))
@@ -247,8 +248,7 @@ class Forecast:
 
         A boat that is neither `sailing` nor `ashore` turns up as often as it has lately.
         """
-        question = (sailing, ashore, self.weekday_from(earliest))
-        return self._by_lineup.answer(question, lambda: self._next_race(*question))
+        return self._by_lineup(self._next_race, sailing, ashore, self.weekday_from(earliest))
 
     def _next_race(
         self, sailing: frozenset[str], ashore: frozenset[str], weekday: int | None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
+from operator import call
 from typing import Self, TypeVar
 
 from bot.name_index import NameIndex, Names
@@ -16,7 +16,7 @@ from bot.service.results.races import RaceSources, work_out_races
 from bot.service.results.seasons import overruns
 from bot.service.results.sheet import RaceSheet, in_sailing_order
 from bot.text import UserError
-from bot.workers.once import Kept, once
+from bot.workers.once import kept, once
 from model.records import Course, Entry, Race, Series, SeriesRace
 from storage.decisions import FileHabits, SeriesRef
 from storage.ledger import Ledger
@@ -66,7 +66,7 @@ class CourseResults:
         self._series_names = self._longest_series()
         self.stored = [self.sheet(race) for race in stored]  # void races too
         self.races = [sheet for sheet in self.stored if not sheet.race.void]
-        self._worked_out = Kept(64)
+        self._worked_out = kept(call, 64)
 
     @classmethod
     def without_races(cls, course: Course) -> Self:
@@ -93,7 +93,7 @@ class CourseResults:
 
     def worked_out(self, work: Callable[..., T], *given: Hashable) -> T:
         """`work(self, *given)`, done once and kept until something on this course changes."""
-        return self._worked_out.answer((work, *given), partial(work, self, *given))
+        return self._worked_out(work, self, *given)
 
     def sheet(self, race: Race) -> RaceSheet:
         return RaceSheet(race, self.course, self.boat_names, self._series_names.get(race.id, ""))
@@ -154,8 +154,8 @@ class ClubResults:
         self.families = Families(ledger)
         self.opened: dict[str, CourseResults] = {}  # by id, even those with no race
         for family in self.families:
-            kept = earlier.opened.get(family.courses[0].id) if earlier else None
-            courses = kept.siblings if kept and kept.family == family else _work_out(family)
+            was = earlier.opened.get(family.courses[0].id) if earlier else None
+            courses = was.siblings if was and was.family == family else _work_out(family)
             self.opened |= {course.id: course for course in courses}
         by_name = sorted(self.opened.values(), key=lambda course: course.name)
         self.stored = {course.name: course for course in by_name if course.stored}
@@ -163,15 +163,15 @@ class ClubResults:
         self.courses = {name: course for name, course in self.stored.items() if course.races}
         self.races = {s.id: s.race for course in self.stored.values() for s in course.stored}
         self.seasons = sorted({race.season for race in self.races.values() if not race.void})
-        self._indexes = Kept(16)
-        self._worked_out = Kept(len(self.stored) + 16)
+        self._indexes = kept(BoatIndex, 16)
+        self._worked_out = kept(call, len(self.stored) + 16)
 
     def worked_out(self, work: Callable[..., T], *given: Hashable) -> T:
         """`work(self, *given)`, done once and kept until anything in the club changes."""
-        return self._worked_out.answer((work, *given), partial(work, self, *given))
+        return self._worked_out(work, self, *given)
 
     def index_of(self, boats: frozenset[Boat]) -> BoatIndex:
-        return self._indexes.answer(boats, partial(BoatIndex, boats))
+        return self._indexes(boats)
 
     @once
     def habits(self) -> FileHabits:

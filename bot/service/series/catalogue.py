@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from operator import call
 from typing import TypeVar
 
 from bot.names import MAX_NAME_LENGTH, name_key, short_id
 from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.workers.once import Kept, once
+from bot.workers.once import kept, once
 from model.records import Series, SeriesRace, SeriesRules
 
 T = TypeVar("T")
@@ -29,11 +29,11 @@ class CourseSeries:
     classes: list["CourseSeries"] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._kept = Kept(64)
+        self._kept = kept(call, 64)
 
     def kept(self, work: Callable[..., T], *given: Hashable) -> T:
         """`work(self, *given)`, which is kept for as long as the results stand."""
-        return self._kept.answer((work, *given), partial(work, self, *given))
+        return self._kept(work, self, *given)
 
     @property
     def course(self) -> CourseResults:
@@ -72,7 +72,7 @@ class Catalogue:
     def __init__(self, club: ClubResults, course: CourseResults) -> None:
         self.course = course
         self.club = club
-        self._seasons = Kept(SEASONS_KEPT)
+        self._seasons = kept(self._put_together, SEASONS_KEPT)
 
     @once
     def position(self) -> dict[str, int]:
@@ -84,7 +84,7 @@ class Catalogue:
         return sorted({race.season for race in self.course.races})
 
     def starting_in(self, season: int) -> list[CourseSeries]:
-        return self._seasons.answer(season, partial(self._put_together, season))
+        return self._seasons(season)
 
     def sailed_in(self, season: int) -> list[CourseSeries]:
         """With any that began the season before."""

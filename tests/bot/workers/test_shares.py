@@ -1,12 +1,13 @@
 import asyncio
 import io
+import operator
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from bot.cli import progress as progress_line
-from bot.workers.once import Kept, once
+from bot.workers.once import kept, once
 from bot.workers.progress import step
 from bot.workers.shares import Owner, Shares
 from tests.support.club import ENGLISH
@@ -83,7 +84,7 @@ async def test_work_that_is_given_up_keeps_its_turn_only_if_it_has_begun(yard):
 
 
 def test_equal_questions_share_one_computation_and_others_do_not_wait():
-    kept = Kept(2)
+    answer_of = kept(operator.call, 2)
     gate = threading.Event()
     done = []
 
@@ -93,17 +94,18 @@ def test_equal_questions_share_one_computation_and_others_do_not_wait():
         return object()
 
     with ThreadPoolExecutor(4) as threads:
-        answers = [threads.submit(kept.answer, "slow", slow) for _ in range(4)]
-        assert kept.answer("quick", lambda: 1) == 1
+        answers = [threads.submit(answer_of, slow) for _ in range(4)]
+        assert answer_of(lambda: 1) == 1
         gate.set()
     assert len({answer.result() for answer in answers}) == len(done) == 1
 
 
 def test_only_the_latest_answers_are_kept_and_no_failure():
-    kept = Kept(2)
+    divisors = iter([0, 1, 2, 3, 4])
+    answer = kept(lambda key: 12 / next(divisors), 2)
     with pytest.raises(ZeroDivisionError):
-        kept.answer("a", lambda: 1 / 0)
-    assert [kept.answer(key, lambda n=n: n) for n, key in enumerate("abacab")] == [0, 1, 0, 3, 0, 5]
+        answer("a")
+    assert [answer(key) for key in "abacab"] == [12, 6, 12, 4, 12, 3]
 
 
 def test_one_instance_does_not_wait_for_another():
