@@ -126,7 +126,8 @@ class _Planner:
         written = self._findings.written
         taken = [key for key in written if not all(map(pending.is_held, written[key]))]
         # A class that is given another course leaves its races there.
-        left = [key for key, race in self._before.races.items() if race.course_id in self._left()]
+        courses_left = self._courses_left()
+        left = [key for key, race in self._before.races.items() if race.course_id in courses_left]
         changes = (race_change(self._before, after, key) for key in taken if key in after.races)
         self._races = {change.after.id: change for change in changes}
         others = (race_change(self._before, after, key) for key in left if key not in self._races)
@@ -134,7 +135,7 @@ class _Planner:
         course_ids = dict.fromkeys(change.after.course.id for change in self._races.values())
         self._courses = [after.opened[each] for each in course_ids]
 
-    def _left(self) -> set[str]:
+    def _courses_left(self) -> set[str]:
         ledger = self._before.ledger
         listings = (each for own in self._findings.listings.values() for each in own)
         pairs = ((each, ledger.listing(each.id)) for each in listings)
