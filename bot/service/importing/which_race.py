@@ -113,12 +113,14 @@ class Matching:
         for fits in (self._same_time, self._same_label, self._same_results):
             self._accept(lambda race: known.on_day(race.date), fits)
         self._accept(known.with_a_time_of, self._same_times_on_no_other_day)
+        if not self._unmatched():
+            return
         for publication_id, races in known.by_publication():
             if self._is_under_our_title(publication_id):
                 self._match_edition(publication_id, races)
         for pair in self._closest(self._near, _could_be):
             self._doubt(pair)
-        for pair in self._closest(known.labelled_as, self._could_be_redated):
+        for pair in self._closest(self._alone_with_its_label, self._could_be_redated):
             self._doubt(pair)
         for _, races in known.by_publication():
             self._doubt_the_undated(races)
@@ -290,14 +292,13 @@ class Matching:
             return labelled or list(self._known.races.values())[-1:]
         return found
 
+    def _alone_with_its_label(self, race: KnownRace) -> list[KnownRace]:
+        """None if the club calls each day's first race R1."""
+        labelled = self._known.labelled_as(race) if race.label else []
+        return labelled if len(labelled) == 1 else []
+
     def _could_be_redated(self, pair: Pair) -> bool:
-        """Unless the club calls each day's first race R1."""
-        is_only_one = bool(pair.ours.label) and len(self._known.labelled_as(pair.ours)) == 1
-        if (
-            pair.undated
-            or pair.ours.date == pair.known.date
-            or not (pair.same_title and is_only_one)
-        ):
+        if pair.undated or pair.ours.date == pair.known.date or not pair.same_title:
             return False
         if self.found:
             return pair.is_alike and pair.results.shared > 2
@@ -336,8 +337,13 @@ class Matching:
 
 def _is_in_same_order(ours: Mapping[str, int], theirs: Mapping[str, int]) -> bool:
     fewer, more = (ours, theirs) if len(ours) <= len(theirs) else (theirs, ours)
-    places = [more.get(boat, 0) for boat in fewer]
-    return len(places) > 1 and 0 not in places and places == sorted(places)
+    ahead = 1
+    for boat in fewer:  # most races part ways within a few boats
+        place = more.get(boat, 0)
+        if place < ahead:
+            return False
+        ahead = place
+    return len(fewer) > 1
 
 
 def _races_in(pairs: Iterable[Pair]) -> set[KnownRace]:
