@@ -234,6 +234,28 @@ async def test_the_web_hotel_gets_whole_pages_and_keeps_its_own(server, pages, h
     assert sorted(hotel.folder.rglob("*")) == [there.parent, there, there / "own.html"]
 
 
+async def test_an_erased_boat_is_gone_from_every_season_here_and_there(server, pages, hotel):
+    last_year = weeks("Zeppelin Ask", "Ask Zeppelin", *["Zeppelin Ask"] * 2, start="2025-05-07")
+    await server.club.load(last_year)
+    await server.run("setup", site=True)
+    await publish(server)
+    there = hotel.folder / "www/club-1"
+    assert {path.suffix for path in traces_of("Zeppelin", there)} == {
+        ".html",
+        ".js",
+        ".svg",
+        ".csv",
+    }
+    pictures = {path: path.read_bytes() for path in there.glob("*/*/link-preview.png")}
+
+    await server.press(await server.run("boats erase", boat="Zeppelin"), "Erase for good")
+    await publish(server)
+    assert not traces_of("Zeppelin", pages)
+    assert not traces_of("Zeppelin", hotel.folder)
+    assert traces_of("Boat 1", there)
+    assert [path.read_bytes() != before for path, before in pictures.items()] == [True, True]
+
+
 async def test_a_failing_hosting_is_tried_less_and_less_often(server, pages, monkeypatch, clock):
     tries = []
 
