@@ -11,6 +11,7 @@ from model.orders import Floats
 
 MAX_STEPS = 500
 MAX_MOVE = 5.0  # per step: a full one can throw a boat so far out that its curvature is lost
+LARGE_FLEET = 100
 TOLERANCE = 1e-14  # the squared length of the last step, in posterior SDs
 
 
@@ -91,9 +92,23 @@ def times(matrix: Floats, vector: Floats) -> Floats:
 
 
 def invert(matrix: Floats) -> tuple[Floats, Floats]:
-    """The inverse and the log determinant of a symmetric matrix, or of a stack of them."""
+    """The inverse and the log determinant of a positive definite matrix, or of a stack of them."""
+    if matrix.shape[-1] > LARGE_FLEET:
+        return _invert_in_halves(matrix)
     inverse = np.linalg.inv(matrix)
     return (inverse + inverse.mT) / 2, np.linalg.slogdet(matrix).logabsdet
+
+
+def _invert_in_halves(matrix: Floats) -> tuple[Floats, Floats]:
+    """By the Schur complement. NumPy's `inv` makes no use of symmetry, and takes thrice as long."""
+    half = matrix.shape[-1] // 2
+    first, between = matrix[..., :half, :half], matrix[..., :half, half:]
+    first_inverse, first_log = invert(first)
+    link = first_inverse @ between
+    second, second_log = invert(matrix[..., half:, half:] - between.mT @ link)
+    corner = -link @ second
+    inverse = np.block([[first_inverse - corner @ link.mT, corner], [corner.mT, second]])
+    return inverse, first_log + second_log
 
 
 def _total(value: float | Floats) -> float:
