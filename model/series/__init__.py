@@ -13,7 +13,7 @@ from model.series.certainty import Certainties, certainties
 from model.series.chances import Supposition, TitleChance, chances_among, title_chances
 from model.series.evaluation import PastForecast, TitleScores, score_title_forecasts
 from model.series.races import RaceToScore, SeriesSoFar
-from model.series.table import RaceScore, RankedBoat, TieBreak, standings
+from model.series.table import RaceScore, RankedBoat, TieBreak, standings, standings_with
 
 __all__ = [
     "Certainties",
@@ -30,5 +30,6 @@ __all__ = [
     "chances_among",
     "score_title_forecasts",
     "standings",
+    "standings_with",
     "title_chances",
 ]

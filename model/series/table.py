@@ -1,7 +1,7 @@
 """The series table: discards, totals and tie-breaks."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
@@ -50,8 +50,21 @@ class _Merit(NamedTuple):
 
 def standings(series: SeriesSoFar) -> list[RankedBoat]:
     """The table, leader first. Boats that no rule can part share a rank."""
+    (table,) = standings_with(series, [series.discards_after()])
+    return table
+
+
+def standings_with(series: SeriesSoFar, discards: Iterable[int]) -> Iterator[list[RankedBoat]]:
+    """The table with each of these numbers of discards."""
     scores = _scores(series)
-    merit = {boat: _merit(cells, series.high_points) for boat, cells in scores.items()}
+    worst = {boat: _worst_races(cells, series.high_points) for boat, cells in scores.items()}
+    for count in discards:
+        marked = {boat: _discarding(cells, worst[boat][:count]) for boat, cells in scores.items()}
+        yield _ranked(marked, series.high_points)
+
+
+def _ranked(scores: Mapping[int, tuple[RaceScore, ...]], high_points: bool) -> list[RankedBoat]:
+    merit = {boat: _merit(cells, high_points) for boat, cells in scores.items()}
     ranked = sorted(merit, key=merit.__getitem__)
     rows: list[RankedBoat] = []
     for boat, below in zip_longest(ranked, ranked[1:]):
@@ -63,19 +76,23 @@ def standings(series: SeriesSoFar) -> list[RankedBoat]:
     return rows
 
 
-def _scores(series: SeriesSoFar) -> dict[int, tuple[RaceScore, ...]]:
+def _scores(series: SeriesSoFar) -> dict[int, list[RaceScore]]:
+    """Each boat's cells, with none discarded."""
     finished = [set(finishers(race.order)) for race in series.races]
-    discards = series.discards_after()
-    scores = {}
-    for boat, points in series_points(series).items():
-        cells = [
+    return {
+        boat: [
             RaceScore(scored, code_of(race, boat, boat in home))
             for scored, race, home in zip(points, series.races, finished, strict=True)
         ]
-        for race in _worst_races(cells, series.high_points)[:discards]:
-            cells[race] = cells[race]._replace(discarded=True)
-        scores[boat] = tuple(cells)
-    return scores
+        for boat, points in series_points(series).items()
+    }
+
+
+def _discarding(scores: Sequence[RaceScore], races: Iterable[int]) -> tuple[RaceScore, ...]:
+    cells = list(scores)
+    for race in races:
+        cells[race] = RaceScore(cells[race].points, cells[race].code, discarded=True)
+    return tuple(cells)
 
 
 def _worst_races(scores: Sequence[RaceScore], high_points: bool) -> list[int]:

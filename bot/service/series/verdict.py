@@ -1,10 +1,9 @@
 """Who has won a series and who cannot. Nothing that was assumed may make either certain."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.service.series.table import SeriesTable
-from model.series import Certainties, RankedBoat, certainties, standings
+from model.series import Certainties, RankedBoat, certainties, standings_with
 
 
 def certain_so_far(table: SeriesTable) -> Certainties:
@@ -33,7 +32,7 @@ def possible_final_tables(table: SeriesTable) -> list[Sequence[RankedBoat]]:
         return []
     if table.has_known_discards or table.has_published_ranks:
         return [table.rows]
-    return [standings(replace(table.scoring, discards=n)) for n in _plausible_discards(table, 0)]
+    return list(standings_with(table.scoring, _plausible_discards(table, 0)))
 
 
 def _first(rows: Sequence[RankedBoat]) -> frozenset[int]:
