@@ -1,10 +1,11 @@
 """One race's results, from all its listings.
 
-1. A boat's code is from the latest listing that says more than DNC, and its time from the
-   latest that has one.
-2. The order is that of the best listing: the latest, except that a series with no times
-   comes after those with times. A finisher that it lacks goes by its time where all have one,
-   and otherwise keeps its place.
+The best listing is the latest, except that a series with no times is worse than any other.
+
+1. A boat's code is from the best listing that says more than DNC, and its time from the best
+   that has one.
+2. The order is that of the best listing. A finisher that it lacks goes by its time where all
+   have one, and otherwise keeps its place.
 3. A boat whose very time or place is another's in a better listing is left out.
 """
 
@@ -98,9 +99,9 @@ def combine(listings: Sequence[Listing], roster: Roster) -> tuple[Result, ...]:
     """`listings` are oldest first."""
     if len(listings) == 1:
         return listings[0].results
-    accounts = [(listing, by_boat(listing.results, roster.boat_of)) for listing in listings]
-    lines = _latest_lines(accounts, roster)
-    ranked = _worst_first(accounts)
+    accounts = _worst_first([(each, by_boat(each.results, roster.boat_of)) for each in listings])
+    lines = _best_lines(accounts, roster)
+    ranked = [account for _, account in accounts]
     for boat in _left_out(ranked):
         del lines[boat]
     placed = _placed(lines, ranked)
@@ -109,7 +110,7 @@ def combine(listings: Sequence[Listing], roster: Roster) -> tuple[Result, ...]:
     return tuple(placed.values())
 
 
-def _latest_lines(accounts: Sequence[tuple[Listing, Lines]], roster: Roster) -> dict[str, Result]:
+def _best_lines(accounts: Sequence[tuple[Listing, Lines]], roster: Roster) -> dict[str, Result]:
     lines: dict[str, Result] = {}
     said_by: dict[str, str] = {}  # the publication behind each line
     for listing, account in accounts:
@@ -136,10 +137,9 @@ def _updated(was: Result, line: Result, roster: Roster) -> Result:
     )
 
 
-def _worst_first(accounts: Sequence[tuple[Listing, Lines]]) -> list[Lines]:
+def _worst_first(accounts: Sequence[tuple[Listing, Lines]]) -> list[tuple[Listing, Lines]]:
     timed = {listing.publication_id for listing, lines in accounts if is_timed(lines.values())}
-    ranked = sorted(accounts, key=lambda each: not timed or each[0].publication_id in {"", *timed})
-    return [lines for _, lines in ranked]
+    return sorted(accounts, key=lambda each: not timed or each[0].publication_id in {"", *timed})
 
 
 def _left_out(ranked: Sequence[Lines]) -> set[str]:
