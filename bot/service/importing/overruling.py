@@ -5,7 +5,7 @@ An edit needs nothing from here, as it is applied to whatever the site says.
 
 from bot.service.importing.pending import HoldReason, Pending
 from bot.service.results.club import ClubResults
-from bot.service.results.combining import by_boat, same_racing
+from bot.service.results.combining import by_boat, combine, same_racing
 from bot.service.results.races import RaceSources
 from storage.records import Listing
 
@@ -27,10 +27,23 @@ def objection(pending: Pending, race_id: str, loses_a_boat: bool) -> HoldReason 
         _repeats(listing, before.ledger.undone_listing(listing.id), boat_of) for listing in ours
     ):
         return "undone"
-    if not old.as_published.is_fetched and not (same_day and _only_adds(old, new, boat_of)):
+    is_addition = same_day and _only_adds(old, new, boat_of)
+    if not is_addition and not _is_as_fetched(before, old):
         known = (_repeats(each, before.ledger.listing(each.id), boat_of) for each in ours)
         return "already_overruled" if all(known) else "differs"
     return "boat_gone" if loses_a_boat else None
+
+
+def _is_as_fetched(results: ClubResults, sources: RaceSources) -> bool:
+    """Whether whatever people have saved since the last fetch leaves the race as it was."""
+    race = sources.as_published
+    fetched = list(sources.listings)
+    while fetched and fetched[-1].author != "site":
+        fetched.pop()
+    if not fetched or fetched[-1].date not in (None, race.date):
+        return False
+    roster = results.opened[race.course_id].roster
+    return same_racing(combine(fetched, roster), race.results, roster.boat_of)
 
 
 def _boats(results: ClubResults, race_id: str) -> dict[str, str]:

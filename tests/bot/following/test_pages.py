@@ -332,3 +332,10 @@ async def test_a_likely_duplicate_is_told_once(club, site, following):
     await club.ticks(3, days=1)
     assert ["Dunlinn ≈ Dunlin" in told for told in club.told] == [True]
     assert await club.problems() == []
+
+
+async def test_a_trophy_page_that_agrees_does_not_hold_back_the_sites_corrections(club, following):
+    cup = series_page("Cup", {"R1 - 2026-05-06": R1}, timed=False)
+    await club.load(cup, course="Bay")
+    await race_night(club, WEDNESDAYS[1], R1 | {"Auk": "DSQ"}, R2)
+    assert (await club.orders())[0] == "Brant Coot Dunlin"
