@@ -72,27 +72,25 @@ class CourseFinder:
         by_course: dict[str, list[SourceSeries]] = defaultdict(list)
         divisions = self._scorings.divisions
         for key, fleet in self._fleets.items():
+            if key not in ids:
+                self._pending.findings.skipped.append(Skipped("scorings", fleet[0].fleet))
+                continue
             parts = (s for s in self._source.series if name_key(divisions.get(s.fleet, "?")) == key)
             by_course[ids[key]] += [*fleet, *parts]
         return by_course
 
     def _courses_of(self, group: Sequence[str], is_all: bool) -> dict[str, str]:
-        """The course ids of fleets that score the same starts, by their keys. Most are alone."""
-        results = self._pending.results
-        # The fleet that says most about the others goes first.
-        in_turn = sorted(
-            group,
-            key=lambda key: (
-                not results.course_titled(self._fleets[key][0].fleet),
-                key not in self._answers.fleets,
-                len(group) > 1 and not any(each.same_races for each in self._likenesses(key)),
-            ),
-        )
-        lead, *others = in_turn
+        """The course ids of fleets that score the same starts, by their keys. Most are alone.
+
+        A course takes one scoring at most, so a second one for the same course is left out.
+        """
+        lead, *others = sorted(group, key=self._claim, reverse=True) if group[1:] else group
         ids = {lead: self._course_of(lead, is_all)}
         for key in others:
-            ids[key] = self._sibling_course(key, lead, list(ids.values()))
-        for key in group:
+            course_id = self._sibling_course(key, lead, list(ids.values()))
+            if course_id not in ids.values():
+                ids[key] = course_id
+        for key in ids:
             title = self._fleets[key][0].fleet
             if title:
                 self._pending.state(
@@ -101,6 +99,18 @@ class CourseFinder:
             if ids[key] != ids[lead]:
                 self._pending.state(Siblings(ids[lead], ids[key]))
         return ids
+
+    def _claim(self, key: str) -> tuple[bool, ...]:
+        """How surely a fleet's course is known. The surest of a group settles the others'."""
+        results = self._pending.results
+        course = results.course_titled(self._fleets[key][0].fleet)
+        given = results.course_titled(self._answers.course or "")
+        return (
+            bool(course and given and course.id == given.id),
+            course is not None,
+            key in self._answers.fleets,
+            any(each.same_races for each in self._likenesses(key)),
+        )
 
     def _course_of(self, key: str, is_all: bool) -> str:
         series = self._fleets[key][0]

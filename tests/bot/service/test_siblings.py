@@ -109,3 +109,18 @@ async def test_howth_in_any_order(club, data, seed):
         [16, 16],
         [28, 28],
     ]
+
+
+@pytest.mark.parametrize("course", ["IRC", "HPH"])
+async def test_naming_a_sibling_as_the_course_mixes_nothing(club, course):
+    await club.load(both())
+    assert not (await club.preview(both(), course=course)).records
+
+
+async def test_siblings_that_were_merged_take_one_scoring(club):
+    await club.load(both())
+    await courses.merge(await club.context(), "IRC", "HPH")
+    before = await club.orders()
+    await club.load(both())
+    assert await club.orders() == before
+    assert len(before) == 2
