@@ -12,7 +12,8 @@ from bot.service.forecasts.when import When, day_in_season
 from bot.service.importing.which_boat import new_entry
 from bot.service.results.boats import BoatIndex
 from bot.service.results.changes import RaceChange, race_change
-from bot.service.results.club import CourseResults
+from bot.service.results.club import ClubResults, CourseResults
+from bot.service.results.erased import erased_entry
 from bot.service.results.sheet import RaceSheet, check_comparable
 from bot.text import UserError
 from model.finishing import all_timed, allows_finish
@@ -47,7 +48,7 @@ def edit_race(context: Context, typed: str, when: When, wanted: Wanted) -> Propo
     _check(wanted)
     sheet = one_race(context, typed, when)
     course = context.results.opened[sheet.course.id]
-    entries = [_entry_meant(course, sheet, wanted)] if wanted.boat else []
+    entries = [_entry_meant(context.results, course, sheet, wanted)] if wanted.boat else []
     edit = RaceEdit(
         sheet.id,
         tuple(_correction(course, sheet, entry, wanted) for entry in entries),
@@ -77,7 +78,9 @@ def _check(wanted: Wanted) -> None:
         raise UserError("edit.bad_number", value=str(wanted.points))
 
 
-def _entry_meant(course: CourseResults, sheet: RaceSheet, wanted: Wanted) -> Entry:
+def _entry_meant(
+    results: ClubResults, course: CourseResults, sheet: RaceSheet, wanted: Wanted
+) -> Entry:
     """The boat's entry in the race, or else on the course, or else a new one."""
     typed = tidy(wanted.boat or "")
     in_race = BoatIndex(course.boats[name] for name in sheet.results)
@@ -85,7 +88,7 @@ def _entry_meant(course: CourseResults, sheet: RaceSheet, wanted: Wanted) -> Ent
     if not index.called(typed) and (wanted.new or not index.complete(typed)):
         if len(typed) > MAX_NAME_LENGTH:
             raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
-        return new_entry(course, Entrant(typed))
+        return erased_entry(results, course, new_entry(course, Entrant(typed)))
     if not index.match(typed):
         close = [boat.name for boat in index.complete(typed)[:5]]
         raise UserError("edit.near_miss", value=typed[:100], boats=close)

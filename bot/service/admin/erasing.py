@@ -101,17 +101,21 @@ def _rewritten(
 
     neutral = Entrant(team=plan.neutral, publisher_id=plan.boat.lead.id)
     ours = {body: entry for body, entry in entries.items() if is_ours(entry)}
-    gone = {body: erased.as_erased(entry, neutral) for body, entry in ours.items()}
+    entry_ids = {entry.id for entry in ours.values()}
+    given = {
+        body: record.name
+        for body, record in records.items()
+        if isinstance(record, BoatName | Nickname) and entries_in(record)[0] in entry_ids
+    }
+    gone = {
+        body: erased.with_aliases(erased.as_erased(entry, neutral), given.values())
+        for body, entry in ours.items()
+    }
     helms = erased.erased_helms(list(gone.values()))
     rewritten: dict[str, Record | None] = {
         body: new
         for body, entry in entries.items()
         if (new := gone.get(body) or erased.without_helm(entry, helms)) != entry
     }
-    names = {*plan.names, *(name for entry in ours.values() for name in entry.entrant[:4] if name)}
-    entry_ids = {entry.id for entry in ours.values()}
-    for body, record in records.items():
-        if isinstance(record, BoatName | Nickname) and entries_in(record)[0] in entry_ids:
-            rewritten[body] = None
-            names.add(record.name)
-    return rewritten, names
+    listed = (name for entry in ours.values() for name in entry.entrant[:4] if name)
+    return rewritten | dict.fromkeys(given), {*plan.names, *listed, *given.values()}

@@ -1,5 +1,6 @@
 """Erased boats. Their entries keep only fingerprints, by which later uploads are recognised."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.names import name_key, sail_key, short_id, words
@@ -29,6 +30,16 @@ def as_erased(entry: Entry, neutral: Entrant) -> Entry:
     )
 
 
+def with_aliases(entry: Entry, names: Iterable[str]) -> Entry:
+    """An erased entry that also recognises the names that admins had given its boat."""
+    marks = {("alias", short_id(name_key(name))) for name in names}
+    return replace(entry, erased=(*entry.erased, *sorted(marks.difference(entry.erased))))
+
+
+def _as_listed(entry: Entry) -> tuple[tuple[str, str], ...]:
+    return tuple(mark for mark in entry.erased if mark[0] != "alias")
+
+
 def without_helm(entry: Entry, helms: dict[str, str]) -> Entry:
     """Another boat's entry, where an erased sailor was its helm.
 
@@ -51,7 +62,7 @@ def erased_entry(results: ClubResults, course: CourseResults, entry: Entry) -> E
             boats.setdefault(each.entrant, []).append(each)
     ours = tuple(fingerprints(entry.entrant).items())
     for neutral, entries in boats.items():
-        if same := next((each for each in entries if each.erased == ours), None):
+        if same := next((each for each in entries if _as_listed(each) == ours), None):
             return same
         if is_that_boat(entry.entrant, {mark for e in entries for mark in e.erased}, course):
             return as_erased(entry, neutral)
@@ -63,8 +74,8 @@ def erased_helms(entries: list[Entry]) -> dict[str, str]:
     return {
         mark: entry.entrant.team
         for entry in entries
-        for detail, mark in entry.erased
-        if detail == "helm" or len(entry.erased) == 1
+        for detail, mark in _as_listed(entry)
+        if detail == "helm" or len(_as_listed(entry)) == 1
     }
 
 

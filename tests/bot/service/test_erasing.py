@@ -77,3 +77,11 @@ async def test_a_namesake_and_the_hulls_next_helm_keep_their_names(club):
     assert await club.orders("Bay") == ["Boat 1 Frida", "Frida Boat 1"]
     assert await club.orders("Pond") == ["Boat 2 Gus Rig", "Hal Tack Boat 2"]
     assert "Oar" not in str(await as_seen(club))
+
+
+async def test_a_name_that_an_admin_gave_or_types_is_erased_too(club, sailed, tmp_path):
+    await erase(club, "Zephyr")
+    await club.load("date,boat,place\n2026-06-03,Zephyr,1\n2026-06-03,Coot,2", course="Bay")
+    await club.edit("R3", "Quetzal", place=1)
+    assert (await club.orders())[-2:] == ["Boat 1 Brant Coot", "Boat 1 Coot"]
+    assert names_on_disk(tmp_path) == []
