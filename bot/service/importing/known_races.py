@@ -25,6 +25,7 @@ class KnownRace:
     start: dt.time | None
     lines: dict[str, Result]  # by boat
     is_typed: bool = False
+    void: bool = False
     labels: dict[str, str] = field(default_factory=dict)  # by publication
     _accounts: dict[str, Account] = field(default_factory=dict)
 
@@ -59,6 +60,7 @@ class KnownRaces:
             lines = by_boat(published.results, boat_of)
             entry = KnownRace(race.id, race.season, race.date, race.label, race.start, lines)
             entry.is_typed = sources.is_typed
+            entry.void = race.void
             known._add(entry, sources.listings)
             known._file(entry, ("day", published.date))
         return known

@@ -10,7 +10,8 @@ from bot.service.importing.known_races import KnownRace, KnownRaces
 from bot.service.importing.own_export import is_stored_already
 from bot.service.importing.pasting import as_edits, replaces_a_paste
 from bot.service.importing.pending import Doubt, Pending
-from bot.service.importing.which_race import Matching, Pair
+from bot.service.importing.race_pair import Pair
+from bot.service.importing.which_race import Matching
 from bot.service.importing.which_series import which_publication
 from bot.service.results.club import CourseResults
 from bot.service.results.combining import by_boat, is_timed, same_racing, same_results

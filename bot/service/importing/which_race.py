@@ -13,65 +13,13 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 
 from bot.names import name_key
-from bot.race_labels import label_key, race_number
-from bot.service.importing.comparing import FEWEST_FOR_PROOF, compare, most_agree
+from bot.race_labels import label_key
+from bot.service.importing.comparing import FEWEST_FOR_PROOF, most_agree
 from bot.service.importing.incoming import Incoming
 from bot.service.importing.known_races import KnownRace, KnownRaces
+from bot.service.importing.race_pair import Pair
 
 NEAR_DAYS = 2
-RACES_A_DAY = 5
-
-
-class Pair:
-    """An incoming race beside a known one."""
-
-    def __init__(
-        self, ours: KnownRace, known: KnownRace, boat_class: str, same_title: bool
-    ) -> None:
-        self.ours = ours
-        self.known = known
-        self.same_title = same_title  # or one of them is in no titled series
-        self.same_label = label_key(ours.label) == label_key(known.label)
-        self.undated = not (ours.date and known.date)
-        self._our_account = ours.account()
-        self._their_account = known.account(boat_class)
-        self.results = compare(self._our_account, self._their_account)
-
-    @property
-    def is_alike(self) -> bool:
-        return self.results.verdict != "different"
-
-    @property
-    def same_finishers(self) -> bool:
-        return self._our_account.places.keys() == self._their_account.places.keys()
-
-    @property
-    def has_no_order(self) -> bool:
-        """Such as a race that nobody finished, or another class of the same start."""
-        return not (self._our_account.places and self._their_account.places)
-
-    @property
-    def are_strangers(self) -> bool:
-        theirs = self._their_account.boats
-        return bool(theirs) and theirs.isdisjoint(self._our_account.boats) and not self.is_alike
-
-    @property
-    def other_start(self) -> bool:
-        return bool(self.ours.start and self.known.start and self.ours.start != self.known.start)
-
-    @property
-    def numbered_apart(self) -> bool:
-        """Such as R3 and R4 of one series, sailed on one day."""
-        ours = race_number(self.ours.label)
-        theirs = race_number(self.known.label)
-        if ours is None or theirs is None:
-            return False
-        return self.same_title and 0 < abs(ours - theirs) <= RACES_A_DAY
-
-    def closeness(self) -> tuple[object, ...]:
-        results = self.results.verdict == "same", self.is_alike, self.same_finishers
-        exact_label = self.ours.label == self.known.label
-        return *results, self.same_label, exact_label, self.same_title, self.results.shared
 
 
 class Matching:
@@ -164,22 +112,17 @@ class Matching:
                 yield max(fitting, key=Pair.closeness)
 
     def _pair(self, ours: KnownRace, known: KnownRace) -> Pair:
-        editions = [
-            edition for key in known.labels for edition in self._known.editions.get(key, ())
-        ]
-        edition = self._incoming.edition
-        same_title = not (editions and edition.title) or any(
-            other.title in ("", edition.title) or (other.boat_class and edition.boat_class)
-            for other in editions
-        )
-        return Pair(ours, known, edition.boat_class, same_title)
+        return Pair(ours, known, self._incoming.edition, self._known.editions)
 
     # Rule 2
 
     def _same_time(self, pair: Pair) -> bool:
         """Some scorers give every race the same time, so it has to be the only one."""
         ours = pair.ours
-        if not ours.start or ours.start != pair.known.start or pair.numbered_apart:
+        if not ours.start or ours.start != pair.known.start:
+            return False
+        is_whole_series = self._incoming.is_page and len(self._ours) > 1
+        if pair.numbered_apart and not (is_whole_series and pair.is_alike):
             return False
         starts = [race.start for race in self._known.on_day(ours.date)]
         is_only_one = starts.count(ours.start) == self._at_start[ours.date, ours.start] == 1
@@ -249,7 +192,8 @@ class Matching:
         same_fleet = all(pair.same_finishers for pair in pairs)
         alike = any(pair.is_alike and not pair.results.by_times for pair in pairs)
         for pair in pairs:
-            if is_an_edition:
+            is_sailed_again = pair.known.void and pair.undated and not pair.is_alike
+            if is_an_edition and not is_sailed_again:
                 self.accept(pair)
             elif pair.undated and (matched or alike or same_fleet or not incoming.title):
                 self._doubt(pair)
