@@ -27,18 +27,19 @@ def settle_edits(pending: Pending) -> Edited:
     results = pending.results
     keep = pending.answers.keep_edits
     for race_id, listings in pending.findings.listings.items():
-        if race_id not in results.races or race_id not in pending.before.races:
+        if race_id not in results.races:
             continue
         course = results.opened[results.races[race_id].course_id]
         sources = course.sources[race_id]
         if listings[0].author == "paste" or not _disagrees(course, sources, listings):
             continue
-        before = pending.before.sources_of(race_id)
         version = _version(sources)
-        if version != _version(before):
+        before = pending.before.sources_of(race_id) if race_id in pending.before.races else None
+        is_as_before = before is not None and version == _version(before)
+        if not is_as_before:
             edited.republished.append(race_id)
-        known = {each.publication_id for each in before.listings} | {""}
-        only_repeats = version == _version(before) and listings[0].publication_id not in known
+        known = {"", *(each.publication_id for each in (before.listings if before else ()))}
+        only_repeats = is_as_before and listings[0].publication_id not in known
         if keep is False:
             pending.state(EditsDropped(race_id))
         elif version in sources.kept_against or only_repeats or pending.draft.is_unattended:

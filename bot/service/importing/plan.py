@@ -10,7 +10,7 @@ from bot.importers import points
 from bot.importers.cells import KNOWN_CODES
 from bot.importers.source import Skipped, Source
 from bot.names import name_key
-from bot.service.importing import boat_questions, overruling
+from bot.service.importing import boat_questions, moving_classes, overruling
 from bot.service.importing.draft import Draft
 from bot.service.importing.edits import Edited, settle_edits
 from bot.service.importing.intake import MAX_BOATS, FileIntake, too_many_boats
@@ -120,26 +120,21 @@ class _Planner:
         self._findings = pending.findings
         self._before = pending.before
         pending.state(*_habits_learnt(pending.draft))
+        left_courses = moving_classes.courses_left(pending)
+        pending.state(*moving_classes.decisions_taken_along(pending))
         self._edited: Edited = settle_edits(pending)
         self._asked_of_series = settle_discards(pending)
         self._after = after = pending.results
         written = self._findings.written
         taken = [key for key in written if not all(map(pending.is_held, written[key]))]
         # A class that is given another course leaves its races there.
-        courses_left = self._courses_left()
-        left = [key for key, race in self._before.races.items() if race.course_id in courses_left]
+        left = [key for key, race in self._before.races.items() if race.course_id in left_courses]
         changes = (race_change(self._before, after, key) for key in taken if key in after.races)
         self._races = {change.after.id: change for change in changes}
         others = (race_change(self._before, after, key) for key in left if key not in self._races)
         self._races |= {change.after.id: change for change in others if not change.is_same}
         course_ids = dict.fromkeys(change.after.course.id for change in self._races.values())
         self._courses = [after.opened[each] for each in course_ids]
-
-    def _courses_left(self) -> set[str]:
-        ledger = self._before.ledger
-        listings = (each for own in self._findings.listings.values() for each in own)
-        pairs = ((each, ledger.listing(each.id)) for each in listings)
-        return {old.course_id for new, old in pairs if old and old.course_id != new.course_id}
 
     def plan(self) -> Plan:
         findings = self._findings

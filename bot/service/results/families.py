@@ -14,6 +14,7 @@ from storage.decisions import (
     CourseMerge,
     CourseSetting,
     RaceDecision,
+    RaceEdit,
     RaceMerge,
     SeriesDecision,
 )
@@ -139,6 +140,10 @@ class Families:
             (family, {line.entry_id for each in family.listings for line in each.record.results})
             for family in self
         ]
+        for edit in self._records(RaceEdit):  # which may be from while two courses were merged
+            home = self.of_course.get(self._race_courses.get(self.race_ids.now(edit.race_id), ""))
+            for ids in (ids for family, ids in listed if family is home):
+                ids.update(each.entry_id for each in edit.corrections)
         families = {}
         for statement in self._stated[Entry]:
             entry = statement.record

@@ -1,5 +1,7 @@
 """Corrections that give the right tables only if each source's word is kept apart."""
 
+import json
+
 import pytest
 
 from bot.service.admin import boats, courses, series
@@ -7,6 +9,7 @@ from bot.service.forecasts.when import When
 from tests.support.club import Club, table, weeks
 from tests.support.histories import tables_of
 from tests.support.pages import listed, series_page
+from tests.support.samples import class_payload
 from tests.support.series import set_series, standings
 from tests.support.series import table as series_table
 
@@ -142,3 +145,58 @@ async def test_redress_moves_no_other_boat_where_points_are_worked_out(club):
     await club.load(weeks("A B C", "A B C"))
     await club.edit("R2", "B", code="rdg", points=1)
     assert await series_table(club) == "1 A 2, 2 B 3, 3 C 6"
+
+
+async def test_a_stale_trophy_page_does_not_bring_back_a_disqualified_boat(club):
+    cup = series_page("Cup", {"R1 - 2026-05-06": R1}, timed=False)
+    await club.load(series_page("May", {"R1 - 2026-05-06": R1 | {"Auk": "DSQ"}}), course="Bay")
+    await club.load(cup, course="Bay")
+    assert await club.orders() == ["Brant Coot Dunlin"]
+
+
+async def test_a_race_in_two_series_is_known_by_its_label_in_each(club):
+    day, later = " - 2026-05-13", {boat: minutes + 2 for boat, minutes in R2.items()}
+    await club.load(series_page("Mini", {"R1" + day: R2}, "Bay"))
+    may = series_page("May", {"R1 - 2026-05-06": R1, "R2" + day: later}, "Bay")
+    await club.load(may, race_is="same")
+    await club.load(series_page("Mini", {"R1" + day: R2, "R2 - 2026-05-20": R1}, "Bay"))
+    assert len(await club.races()) == 3
+
+
+async def test_other_results_under_a_void_races_label_are_asked_about(club):
+    await club.load(series_page("May 2026", {"R1": R1, "R2": R2, "R3": R2 | {"Auk": 39}}, "Bay"))
+    await club.void("R3")
+    again = series_page("May 2026", {"R1": R1, "R2": R2, "R3": R2 | {"Coot": 49}}, "Bay")
+    assert await club.asks(again) == ["race-is"]
+    await club.load(again, race_is="new")
+    assert (await club.orders())[-1] == "Brant Dunlin Auk Coot"
+
+
+async def test_an_edit_that_lay_dormant_is_asked_about(club):
+    await club.load(weeks("A B C"))
+    await club.edit("R1", "A", code="DSQ")
+    await club.undo(1)
+    assert await club.asks(weeks("A B C")) == ["edits"]
+
+
+async def test_an_edit_outlasts_the_undoing_of_a_merge_of_courses(club):
+    await club.load(weeks("A B C", "B A C"))
+    await club.load(weeks("A B C", "B A C", course="Lake"), fleet_is="Lake=Lake")
+    await courses.merge(await club.context(), "Lake", "Bay")
+    await club.edit("R1", "A", code="DSQ")
+    await club.undo(3)
+    assert await club.orders("Bay") == ["B C", "B A C"]
+
+
+async def test_a_class_takes_its_corrections_and_names_to_another_course(club):
+    times = {
+        "2026-05-06": {"Auk": 30, "Brant": 31, "Coot": 32},
+        "2026-05-13": {"Auk": 9, "Coot": 8},
+    }
+    file = json.dumps(class_payload("Keelboats", times))
+    await club.load(file, course="Bay")
+    await club.edit("R1", "Auk", code="DSQ")
+    await club.void("R2")
+    await boats.rename(await club.context(), "Coot", "Blishøne")
+    await club.load(file, course="Lake", fleet_is="Lake=Lake", edits="keep")
+    assert await club.orders() == await club.orders("Lake") == ["Brant Blishøne"]

@@ -1,0 +1,56 @@
+"""A class that is given another course takes along what admins have decided about it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from bot.names import identity
+from bot.service.importing.pending import Pending
+from bot.service.results.club import CourseResults
+from bot.service.results.families import entries_in
+from storage.decisions import BoatMerge, BoatSplit, RaceEdit, Voiding
+from storage.ledger import Record
+
+
+def courses_left(pending: Pending) -> set[str]:
+    return {course.id for course, _ in _moves(pending)}
+
+
+def decisions_taken_along(pending: Pending) -> Iterator[Record]:
+    """Corrections, voids and decisions about boats, stated again for the new course."""
+    for (old, new), race_ids in _moves(pending).items():
+        moved = _entries_moved(pending, old, new)
+        for old_id, new_id in race_ids.items():
+            sources = old.sources[old_id]
+            ours = [each for each in sources.race.corrections if each.entry_id in moved]
+            if ours:
+                yield RaceEdit(new_id, tuple(replace(c, entry_id=moved[c.entry_id]) for c in ours))
+            if sources.race.void and new_id not in pending.before.races:
+                yield Voiding(new_id)
+        for decision in (each.record for each in old.family.about_boats):
+            if moved.keys() >= set(entries_in(decision)):
+                if isinstance(decision, BoatMerge | BoatSplit):
+                    others = tuple(moved[each] for each in decision.other_ids)
+                    decision = replace(decision, other_ids=others)
+                yield replace(decision, entry_ids=tuple(moved[each] for each in decision.entry_ids))
+
+
+def _moves(pending: Pending) -> dict[tuple[CourseResults, CourseResults], dict[str, str]]:
+    """For each course that is left and the one that is joined, the races' new ids by their old."""
+    before = pending.before
+    moves: dict[tuple[CourseResults, CourseResults], dict[str, str]] = {}
+    for listing in (each for own in pending.findings.listings.values() for each in own):
+        earlier = before.ledger.listing(listing.id)
+        race = before.races.get(before.families.race_ids.now(earlier.race_id)) if earlier else None
+        if race and race.course_id != before.families.course_ids.now(listing.course_id):
+            courses = before.opened[race.course_id], pending.results.opened[listing.course_id]
+            moves.setdefault(courses, {})[race.id] = listing.race_id
+    return moves
+
+
+def _entries_moved(pending: Pending, old: CourseResults, new: CourseResults) -> Mapping[str, str]:
+    """The ids of the file's entries on the new course, by their ids on the old one."""
+    listings = (each for own in pending.findings.listings.values() for each in own)
+    listed = {line.entry_id for each in listings for line in each.results}
+    ours = {identity(e): key for key, e in new.roster.entrants.items() if key in listed}
+    theirs = old.roster.entrants.items()
+    return {key: ours[identity(e)] for key, e in theirs if identity(e) in ours}
