@@ -2,6 +2,6 @@
 
     read -> settle (course, dates, boats) -> match -> state the listings -> combine -> plan
 
-`uploads` reads and saves, `intake` takes a file through the stages, and `plan` says what
+`uploads` reads and saves, `intake` takes a file through the stages, and `planning` says what
 would come of it.
 """

@@ -4,9 +4,11 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from bot.importers.source import SourceRace
-from bot.names import free_id, name_key, short_id
+from bot.names import name_key
+from bot.service.importing.editions import as_stated, edition_of
 from bot.service.importing.incoming import Incoming
 from bot.service.importing.known_races import KnownRace, KnownRaces
+from bot.service.importing.listing_ids import ListingIds
 from bot.service.importing.own_export import is_stored_already
 from bot.service.importing.pasting import as_edits, replaces_a_paste
 from bot.service.importing.pending import Doubt, Pending
@@ -14,13 +16,10 @@ from bot.service.importing.race_pair import Pair
 from bot.service.importing.which_race import Matching
 from bot.service.importing.which_series import which_publication
 from bot.service.results.club import CourseResults
-from bot.service.results.combining import by_boat, is_timed, same_racing, same_results
+from bot.service.results.combining import by_boat, same_racing, same_results
 from bot.service.results.publications import Publication
 from bot.text import UserError
-from model.records import SeriesRules
 from storage.records import Edition, Listing
-
-RACES_AHEAD_FOR_A_LENGTH = 2  # a scorer who adds next week's race has not said that it is the last
 
 
 class CourseIntake:
@@ -35,12 +34,7 @@ class CourseIntake:
         self._undone = KnownRaces.undone(pending.results, course.id, boat_of)
         self._fleets: dict[str, str] = {}  # of each race that this file has listed
         self._publications: set[str] = set()  # likewise
-        self._class_listings = {
-            (name_key(listing.results[0].boat_class), publisher_id): listing.id
-            for listing in pending.results.ledger.of_kind(Listing)
-            if listing.publication_id and listing.results
-            for publisher_id in listing.publisher_ids
-        }
+        self._ids = ListingIds(pending.results.ledger)
 
     def take(self, incoming: Incoming, written: Sequence[SourceRace], shares_starts: bool) -> None:
         """`shares_starts` says that the file's other fleets may be in the same races."""
@@ -54,7 +48,8 @@ class CourseIntake:
         stored = which_publication(
             self._course, incoming, matches, self._boat_of, self._publications
         )
-        edition = self._edition(incoming, stored, called_new)
+        taken = self._results.families.publication_ids | self._publications
+        edition = edition_of(incoming, stored, self._course, taken, called_new)
         publication_id = edition.publication_id if edition else ""
         unmatched = [each for each in incoming.listings if each.race_id not in matches]
         revived = self._among_the_undone(replace(incoming, listings=unmatched))
@@ -127,28 +122,6 @@ class CourseIntake:
             for each in listings
         ]
 
-    def _edition(
-        self, incoming: Incoming, stored: Publication | None, called_new: bool
-    ) -> Edition | None:
-        """None for bare results and pastes: races in no series form one by themselves."""
-        edition = incoming.edition
-        is_scored = any(listing.scores for listing in incoming.listings)
-        has_rules = edition.discards is not None or edition.rules != SeriesRules()
-        is_named = bool(edition.title or called_new or (stored and stored.latest.name))
-        if incoming.listings[0].author == "paste" or not (is_named or is_scored or has_rules):
-            return None
-        if stored:
-            latest = stored.latest
-            name = latest.name if edition.title in stored.titles else edition.name
-            return replace(edition, publication_id=stored.id, course_id=latest.course_id, name=name)
-        season = incoming.listings[0].season
-        untitled = (p for p in self._course.publications.values() if not p.latest.name)
-        if not edition.name and (called_new or any(p.season == season for p in untitled)):
-            edition = replace(edition, name=f"{self._course.name} (2)")
-        taken = self._results.families.publication_ids | self._publications
-        kind = self._course.id, season, edition.title, name_key(edition.fleet), edition.timed
-        return replace(edition, publication_id=free_id(repr(kind), taken))
-
     def _matched(
         self,
         incoming: Incoming,
@@ -160,8 +133,8 @@ class CourseIntake:
         """The listing with its ids, and with what was settled earlier about its race."""
         race_id = match.id if match else revived.get(listing.race_id, listing.race_id)
         listing = replace(listing, race_id=race_id, publication_id=publication_id)
-        listing = replace(listing, id=self._listing_id(incoming, listing))
         sources = self._course.sources.get(race_id)
+        listing = replace(listing, id=self._ids.of(listing, incoming, sources))
         if not sources:
             return listing
         stored = sources.as_published
@@ -181,29 +154,6 @@ class CourseIntake:
         published = min(filter(None, (listing.published, stored.published)), default=None)
         day = stored.date or listing.assumed_date
         return replace(listing, season=stored.season, assumed_date=day, published=published)
-
-    def _listing_id(self, incoming: Incoming, listing: Listing) -> str:
-        """A page's new edition replaces its listing. A table does so only if it says as much."""
-        boat_class = name_key(incoming.edition.boat_class)
-        if boat_class and listing.publisher_ids:  # so it moves if it is given another course
-            return self._class_listings.get(
-                (boat_class, listing.publisher_ids[0]), f"{boat_class}/{listing.publisher_ids[0]}"
-            )
-        if incoming.is_titled_page:
-            return self._page_listing_id(listing, incoming.edition.timed)
-        sailed = sorted(line.entry_id for line in listing.results if line.code != "DNC")
-        has = any(line.seconds for line in listing.results), bool(listing.scores)
-        return f"{listing.publication_id}/{listing.race_id}/{short_id(repr((sailed, has)))}"
-
-    def _page_listing_id(self, listing: Listing, has_times: bool) -> str:
-        """A page with no times leaves the listing with times that an earlier edition made."""
-        sources = self._course.sources.get(listing.race_id)
-        every = sources.listings if sources else ()
-        own = [each for each in every if each.publication_id == listing.publication_id]
-        replaced = [each for each in own if has_times or not is_timed(each.results)]
-        if replaced:
-            return max(replaced, key=lambda each: is_timed(each.results)).id
-        return f"{listing.publication_id}/{listing.race_id}{'/untimed' if own else ''}"
 
     def _earlier(self, listing: Listing) -> Listing | None:
         return self._results.ledger.listing(listing.id)
@@ -237,7 +187,7 @@ class CourseIntake:
             pending.state(listing)
             stated.add(listing.race_id)
         if edition and stated and not is_earlier_edition and not (incoming.exported and stored):
-            pending.state(self._as_stated(edition, stored, has, stated, had))
+            pending.state(as_stated(edition, stored, has, stated, had))
 
     def _is_no_news(self, incoming: Incoming, listing: Listing, is_earlier_edition: bool) -> bool:
         """An old edition, or the club's own export, would only put back older points."""
@@ -266,27 +216,3 @@ class CourseIntake:
         for boat, other in same_results(ours, theirs):
             if boat not in before:
                 findings.same_results[ours[boat].entry_id, theirs[other].entry_id] += 1
-
-    def _as_stated(
-        self,
-        edition: Edition,
-        stored: Publication | None,
-        has: set[str],
-        stated: set[str],
-        had: set[str],
-    ) -> Edition:
-        """Its table and discards hold only if no race is held back or lacking."""
-        days = edition.race_days
-        planned = max(edition.rules.races or 0, len(has | had) + len(days))
-        ahead = len(set(days)) if days else planned - len(has | had)
-        has_length = stored is not None and any(each.record.rules.races for each in stored.editions)
-        is_believed = ahead >= RACES_AHEAD_FOR_A_LENGTH or (
-            has_length and bool(days or edition.rules.races)
-        )
-        return replace(
-            edition,
-            sailed=len(stated | had),
-            table=edition.table if stated == has >= had else {},
-            discards=edition.discards if has <= stated | had else None,
-            rules=replace(edition.rules, races=planned if is_believed else None),
-        )

@@ -12,7 +12,8 @@ from bot.names import tidy
 from bot.service.context import Context
 from bot.service.importing import followed
 from bot.service.importing.draft import Draft
-from bot.service.importing.plan import Plan, plan_import
+from bot.service.importing.plan import Plan
+from bot.service.importing.planning import plan_import
 from bot.service.importing.questions import Answers, Bulk
 from bot.service.importing.series_questions import is_race_day
 from bot.text import UserError
