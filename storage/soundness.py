@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from storage.bodies import digest_of
 from storage.errors import StorageError, reporting_faults
 from storage.schema import BUSY_SECONDS
 
@@ -18,5 +19,7 @@ def require_sound(path: Path) -> None:
             raise StorageError("damaged", path)
         tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
         for (table,) in tables.fetchall():
-            for _ in connection.execute(f'SELECT * FROM "{table}"'):
-                pass  # SQLite never checks that text is UTF-8, but fetching it does
+            # SQLite never checks that text is UTF-8, but fetching it does.
+            for row in connection.execute(f'SELECT * FROM "{table}"'):
+                if table == "bodies" and row[1] != digest_of(row[2]):
+                    raise StorageError("damaged", path)

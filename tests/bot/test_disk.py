@@ -127,13 +127,18 @@ def alter_an_index_entry(path):
     path.write_bytes(path.read_bytes().replace(b"lost and found", b"lost and sound", 1))
 
 
+def misspell_a_name(path):
+    with closing(sqlite3.connect(path)) as sql, sql:
+        sql.execute("UPDATE bodies SET body = replace(body, 'u', 'v') WHERE body LIKE '%entrant%'")
+
+
 def garble_a_name(path):
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     path.write_bytes(path.read_bytes().replace(b"Zebulon", b"Zeb\xff\xfeon"))
 
 
-@pytest.mark.parametrize("damage", [alter_an_index_entry, garble_a_name])
+@pytest.mark.parametrize("damage", [alter_an_index_entry, garble_a_name, misspell_a_name])
 async def test_a_damaged_database_is_neither_exported_nor_backed_up(server, service, damage):
     await server.run("setup")  # the bot now has the results in memory
     damage(service.database.path)
@@ -143,7 +148,7 @@ async def test_a_damaged_database_is_neither_exported_nor_backed_up(server, serv
     assert "club.db is damaged" in text_of(await server.run("setup"))
 
 
-@pytest.mark.parametrize("damage", [alter_an_index_entry, garble_a_name])
+@pytest.mark.parametrize("damage", [alter_an_index_entry, garble_a_name, misspell_a_name])
 def test_the_terminal_gives_the_usual_message_for_a_damaged_database(run, tmp_path, damage):
     (tmp_path / "few.csv").write_text(weeks("Auk Zebulon"))
     run("import", "few.csv", "--yes")
