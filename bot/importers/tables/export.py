@@ -146,7 +146,8 @@ def _points(text: str) -> dict[int, float | None]:
 
 
 def _seconds(text: str) -> float | None:
-    return cells.read_time(text)[0] if ":" in text else _number(text)
+    is_reformatted = ":" in text or cells.THOUSANDS.fullmatch(text)  # by a spreadsheet
+    return cells.read_time(text)[0] if is_reformatted else _number(text)
 
 
 def _scorings(text: str) -> list[SourceSeries]:

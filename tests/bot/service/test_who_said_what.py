@@ -200,3 +200,10 @@ async def test_a_class_takes_its_corrections_and_names_to_another_course(club):
     await boats.rename(await club.context(), "Coot", "Blishøne")
     await club.load(file, course="Lake", fleet_is="Lake=Lake", edits="keep")
     assert await club.orders() == await club.orders("Lake") == ["Brant Blishøne"]
+
+
+async def test_an_export_whose_seconds_got_a_thousands_separator_reads_the_same(club):
+    await club.load(series_page("May", {"R1 - 2026-05-06": R1}, "Bay"))
+    export = await club.export()
+    assert ",3000," in export
+    assert not (await club.preview(export.replace(",3000,", ',"3,000",'))).records
