@@ -49,6 +49,11 @@ class File:
         return text
 
     @cached_property
+    def is_json(self) -> bool:
+        """Whether it begins as JSON, even if it is cut short."""
+        return re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*["\]])', self.text) is not None
+
+    @cached_property
     def is_html(self) -> bool:
         if re.search(r"<(?:!doctype html|html|table|body|pre)\b", self.text[:2000], re.IGNORECASE):
             return True

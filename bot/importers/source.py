@@ -159,7 +159,7 @@ class Source:
 
     series: list[SourceSeries]
     skipped: list[Skipped] = field(default_factory=list)
-    is_page: bool = False  # a page, grid or payload, so of one season
+    is_page: bool = False  # holds one season's series whole, so far, as a grid or a web page does
     heading_season: Season | None = None  # never the year of publishing alone
     published: dt.date | None = None
     points_unsettled: bool = False  # places rest on points, and nothing says if high or low wins

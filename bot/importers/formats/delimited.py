@@ -22,6 +22,8 @@ def identify(file: File) -> bool:
 
 
 def extract(file: File) -> Source:
+    if file.is_json:
+        raise UserError("file.other_json")
     return read_sheets([_sheet(file.text, file.named_columns)], file.named_columns)
 
 

@@ -129,13 +129,10 @@ _Line = tuple[Entrant, _Entry, _Result]
 
 
 def identify(file: File) -> bool:
-    """Whether it is JSON. That of any other program is refused here too."""
-    return re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*["\]])', file.text) is not None
+    return file.is_json and bool(re.search(r'"(?:RegattaName|EntryResults|RaceInfos)"', file.text))
 
 
 def extract(file: File) -> Source:
-    if not re.search(r'"(?:RegattaName|EntryResults|RaceInfos)"', file.text):
-        raise UserError("file.other_json")
     return read_manage2sail(file.text)
 
 
@@ -146,9 +143,9 @@ def read_manage2sail(text: str, class_name: str = "") -> Source:
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"][1:])) or first["msg"]
-        raise UserError("file.bad_json", where=where) from None
+        raise UserError("file.bad_manage2sail", where=where) from None
     if not payloads or not all(payload.regatta_name for payload in payloads):
-        raise UserError("file.bad_json", where="RegattaName")
+        raise UserError("file.bad_manage2sail", where="RegattaName")
     source = Source([], is_page=True)
     for payload in payloads:
         name = class_name or payload.regatta_name
