@@ -50,8 +50,8 @@ class Edition:
     publication_id: str
     sailed: int
     course_id: str
-    title: str  # its key. Empty for a table with no title
-    name: str  # for the series, unless that is taken
+    title: str  # as a `name_key`, for matching. Empty for a table with no title
+    name: str  # the title as shown, unless another series has it
     fleet: str = ""  # the fleet's title on the page
     boat_class: str = ""  # set where it scores one class of a combined course
     timed: bool = False

@@ -4,6 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.importers.source import Skipped, Source, SourceRace, SourceSeries
 from bot.names import MAX_NAME_LENGTH, free_id, name_key
@@ -25,11 +26,16 @@ from storage.records import Author, Edition, Listing
 MAX_BOATS = 500  # in a course's season
 MAX_ENTRIES = 4 * MAX_BOATS  # ways to list them
 
-Heading = tuple[SourceRace, Listing]  # the listing has no results yet
+
+class DatedRace(NamedTuple):
+    """A race as it was read, and its listing with a season and a day but no results yet."""
+
+    race: SourceRace
+    listing: Listing
 
 
 class FileIntake:
-    """States all that one file holds."""
+    """Adds a record to the pending change for everything that one file holds."""
 
     def __init__(self, pending: Pending, source: Source) -> None:
         self._pending = pending
@@ -58,9 +64,9 @@ class FileIntake:
         self, course_id: str, all_series: Sequence[SourceSeries], dates: FileDates
     ) -> None:
         pending = self._pending
-        headed = self._headed(course_id, all_series, dates)
-        headings = [heading for _, own in headed for heading in own]
-        if not headings:
+        dated_series = self._date_races(course_id, all_series, dates)
+        dated_races = [each for _, own in dated_series for each in own]
+        if not dated_races:
             return
         course = pending.results.opened[course_id]
         if self._answers.rate and (course.course.rates, course.course.rates_chosen) != (
@@ -69,26 +75,26 @@ class FileIntake:
         ):
             pending.state(CourseSetting(course_id, rates=self._answers.rate))
             course = pending.results.opened[course_id]
-        _check_entries(course.name, headings)
+        _check_entries(course.name, dated_races)
         entries = EntryList(pending, course, self._source)
-        entries.enter([race for race, _ in headings], headings[0][1].season)
-        incoming = [self._incoming(series, own, entries, dates) for series, own in headed]
+        entries.enter([race for race, _ in dated_races], dated_races[0].listing.season)
+        incoming = [self._incoming(series, own, entries, dates) for series, own in dated_series]
         trial = entries.settle([listing for each in incoming for listing in each.listings])
         intake = CourseIntake(pending, course, trial.roster.boat_of)
         begun = len(pending.records)
-        for (series, own), each in zip(headed, incoming, strict=True):
+        for (series, own), each in zip(dated_series, incoming, strict=True):
             shares_starts = bool(series.boat_class) or series.fleet in self._scorings.divisions
             intake.take(each, [race for race, _ in own], shares_starts)
         if self._source.exported:  # whose series are interleaved
-            rows = {id(race): race.row or 0 for race, _ in headings}
+            rows = {id(race): race.row or 0 for race, _ in dated_races}
             first_row = {key: rows.get(id(w[0]), 0) for key, w in pending.findings.written.items()}
             pending.sort_since(begun, lambda listing: first_row[listing.race_id])
         pending.state_entries_since(begun, entries.entry_of.values())
         pending.state(*boat_questions.named_placeholders(trial, pending.findings))
 
-    def _headed(
+    def _date_races(
         self, course_id: str, all_series: Sequence[SourceSeries], dates: FileDates
-    ) -> list[tuple[SourceSeries, list[Heading]]]:
+    ) -> list[tuple[SourceSeries, list[DatedRace]]]:
         """Each series' races with their season, day and label, but for any that are held."""
         pending = self._pending
         course = pending.results.opened[course_id]
@@ -98,13 +104,13 @@ class FileIntake:
             pending.state(CourseSetting(course_id, start_month=month))
             course = pending.results.opened[course_id]
         strays = StrayDates(course, dated, self._source, self._answers)
-        headed = []
+        dated_series = []
         for series, own in zip(all_series, days, strict=True):
             published = None if any(race.date for race, _ in own) else self._source.published
-            headings = []
-            for race, written in own:
+            dated_races = []
+            for race, stated_day in own:
                 with pending.holding(race):
-                    day = written and strays.checked(race, written)
+                    day = stated_day and strays.checked(race, stated_day)
                     season = (
                         course.course.season_of(day)
                         if day
@@ -114,10 +120,10 @@ class FileIntake:
                     listing = self._listing(
                         course_id, race, season, day, published if in_season else None
                     )
-                    headings.append((race, listing))
-            if headings:
-                headed.append((series, headings))
-        return headed
+                    dated_races.append(DatedRace(race, listing))
+            if dated_races:
+                dated_series.append((series, dated_races))
+        return dated_series
 
     def _readable(self, series: SourceSeries, dates: FileDates) -> list[SourceRace]:
         readable = []
@@ -158,37 +164,34 @@ class FileIntake:
     def _incoming(
         self,
         series: SourceSeries,
-        headings: Sequence[Heading],
+        dated_races: Sequence[DatedRace],
         entries: EntryList,
         dates: FileDates,
     ) -> Incoming:
-        listings = [_filled(listing, race, entries) for race, listing in headings]
+        listings = [_filled(listing, race, entries) for race, listing in dated_races]
         title = series.title.replace("|", "/")[: MAX_NAME_LENGTH - 20].strip()
         if series.fleet in self._scorings.divisions:
             title = f"{title}, {series.fleet.replace('|', '/')}".strip(", ")[:MAX_NAME_LENGTH]
         classes = {line.boat_class for listing in listings for line in listing.results}
         is_exported_class = self._source.exported and series.title in classes
         entry_of = entries.entry_of
-        is_whole = len(headings) == len(series.races)
+        is_whole = len(dated_races) == len(series.races)
+        table = series.table.items() if is_whole else ()
         edition = Edition(
-            "",
-            0,
-            listings[0].course_id,
-            name_key(series.title),
-            title,
-            series.fleet,
-            series.title if is_exported_class else series.boat_class,
-            any(is_timed(listing.results) for listing in listings),
-            series.high_points,
-            {
-                entry_of[e].id: line
-                for e, line in series.table.items()
-                if e in entry_of and is_whole
-            },
-            series.ranked_on,
-            series.discards if is_whole else None,
-            series.rules,
-            dates.still_to_come(series, listings[-1].day),
+            publication_id="",
+            sailed=0,
+            course_id=listings[0].course_id,
+            title=name_key(series.title),
+            name=title,
+            fleet=series.fleet,
+            boat_class=series.title if is_exported_class else series.boat_class,
+            timed=any(is_timed(listing.results) for listing in listings),
+            high_points=series.high_points,
+            table={entry_of[entrant].id: line for entrant, line in table if entrant in entry_of},
+            ranked_on=series.ranked_on,
+            discards=series.discards if is_whole else None,
+            rules=series.rules,
+            race_days=dates.still_to_come(series, listings[-1].day),
         )
         return Incoming(edition, listings, self._source.is_page, self._source.exported)
 
@@ -205,10 +208,10 @@ def _filled(listing: Listing, race: SourceRace, entries: EntryList) -> Listing:
     )
 
 
-def _check_entries(course: str, headings: Sequence[Heading]) -> None:
+def _check_entries(course: str, dated_races: Sequence[DatedRace]) -> None:
     """A quick refusal, before any boats are compared."""
     entrants: dict[int, set[Entrant]] = defaultdict(set)
-    for race, listing in headings:
+    for race, listing in dated_races:
         entrants[listing.season].update(row.entrant for row in race.results)
         if len(entrants[listing.season]) > MAX_ENTRIES:
             raise too_many_boats(course, listing.season)

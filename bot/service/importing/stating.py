@@ -36,7 +36,7 @@ class CourseIntake:
         self._publications: set[str] = set()  # likewise
         self._ids = ListingIds(pending.results.ledger)
 
-    def take(self, incoming: Incoming, written: Sequence[SourceRace], shares_starts: bool) -> None:
+    def take(self, incoming: Incoming, as_read: Sequence[SourceRace], shares_starts: bool) -> None:
         """`shares_starts` says that the file's other fleets may be in the same races."""
         fleet = name_key(incoming.edition.fleet)
         others = {
@@ -62,7 +62,7 @@ class CourseIntake:
             self._publications.add(publication_id)
         if incoming.is_titled_page:
             self._pending.findings.pages.add(publication_id)
-        self._state(incoming, list(zip(listings, written, strict=True)), edition, stored)
+        self._state(incoming, list(zip(listings, as_read, strict=True)), edition, stored)
         for listing in listings:
             self._known.add(listing)
             self._fleets[listing.race_id] = fleet
@@ -70,7 +70,10 @@ class CourseIntake:
     def _matches(
         self, incoming: Incoming, others: Container[str]
     ) -> tuple[dict[str, KnownRace], bool]:
-        """Also says whether an undated race with a stored one's label is another."""
+        """The known race of each incoming one that has one, by the incoming race's id.
+
+        Also whether an undated race with a stored one's label is taken to be another race.
+        """
         answers = self._pending.answers
         any_season = not answers.season or bool(self._pending.draft.site)
         matching = Matching(incoming, self._known, others, any_season)

@@ -29,7 +29,7 @@ def read_files(
     columns: Sequence[str] = (),
     encoding: str | None = None,
 ) -> Draft:
-    """Named columns and the code page are remembered for the club once the draft is saved."""
+    """Read each file in a capped process, into one draft. Saving it remembers the two options."""
     habits = context.results.habits
     draft = Draft([], Answers(context.today), read_named_columns(columns), encoding)
     draft.race_days = _days_just_past(context)
@@ -37,8 +37,8 @@ def read_files(
     code_page = encoding or habits.encoding or DEFAULT_CODE_PAGE
     named_columns = {**habits.columns, **draft.columns}
     rows = 0
-    for written, data in files:
-        name = tidy(written)[:100]
+    for filename, data in files:
+        name = tidy(filename)[:100]
         operators_export = context.actor.via == "terminal" and begins_as_export(data)
         try:
             with step("progress.reading", name=name):
