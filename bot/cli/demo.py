@@ -55,7 +55,7 @@ async def demo(
     terminal.show([weekly_card(say, report)], chart)
     print("", say("demo.chart", path=str(chart)), sep="\n")
     if site:
-        await write_site(context, site)
+        write_site(context, site)
 
 
 async def _simulated_club() -> Context:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,12 +12,12 @@ from bot.cli.opening import read_club
 from bot.cli.options import Model, Server
 from bot.cli.terminal import run_async
 from bot.languages import language_for
-from bot.present.site.sections import site_sections
+from bot.present.site.sections import write_pages
 from bot.present.voice import Voice
 from bot.service.context import Context
 from bot.service.hosting import folder_url, hosting, subfolder
 from bot.service.site.addresses import HOME
-from bot.service.site.publishing import publish, withdraw
+from bot.service.site.publishing import withdraw
 from bot.service.site.remote import RemoteError
 from bot.text import UserError
 from storage.clubs import Club
@@ -39,14 +38,13 @@ async def site(
     """Write the club's web pages into FOLDER, with index.html at the top."""
     context = await read_club(server, model)
     context.results.require_results()
-    await write_site(context, folder, folder_url(url))
+    write_site(context, folder, folder_url(url))
 
 
-async def write_site(context: Context, folder: Path, url: str = "") -> None:
+def write_site(context: Context, folder: Path, url: str = "") -> None:
     """In the terminal's language if one is set, and otherwise in the club's."""
     language = language_for(os.environ.get("FLEETODDS_LANGUAGE") or context.settings.language)
-    plan = partial(site_sections, Voice(language, discord=False), context, url)
-    await publish(context, folder, plan)
+    write_pages(Voice(language, discord=False), context, folder, url)
     print(terminal.voice()("site.written", path=str(folder / HOME)))
 
 

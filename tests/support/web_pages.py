@@ -1,13 +1,11 @@
 """Writing a club's web pages and reading them back, and the programs that their tests need."""
 
 import os
-from functools import partial
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from bot.present.site.sections import site_sections
-from bot.service.site.publishing import publish
+from bot.present.site import sections
 from tests.support.club import ENGLISH
 
 
@@ -18,9 +16,8 @@ def needed(found, name):
     return found
 
 
-async def write_pages(club, folder, url="", host=None, say=ENGLISH):
-    context = await club.context()
-    await publish(context, folder, partial(site_sections, say, context, url), host)
+async def write_pages(club, folder, url=""):
+    sections.write_pages(ENGLISH, await club.context(), folder, url)
 
 
 def page(folder, name):

@@ -6,16 +6,16 @@ import logging
 from functools import partial
 from typing import NamedTuple
 
-from bot.languages import language_for
-from bot.present.site.sections import site_sections
-from bot.present.voice import Voice
+from bot.chat.jobs.site_writer import SiteOrder, write_in_process
 from bot.service import notices
 from bot.service.context import Service
 from bot.service.hosting import Hosting, hosting, subfolder, wants_pages
-from bot.service.site.publishing import publish, published_subfolders, withdraw
+from bot.service.site.publishing import published_subfolders, send_on, withdraw
 from bot.service.site.remote import RemoteError
 from storage.clubs import Club
 
+WRITERS_AT_ONCE = 2  # so that one large club's first site holds up no other's
+LOOK_AGAIN = dt.timedelta(hours=6)
 FIRST_PAUSE = dt.timedelta(seconds=30)
 LONGEST_PAUSE = dt.timedelta(hours=1)  # a web hotel bans those who keep failing to log in
 NOTICE_TOPIC = "site"
@@ -43,6 +43,7 @@ class Publisher:
 
     def __init__(self, service: Service) -> None:
         self._service = service
+        self._writers = asyncio.Semaphore(WRITERS_AT_ONCE)
         self._work: dict[str, _Work] = {}
         self._attempts: dict[str, _Attempt] = {}
 
@@ -97,7 +98,7 @@ class Publisher:
             problem = "site.not_written"
         self._note_attempt(name, club, failed=bool(problem))
         if club:
-            context = await self._service.context(club.server_id)
+            context = await self._service.context(club.server_id, patience=0)  # needs no results
             if problem and context.club.id == club.id:
                 await notices.report(context, NOTICE_TOPIC, problem)
             else:
@@ -105,12 +106,17 @@ class Publisher:
 
     async def _update(self, host: Hosting, name: str, club: Club | None) -> None:
         if club and wants_pages(club):
-            context = await self._service.context(club.server_id)
-            if context.club.id != club.id:  # the operator has just moved or deleted it
-                return
-            say = Voice(language_for(context.settings.language), discord=False)
-            plan = partial(site_sections, say, context, host.url_of(club))
-            await publish(context, host.folder / name, plan, host)
+            async with self._writers:
+                order = SiteOrder(
+                    database=self._service.database.path,
+                    club_id=club.id,
+                    server_id=club.server_id,
+                    now=self._service.clock(),
+                    folder=host.folder / name,
+                    url=host.url_of(club),
+                )
+                await write_in_process(order)
+            await send_on(host, name)
         else:
             await withdraw(host, name)
 
@@ -125,4 +131,4 @@ class Publisher:
             pause = min(FIRST_PAUSE * (2 ** min(failures, 10) - 1), LONGEST_PAUSE)
             self._attempts[name] = _Attempt(club, self._service.clock(), pause, failures + 1)
         else:
-            self._attempts[name] = _Attempt(club, self._service.clock(), LONGEST_PAUSE, 0)
+            self._attempts[name] = _Attempt(club, self._service.clock(), LOOK_AGAIN, 0)

@@ -1,6 +1,6 @@
 """A club's whole site, in sections that are each made again only when they have changed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby
 from math import log
@@ -18,37 +18,40 @@ from bot.present.voice import Voice
 from bot.service.context import Context
 from bot.service.forecasts.accuracy import Evaluation, evaluate
 from bot.service.site import addresses
-from bot.service.site.folder import Section, SiteFile, SiteFolder, digest_of
+from bot.service.site.folder import Section, SiteFile, SiteFolder, digest_of, sole_writer
 from bot.service.site.seasons import CourseSeason, seasons_of
 from bot.text import UserError
 
 PREVIEW_COURSES = 4
 
 
-def site_sections(say: Voice, context: Context, url: str, folder: SiteFolder) -> list[Section]:
+def write_pages(say: Voice, context: Context, path: Path, url: str = "") -> None:
+    """Brings a folder up to date. `url` is where it will be seen, if that is known."""
+    with sole_writer(path):
+        folder = SiteFolder(path)
+        folder.update(_sections(say, context, url, folder))
+
+
+def _sections(say: Voice, context: Context, url: str, folder: SiteFolder) -> list[Section]:
     """In the order of writing, so that a page is there before the home page links to it."""
     writer = PageWriter(say, context.settings.club_name, url)
     seasons = seasons_of(context)
 
-    def digest(facts: Callable[[], object]) -> Callable[[], str]:
+    def digest(*facts: object) -> str:
         shared = _program_digest(), say.language.code, writer.club_name, url
-        return lambda: digest_of(repr((shared, facts())).encode())
+        return digest_of(repr((shared, facts)).encode())
 
-    def whole_club() -> object:
-        return [season.digest() for season in seasons], context.settings.tuned_on
-
-    sections = [Section("static", digest(lambda: None), lambda: iter(static_files()))]
+    sections = [Section("static", digest(), lambda: iter(static_files()))]
     for season in seasons:
         name = addresses.season_folder(season.course.name, season.year)
         # A race's page does not change with later races, so earlier months are left as they are.
         for month, races in season.races_by_month().items():
-            facts = digest(partial(season.digest_up_to, races[-1]))
+            so_far = digest(season.digest_up_to(races[-1]))
             pages = partial(race_files, writer, season, races)
-            sections.append(Section(f"{name}/{month}", facts, pages))
-        facts = digest(season.digest)
-        sections.append(Section(name, facts, partial(season_files, writer, season)))
-    top = partial(_top_files, writer, context, seasons, folder)
-    return [*sections, Section("top", digest(whole_club), top)]
+            sections.append(Section(f"{name}/{month}", so_far, pages))
+        sections.append(Section(name, digest(season.digest), partial(season_files, writer, season)))
+    whole = digest([season.digest for season in seasons], context.settings.tuned_on)
+    return [*sections, Section("top", whole, partial(_top_files, writer, context, seasons, folder))]
 
 
 @cache

@@ -1,7 +1,7 @@
 """A folder of web pages, with a manifest of the files in it that are ours."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Annotated, NamedTuple
@@ -36,7 +36,7 @@ class Section(NamedTuple):
     """Files that are made together, and only when their `digest` has changed."""
 
     name: str
-    digest: Callable[[], str]  # of all that they are made from
+    digest: str  # of all that they are made from
     make: Callable[[], Iterator[SiteFile]]
 
 
@@ -83,13 +83,20 @@ class SiteFolder:
         sections = self.manifest.sections.values()
         return {name: digest for each in sections for name, digest in each.files.items()}
 
-    def is_current(self, section: Section) -> bool:
+    def update(self, sections: Sequence[Section]) -> None:
+        """Writes the sections that have changed, and removes those that are no longer wanted."""
+        self.keep_only({section.name for section in sections})
+        for section in sections:
+            if not self._is_current(section):
+                self._write(section, {file.name: file.content for file in section.make()})
+
+    def _is_current(self, section: Section) -> bool:
         written = self.manifest.sections.get(section.name)
-        if not written or written.digest != section.digest():
+        if not written or written.digest != section.digest:
             return False
         return all((self.path / name).is_file() for name in written.files)
 
-    def write(self, section: Section, files: Mapping[str, bytes]) -> None:
+    def _write(self, section: Section, files: Mapping[str, bytes]) -> None:
         """Makes these the section's files, and removes any others that it had."""
         self._refuse_strangers(files)
         before = self.manifest.sections.get(section.name, WrittenSection()).files
@@ -99,7 +106,7 @@ class SiteFolder:
             if digests[name] != before.get(name) or not (self.path / name).is_file():
                 self._put(name, content)
         self._remove(before.keys() - files.keys())
-        self._record(section.name, section.digest(), digests)
+        self._record(section.name, section.digest, digests)
 
     def keep_only(self, section_names: Collection[str]) -> None:
         """Removes the files of every other section."""

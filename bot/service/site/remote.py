@@ -1,13 +1,13 @@
 """Copying a folder of pages to the club's own hosting, with rclone."""
 
 import asyncio
-import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
 from bot.service.hosting import Hosting
 from bot.service.site.folder import UNKNOWN, SiteFolder, digest_of, folders_of
+from bot.workers.programs import Ending, run_program
 
 NO_SUCH_FOLDER = 3  # rclone's exit status
 FILES_AT_A_TIME = 300  # so that a poor line need not start a large site over
@@ -91,26 +91,11 @@ async def _rclone(
         raise RemoteError("\n".join([f"rclone {arguments[0]} failed:", *last_lines]))
 
 
-async def _run(command: Sequence[str], given: str) -> tuple[int | None, str]:
-    """rclone's exit status, and its complaints."""
-    try:
-        process = await asyncio.create_subprocess_exec(
-            "rclone",
-            *command,
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.DEVNULL,
-            stderr=asyncio.subprocess.PIPE,
-            env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"},
-        )
-    except FileNotFoundError:
-        raise RemoteError("rclone is not installed") from None
+async def _run(command: Sequence[str], given: str) -> Ending:
     try:
         async with asyncio.timeout(GIVE_UP_SECONDS):
-            _, complaint = await process.communicate(given.encode())
+            return await run_program("rclone", *command, given=given)
+    except FileNotFoundError:
+        raise RemoteError("rclone is not installed") from None
     except TimeoutError:
         raise RemoteError(f"rclone {command[0]} did not finish") from None
-    finally:
-        if process.returncode is None:  # it hangs, or the bot is stopping
-            process.kill()
-            await process.wait()
-    return process.returncode, complaint.decode(errors="replace")

@@ -111,14 +111,10 @@ class CourseSeason:
             months[f"{race.date:%Y-%m}" if race.date else "undated"].append(race)
         return months
 
-    def digest(self) -> str:
-        """Changes with anything that the pages show, or that their chances are worked out from."""
-        return self._digest
-
     def digest_up_to(self, race: RaceSheet) -> str:
-        """The same for the pages of the races up to this one, whose page links to the next."""
+        """Of all that the races' pages show up to this one, whose page links to the next."""
         facts = [
-            self.earlier.digest() if self.earlier else "",
+            self.earlier.digest if self.earlier else "",
             self.course.name,
             self.name,
             self.context.settings.forecaster,
@@ -127,7 +123,8 @@ class CourseSeason:
         return _digest_of(facts)
 
     @once
-    def _digest(self) -> str:
+    def digest(self) -> str:
+        """Changes with anything that the pages show, or that their chances are worked out from."""
         facts = [
             self.digest_up_to(self.races[-1]),
             self._in_review,

@@ -13,6 +13,7 @@ from pyftpdlib.handlers import DTPHandler, FTPHandler
 from pyftpdlib.ioloop import IOLoop
 from pyftpdlib.servers import FTPServer
 
+from bot.chat.jobs import publishing, site_writer
 from bot.service.admin.clubs import delete_club
 from bot.service.site import remote
 from bot.service.site.folder import SiteFolder
@@ -90,6 +91,17 @@ def pages(tmp_path, monkeypatch):
     return tmp_path / "site/club-1"
 
 
+@pytest.fixture(autouse=True)
+def no_process(monkeypatch):
+    """Starting one takes a second or two, so only the tests that ask for `real_process` do."""
+    monkeypatch.setattr(publishing, "write_in_process", site_writer.write_here)
+
+
+@pytest.fixture
+def real_process(no_process, monkeypatch):
+    monkeypatch.setattr(publishing, "write_in_process", site_writer.write_in_process)
+
+
 @pytest.fixture
 async def server(service, clock):
     clock.set("2026-05-06 22:00")
@@ -154,6 +166,16 @@ async def test_pages_follow_the_results_from_being_turned_on_until_turned_off(se
     await server.run("setup", site=False)
     await publish(server)
     assert [path.name for path in pages.rglob("*")] == ["own.html"]
+
+
+async def test_a_writer_that_fails_is_reported_with_its_cause(server, pages, real_process, caplog):
+    pages.mkdir(parents=True)
+    (pages / "index.html").write_text("a stranger's")
+    await server.run("setup", site=True)
+    await publish(server)
+    assert "site.not_ours" in caplog.text
+    assert "could not be written" in text_of(await server.run("setup"))
+    assert files_in(pages) == {"index.html": b"a stranger's"}
 
 
 async def test_a_write_that_is_cut_off_leaves_no_file_unaccounted_for(server, pages, monkeypatch):
@@ -234,7 +256,9 @@ async def test_the_web_hotel_gets_whole_pages_and_keeps_its_own(server, pages, h
     assert sorted(hotel.folder.rglob("*")) == [there.parent, there, there / "own.html"]
 
 
-async def test_an_erased_boat_is_gone_from_every_season_here_and_there(server, pages, hotel):
+async def test_an_erased_boat_is_gone_from_every_season_here_and_there(
+    server, pages, hotel, real_process
+):
     last_year = weeks("Zeppelin Ask", "Ask Zeppelin", *["Zeppelin Ask"] * 2, start="2025-05-07")
     await server.club.load(last_year)
     await server.run("setup", site=True)

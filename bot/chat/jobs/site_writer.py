@@ -1,0 +1,55 @@
+"""Writing a club's web pages in a process of its own.
+
+In a thread, those seconds of work would share the interpreter with every club's answers, and the
+bot would keep the memory.
+"""
+
+import asyncio
+import datetime as dt
+import os
+import sys
+from pathlib import Path
+
+from pydantic import BaseModel
+from threadpoolctl import threadpool_limits
+
+from bot.languages import language_for
+from bot.present.site.sections import write_pages
+from bot.present.voice import Voice
+from bot.service.context import Service
+from bot.workers.programs import run_program
+from storage.database import Database
+
+NICENESS = 10
+
+
+class SiteOrder(BaseModel):
+    """What the process is to write."""
+
+    database: Path
+    club_id: int
+    server_id: int | None
+    now: dt.datetime
+    folder: Path
+    url: str
+
+
+async def write_in_process(order: SiteOrder) -> None:
+    ending = await run_program(sys.executable, "-P", "-m", __name__, given=order.model_dump_json())
+    if ending.status:
+        raise ChildProcessError(f"The writer ended with status {ending.status}\n{ending.complaint}")
+
+
+async def write_here(order: SiteOrder) -> None:
+    async with Database.open(order.database) as database:
+        context = await Service(database, lambda: order.now).context(order.server_id)
+    if context.club.id == order.club_id:  # unless the operator has just moved or deleted it
+        say = Voice(language_for(context.settings.language), discord=False)
+        write_pages(say, context, order.folder, order.url)
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(NICENESS)
+    threadpool_limits(1)
+    asyncio.run(write_here(SiteOrder.model_validate_json(sys.stdin.buffer.read())))
