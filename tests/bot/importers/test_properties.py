@@ -90,7 +90,7 @@ def test_export_then_import_changes_nothing(file):
             for row in csv.reader(io.StringIO(exported))
             for cell in row
         )
-        assert not (await club.preview(exported)).edit
+        assert not (await club.preview(exported)).records
         await fresh.load(exported)
         assert await fresh.export() == exported
         assert [race.results for race in await fresh.races()] == [

@@ -73,7 +73,7 @@ async def test_every_race_of_a_timed_page(club, data, file, kind, name, first_da
     assert await club.orders() == [on_corrected_time(table, name) for table in tables]
     assert str((await club.races())[0].date) == first_day
     assert len({race.season for race in await club.races()}) == 1
-    assert not (await club.preview(path, **options)).edit
+    assert not (await club.preview(path, **options)).records
 
 
 def on_points(rows, name, column):
@@ -94,7 +94,7 @@ async def test_a_page_of_grids_counts_each_race_once(club, data):
     assert len(races) == 10
     assert len(plan.new_series) == 5  # the classes' tables
     assert order_of(races[1]) == on_points(overall, 1, 6)
-    assert {len(race.race.results) for race in races} == {len(overall)}
+    assert {len(race.results) for race in races} == {len(overall) - 1}  # one boat is ranked twice
 
 
 async def test_a_grid_with_dates_for_headings(club, data):

@@ -69,7 +69,7 @@ async def test_internal_scorings_are_chosen_between(club):
     assert await club.asks(file, course="Bay") == ["scoring"]
     await club.load(file, course="Bay", scoring="DH")
     assert await club.orders() == ["B A"]
-    assert not (await club.preview(file)).edit
+    assert not (await club.preview(file)).records
 
 
 async def test_gold_and_silver_are_separate_starts_and_unscored_races_are_skipped(club):
@@ -91,7 +91,7 @@ async def test_two_handicaps_on_one_page(club):
             "R1 - ECHO Fleet - 13/05": ["1,B,1,1", "2,A,2,2"],
         }
     )
-    assert await club.asks(page) == ["scoring"]
+    assert (await club.preview(page)).new_siblings == [["IRC Fleet", "ECHO Fleet"]]
     await club.load(page, scoring="echo fleet")
     assert await club.orders() == ["B A"]
 

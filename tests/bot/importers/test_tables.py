@@ -83,7 +83,7 @@ async def test_a_bad_file_names_the_row_and_the_cause(club, old, new, phrases):
 
 async def test_a_named_heading_is_remembered(club):
     await club.load(CLEAN.replace("boat", "Jolle"), columns=["jolle=båd"])
-    assert not (await club.preview(CLEAN.replace("boat", "Jolle"))).edit
+    assert not (await club.preview(CLEAN.replace("boat", "Jolle"))).records
     assert await club.export() == EXPORT
 
 
