@@ -22,6 +22,8 @@ class Actor:
 
 @dataclass(frozen=True)
 class Stamp:
+    """Who made a change, and when."""
+
     by: Actor
     at: dt.datetime
 
@@ -117,11 +119,6 @@ class Correction:
     boat_class: str = ""  # for a boat that it adds to the race
 
 
-class Heading(NamedTuple):
-    date: dt.date | None
-    label: str
-
-
 @dataclass(frozen=True)
 class Race:
     """One start, as worked out from its listings and from admins' decisions."""
@@ -182,6 +179,8 @@ class Series:
 
 
 class Score(NamedTuple):
+    """A boat's published points in one race."""
+
     points: float | None = None  # None is worked out under Appendix A
     discarded: bool = False
 

@@ -17,6 +17,8 @@ ChangeKind = Literal[
 
 @dataclass(frozen=True)
 class Change:
+    """One upload, fetch or command in a club's history."""
+
     kind: ChangeKind
     subject: str
     made: Stamp

@@ -22,6 +22,8 @@ class CourseSetting:
 
 @dataclass(frozen=True)
 class CourseMerge:
+    """One course is part of another from now on."""
+
     course_id: str
     into_id: str
 
@@ -53,6 +55,8 @@ class EditsDropped:
 
 @dataclass(frozen=True)
 class Voiding:
+    """A race stops counting, or counts again."""
+
     race_id: str
     void: bool = True
 
@@ -76,6 +80,8 @@ class BoatName:
 
 @dataclass(frozen=True)
 class Nickname:
+    """A short name for a boat, or its removal."""
+
     entry_ids: tuple[str, ...]
     name: str
     rated: Rated | None = None
@@ -121,6 +127,8 @@ class SeriesSetting:
 
 @dataclass(frozen=True)
 class SeriesMerge:
+    """One series is part of another from now on."""
+
     series: SeriesRef
     into: SeriesRef
     race_ids: tuple[str, ...] = ()  # of `series`, where they were in no publication

@@ -17,6 +17,8 @@ class Figures(BaseModel):
 
 
 class Post(BaseModel):
+    """A post that has been sent, or is about to be."""
+
     id: str  # also the message's nonce
     course_id: str
     course_name: str  # as posted

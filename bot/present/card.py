@@ -24,6 +24,8 @@ class Chart(NamedTuple):
 
 @dataclass
 class Card:
+    """A reply: a title, sections of text, and perhaps a chart."""
+
     title: str = ""
     sections: list[Sequence[str]] = field(default_factory=list)
     footer: str = ""  # holds nothing that users wrote

@@ -16,6 +16,8 @@ ERROR_RANGES = {"top_10": (1, 10), "top_20": (1, 20), "4_10": (4, 10), "4_20": (
 
 
 class Ranked(NamedTuple):
+    """One side's strength, with its interval."""
+
     team: str
     strength: float
     low: float | None = None
@@ -24,6 +26,8 @@ class Ranked(NamedTuple):
 
 @dataclass(frozen=True)
 class Ranking:
+    """The sides in order, with whatever else was asked for."""
+
     method: Method
     matches: Sequence[Match]
     sides: Sequence[Ranked]
@@ -63,6 +67,8 @@ class Agreement(NamedTuple):
 
 
 class Fixture(NamedTuple):
+    """The chances in one match."""
+
     home: str
     away: str
     win: float
@@ -71,6 +77,8 @@ class Fixture(NamedTuple):
 
 
 class ModelComparison(NamedTuple):
+    """Each method's score on the matches since a day."""
+
     since: dt.date
     matches: int
     log_loss: dict[str, float]  # by method

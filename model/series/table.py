@@ -32,6 +32,8 @@ class TieBreak(NamedTuple):
 
 
 class RankedBoat(NamedTuple):
+    """One line of the table."""
+
     boat: int
     rank: int
     net: float

@@ -45,6 +45,8 @@ def _stamp(actor: str, moment: str) -> Json:
 
 @dataclass(frozen=True)
 class _OldRace:
+    """A race of format 1, with its course and boats."""
+
     course: str
     boats: frozenset[str]
     race: Json
@@ -73,6 +75,8 @@ def _old_race(old: dict[str, Any]) -> _OldRace:
 
 @dataclass
 class _OldClub:
+    """A club as format 1 had it, which can be taken back change by change."""
+
     races: dict[str, _OldRace] = field(default_factory=dict)
     facts: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     spelled: dict[str, str] = field(default_factory=dict)  # facts hold only a name's key

@@ -17,6 +17,8 @@ from storage.migrations.format_3_statements import HistoryTranslator, Statements
 
 
 class _Change(NamedTuple):
+    """A change of format 2, with the records before and after it."""
+
     id: int
     kind: str
     is_undone: bool

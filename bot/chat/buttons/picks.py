@@ -29,6 +29,8 @@ class PicksButton(LastingButton, template=rf"picks:open:(?P<course>{ID})"):
 
 
 class PicksMenu(LastingMenu, template=r"picks:courses"):
+    """The courses whose duels can be opened."""
+
     admin = False
     in_place = False
 
@@ -38,6 +40,8 @@ class PicksMenu(LastingMenu, template=r"picks:courses"):
 
 
 class SideButton(LastingButton, template=rf"picks:side:(?P<duel>{ID}):(?P<side>[01])"):
+    """Picks one boat of a duel."""
+
     in_place = True
 
     async def press(self, request: Request) -> Reply:
@@ -48,18 +52,24 @@ class SideButton(LastingButton, template=rf"picks:side:(?P<duel>{ID}):(?P<side>[
 
 
 class PickersButton(LastingButton, template=r"picks:table"):
+    """Shows the table of pickers."""
+
     async def press(self, request: Request) -> Reply:
         found = await overview(request.context, request.when(), await request.asker())
         return table_message(request, found)
 
 
 class ErasePicksButton(LastingButton, template=r"picks:erase"):
+    """Asks whether to erase the member's picks."""
+
     async def press(self, request: Request) -> Reply:
         sure = SureEraseButton("picks:erase:sure", request.say.plain("picks.erase_sure_button"))
         return Message(note(request.say("picks.erase_question")), [sure])
 
 
 class SureEraseButton(LastingButton, template=r"picks:erase:sure"):
+    """Erases the member's picks."""
+
     look = discord.ButtonStyle.danger
     in_place = True
 

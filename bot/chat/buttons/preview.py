@@ -95,6 +95,8 @@ async def _with_answer(
 
 
 class SaveButton(LastingButton, template=rf"{DRAFT}:save"):
+    """Saves a draft, or shows a fresh preview if the results have changed."""
+
     look = discord.ButtonStyle.success
     admin = True
     in_place = True
@@ -116,6 +118,8 @@ class SaveButton(LastingButton, template=rf"{DRAFT}:save"):
 
 
 class AcceptButton(LastingButton, template=rf"{DRAFT}:(?P<bulk>matches|duplicates)"):
+    """Says yes to all of a preview's questions of one kind."""
+
     admin = True
     in_place = True
 
@@ -129,6 +133,8 @@ class AcceptButton(LastingButton, template=rf"{DRAFT}:(?P<bulk>matches|duplicate
 
 
 class CancelButton(LastingButton, template=rf"{DRAFT}:cancel"):
+    """Drops a draft."""
+
     admin = True
     in_place = True
 
@@ -138,11 +144,15 @@ class CancelButton(LastingButton, template=rf"{DRAFT}:cancel"):
 
 
 class TypeButton(FormButton, template=rf"{DRAFT}:type"):
+    """Opens the form for an answer that is not among the choices."""
+
     async def form(self, request: Request) -> Form:
         return AnswerForm(request.say.plain, self.parts["draft"])
 
 
 class AnswerForm(Form):
+    """A typed answer to one of a preview's questions."""
+
     one_line = True
     in_place = True
 
@@ -155,6 +165,8 @@ class AnswerForm(Form):
 
 
 class AnswerMenu(LastingMenu, template=r"answer:([0-9a-f]{16}):(\d)"):
+    """The choices for one of a preview's questions."""
+
     async def choose(self, request: Request) -> Reply:
         _, draft_id, number = self.custom_id.split(":")
         return await _with_answer(request, draft_id, int(number), int(self.item.values[0]))

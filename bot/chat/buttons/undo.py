@@ -24,6 +24,8 @@ async def undo_message(request: Request, number: int | None) -> Message:
 
 
 class UndoButton(LastingButton, template=r"undo:(?P<change>\d+):(?P<revision>\d+)"):
+    """Takes the change back."""
+
     look = discord.ButtonStyle.danger
     admin = True
     in_place = True
@@ -40,6 +42,8 @@ class UndoButton(LastingButton, template=r"undo:(?P<change>\d+):(?P<revision>\d+
 
 
 class LeaveButton(LastingButton, template=r"undo:no"):
+    """Leaves the change standing."""
+
     admin = True
     in_place = True
 

@@ -33,6 +33,8 @@ def channel_problem(guild: discord.Guild, channel_id: int) -> Notice | None:
 
 
 class ChannelBoard:
+    """Sends, finds and corrects posts in Discord."""
+
     def __init__(self, guild: discord.Guild, context: Context) -> None:
         self._guild = guild
         self._context = context

@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 
 class Membership(Protocol):
+    """What Discord says of the servers that the bot is in."""
+
     def server_ids(self) -> Collection[int]:
         """The servers that the bot is in, including any that are down."""
 

@@ -9,6 +9,8 @@ from bot.text import UserError
 
 
 class Advice(NamedTuple):
+    """How much better `form` has done in a season."""
+
     season: int
     races: int
     saving: float  # the share by which the log loss was lower

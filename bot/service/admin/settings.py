@@ -23,6 +23,8 @@ EACH_RACE_DAY = 7  # as a weekday
 
 @dataclass(frozen=True)
 class Status:
+    """A club's settings, links and problems."""
+
     settings: Settings
     site_url: str  # blank unless the club has pages to link to
     links: list[FollowedLink]

@@ -20,6 +20,8 @@ MORNING = dt.time(9)
 
 
 class _ClassRace(NamedTuple):
+    """One class's part of a start."""
+
     series: SourceSeries
     race: SourceRace
 

@@ -16,25 +16,25 @@ from bot.service.results.sheet import RaceSheet
 from bot.text import Text
 
 
-class Asked(NamedTuple):
+class TiedQuestion(NamedTuple):
     """A question, and the races that a fetch must hold back until it is answered."""
 
     question: Question
     race_ids: Sequence[str] = ()
 
 
-def about_races(pending: Pending, effects: Effects, edited: Edited) -> Iterator[Asked]:
+def about_races(pending: Pending, effects: Effects, edited: Edited) -> Iterator[TiedQuestion]:
     """Each is asked once, for all the races that it concerns."""
     if pending.findings.doubts:
         yield _same_or_new(pending, effects)
     elif about_the_day := which_day(pending, effects.races):
-        yield Asked(about_the_day)
+        yield TiedQuestion(about_the_day)
     if disputed := effects.sheets(edited.in_dispute):
         choices = [Choice(each, Text(f"choice.{each}")) for each in ("keep", "replace")]
-        yield Asked(Question("edits", Text("ask.edits", races=disputed), choices))
+        yield TiedQuestion(Question("edits", Text("ask.edits", races=disputed), choices))
 
 
-def _same_or_new(pending: Pending, effects: Effects) -> Asked:
+def _same_or_new(pending: Pending, effects: Effects) -> TiedQuestion:
     doubts = pending.findings.doubts
     results = pending.results
     pairs = []
@@ -53,10 +53,10 @@ def _same_or_new(pending: Pending, effects: Effects) -> Asked:
     in_doubt = [each.listing.race_id for each in doubts]
     if not all(each.listing.date for each in doubts):  # then any new race may be an old one
         in_doubt += [key for key, change in effects.races.items() if not change.before]
-    return Asked(Question("race-is", text, choices, bulk=bulk), in_doubt)
+    return TiedQuestion(Question("race-is", text, choices, bulk=bulk), in_doubt)
 
 
-def about_boats(pending: Pending, effects: Effects) -> Iterator[Asked]:
+def about_boats(pending: Pending, effects: Effects) -> Iterator[TiedQuestion]:
     """One for each name, with the races that the boat sailed."""
     findings = pending.findings
     sailed = defaultdict(list)
@@ -72,6 +72,6 @@ def about_boats(pending: Pending, effects: Effects) -> Iterator[Asked]:
     for question, entry_id in asked:
         if name_key(question.subject) not in settled:
             settled.add(name_key(question.subject))
-            yield Asked(question, sailed[entry_id])
+            yield TiedQuestion(question, sailed[entry_id])
     for course in dict.fromkeys(each.siblings[0] for each in effects.courses):
-        yield from map(Asked, boat_questions.rate_helms(course))
+        yield from map(TiedQuestion, boat_questions.rate_helms(course))

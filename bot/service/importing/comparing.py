@@ -23,6 +23,8 @@ class Account(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """How alike two accounts of a race are."""
+
     verdict: Verdict
     shared: int  # boats that finished in both
     by_times: bool  # both have times

@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.importers import points
 from bot.importers.source import Source
 from bot.service.importing import asking, moving_classes, overruling
-from bot.service.importing.asking import Asked
+from bot.service.importing.asking import TiedQuestion
 from bot.service.importing.draft import Draft
 from bot.service.importing.edits import settle_edits
 from bot.service.importing.effects import Effects
@@ -86,7 +86,7 @@ def _plan_of(pending: Pending) -> Plan:
         _check_fleet_size(course)
     asked = [
         *asking.about_races(pending, effects, edited),
-        *map(Asked, about_discards),
+        *map(TiedQuestion, about_discards),
         *asking.about_boats(pending, effects),
     ]
     questions = sorted((each.question for each in asked), key=lambda each: not each.blocking)
@@ -118,7 +118,7 @@ def _plan_of(pending: Pending) -> Plan:
     )
 
 
-def _hold_for_an_admin(pending: Pending, effects: Effects, asked: Sequence[Asked]) -> None:
+def _hold_for_an_admin(pending: Pending, effects: Effects, asked: Sequence[TiedQuestion]) -> None:
     written = pending.findings.written
     losing = effects.races_losing_a_boat()
     for race_id in effects.races.keys() & written.keys():

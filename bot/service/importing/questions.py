@@ -32,6 +32,8 @@ MID_YEAR = 7  # a season that is written 2025/26 starts in July, unless its race
 
 
 class Choice(NamedTuple):
+    """One answer to a question, and its words."""
+
     value: str
     label: Text
 

@@ -20,6 +20,8 @@ CHRISTMAS_BREAK = dt.timedelta(days=45)  # at the longest
 
 
 class Dated(NamedTuple):
+    """A race as it was read, with its day."""
+
     race: SourceRace
     day: dt.date
 

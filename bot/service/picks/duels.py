@@ -14,6 +14,8 @@ NOON = dt.time(12)
 
 @dataclass(frozen=True)
 class DuelView:
+    """A duel with its boats, and the race that settles it once that is in."""
+
     duel: Duel
     course: CourseResults
     boats: tuple[str, str]  # the same name twice, once the two have been merged

@@ -14,6 +14,8 @@ from bot.text import UserError
 
 @dataclass(frozen=True)
 class Overview:
+    """A season's pickers, and the courses that have duels."""
+
     season_name: str
     course_name: str  # empty for the whole club
     scores: Scores

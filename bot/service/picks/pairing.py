@@ -11,6 +11,8 @@ CLOSE = 0.15  # from an even chance
 
 
 class Pairing(NamedTuple):
+    """Two boats for a duel, and the first one's chance."""
+
     boats: tuple[str, str]
     chance: float  # that the first is ahead
 

@@ -36,6 +36,8 @@ class Picker(NamedTuple):
 
 @dataclass(frozen=True)
 class Scores:
+    """The settled picks, and the table that they give."""
+
     settled: Sequence[Settled]
     pickers: Sequence[Picker]  # best first
 

@@ -26,6 +26,8 @@ from storage.posts import Figures, Post
 
 
 class Found(NamedTuple):
+    """A post that is already in the channel."""
+
     message_id: int
     history_digest: str | None  # None if the message does not tell
 

@@ -10,6 +10,8 @@ from storage import posts
 
 
 class Timetable(NamedTuple):
+    """When the next post is due, and the courses that have their own channels."""
+
     next_post: dt.datetime  # the earliest that one can go out
     own_channels: dict[int, list[str]]
 

@@ -20,6 +20,8 @@ class RaceChange(NamedTuple):
 
 @dataclass
 class Differences:
+    """All that would look different to a member."""
+
     races: list[RaceChange] = field(default_factory=list)
     voided: list[RaceSheet] = field(default_factory=list)
     restored: list[RaceSheet] = field(default_factory=list)

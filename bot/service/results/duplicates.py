@@ -10,6 +10,8 @@ from bot.service.results.club import CourseResults
 
 
 class Duplicate(NamedTuple):
+    """A boat, and the one that it probably is."""
+
     boat: Boat
     of: Boat  # whose name would be kept
 
@@ -46,6 +48,8 @@ def likely_duplicates(
 
 
 class _Lookalikes:
+    """Finds the boats whose names or details are close to one's own."""
+
     def __init__(self, course: CourseResults, boats: Collection[Boat]) -> None:
         self._course = course
         self._rates_helms = course.course.rates == "helms"

@@ -24,6 +24,8 @@ from storage.ledger import Statement
 
 @dataclass(eq=False)
 class _Group:
+    """Entries that are one boat so far, and what speaks against joining others."""
+
     entries: list[Entry]
     listed: int = 0  # a bit for each listing
     finished: int = 0

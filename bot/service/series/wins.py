@@ -10,6 +10,8 @@ from model.finishing import finishing_order
 
 
 class Wins(NamedTuple):
+    """How many races a boat has won."""
+
     course: int
     by_class: Mapping[str, int]  # each class that it has finished in; none unless classes combine
 

@@ -19,6 +19,8 @@ LEAST_CACHED_BYTES = 100_000  # what a small page counts as, which limits their 
 
 
 class _Reading(NamedTuple):
+    """What was read from a page, and that page's size."""
+
     answer: Any
     page_bytes: int
 
