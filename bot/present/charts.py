@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 from math import isnan
-from threading import Condition
 from typing import Any, NamedTuple, ParamSpec
-
-from cachetools import LRUCache, cached
 
 from bot.present.card import ImageType
 from bot.present.figure import (
@@ -15,6 +12,7 @@ from bot.present.figure import (
     ORANGE,
     PALE,
     WIDTH,
+    CellText,
     image_of,
     label_below,
     label_chances,
@@ -23,8 +21,10 @@ from bot.present.figure import (
     label_rows,
     new_chart,
     short_name,
+    write_in_cells,
 )
 from bot.present.figure import Titles as Titles
+from bot.workers.once import kept
 
 MAX_BOATS = 16  # more rows than this cannot be read on a phone
 CACHED = 128  # of each kind, at about 60 kB
@@ -60,7 +60,7 @@ class ChanceLine(NamedTuple):
 
 def _drawn_once(draw: Callable[P, bytes]) -> Callable[P, bytes]:
     """Keeps the latest charts. Threads that ask for the same one share the drawing."""
-    return cached(LRUCache(CACHED), condition=Condition())(draw)
+    return kept(draw, CACHED)
 
 
 @_drawn_once
@@ -129,13 +129,13 @@ def matrix(
         axes.pcolormesh(
             range(size), range(size), shares, shading="nearest", cmap="RdBu", vmin=-0.15, vmax=1.15
         )
-        for row in range(size):
-            for column, (share, text) in enumerate(zip(shares[row], texts[row], strict=True)):
-                if not isnan(share):
-                    ink = "white" if abs(share - 0.5) > 0.36 else "black"
-                    axes.text(
-                        column, row, text, color=ink, size=points, ha="center", va="center_baseline"
-                    )
+        cells = [
+            CellText(column, row, text, "white" if abs(share - 0.5) > 0.36 else "black")
+            for row in range(size)
+            for column, (share, text) in enumerate(zip(shares[row], texts[row], strict=True))
+            if text and not isnan(share)
+        ]
+        write_in_cells(axes, cells, points)
         label_rows(axes, [f"{short_name(name, 15)} {row + 1}" for row, name in enumerate(names)])
         label_below(axes, ((column, str(column + 1)) for column in range(size)))
         axes.tick_params(labelsize=min(9, points + 2))

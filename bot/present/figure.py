@@ -7,7 +7,7 @@ when something is drawn.
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,6 +18,7 @@ from bot.present.card import ImageType, cut_in_the_middle
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.path import Path
 
 WIDTH = 3.9  # inches, so that one hundredth is one point on the phone
 ABOVE = 0.62  # inches for the titles
@@ -42,6 +43,15 @@ class Titles(NamedTuple):
     title: str
     subtitle: str
     axis: str = ""
+
+
+class CellText(NamedTuple):
+    """A short text in the middle of one cell of a grid."""
+
+    column: int
+    row: int
+    text: str
+    colour: str
 
 
 @cache
@@ -122,6 +132,34 @@ def label_races(axes: "Axes", labels: Sequence[str]) -> None:
 def label_chances(axes: "Axes") -> None:
     label_left(axes, ((percent / 100, f"{percent}%") for percent in range(0, 101, 25)))
     axes.grid(axis="y")
+
+
+def write_in_cells(axes: "Axes", cells: Sequence[CellText], points: float) -> None:
+    """As one collection of outlines: hundreds of texts would double the time of drawing."""
+    from matplotlib.collections import PathCollection
+    from matplotlib.transforms import Affine2D
+
+    outlines = PathCollection(
+        [_outline(cell.text) for cell in cells],
+        offsets=[(cell.column, cell.row) for cell in cells] or None,
+        offset_transform=axes.transData,
+        transform=Affine2D().scale(points / 72) + axes.figure.dpi_scale_trans,
+        facecolors=[cell.colour for cell in cells],
+        linewidths=0,
+        snap=False,
+    )
+    axes.add_collection(outlines, autolim=False)
+
+
+@lru_cache(maxsize=256)
+def _outline(text: str) -> "Path":
+    """One point high, around its own middle."""
+    from matplotlib.textpath import TextPath
+    from matplotlib.transforms import Affine2D
+
+    path = TextPath((0, 0), text, size=1)
+    middle = path.get_extents().get_points().mean(axis=0)
+    return path.transformed(Affine2D().translate(*-middle))
 
 
 def fitted(text: str, width: int) -> str:
