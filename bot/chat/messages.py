@@ -82,7 +82,7 @@ async def render(say: Voice, message: Message, context: Context | None = None) -
         embed.set_footer(text=clip(card.footer, MAX_FOOTER))
     files = [discord.File(io.BytesIO(data), name) for name, data in message.files.items()]
     if card.chart:
-        off_the_loop = context.compute if context else asyncio.to_thread
+        off_the_loop = context.draw if context else asyncio.to_thread
         image = await off_the_loop(card.chart.draw)
         files.append(
             discord.File(io.BytesIO(image), "chart.png", description=clip(card.chart.alt, MAX_ALT))

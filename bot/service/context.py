@@ -48,6 +48,7 @@ class Context:
     now: dt.datetime  # UTC
     actor: Actor
     shares: Shares
+    drawing: Shares
 
     @property
     def settings(self) -> Settings:
@@ -76,6 +77,10 @@ class Context:
     async def compute(self, work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
         """Do slow work, such as anything that may fit a model, in the club's share of threads."""
         return await self.shares.run(self.owner, partial(work, *args, **options))
+
+    async def draw(self, chart: Callable[[], bytes]) -> bytes:
+        """Charts are drawn one at a time. They queue apart, so that no other work waits for one."""
+        return await self.drawing.run(self.owner, chart)
 
     async def commit(self, kind: ChangeKind, subject: str, records: Sequence[Record]) -> None:
         """Save a change that states these records, if there are any.
@@ -117,6 +122,7 @@ class Service:
         self.clock = clock
         self._shares = Shares(threads=6, for_one_club=2)
         self._loaders = Shares(threads=4, for_one_club=1)  # apart, so that no load waits for a fit
+        self._drawing = Shares(threads=1, for_one_club=1)
         self._results: dict[int, ClubResults] = {0: _NO_RESULTS}
         self._loading: dict[int, asyncio.Task[None]] = {}
 
@@ -138,7 +144,8 @@ class Service:
                 async with asyncio.timeout(patience):
                     await self._catch_up(club)
         now = self.clock().astimezone(dt.UTC)
-        return Context(self.database, club, self._known(club), now, actor, self._shares)
+        results = self._known(club)
+        return Context(self.database, club, results, now, actor, self._shares, self._drawing)
 
     def _known(self, club: Club) -> ClubResults:
         return self._results.get(club.id, _NO_RESULTS)
