@@ -13,6 +13,8 @@ from model.orders import Order, finishers
 from model.series import Supposition, TitleChance, title_chances
 from model.series.chances import MIN_DRAWS
 
+TRIAL_DRAWS = 1000  # a chance of half a point goes unseen in these less than once in 100 times
+
 
 class Simulation:
     """The rest of a series, once the course has sailed `reached` races in all.
@@ -42,10 +44,16 @@ class Simulation:
 
     def title_if_it_wins(self, number: int) -> float:
         """A line's chance of the title, if it wins the next race."""
-        return self._chances(self._said._replace(winner=number), MIN_DRAWS)[number].title
+        return self._title_of(number, self._said._replace(winner=number))
 
     def title_if_it_stays_ashore(self, number: int) -> float:
         given = self._said._replace(ashore=self._said.ashore | {number})
+        return self._title_of(number, given)
+
+    def _title_of(self, number: int, given: Supposition) -> float:
+        """Most of a fleet has no hope, which a few endings show as surely as many."""
+        if not self._chances(given, TRIAL_DRAWS)[number].title:
+            return 0.0
         return self._chances(given, MIN_DRAWS)[number].title
 
     def _chances(self, given: Supposition, draws: int | None) -> dict[int, TitleChance]:
