@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from bot.names import name_key
@@ -133,8 +133,14 @@ class KnownRaces:
         times = (("time", boat, line.seconds) for boat, line in race.lines.items() if line.seconds)
         return list(dict.fromkeys(other for key in times for other in self._filed(*key)))
 
-    def by_publication(self) -> Iterator[tuple[str, list[KnownRace]]]:
+    def listed_by(self, publication_id: str) -> list[KnownRace]:
+        return self._filed("publication", publication_id)
+
+    @property
+    def publication_ids(self) -> list[str]:
         """The empty id holds the races that bare tables and pastes list."""
-        for key in ("", *self.editions):
-            if races := self._filed("publication", key):
-                yield key, races
+        return ["", *self.editions]
+
+    @property
+    def has_undated(self) -> bool:
+        return ("day", None) in self._index

@@ -63,15 +63,16 @@ class Matching:
         self._accept(known.with_a_time_of, self._same_times_on_no_other_day)
         if not self._unmatched():
             return
-        for publication_id, races in known.by_publication():
-            if self._is_under_our_title(publication_id):
+        for publication_id in filter(self._is_under_our_title, known.publication_ids):
+            if races := known.listed_by(publication_id):
                 self._match_edition(publication_id, races)
         for pair in self._closest(self._near, _could_be):
             self._doubt(pair)
         for pair in self._closest(self._alone_with_its_label, self._could_be_redated):
             self._doubt(pair)
-        for _, races in known.by_publication():
-            self._doubt_the_undated(races)
+        if known.has_undated or None in self._on_day:
+            for publication_id in known.publication_ids:
+                self._doubt_the_undated(known.listed_by(publication_id))
 
     def accept(self, pair: Pair) -> None:
         if self._is_open(pair):
@@ -263,9 +264,9 @@ class Matching:
         if are_most and (boats >= FEWEST_FOR_PROOF or not self._incoming.title):
             for pair in pairs:
                 self._doubt(pair)
-        pasted = [race for race in free if race.is_typed]
-        for pair in self._closest(lambda race: pasted, _follows_a_paste):
-            self._doubt(pair)
+        if pasted := [race for race in free if race.is_typed]:
+            for pair in self._closest(lambda race: pasted, _follows_a_paste):
+                self._doubt(pair)
 
     def _equal_and_undated(self, race: KnownRace, others: Iterable[KnownRace]) -> Iterator[Pair]:
         """Those in the same order, where the finishers of one are all among the other's."""
