@@ -4,7 +4,9 @@ import datetime as dt
 import io
 import sys
 import zipfile
+from itertools import product
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import openpyxl
@@ -27,6 +29,25 @@ def simulated(courses, seasons, races, fleet, starters):
                 order = boats[np.argsort(skill[boats] + dice.normal(size=starters))]
                 start = f"F{course},{opening + dt.timedelta(days=3 * race)},R{race + 1}"
                 yield from (f"{start},DEN {course + 1}{b:04},{n}" for n, b in enumerate(order, 1))
+
+
+def undated(courses, races):
+    """One season's races with no dates, of 12 of the same 20 boats on every course."""
+    dice = np.random.default_rng(18)
+    for course, race in product(range(courses), range(races)):
+        order = dice.choice(20, 12, replace=False)
+        start = f"F{course},{LAST_SEASON},R{race + 1}"
+        yield from (f"{start},DEN 1{boat:04},{n}" for n, boat in enumerate(order, 1))
+
+
+def misspelt(courses, fleet):
+    """Three races on each course. In the last, every boat's name has lost a letter."""
+    dice = np.random.default_rng(18)
+    for course in range(courses):
+        names = ["".join(dice.choice(list(ascii_lowercase), 12)).title() for _ in range(fleet)]
+        for day, spelt in enumerate((names, names, [name[:5] + name[6:] for name in names]), 1):
+            start = f"F{course},{LAST_SEASON}-05-{7 * day:02},R{day}"
+            yield from (f"{start},{boat},{n}" for n, boat in enumerate(dice.permutation(spelt), 1))
 
 
 def as_csv(*lines):
@@ -80,6 +101,8 @@ FILES = {
     "large-club.csv": lambda: as_csv(HEADINGS, *simulated(10, 10, 60, 40, 30)),
     "large-fleet.csv": lambda: as_csv(HEADINGS, *simulated(1, 1, 60, 500, 500)),
     "many-boats.csv": lambda: as_csv(HEADINGS, *simulated(10, 1, 6, 500, 500)),
+    "undated.csv": lambda: as_csv("course,season,race,boat,place", *undated(2, 1200)),
+    "duplicates.csv": lambda: as_csv(HEADINGS, *misspelt(10, 250)),
     "far-cell.ods": far_cell_ods,
     "far-cells.xlsx": far_cells_xlsx,
     "blank-lines.csv": lambda: as_csv(*[""] * 100_000, *ONE_RACE),

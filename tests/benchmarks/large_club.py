@@ -52,16 +52,34 @@ async def ask(discord, answer, course=0):
     return seconds
 
 
+def new_race():
+    start = f"F0,{dt.date(LAST_SEASON, 9, 20)},R61"
+    return [f"{start},{boat},{place}" for place, boat in enumerate(boats_of(0), 1)]
+
+
 async def cold_and_after_a_race(bench, answer):
     race = bench.scratch / "race.csv"
-    start = f"F0,{dt.date(LAST_SEASON, 9, 20)},R61"
-    lines = (f"{start},{boat},{place}" for place, boat in enumerate(boats_of(0), 1))
-    race.write_bytes(as_csv(HEADINGS, *lines))
+    race.write_bytes(as_csv(HEADINGS, *new_race()))
     async with bench.serving([SERVER]) as (discord, _):
         bench.forget_loaded_results(SERVER)
         cold = await ask(discord, answer)
         await asyncio.to_thread(bench.must, "import", race, "--yes")
         return cold, await ask(discord, answer)
+
+
+async def weekly_upload(bench):
+    """One course's season so far with a race more, from the upload to the reply to Save."""
+    season = [
+        line
+        for line in bench.file("large-club.csv").read_text().splitlines()
+        if line.startswith(f"F0,{LAST_SEASON}")
+    ]
+    async with bench.serving([SERVER]) as (discord, _):
+        await ask(discord, "odds")
+        began = time.perf_counter()
+        said = await discord.upload(SERVER, as_csv(HEADINGS, *season, *new_race()))
+        print(f"a weekly upload: {time.perf_counter() - began:.2f} s")
+        assert "1 new, 0 changed" in said, said
 
 
 async def large_fleet(bench):
@@ -82,6 +100,7 @@ async def main(bench):
             cold, later = await cold_and_after_a_race(bench, answer)
             print(f"{model}, {answer}: cold {cold:.2f} s, after one new race {later:.2f} s")
             bench.start_afresh(saved)
+    await weekly_upload(bench)
     await large_fleet(bench)
 
 

@@ -16,26 +16,27 @@ UPLOADING = 3
 COMMANDS_A_SECOND = 25
 
 
-async def meanwhile(bench, name, burden):
-    """The small club's times, while `burden(discord)` lasts."""
-    dice = random.Random(name)
+async def waits_during(busy, discord, bot, dice):
+    """The small club's times, until the `busy` task is done."""
     exchanges = []
+    while not busy.done():
+        assert bot.returncode is None, "the bot died"
+        exchanges.append(await load.command(discord, SMALL, dice))
+        await asyncio.wait([busy], timeout=1 / COMMANDS_A_SECOND)
+    await busy
+    replies = await asyncio.gather(*map(answered, exchanges))
+    assert all(reply["embeds"] or reply["choices"] for reply in replies)
+    return [each.last - each.sent for each in exchanges]
+
+
+async def meanwhile(bench, name, burden):
+    """The small club's times in a new process, while `burden(discord)` lasts."""
     async with bench.serving([large_club.SERVER, SMALL, UPLOADING]) as (discord, bot):
         bench.forget_loaded_results(large_club.SERVER)
         began = time.perf_counter()
         busy = asyncio.ensure_future(burden(discord))
-        while not busy.done() and bot.returncode is None:
-            exchanges.append(await load.command(discord, SMALL, dice))
-            await asyncio.sleep(1 / COMMANDS_A_SECOND)
-        if bot.returncode is not None:
-            busy.cancel()
-            print(f"{name}: the bot died")
-            return []
-        await busy
+        seconds = await waits_during(busy, discord, bot, random.Random(name))
         lasted = time.perf_counter() - began
-        replies = await asyncio.gather(*map(answered, exchanges))
-    assert all(reply["embeds"] or reply["choices"] for reply in replies)
-    seconds = [each.last - each.sent for each in exchanges]
     print(f"{name}, for {lasted:.1f} s: {spread(seconds)}")
     return seconds
 
