@@ -6,9 +6,9 @@ from bot.service.context import Context
 from bot.service.forecasts.fleet import Calendar
 from bot.service.forecasts.when import Moment
 from bot.service.series.catalogue import catalogue_of
+from bot.service.series.ending import LONGEST_SILENCE
 from bot.service.series.standings import running_all
 
-LONGEST_BREAK = dt.timedelta(days=70)  # a summer holiday is shorter
 YEAR = dt.timedelta(weeks=52)
 LEEWAY = dt.timedelta(weeks=2)  # by which a season's end may move from year to year
 
@@ -46,7 +46,7 @@ def _scheduled(
 def _seems_over(context: Context, moment: Moment, today: dt.date, last_day: dt.date) -> bool:
     """With no race scheduled: by a long silence, by last season's dates, or by the series' end."""
     silence = today - last_day
-    if silence > LONGEST_BREAK:
+    if silence > LONGEST_SILENCE:
         return True
     last_season = [race for race in moment.course.races if race.season == moment.season - 1]
     if last_season and (ended_last_year := last_season[-1].date):

@@ -14,6 +14,7 @@ from bot.service.series.catalogue import CourseSeries
 from bot.service.series.stated import stated_length
 
 LONGEST_BREAK = dt.timedelta(days=120)  # a series may rest for the summer
+LONGEST_SILENCE = dt.timedelta(days=70)  # of a course in its season: a summer holiday is shorter
 LONGEST_PAUSE = dt.timedelta(days=21)  # between the races of a series that is under way
 
 Over = Literal["no", "probably", "surely"]
@@ -40,6 +41,22 @@ def is_over(series: CourseSeries, reached: int) -> Over:
     if "surely" in signs:
         return "surely"
     return "probably" if "probably" in signs else "no"
+
+
+def is_over_by_now(series: CourseSeries, today: dt.date) -> Over:
+    """A course's last series has nothing after it, so only the silence can end it.
+
+    That counts from when the last results came, since old ones may be followed by more at once.
+    """
+    over = series.kept(is_over, len(series.course.races))
+    latest = series.course.races[-1]
+    is_scheduled = any(day >= today for day in (series.whole or series).record.race_days)
+    if over == "surely" or is_scheduled or not latest.race.saved:
+        return over
+    silence = today - latest.race.saved.at.date()
+    if silence > LONGEST_BREAK and series.course.course.season_of(today) > latest.season:
+        return "surely"
+    return "probably" if silence > LONGEST_SILENCE else over
 
 
 def _left_behind(last: RaceSheet, latest: RaceSheet, has_length: bool) -> Over:

@@ -20,7 +20,7 @@ from bot.service.forecasts.fleet import NOTHING_SAID, Lineup
 from bot.service.forecasts.forecast import Forecast, forecast_after
 from bot.service.forecasts.when import Moment
 from bot.service.series.catalogue import CourseSeries, catalogue_of
-from bot.service.series.ending import Over, is_over, sailed_of
+from bot.service.series.ending import Over, is_over, is_over_by_now, sailed_of
 from bot.service.series.next_race import sailing_next
 from bot.service.series.rules import Rules
 from bot.service.series.table import Line, SeriesTable, table_after
@@ -134,7 +134,7 @@ class Standings:
     def _certain(self) -> Certainties:
         if self.ended:
             return certain_at_the_end(self.table)
-        return certain_so_far(self.table) if self.has_chances else Certainties()
+        return certain_so_far(self.table) if self.can_be_simulated else Certainties()
 
     @property
     def can_be_simulated(self) -> bool:
@@ -204,11 +204,11 @@ def standings_at(
 ) -> Standings:
     """The series at that moment. With no day, all of it, even if it runs into the next season."""
     reached = moment.sailed
-    known = reached
-    if not moment.day:
+    if moment.day:
+        over = series.kept(is_over, reached)
+    else:
         reached = max(reached, series.catalogue.position[series.races[-1].id])
-        known = len(series.course.races)
-    over = series.kept(is_over, known)
+        over = is_over_by_now(series, context.today)
     return series.kept(Standings, reached, context.settings.forecaster, over, lineup)
 
 

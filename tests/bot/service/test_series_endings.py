@@ -112,3 +112,26 @@ async def test_a_boat_that_wins_under_any_discards_is_champion(club):
     await club.load(weeks(*FOUR))
     await set_series(club, races=4)
     assert await champions(club) == ["A"]
+
+
+async def test_a_seasons_last_series_is_ended_by_the_silence(club, clock):
+    clock.set("2026-06-24 22:00")
+    await club.load(titled("May", *FOUR), titled("June", *FOUR, start="2026-06-03"))
+    for today, has_chances, winners in [
+        ("2026-08-05", True, []),
+        ("2026-12-01", False, []),
+        ("2027-01-01", False, ["A"]),
+    ]:
+        clock.set(f"{today} 12:00")
+        assert ("title " in await reply(club)) == has_chances
+        assert await champions(club) == winners
+    assert "title " in await reply(club, date="2026-06-24")
+
+
+async def test_a_title_won_with_races_to_spare_outlasts_the_silence(club, clock):
+    clock.set("2026-06-24 22:00")
+    await club.load(weeks(*["A B C"] * 8))
+    await set_series(club, races=9, discards="none")
+    clock.set("2026-12-01 12:00")
+    assert (await standings(club)).races_left == 0
+    assert await champions(club) == ["A"]

@@ -180,7 +180,7 @@ async def test_a_series_that_rests_for_the_summer_has_no_winner_yet(club):
         rows += [f"Bay,{name},2026-{day},R1,{boat},{n}" for n, boat in enumerate("AB", start=1)]
     await club.load("\n".join(rows))
     assert not any(row["has_won"] or row["cannot_win"] for row in await as_json(club))
-    assert "gone on without this series. If no more are sailed" in await reply(club, "Saturdays")
+    assert "seems to be over. If no more races are sailed" in await reply(club, "Saturdays")
 
 
 async def test_a_series_that_has_outrun_its_length_has_no_winner_yet(club):
