@@ -72,7 +72,8 @@ def _pairs(finder: BoatFinder, halves: Sequence[tuple[str, str]]) -> list[Matchu
         raise UserError("odds.same_boat", boat=named[0].name)
     if not pairs:
         raise UserError("odds.different_courses", boats=[boat.with_course for boat in named])
-    if len(pairs) > MAX_ANSWERS:
+    # Two boats on sibling courses are one pair, with an answer for each scoring.
+    if len({(a.lead.id, b.lead.id) for a, b in pairs.values()}) > MAX_ANSWERS:
         names = list(dict.fromkeys(boat.name for pair in pairs.values() for boat in pair))
         if len(names) == 2:
             raise UserError("course.which", courses=[a.course.name for a, _ in pairs.values()])

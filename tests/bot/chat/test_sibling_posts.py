@@ -109,3 +109,12 @@ async def test_200_long_names_in_four_classes_and_two_scorings_fit(chat, shared,
     for label in labels:
         await shared.press(post, label, shared.member)
     chat.check_limits()
+
+
+async def test_namesakes_get_odds_on_each_scoring(server):
+    def named(orders):
+        return [order.replace("A", "Sea-Auk").replace("B", "Sea-Brant") for order in orders]
+
+    await server.club.load(page(IRC=named(IRC), HPH=named(HPH)))
+    reply = await server.run("odds", server.member, boat="Sea C")
+    assert text_of(reply).count(" vs C") == len(set(labels_of(reply))) == 4
