@@ -1,6 +1,7 @@
 """Which boats meet in a week's duels: close pairs, with a turn for every regular boat."""
 
 from collections import Counter
+from collections.abc import Collection
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,9 +18,11 @@ class Pairing(NamedTuple):
     chance: float  # that the first is ahead
 
 
-def pairings(forecast: Forecast, turns: Counter[str]) -> list[Pairing]:
+def pairings(
+    forecast: Forecast, turns: Counter[str], ashore: Collection[str] = ()
+) -> list[Pairing]:
     """`turns` counts each boat's earlier duels this season. Those with the fewest go first."""
-    boats = _in_line(forecast, turns)
+    boats = [boat for boat in _in_line(forecast, turns) if boat not in ashore]
     if len(boats) < 2:
         return []
     chance = {

@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.service.context import Context
+from bot.service.forecasts.fleet import NOTHING_SAID, Lineup
 from bot.service.forecasts.forecast import forecast_after
 from bot.service.forecasts.when import Moment
+from bot.service.members import intentions
 from bot.service.members.calendar import calendar_at
 from bot.service.picks.duels import DuelView, as_they_stand, race_days
 from bot.service.picks.pairing import DUELS, pairings
@@ -92,7 +94,9 @@ async def _this_week(context: Context, course: CourseResults) -> tuple[list[Duel
         earlier = await _of_the_season(sql, context, course)
     if duels := _still_open(earlier):
         return duels, False
-    return as_they_stand(context, await context.compute(_new_duels, context, course, earlier)), True
+    lineup = (await intentions.lineups(context)).get(course.name, NOTHING_SAID)
+    new = await context.compute(_new_duels, context, course, earlier, lineup)
+    return as_they_stand(context, new), True
 
 
 def _has_a_next_race(context: Context, course: CourseResults) -> bool:
@@ -118,7 +122,9 @@ def _still_open(duels: Sequence[DuelView]) -> list[DuelView]:
     return [view for view in waiting if view.duel.after_day == waiting[0].duel.after_day][:DUELS]
 
 
-def _new_duels(context: Context, course: CourseResults, earlier: Sequence[DuelView]) -> list[Duel]:
+def _new_duels(
+    context: Context, course: CourseResults, earlier: Sequence[DuelView], lineup: Lineup
+) -> list[Duel]:
     days = course.worked_out(race_days, context.today)
     last_day = max(days)
     season = course.course.season_of(last_day)
@@ -127,7 +133,7 @@ def _new_duels(context: Context, course: CourseResults, earlier: Sequence[DuelVi
         return []
     turns = Counter(boat for view in earlier for boat in view.boats)
     duels = []
-    for (first, second), chance in pairings(forecast, turns):
+    for (first, second), chance in pairings(forecast, turns, lineup.ashore):
         percent = min(max(round(100 * chance), 1), 99)
         duels.append(
             Duel(

@@ -277,3 +277,11 @@ async def test_over_a_season_every_regular_boat_has_a_duel(club):
         gaps += [abs(each.chance - 0.5) for each in found]
     assert sorted(turns) == boats
     assert sum(gap <= 0.15 for gap in gaps) > 0.85 * len(gaps)
+
+
+async def test_a_boat_that_has_said_it_stays_ashore_gets_no_duel(chat, server, game):
+    await server.set_up()
+    await chat.tick()
+    await server.run("iam", server.member, boat="A")
+    await server.press(server.posts()[0], "Not this week", server.member)
+    assert {label[3:] for label in labels_of(await game.slate())[:6]} <= set("BCDEF")
