@@ -238,17 +238,20 @@ class Poster:
 
     def _report_for(self, unwritten: Post, lineups: Lineups) -> tuple[Post, Report]:
         courses = self._courses_of(unwritten)
-        period = self._period_of(unwritten, courses[0])
+        period = self._period_of(unwritten, courses)
         report = report_on(self._context, courses, period, lineups)
         post = unwritten.model_copy(update={"first_day": period.first_day, "shown": report.shown})
         return self._with_digests(post), report
 
-    def _period_of(self, post: Post, course: CourseResults) -> Period:
-        last = self._last_post(course, post.day)
+    def _period_of(self, post: Post, courses: list[CourseResults]) -> Period:
+        """From the last post of any of its courses: a sibling may have raced alone."""
+        course = courses[0]
+        lasts = [self._last_post(each, post.day) for each in courses]
+        days_after = [each.day + dt.timedelta(days=1) for each in lasts if each]
+        first_day = max([post.first_day, *days_after])
+        last = lasts[0]
         if not last:
-            return Period(post.first_day, post.day)
-        # The last post may have been withdrawn when this one was first written.
-        first_day = max(post.first_day, last.day + dt.timedelta(days=1))
+            return Period(first_day, post.day)
         same_season = course.course.season_of(last.day) == course.course.season_of(post.day)
         is_comparable = same_season and schedule.course_of(self._context, last) is course
         return Period(first_day, post.day, last.day, last.shown if is_comparable else Figures())

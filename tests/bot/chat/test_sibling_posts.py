@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.chat import labels_of, text_of
+from tests.support.club import table
 from tests.support.samples import page_of, sailwave_table
 
 DAYS = ["06/05/2026", "13/05/2026", "20/05/2026", "27/05/2026"]
@@ -118,3 +119,14 @@ async def test_namesakes_get_odds_on_each_scoring(server):
     await server.club.load(page(IRC=named(IRC), HPH=named(HPH)))
     reply = await server.run("odds", server.member, boat="Sea C")
     assert text_of(reply).count(" vs C") == len(set(labels_of(reply))) == 4
+
+
+async def test_a_day_that_one_scoring_had_alone_is_not_told_again(chat, shared, clock):
+    await chat.tick()
+    for day, courses in (("2026-05-30", ["Bay HPH"]), ("2026-06-03", ["Bay IRC", "Bay HPH"])):
+        clock.set(f"{day} 22:00")
+        for course in courses:
+            await shared.club.load(table((day, f"R{day[-2:]}", "C A B D"), course=course))
+        await chat.tick()
+    assert len(shared.posts()) == 3
+    assert "▸ Bay HPH\nTop three: C, A, B\n" in text_of(shared.posts()[-1])
