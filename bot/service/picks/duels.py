@@ -34,7 +34,7 @@ class DuelView:
     def winner(self) -> int | None:
         """The side that finished ahead. None unless both finished, apart, in a race that counts."""
         race = self.race
-        if not race or race.race.void or race.season != self.season:
+        if not race or race.race.void:
             return None
         first, second = (race.places.get(boat) for boat in self.boats)
         if not first or not second or first == second:

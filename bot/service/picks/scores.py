@@ -88,7 +88,9 @@ async def _scores(
     context: Context, since: dt.date, is_wanted: Callable[[DuelView], bool]
 ) -> Scores:
     def sailed(duels: Sequence[Duel]) -> list[DuelView]:
-        return [view for view in as_they_stand(context, duels) if view.race and is_wanted(view)]
+        """The duels that were set after a season's last race never are."""
+        views = filter(is_wanted, as_they_stand(context, duels))
+        return [view for view in views if view.race and view.race.season == view.season]
 
     club_id = context.club.id
     async with context.database.read() as sql:

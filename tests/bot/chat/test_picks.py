@@ -285,3 +285,10 @@ async def test_a_boat_that_has_said_it_stays_ashore_gets_no_duel(chat, server, g
     await server.run("iam", server.member, boat="A")
     await server.press(server.posts()[0], "Not this week", server.member)
     assert {label[3:] for label in labels_of(await game.slate())[:6]} <= set("BCDEF")
+
+
+async def test_a_seasons_last_duels_are_not_settled_by_the_next_season(server, game, clock):
+    await game.pick("1. A")
+    clock.set("2027-05-05 22:00")
+    await server.club.load(table(("2027-05-05", "R1", "A B C D E F")))
+    assert await game.table(season=2026) == "Pickers 2026\nNo pick has scored yet."
