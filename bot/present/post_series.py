@@ -84,7 +84,7 @@ def mention_line(say: Voice, mention: Mention) -> Markup:
     line, goal, finishes, best_place = mention
     boat = shortened(line.name)
     if goal:
-        return say("post.mention_goal", boat=boat, rank=line.rank, place=goal.place)
+        return say("post.mention_goal", boat=boat, rank=line.rank, place=goal)
     return say("post.mention_best", boat=boat, finishes=finishes, place=best_place)
 
 

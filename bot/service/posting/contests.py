@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.service.posting.series_news import shows_chances
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.standings import Goal, Standings
+from bot.service.series.standings import Standings
 from bot.service.series.table import Line
 from model.forecaster import qualifies
 
@@ -34,7 +34,7 @@ class Mention(NamedTuple):
     """A word for a boat that the season's posts have not yet named."""
 
     line: Line
-    goal: Goal | None  # if it is racing for a better place than it has
+    goal: int | None  # the best of its likely places, if that is better than it has
     finishes: int
     best_place: int
 
@@ -76,8 +76,8 @@ def mentions(
     waiting.sort(key=lambda boat: (boat not in sailed_now, -len(places[boat])))
     found = []
     for line in filter(None, map(standings.line_of, waiting[:MENTIONS])):
-        goal = standings.racing_for(line) if shows_chances(standings) else None
-        if goal and goal.place >= line.rank:
-            goal = None
+        chance = standings.chance(line) if shows_chances(standings) else None
+        best_likely = chance.likely_places[0] if chance else line.rank
+        goal = best_likely if best_likely < line.rank else None
         found.append(Mention(line, goal, len(places[line.boat]), min(places[line.boat])))
     return found

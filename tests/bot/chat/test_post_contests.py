@@ -171,3 +171,12 @@ async def test_the_first_clubs_season_names_every_boat_with_five_finishes(club, 
         assert max(len(text.splitlines()) for text in texts) <= 38
         assert texts[-1].count("🏆") == 3  # the course's champion, and each class's
         assert "Chance to win" not in texts[-1]
+
+
+async def test_an_outside_chance_of_the_title_is_not_what_a_boat_is_racing_for(
+    server, clock, post_on
+):
+    clock.set("2026-05-27 21:00")
+    await server.club.load(weeks("A E B C D F", "B C A F E D", "C A B D F E", "A B C D E F"))
+    await server.run("series set", races=20, discards="none")
+    assert re.search(r"lies no\. [45], racing for no\. [2-4]", await post_on("2026-05-27"))
