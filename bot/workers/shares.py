@@ -51,11 +51,6 @@ class Shares:
         running.add_done_callback(lambda _: self._end(turn))
         return await asyncio.shield(running)  # a thread cannot be stopped, so it keeps its turn
 
-    def has_slow_work(self, apart_from: int) -> bool:
-        """Whether work that has turned out slow is under way for any other club than this."""
-        quick = [turn.owner for turn in self._quick]
-        return any(owner.club != apart_from and owner not in quick for owner in self._running)
-
     async def _wait_for(self, turn: _Turn) -> None:
         self._waiting.setdefault(turn.owner.club, []).append(turn)
         self._give_turns()
