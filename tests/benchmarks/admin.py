@@ -33,7 +33,7 @@ def actions(file):
         ("courses set", course | {"season_start": "July"}, None),
         ("courses merge", {"course": "F1", "into": "F0"}, None),
         ("results undo", {}, "Take it back"),
-        ("results undo", {"change": "1"}, "Take it back"),
+        ("results undo", {"change": "2"}, "Take it back"),  # the upload, after the small club's
         ("results redo", {}, None),
         ("boats erase", course | {"boat": "Skua"}, "Erase for good"),
     ]

@@ -98,14 +98,17 @@ class Bench:
         assert run.status == 0, run.said
         return run
 
-    def forget_loaded_results(self, server):
-        """A revision that no edit accounts for makes a running bot load the whole club again."""
+    def _sql(self, statement, *values):
         with closing(sqlite3.connect(self.database, timeout=30)) as sql, sql:
-            sql.execute("UPDATE clubs SET revision = revision + 1 WHERE server_id = ?", (server,))
+            return sql.execute(statement, values).fetchall()
 
     @asynccontextmanager
-    async def serving(self, servers):
-        """The real process and its Discord, once the work of starting is over."""
+    async def serving(self, servers, cold=None):
+        """The real process and its Discord, once the work of starting is over.
+
+        The `cold` server has no club until then, so that nothing of it is loaded.
+        """
+        hidden = self._sql("DELETE FROM clubs WHERE server_id = ? RETURNING *", cold)
         python = self.options.python
         with (self.scratch / "log").open("a") as log:
             async with (
@@ -117,6 +120,8 @@ class Bench:
                 await asyncio.sleep(0.5)
                 while process.cpu_percent() > 5:
                     await asyncio.sleep(0.5)
+                for club in hidden:
+                    self._sql(f"INSERT INTO clubs VALUES ({','.join('?' * len(club))})", *club)
                 yield discord, bot
 
 

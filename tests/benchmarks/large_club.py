@@ -60,8 +60,7 @@ def new_race():
 async def cold_and_after_a_race(bench, answer):
     race = bench.scratch / "race.csv"
     race.write_bytes(as_csv(HEADINGS, *new_race()))
-    async with bench.serving([SERVER]) as (discord, _):
-        bench.forget_loaded_results(SERVER)
+    async with bench.serving([SERVER], cold=SERVER) as (discord, _):
         cold = await ask(discord, answer)
         await asyncio.to_thread(bench.must, "import", race, "--yes")
         return cold, await ask(discord, answer)
@@ -86,8 +85,7 @@ async def large_fleet(bench):
     bench.start_afresh()
     bench.must("import", bench.file("large-fleet.csv"), "--yes", "--server", SERVER)
     bench.must("setup", "--model", "form")
-    async with bench.serving([SERVER]) as (discord, _):
-        bench.forget_loaded_results(SERVER)
+    async with bench.serving([SERVER], cold=SERVER) as (discord, _):
         print(f"large-fleet.csv, form, odds: cold {await ask(discord, 'odds'):.2f} s")
 
 

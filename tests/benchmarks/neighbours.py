@@ -31,8 +31,8 @@ async def waits_during(busy, discord, bot, dice):
 
 async def meanwhile(bench, name, burden):
     """The small club's times in a new process, while `burden(discord)` lasts."""
-    async with bench.serving([large_club.SERVER, SMALL, UPLOADING]) as (discord, bot):
-        bench.forget_loaded_results(large_club.SERVER)
+    servers = [large_club.SERVER, SMALL, UPLOADING]
+    async with bench.serving(servers, cold=large_club.SERVER) as (discord, bot):
         began = time.perf_counter()
         busy = asyncio.ensure_future(burden(discord))
         seconds = await waits_during(busy, discord, bot, random.Random(name))
