@@ -20,7 +20,8 @@ EXPORT = """\
 season,course,date,race,boat,status,place,corrected_seconds,class,series,points,helm,sail,\
 boat_name,start,discards
 2025/26,Bay,2026-01-04,R1,1.000,,1,6.3450,Big, | Cup,1 | 10,,,No Name,11:00:00,2 | from 6 9 high
-2025/26,Bay,2026-01-04,R1,Total,,1,,Small, | Cup,auto | 9.5,'=Ann,xx,Laser,11:00:00,2 | from 6 9 high
+2025/26,Bay,2026-01-04,R1,Total,,1,,Small, | Cup,auto | 9.5,'=Ann,xx,Laser,11:00:00,\
+2 | from 6 9 high
 2025/26,Bay,,R1,Total,DNF,,,,,,,,,,
 """
 
