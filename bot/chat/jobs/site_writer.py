@@ -8,9 +8,12 @@ import asyncio
 import datetime as dt
 import os
 import sys
+import time
 from pathlib import Path
+from threading import Thread
 
-from pydantic import BaseModel
+import psutil
+from pydantic import BaseModel, Field
 from threadpoolctl import threadpool_limits
 
 from bot.languages import language_for
@@ -32,6 +35,7 @@ class SiteOrder(BaseModel):
     now: dt.datetime
     folder: Path
     url: str
+    bot_pid: int = Field(default_factory=os.getpid)
 
 
 async def write_in_process(order: SiteOrder) -> None:
@@ -48,8 +52,21 @@ async def write_here(order: SiteOrder) -> None:
         write_pages(say, context, order.folder, order.url)
 
 
-if __name__ == "__main__":
+def _end_with(bot_pid: int) -> None:
+    """A bot that is killed cannot end this process, which would keep its folder locked."""
+    while psutil.pid_exists(bot_pid):
+        time.sleep(0.5)
+    os._exit(1)  # the manifest allows for a stop at any point
+
+
+def main() -> None:
+    order = SiteOrder.model_validate_json(sys.stdin.buffer.read())
+    Thread(target=_end_with, args=[order.bot_pid], daemon=True).start()
     if sys.platform != "win32":
         os.nice(NICENESS)
     threadpool_limits(1)
-    asyncio.run(write_here(SiteOrder.model_validate_json(sys.stdin.buffer.read())))
+    asyncio.run(write_here(order))
+
+
+if __name__ == "__main__":
+    main()

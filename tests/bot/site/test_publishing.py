@@ -4,6 +4,7 @@ import asyncio
 import shutil
 import stat
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -176,6 +177,23 @@ async def test_a_writer_that_fails_is_reported_with_its_cause(server, pages, rea
     assert "site.not_ours" in caplog.text
     assert "could not be written" in text_of(await server.run("setup"))
     assert files_in(pages) == {"index.html": b"a stranger's"}
+
+
+async def test_a_writer_stops_once_its_bot_is_gone(server, pages, service, clock):
+    with subprocess.Popen([sys.executable, "-c", ""]) as ended:
+        pass
+    order = site_writer.SiteOrder(
+        database=service.database.path,
+        club_id=1,
+        server_id=server.guild.id,
+        now=clock(),
+        folder=pages,
+        url="",
+        bot_pid=ended.pid,
+    )
+    with pytest.raises(ChildProcessError, match=r"status 1\n$"):
+        await site_writer.write_in_process(order)
+    assert not (pages / "index.html").exists()
 
 
 async def test_a_write_that_is_cut_off_leaves_no_file_unaccounted_for(server, pages, monkeypatch):
