@@ -78,7 +78,7 @@ def _as_published(
         next(each for each in spellings if label_key(each) == label_key(label)),
         combine(listings, roster),
         position=stated[0].first,
-        start=next((each.start for each in headings if each.start), None),
+        start=min((each.start for each in listings if each.start), default=None),
         published=min(published) if published and not date else None,
         is_fetched=listings[-1].author == "site",
         saved=oldest_first[-1].made,

@@ -207,3 +207,15 @@ async def test_an_export_whose_seconds_got_a_thousands_separator_reads_the_same(
     export = await club.export()
     assert ",3000," in export
     assert not (await club.preview(export.replace(",3000,", ',"3,000",'))).records
+
+
+@pytest.mark.parametrize("step", [1, -1])
+async def test_a_race_starts_with_its_first_class(club, step):
+    def starting(name, time, seconds):
+        return json.dumps(class_payload(name, {"2026-05-06": seconds})).replace("T00:00", time)
+
+    files = starting("Small", "T18:30", R1), starting("Big", "T18:40", {"Eider": 49, "Gull": 54})
+    for file in files[::step]:
+        await club.load(file, course="Bay")
+    (sheet,) = await club.races()
+    assert f"{sheet.race.start}".startswith("18:30")
