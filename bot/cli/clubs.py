@@ -25,7 +25,7 @@ async def clubs(invoked: typer.Context) -> None:
         for club in found:
             results = (await service.context(club.server_id)).results
             name = club_name(club.server_id)
-            courses = list(results.stored) or ["–"]
+            courses = list(results.all_courses) or ["–"]
             print(say("clubs.line", server=name, count=len(results.races), courses=courses))
     if not found:
         print(say("results.none"))

@@ -13,7 +13,7 @@ from bot.cli.opening import open_service
 from bot.cli.site import write_site
 from bot.cli.terminal import run_async
 from bot.present.odds import odds_card
-from bot.present.post import weekly_card
+from bot.present.post import post_card
 from bot.present.standings import table_page
 from bot.service.context import Context
 from bot.service.demo_club import COURSES, LAST_DAY, load_demo
@@ -52,7 +52,7 @@ async def demo(
 
     report = as_if_posted_weekly(context, context.results.course(course), LAST_DAY)
     print("", say("demo.post"), sep="\n", end="\n\n")
-    terminal.show([weekly_card(say, report)], chart)
+    terminal.show([post_card(say, report)], chart)
     print("", say("demo.chart", path=str(chart)), sep="\n")
     if site:
         write_site(context, site)

@@ -14,7 +14,7 @@ from bot.present.card import Card
 from bot.present.fleet import fleet_card
 from bot.present.json_shapes import fleet_json
 from bot.present.picture import picture_card
-from bot.present.post import weekly_card
+from bot.present.post import post_card
 from bot.service.context import Context
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import FleetView, Lineups
@@ -89,7 +89,7 @@ def _fleet_card(context: Context, fleet: FleetView, lineups: Lineups, weekly: bo
         course = forecast.results
         ends = (race.date for race in forecast.races[-1:] if ends_a_series(context, course, race))
         day = next(ends, None) or forecast.last_day
-        return weekly_card(say, as_if_posted_weekly(context, course, day, lineups))
+        return post_card(say, as_if_posted_weekly(context, course, day, lineups))
     return fleet_card(say, fleet)
 
 

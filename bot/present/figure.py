@@ -31,7 +31,6 @@ INK = "#1F2328"
 GREY = "#D5D9DE"
 FONT = "DejaVu Sans"  # comes with matplotlib
 
-Span = tuple[float, float]
 Ticks = Iterable[tuple[float, str]]
 
 _one_at_a_time = Lock()  # matplotlib is not thread-safe

@@ -19,12 +19,12 @@ from bot.present.standings_rules import assumed_line
 from bot.present.voice import LEAST_CHANCE, Markup, Voice
 from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.forecast import Forecast
-from bot.service.posting.report import Favourite, Report, Scoring
+from bot.service.posting.report import CourseReport, Favourite, Report
 from bot.service.posting.series_news import Leader
 from bot.service.posting.talking_points import Rivalry
 
 
-def weekly_card(say: Voice, report: Report, corrected: bool = False) -> Card:
+def post_card(say: Voice, report: Report, corrected: bool = False) -> Card:
     names = [scoring.course.name for scoring in report.scorings] or [report.course.name]
     key = "post.corrected_title" if corrected else "post.title"
     card = Card(say(key, course=some_of(say, names) if names[1:] else names[0], date=report.day))
@@ -74,11 +74,11 @@ def next_race_lines(say: Voice, fleet: FleetView, favourites: list[Favourite]) -
     return [next_race_heading(say, fleet), *lines, another_boat, *said]
 
 
-def _scoring_heading(say: Voice, scoring: Scoring) -> Markup:
+def _scoring_heading(say: Voice, scoring: CourseReport) -> Markup:
     return say("post.scoring", course=shortened(scoring.course.name))
 
 
-def _in_brief(say: Voice, scoring: Scoring) -> list[str]:
+def _in_brief(say: Voice, scoring: CourseReport) -> list[str]:
     """A second scoring of the same starts."""
     favourites = [
         joined(say.show(shortened(each.boat)), say.show(each.chance, "chance"))

@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.present.common import joined, podium, race_name, shortened
 from bot.present.post_series import some_of
 from bot.present.voice import Markup, Voice
-from bot.service.posting.report import RACES_IN_FULL, Report, Scoring
+from bot.service.posting.report import RACES_IN_FULL, CourseReport, Report
 from bot.service.posting.series_news import PODIUM
 from bot.service.posting.talking_points import Upset
 from bot.service.results.sheet import RaceSheet
@@ -34,7 +34,7 @@ def result_sections(say: Voice, report: Report) -> list[list[str]]:
     return sections
 
 
-def results_in_brief(say: Voice, scoring: Scoring) -> list[str]:
+def results_in_brief(say: Voice, scoring: CourseReport) -> list[str]:
     """For a second scoring: a line for each of the latest races."""
     lines: list[str] = []
     for race in [race for race in scoring.races if race.order][-RACES_IN_FULL:]:
@@ -64,7 +64,7 @@ def _race_heading(say: Voice, report: Report, race: RaceSheet) -> Markup:
     return say(key, date=race.date, label=_label(say, main, race))
 
 
-def _label(say: Voice, scoring: Scoring, race: RaceSheet) -> str:
+def _label(say: Voice, scoring: CourseReport, race: RaceSheet) -> str:
     """With its series, where the post's races come from several, as each has its own R2."""
     if race.series and len({each.series for each in scoring.races}) > 1:
         return joined(say.show(shortened(race.series)), say.show(say.label(race.label_in_series)))
@@ -72,7 +72,7 @@ def _label(say: Voice, scoring: Scoring, race: RaceSheet) -> str:
     return race_name(say, race, label)
 
 
-def _upset(say: Voice, scoring: Scoring, upset: Upset) -> list[str]:
+def _upset(say: Voice, scoring: CourseReport, upset: Upset) -> list[str]:
     race = upset.race
     if len(scoring.races) == 1:
         heading = say("post.upset")

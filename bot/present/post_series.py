@@ -8,7 +8,7 @@ from bot.present.standings import goal_text
 from bot.present.standings_rules import progress
 from bot.present.voice import LEAST_CHANCE, Markup, Voice, percent_shown
 from bot.service.posting.contests import Contest, Mention
-from bot.service.posting.report import Scoring
+from bot.service.posting.report import CourseReport
 from bot.service.posting.series_news import (
     LEAD_TRACED,
     PODIUM,
@@ -40,7 +40,7 @@ def some_of(say: Voice, boats: Sequence[str]) -> Markup:
     return say("post.and_others", boats=names[:MAX_NAMED], count=len(names) - MAX_NAMED)
 
 
-def series_sections(say: Voice, scoring: Scoring) -> list[list[str]]:
+def series_sections(say: Voice, scoring: CourseReport) -> list[list[str]]:
     """The main series' table, and a line for each class and each other series."""
     sections = []
     for main in scoring.series[:1]:

@@ -12,7 +12,7 @@ from bot.present.accuracy import accuracy_card
 from bot.present.boat import profile_card
 from bot.present.fleet import fleet_card
 from bot.present.odds import trend_card
-from bot.present.post import weekly_card
+from bot.present.post import post_card
 from bot.present.preview import preview_card
 from bot.service.context import Service
 from bot.service.forecasts import accuracy, odds
@@ -66,7 +66,7 @@ async def drawing(club):
         await club.odds("Casper Christian"),
     )
     cards = {
-        "weekly": weekly_card(
+        "weekly": post_card(
             ENGLISH, as_if_posted_weekly(context, forecast.results, forecast.last_day)
         ),
         "heat map": fleet_card(ENGLISH, fleet_view(forecast)),

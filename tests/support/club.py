@@ -158,7 +158,7 @@ class Club:
 
     async def series(self):
         """Each stored series' name, with its number of races."""
-        courses = (await self.context()).results.stored.values()
+        courses = (await self.context()).results.all_courses.values()
         return sorted((s.name, len(c.members[s.id])) for c in courses for s in c.series.values())
 
     async def orders(self, course=None):

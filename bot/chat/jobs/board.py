@@ -11,7 +11,7 @@ from bot.chat.buttons.post import SECOND_ROW, PostButton, ResultsButton, post_bu
 from bot.chat.buttons.site import post_extras
 from bot.chat.messages import Message, Rendered, render
 from bot.languages import language_for
-from bot.present.post import weekly_card
+from bot.present.post import post_card
 from bot.present.voice import Voice
 from bot.service.context import Context
 from bot.service.posting.poster import Found
@@ -89,7 +89,7 @@ class ChannelBoard:
         return False
 
     async def _render(self, post: Post, report: Report, corrected: bool) -> Rendered:
-        card = await asyncio.to_thread(weekly_card, self._say, report, corrected)
+        card = await asyncio.to_thread(post_card, self._say, report, corrected)
         say = self._say.plain
         items: list[discord.ui.Item[Any]] = [*post_buttons(say, report, post.history_digest or "0")]
         if report.scorings:

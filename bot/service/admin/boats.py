@@ -62,7 +62,7 @@ def _free_name(context: Context, typed: str, boat: Boat) -> str:
     name = tidy(typed)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
-    for course in context.results.opened[boat.course.id].siblings:
+    for course in context.results.by_id[boat.course.id].siblings:
         for owner in course.index.called(name):
             if owner.entries != boat.entries:
                 raise UserError("boat.name_taken", value=name, boat=owner.name)
@@ -76,12 +76,12 @@ def merge(
     boat, into = _on_one_course(context, typed, typed_into, course)
     if boat.entries == into.entries:
         raise UserError("odds.same_boat", boat=boat.name)
-    siblings = context.results.opened[boat.course.id].siblings
-    for sheet in (sheet for each in siblings for sheet in each.stored):
+    siblings = context.results.by_id[boat.course.id].siblings
+    for sheet in (sheet for each in siblings for sheet in each.all_races):
         if boat.name in sheet.places and into.name in sheet.places:
             raise UserError("boat.finished_twice", boat=into.name, race=sheet)
     decision = merge_of(boat, into)
-    after = context.after([decision]).opened[boat.course.id]
+    after = context.after([decision]).by_id[boat.course.id]
     if after.boat_of[boat.lead.id] is not after.boat_of[into.lead.id]:  # as one source lists them
         raise UserError("boat.met", boat=boat.name, other=into.name)
     answer = Text("boat.merged", boat=boat.name, name=after.boat_names[into.lead.id])
@@ -95,12 +95,12 @@ def _on_one_course(
     results = context.results
 
     def family_of(boat: Boat) -> str:
-        return results.opened[boat.course.id].siblings[0].id
+        return results.by_id[boat.course.id].siblings[0].id
 
     if not course:
         boats = [results.every_boat.match(name) for name in (typed, other)]
         shared = {each.course for each in boats[0]} & {each.course for each in boats[1]}
-        if len({results.opened[each.id].siblings[0] for each in shared}) == 1:
+        if len({results.by_id[each.id].siblings[0] for each in shared}) == 1:
             course = shared.pop().name
     boat, into = results.boat(typed, course), results.boat(other, course)
     if family_of(boat) != family_of(into):
@@ -125,14 +125,14 @@ def split(
 ) -> Proposal[Text]:
     """Whatever was listed under `name`, by default the one typed, becomes a boat of its own."""
     boat = context.results.boat(typed, course)
-    leaving = _listed_as(context.results.opened[boat.course.id], boat, name or typed, not name)
+    leaving = _listed_as(context.results.by_id[boat.course.id], boat, name or typed, not name)
     staying = tuple(each for each in boat.entry_ids if each not in leaving)
     if not leaving or not staying:
         names = [*boat.boat_names, *boat.helms, *boat.sails]
         key = "boat.split_how" if len(boat.entries) > 1 else "boat.split_single"
         raise UserError(key, boat=boat.name, names=names)
     decision = BoatSplit(leaving, staying, boat.course.rates)
-    after = context.after([decision]).opened[boat.course.id]
+    after = context.after([decision]).by_id[boat.course.id]
     names = [after.boat_names[side[0]] for side in (staying, leaving)]
     answer = Text("boat.split", boat=boat.name, names=names)
     return Proposal("split", f"{boat.name} → {' + '.join(names)}", [decision], answer)

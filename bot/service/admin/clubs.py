@@ -36,7 +36,7 @@ async def attach_club(context: Context, name: str = LOCAL) -> None:
         if not free or clubs.is_server(free.server_id):
             raise UserError("clubs.not_free", club=name)
         server = await context.unchanged_club(sql)
-        if context.results.stored:
+        if context.results.all_courses:
             raise UserError("clubs.has_results", server=str(server_id))
         chosen = free.settings.model_dump(exclude_unset=True) | server.settings.model_dump(
             exclude_unset=True

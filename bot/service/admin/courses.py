@@ -27,7 +27,7 @@ def change(
     course = _one_course(context, typed)
     month = read_month(tidy(season_start)) if season_start else None
     settings = [CourseSetting(each.id, rates=rate, start_month=month) for each in course.siblings]
-    after = context.after(settings).opened[course.id].course
+    after = context.after(settings).by_id[course.id].course
     return Proposal("course", course.name, settings if after != course.course else [], after)
 
 
@@ -54,7 +54,7 @@ def merge(context: Context, typed: str, typed_into: str) -> Proposal[Text]:
     # Stating `into` again keeps it if the upload that opened it is undone.
     opening = context.results.ledger.opening(into.id)
     merging: list[Record] = [opening, CourseMerge(course.id, into.id)]
-    shared = list(shared_races_and_series(course, into, context.after(merging).opened[into.id]))
+    shared = list(shared_races_and_series(course, into, context.after(merging).by_id[into.id]))
     doubles = sum(isinstance(each, RaceMerge) for each in shared)
     answer = Text("course.merged", course=course.name, name=into.name, doubles=doubles)
     return Proposal("merge", f"{course.name} → {into.name}", [*merging, *shared], answer)

@@ -47,7 +47,7 @@ class Wanted:
 def edit_race(context: Context, typed: str, when: When, wanted: Wanted) -> Proposal[RaceChange]:
     _check(wanted)
     sheet = one_race(context, typed, when)
-    course = context.results.opened[sheet.course.id]
+    course = context.results.by_id[sheet.course.id]
     entries = [_entry_meant(context.results, course, sheet, wanted)] if wanted.boat else []
     edit = RaceEdit(
         sheet.id,

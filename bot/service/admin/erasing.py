@@ -40,7 +40,7 @@ def plan_erasure_by_entry(context: Context, entry_id: str) -> Erasure | None:
 def _erasure_of(context: Context, boat: Boat) -> Erasure:
     names = [boat.name, *boat.boat_names, *boat.nicknames, *boat.helms, *boat.sails]
     taken = {name_key(e.entrant.shown) for e in context.results.erased_entries}
-    taken.update(name_key(n) for each in context.results.stored.values() for n in each.boats)
+    taken.update(name_key(n) for each in context.results.all_courses.values() for n in each.boats)
     word = languages()[context.settings.language].strings["boat.erased_name"]
     neutral = next(name for n in count(1) if name_key(name := f"{word} {n}") not in taken)
     return Erasure(boat, list(dict.fromkeys(names)), neutral)
@@ -55,7 +55,7 @@ async def erase(context: Context, plan: Erasure) -> Text:
     longest_first = sorted(map(re.escape, names), key=len, reverse=True)
     pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(longest_first)})(?![^\W_])", re.IGNORECASE)
     was_called = {name_key(name) for name in names}
-    course_ids = {each.id for each in context.results.opened[plan.boat.course.id].siblings}
+    course_ids = {each.id for each in context.results.by_id[plan.boat.course.id].siblings}
     async with context.database.write() as sql:
         await context.next_revision(sql)
         await statements.rewrite(sql, club_id, rewritten)
@@ -84,7 +84,7 @@ def _rewritten(
     context: Context, plan: Erasure, bodies: Sequence[str]
 ) -> tuple[Mapping[str, Record | None], set[str]]:
     """What takes the place of each body that names the boat, and every name that goes."""
-    course = context.results.opened[plan.boat.course.id]
+    course = context.results.by_id[plan.boat.course.id]
     records = {body: record_in(body) for body in bodies}
     entries = {body: each for body, each in records.items() if isinstance(each, Entry)}
     marks = {mark for e in plan.boat.entries for mark in erased.fingerprints(e.entrant).items()}

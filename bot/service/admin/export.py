@@ -46,12 +46,12 @@ def export_files(context: Context, course: str | None, season: int | None) -> di
 
 
 def _counting(context: Context, course: str | None, season: int | None) -> list[RaceSheet]:
-    races = stored_races(context, course, season) if context.results.stored else []
+    races = stored_races(context, course, season) if context.results.all_courses else []
     return sorted((sheet for sheet in races if not sheet.race.void), key=lambda race: race.season)
 
 
 def _parts(results: ClubResults, races: Sequence[RaceSheet]) -> Iterator[tuple[str, bytes]]:
-    series = (_series_of(results.opened[race.course.id], race) for race in races)
+    series = (_series_of(results.by_id[race.course.id], race) for race in races)
     rows = sum(
         len(race.results) * (len(each) or 1) for race, each in zip(races, series, strict=True)
     )
@@ -76,7 +76,7 @@ def _halves(races: Sequence[RaceSheet]) -> list[list[RaceSheet]]:
 
 
 def _csv_of(results: ClubResults, races: Sequence[RaceSheet]) -> str:
-    rows = (row for sheet in races for row in _rows(results.opened[sheet.course.id], sheet))
+    rows = (row for sheet in races for row in _rows(results.by_id[sheet.course.id], sheet))
     with step("progress.exporting"):
         return as_csv(rows, EXPORT_COLUMNS)
 

@@ -17,7 +17,7 @@ from storage.decisions import Voiding
 def stored_races(context: Context, course: str | None, season: int | None) -> list[RaceSheet]:
     """Void races included; every season if none is named."""
     courses = context.results.stored_courses(course)
-    races = [race for each in courses for race in each.stored]
+    races = [race for each in courses for race in each.all_races]
     if season and not any(race.season == season for race in races):
         seasons = sorted({race.season for race in races})
         raise UserError("results.none_in", season=season, seasons=seasons)
@@ -64,7 +64,7 @@ def _labelled(races: Sequence[RaceSheet], label: str) -> list[RaceSheet]:
 def _in_series(context: Context, races: Sequence[RaceSheet], text: str) -> list[RaceSheet]:
     """As in `June Series R1`."""
     title, _, label = text.rpartition(" ")
-    courses = context.results.stored.values()
+    courses = context.results.all_courses.values()
     every = [(course, series) for course in courses for series in course.series.values()]
     meant = NameIndex.of(series.name for _, series in every if series.name).match(title)
     ids = {

@@ -42,7 +42,7 @@ def course_of(results: ClubResults, feed: Feed) -> Course | None:
     """A course that is merged away loses its id, but the other takes over its name as a title."""
     if not feed.course:
         return None
-    course = results.opened.get(feed.course_id)
+    course = results.by_id.get(feed.course_id)
     return course.course if course else results.course_titled(feed.course)
 
 
@@ -69,4 +69,4 @@ def courses_reached(
     ids = {results.races[key].course_id for key in progress.race_ids & results.races.keys()}
     if course := course_of(results, feeds[0]):
         ids.add(course.id)
-    return sorted((results.opened[key] for key in ids), key=lambda each: each.name)
+    return sorted((results.by_id[key] for key in ids), key=lambda each: each.name)

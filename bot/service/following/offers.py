@@ -99,7 +99,7 @@ def _number_namesakes(options: Sequence[Option]) -> None:
 def _usual(context: Context, option: Option) -> str:
     """The course that the club has given this class before, or else the site's suggestion."""
     key = name_key(option.feed.name)
-    known = (each.name for each in context.results.opened.values() if key in each.course.classes)
+    known = (each.name for each in context.results.by_id.values() if key in each.course.classes)
     return next(known, option.feed.course)
 
 

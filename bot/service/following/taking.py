@@ -35,7 +35,7 @@ _NOTICES: dict[HoldReason, str] = {
 def note_read(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> bool:
     """Date the read's races and mark those that must wait. True if it repeats the last read."""
     reached = courses.courses_reached(context.results, read.feeds, progress)
-    sailed = Counter(sheet.date for each in reached[:1] for sheet in each.stored if sheet.date)
+    sailed = Counter(sheet.date for each in reached[:1] for sheet in each.all_races if sheet.date)
     dating.settle_reading(context, follow, read, progress)
     dating.note_calendar(context, follow, read, progress)
     dating.note_sightings(context, read, progress, sailed)
@@ -190,7 +190,7 @@ def _vanished(
     first_season = min((listing.season for listing in plan.listings), default=0)
     gone = {
         race.id: f"{race.label} {race.date or ''}".strip()
-        for course in context.results.stored.values()
+        for course in context.results.all_courses.values()
         for key in progress.publication_ids & course.publications.keys()
         for race in (sources.race for sources in course.publications[key].races)
         if race.id in progress.race_ids - progress.excused and (key, race.id) not in listed

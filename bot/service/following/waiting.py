@@ -142,7 +142,7 @@ def _is_given_by_an_admin(context: Context, read: Read, race: SourceRace) -> boo
     course = context.results.course_titled(read.course)
     return any(
         stored.race.date == full_date(race.date) and not stored.race.is_fetched
-        for stored in (context.results.opened[course.id].sources.values() if course else ())
+        for stored in (context.results.by_id[course.id].sources.values() if course else ())
         if stored.is_typed or label_key(stored.race.label) == label_key(race.label)
     )
 

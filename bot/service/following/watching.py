@@ -43,7 +43,7 @@ def parts_of(context: Context, follow: Follow) -> list[Part]:
     for name, feeds in courses.feeds_by_course(results, follow).items():
         progress = courses.progress_of(follow, feeds)
         reached = courses.courses_reached(results, feeds, progress)
-        course_days = {sheet.date for each in reached for sheet in each.stored if sheet.date}
+        course_days = {sheet.date for each in reached for sheet in each.all_races if sheet.date}
         stored = filter(None, map(results.races.get, progress.race_ids))
         own_days = {race.date for race in stored if race.date}
         parts.append(

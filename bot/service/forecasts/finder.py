@@ -87,7 +87,7 @@ class BoatFinder:
         sailed = (
             race
             for boat in elsewhere[:MAX_PAIRS]
-            for race in self._results.stored[boat.course.name].races
+            for race in self._results.all_courses[boat.course.name].races
             if boat.name in race.results
         )
         if last := max(sailed, key=lambda race: race.season, default=None):

@@ -40,7 +40,7 @@ def _same_or_new(pending: Pending, effects: Effects) -> TiedQuestion:
     pairs = []
     for listing, stored_id, _ in doubts:
         race = results.races[stored_id]
-        course = results.opened[race.course_id]
+        course = results.by_id[race.course_id]
         ours = replace(race, date=listing.day, label=listing.label, season=listing.season)
         pairs.append(
             Text(

@@ -18,8 +18,8 @@ from storage.decisions import BoatMerge
 
 def about_results(course: CourseResults, findings: Findings) -> Iterator[tuple[Question, str]]:
     """About boats that are new to stored races, and so may count twice. Each with its entry."""
-    touched = [sheet for sheet in course.stored if sheet.id in findings.written]
-    untouched = [sheet for sheet in course.stored if sheet.id not in findings.written]
+    touched = [sheet for sheet in course.all_races if sheet.id in findings.written]
+    untouched = [sheet for sheet in course.all_races if sheet.id not in findings.written]
     for (boat, entry_id), found in _with_same_results(course, findings).items():
         others = [
             other
@@ -66,7 +66,7 @@ def _with_same_results(
 def _are_still_listed(course: CourseResults, boats: Iterable[Boat], seasons: set[int]) -> bool:
     """Whether any of the boats has a line left in these seasons' races or series."""
     entry_ids = {entry_id for boat in boats for entry_id in boat.entry_ids}
-    races = {sheet.id: sheet.race for sheet in course.stored if sheet.season in seasons}
+    races = {sheet.id: sheet.race for sheet in course.all_races if sheet.season in seasons}
     members = (m for own in course.members.values() for m in own.values() if m.race_id in races)
     every = [*(race.results for race in races.values()), *(member.results for member in members)]
     return any(line.entry_id in entry_ids for lines in every for line in lines)

@@ -30,7 +30,7 @@ class Effects:
                 if not change.is_same:
                     self.races[key] = change
         course_ids = dict.fromkeys(change.after.course.id for change in self.races.values())
-        self.courses = [after.opened[each] for each in course_ids]
+        self.courses = [after.by_id[each] for each in course_ids]
         self.new_boats = {course: self._new_boats(course) for course in self.courses}
         self.removed = [each for change in self.races.values() for each in self._removed(change)]
 
@@ -58,7 +58,7 @@ class Effects:
 
     def _removed(self, change: RaceChange) -> Iterator[BoatInRace]:
         before, after = change
-        course = self._after.opened[after.course.id]
+        course = self._after.by_id[after.course.id]
         for boat, line in before.results.items() if before and after.results else ():
             if boat not in after.results and line.code != "DNC":
                 others = [each.entry_id for each in after.results.values()]
@@ -73,7 +73,7 @@ class Effects:
             sources = self._after.sources_of(change.after.id)
             ids = {listing.id for listing in listings}
             lines += [x for each in sources.listings if each.id in ids for x in each.results]
-            names = self._after.opened[change.after.course.id].boat_names
+            names = self._after.by_id[change.after.course.id].boat_names
             listed = {names.get(line.entry_id) for line in lines}
             yield from (BoatInRace(b, change.after) for b in change.after.places if b not in listed)
 
@@ -87,13 +87,13 @@ class Effects:
         ]
 
     def new_series(self) -> list[Series]:
-        known = {key for course in self._before.opened.values() for key in course.series}
+        known = {key for course in self._before.by_id.values() for key in course.series}
         every = (series for course in self.courses for series in course.series.values())
         return [series for series in every if series.name and series.id not in known]
 
     def new_siblings(self) -> list[list[str]]:
         def count(course_id: str) -> int:
-            known = self._before.opened.get(course_id)
+            known = self._before.by_id.get(course_id)
             return len(known.siblings) if known else 1
 
         families = {course.siblings[0]: course.siblings for course in self.courses}

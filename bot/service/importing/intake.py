@@ -68,13 +68,13 @@ class FileIntake:
         dated_races = [each for _, own in dated_series for each in own]
         if not dated_races:
             return
-        course = pending.results.opened[course_id]
+        course = pending.results.by_id[course_id]
         if self._answers.rate and (course.course.rates, course.course.rates_chosen) != (
             self._answers.rate,
             True,
         ):
             pending.state(CourseSetting(course_id, rates=self._answers.rate))
-            course = pending.results.opened[course_id]
+            course = pending.results.by_id[course_id]
         _check_entries(course.name, dated_races)
         entries = EntryList(pending, course, self._source)
         entries.enter([race for race, _ in dated_races], dated_races[0].listing.season)
@@ -97,12 +97,12 @@ class FileIntake:
     ) -> list[tuple[SourceSeries, list[DatedRace]]]:
         """Each series' races with their season, day and label, but for any that are held."""
         pending = self._pending
-        course = pending.results.opened[course_id]
+        course = pending.results.by_id[course_id]
         days = [dates.of(self._readable(series, dates), course.course) for series in all_series]
         dated = [Dated(race, day) for own in days for race, day in own if day]
         if month := settle_season_start(course, dated, self._source, self._answers):
             pending.state(CourseSetting(course_id, start_month=month))
-            course = pending.results.opened[course_id]
+            course = pending.results.by_id[course_id]
         strays = StrayDates(course, dated, self._source, self._answers)
         dated_series = []
         for series, own in zip(all_series, days, strict=True):

@@ -42,7 +42,7 @@ def _moves(pending: Pending) -> dict[tuple[CourseResults, CourseResults], dict[s
         earlier = before.ledger.listing(listing.id)
         race = before.races.get(before.families.race_ids.now(earlier.race_id)) if earlier else None
         if race and race.course_id != before.families.course_ids.now(listing.course_id):
-            courses = before.opened[race.course_id], pending.results.opened[listing.course_id]
+            courses = before.by_id[race.course_id], pending.results.by_id[listing.course_id]
             moves.setdefault(courses, {})[race.id] = listing.race_id
     return moves
 

@@ -42,12 +42,12 @@ def _is_as_fetched(results: ClubResults, sources: RaceSources) -> bool:
         fetched.pop()
     if not fetched or fetched[-1].date not in (None, race.date):
         return False
-    roster = results.opened[race.course_id].roster
+    roster = results.by_id[race.course_id].roster
     return same_racing(combine(fetched, roster), race.results, roster.boat_of)
 
 
 def _boats(results: ClubResults, race_id: str) -> dict[str, str]:
-    return dict(results.opened[results.races[race_id].course_id].roster.boat_of)
+    return dict(results.by_id[results.races[race_id].course_id].roster.boat_of)
 
 
 def _was_undone(pending: Pending, race_id: str) -> bool:

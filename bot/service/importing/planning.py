@@ -150,7 +150,7 @@ def _is_fetched(results: ClubResults, race_id: str) -> bool:
 
 def _check_fleet_size(course: CourseResults) -> None:
     fleets: dict[int, set[str]] = defaultdict(set)
-    for sheet in course.stored if len(course.boats) > MAX_BOATS else ():
+    for sheet in course.all_races if len(course.boats) > MAX_BOATS else ():
         fleets[sheet.season].update(sheet.results)
         if len(fleets[sheet.season]) > MAX_BOATS:
             raise too_many_boats(course.name, sheet.season)

@@ -75,7 +75,7 @@ def _in_use(results: ClubResults, group: Sequence[str], is_overall: bool) -> lis
     """The divisions that the club has as courses, or the scoring that it has picked before."""
     titles = {
         key
-        for each in results.opened.values()
+        for each in results.by_id.values()
         if is_overall or len(each.siblings) == 1
         for key in (name_key(each.name), *each.course.fleets, *each.course.classes)
     }

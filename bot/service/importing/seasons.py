@@ -36,7 +36,7 @@ def settle_season_start(
     course = stored_course.course
     if answers.season_start or course.start_month:
         return answers.season_start if answers.season_start != course.start_month else None
-    stored = {sheet.date for sheet in stored_course.stored if sheet.date}
+    stored = {sheet.date for sheet in stored_course.all_races if sheet.date}
     written = [(race.season or answers.season or source.heading_season, day) for race, day in dated]
     winters = [(season, day) for season, day in written if season and season.through_new_year]
     month = _start_month(course, winters)

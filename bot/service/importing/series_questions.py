@@ -33,7 +33,7 @@ def which_day(pending: Pending, races: Mapping[str, RaceChange]) -> Question | N
                 or name_key(race.label) in pending.answers.dates
             ):
                 continue
-            course = pending.results.opened[sheet.course.id]
+            course = pending.results.by_id[sheet.course.id]
             days = [
                 day
                 for day in draft.race_days
@@ -63,9 +63,9 @@ def settle_discards(pending: Pending) -> list[Question]:
         results.races[key].course_id for key in pending.findings.written if key in results.races
     }
     unknown = [
-        (results.opened[course_id], series)
+        (results.by_id[course_id], series)
         for course_id in sorted(touched)
-        for series in _uploaded_series(pending, results.opened[course_id])
+        for series in _uploaded_series(pending, results.by_id[course_id])
     ]
     if (steps := pending.answers.discards) is not None:
         rules = SeriesRules(discards_from=steps)
@@ -87,7 +87,7 @@ def settle_discards(pending: Pending) -> list[Question]:
 
 def _uploaded_series(pending: Pending, course: CourseResults) -> list[Series]:
     """Those of the course's latest season that the upload has races of."""
-    season = course.stored[-1].season
+    season = course.all_races[-1].season
     uploaded = [
         listing
         for race_id, listings in pending.findings.listings.items()
@@ -99,9 +99,9 @@ def _uploaded_series(pending: Pending, course: CourseResults) -> list[Series]:
 
 
 def _is_new(pending: Pending, course: CourseResults, series: Series) -> bool:
-    before = pending.before.opened.get(course.id)
+    before = pending.before.by_id.get(course.id)
     if before and series.is_own:
-        return all(sheet.season != series.season for sheet in before.stored)
+        return all(sheet.season != series.season for sheet in before.all_races)
     return not before or series.id not in before.series
 
 

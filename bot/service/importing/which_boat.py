@@ -98,7 +98,7 @@ class EntryList:
         return trial
 
     def _trial(self, listings: Sequence[Listing]) -> CourseResults:
-        return self._pending.trying([*self.entry_of.values(), *listings]).opened[self._course.id]
+        return self._pending.trying([*self.entry_of.values(), *listings]).by_id[self._course.id]
 
     def _is_new(self, entry_id: str) -> bool:
         return entry_id not in self._course.boat_of

@@ -48,7 +48,7 @@ class CourseFinder:
         self._answers = pending.answers
         self._source = source
         self._scorings = scorings
-        self._stored = list(pending.results.stored.values())
+        self._stored = list(pending.results.all_courses.values())
         self._fleets: dict[str, list[SourceSeries]] = defaultdict(list)
         for series in source.series:
             if series.fleet not in scorings.left_out and series.fleet not in scorings.divisions:
@@ -118,7 +118,7 @@ class CourseFinder:
         given = self._answers.course if is_all or series.boat_class or not key else None
         if series.boat_class:
             given = self._answers.classes.get(key) or given
-            known = (each.id for each in results.opened.values() if key in each.course.classes)
+            known = (each.id for each in results.by_id.values() if key in each.course.classes)
             if not given and (course_id := next(known, None)):
                 return self._reopened(course_id)
         name = given or series.fleet or self._the_only_course(key)
@@ -141,7 +141,7 @@ class CourseFinder:
         name = self._fleets[key][0].fleet
         if course_id := self._as_named(name):
             return course_id
-        family = {each.id for each in self._pending.results.opened[taken[0]].siblings}
+        family = {each.id for each in self._pending.results.by_id[taken[0]].siblings}
         left = [
             each for each in self._likenesses(key) if each.course.id in family.difference(taken)
         ]
@@ -225,7 +225,7 @@ def _likeness(fleet: Sequence[SourceSeries], course: CourseResults) -> _Likeness
     ids = {race.publisher_id for race in races if fleet[0].boat_class}
     sheets = [
         sheet
-        for sheet in course.stored
+        for sheet in course.all_races
         if all(ids.isdisjoint(each.publisher_ids) for each in course.sources[sheet.id].listings)
     ]
     on_same_day = []

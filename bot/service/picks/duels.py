@@ -60,7 +60,7 @@ def race_days(course: CourseResults, today: dt.date) -> dict[dt.date, RaceSheet]
     A day whose races are void or unfinished still uses up its duels.
     """
     days: dict[dt.date, RaceSheet] = {}
-    for race in sorted(course.stored, key=lambda race: (race.race.void, not race.order)):
+    for race in sorted(course.all_races, key=lambda race: (race.race.void, not race.order)):
         came = any(result.code != "DNC" for result in race.results.values())
         if came and race.date and race.date <= today:
             days.setdefault(race.date, race)
@@ -88,9 +88,11 @@ def _view(context: Context, duel: Duel) -> DuelView | None:
 def _course_of(context: Context, duel: Duel) -> CourseResults | None:
     """A duel follows its boats when their course is merged into another."""
     results = context.results
-    with_the_boat = (each for each in results.stored.values() if duel.entry_ids[0] in each.boat_of)
+    with_the_boat = (
+        each for each in results.all_courses.values() if duel.entry_ids[0] in each.boat_of
+    )
     return results.course_by_id(duel.course_id) or next(with_the_boat, None)
 
 
 def _dates(course: CourseResults) -> dict[str, dt.date | None]:
-    return {race.id: race.date for race in course.stored}
+    return {race.id: race.date for race in course.all_races}

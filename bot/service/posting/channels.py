@@ -16,7 +16,7 @@ def channel_of(context: Context, course: CourseResults) -> int | None:
 def own_channels(context: Context) -> dict[int, list[str]]:
     """Each channel other than the club's, with the names of the courses that post there."""
     found: dict[int, list[str]] = {}
-    for course in context.results.stored.values():
+    for course in context.results.all_courses.values():
         channel_id = channel_of(context, course)
         if channel_id and channel_id != context.settings.channel_id:
             found.setdefault(channel_id, []).append(course.name)

@@ -177,13 +177,13 @@ class Poster:
         return bool(found)
 
     async def _send(self, unwritten: Post) -> None:
-        post, report = await self._write(unwritten)
+        post, report = await self._compose(unwritten)
         await self._record(post)
         message_id = await self._board.send(post, report)
         await self._record(post.model_copy(update={"message_id": message_id}))
 
     async def _correct(self, outdated: Post) -> Post:
-        post, report = await self._write(outdated)
+        post, report = await self._compose(outdated)
         await self._board.correct(post, report)
         await self._record(post)
         return post
@@ -196,7 +196,7 @@ class Poster:
 
     def _course_of(self, post: Post) -> CourseResults:
         """One without races, if they have all been taken back."""
-        emptied = self._context.results.opened.get(post.course_id)
+        emptied = self._context.results.by_id.get(post.course_id)
         gone = CourseResults.without_races(Course(post.course_id, post.course_name))
         return schedule.course_of(self._context, post) or emptied or gone
 
@@ -228,7 +228,7 @@ class Poster:
                 outdated.append(post)
         return outdated[::-1]
 
-    async def _write(self, unwritten: Post) -> tuple[Post, Report]:
+    async def _compose(self, unwritten: Post) -> tuple[Post, Report]:
         """What the post should say now, and the record of its saying so."""
         context = self._context
         lineups = await intentions.lineups(context)

@@ -55,7 +55,7 @@ class Favourite(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scoring:
+class CourseReport:
     """One course's part of a post: its results, its series and its next race."""
 
     course: CourseResults
@@ -81,7 +81,9 @@ class Report:
 
     course: CourseResults
     period: Period
-    scorings: Sequence[Scoring] = ()  # several for siblings; none once the results are withdrawn
+    scorings: Sequence[
+        CourseReport
+    ] = ()  # several for siblings; none once the results are withdrawn
     tonight: bool = False
     contest: Contest | None = None  # only once the title is settled
     best: Surprise | None = None
@@ -178,13 +180,15 @@ def favourites_of(fleet: FleetView, was: Mapping[str, float]) -> list[Favourite]
     return [Favourite(boat, chance, was.get(boat)) for boat, chance in chances]
 
 
-def _scoring(context: Context, course: CourseResults, period: Period, lineups: Lineups) -> Scoring:
+def _scoring(
+    context: Context, course: CourseResults, period: Period, lineups: Lineups
+) -> CourseReport:
     races = races_between(course, period.first_day, period.day)
     moment = Moment(course, course.course.season_of(period.day), period.day)
     is_latest = moment.sailed == len(course.races)  # what members have said is about what follows
     lineup = lineups.get(course.name, NOTHING_SAID) if is_latest else NOTHING_SAID
     fleet = fleet_at(context, moment, lineup)
-    return Scoring(
+    return CourseReport(
         course,
         fleet,
         races,

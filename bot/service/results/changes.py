@@ -38,12 +38,12 @@ def race_change(before: ClubResults, after: ClubResults, race_id: str) -> RaceCh
     new = after.races.get(race_id)
     if not old:
         return RaceChange(
-            None, after.opened[after.races[race_id].course_id].sheet(after.races[race_id])
+            None, after.by_id[after.races[race_id].course_id].sheet(after.races[race_id])
         )
-    then = before.opened[old.course_id]
+    then = before.by_id[old.course_id]
     if not new:
         return RaceChange(then.sheet(old), then.sheet(replace(old, results=())))
-    now = after.opened[new.course_id]
+    now = after.by_id[new.course_id]
     names = {
         line[0]: now.boat_names.get(line[0]) or then.boat_names[line[0]] for line in old.results
     }
@@ -62,8 +62,8 @@ def differences(before: ClubResults, after: ClubResults) -> Differences:
             found.races.append(change)
         if old and new and old.void != new.void:
             (found.voided if new.void else found.restored).append(change.after)
-    for course_id, now in after.opened.items():
-        then = before.opened.get(course_id)
+    for course_id, now in after.by_id.items():
+        then = before.by_id.get(course_id)
         if then and then is not now:
             found.boats += [each for each in _regrouped(then, now) if each not in found.boats]
             found.tables += _other_tables(then, now)
@@ -75,8 +75,8 @@ def differences(before: ClubResults, after: ClubResults) -> Differences:
 def is_unchanged(before: ClubResults, after: ClubResults) -> bool:
     """Whether nothing at all would be worked out otherwise."""
     return before.habits == after.habits and all(
-        (then := before.opened.get(course_id)) and (then is now or _content(then) == _content(now))
-        for course_id, now in after.opened.items()
+        (then := before.by_id.get(course_id)) and (then is now or _content(then) == _content(now))
+        for course_id, now in after.by_id.items()
     )
 
 
@@ -97,7 +97,7 @@ def _content(course: CourseResults) -> object:
     }
     boats = {(boat.name, boat.entries) for boat in course.boats.values()}
     siblings = [each.id for each in course.siblings]
-    return course.course, siblings, list(map(seen, course.stored)), boats, course.series, scores
+    return course.course, siblings, list(map(seen, course.all_races)), boats, course.series, scores
 
 
 def _regrouped(then: CourseResults, now: CourseResults) -> list[tuple[list[str], list[str]]]:

@@ -45,9 +45,9 @@ class CourseResults:
         self.sources = sources  # by race
         self.roster = roster
         self.siblings = [self]  # the courses that score the same starts, the main one first
-        stored = in_sailing_order(each.race for each in sources.values())
-        racing = _entries_in(race for race in stored if not race.void)
-        listed = racing | _entries_in(race for race in stored if race.void)
+        races = in_sailing_order(each.race for each in sources.values())
+        racing = _entries_in(race for race in races if not race.void)
+        listed = racing | _entries_in(race for race in races if race.void)
         boats = [
             replace(b, course=course, racing=not racing.isdisjoint(b.entry_ids)) for b in named
         ]
@@ -64,8 +64,8 @@ class CourseResults:
         for member in (each for own in self.members.values() for each in own.values()):
             self.memberships[member.race_id].append(member)
         self._series_names = self._longest_series()
-        self.stored = [self.sheet(race) for race in stored]  # void races too
-        self.races = [sheet for sheet in self.stored if not sheet.race.void]
+        self.all_races = [self.sheet(race) for race in races]  # void races too
+        self.races = [sheet for sheet in self.all_races if not sheet.race.void]
         self._worked_out = kept(call, 64)
 
     @classmethod
@@ -88,7 +88,7 @@ class CourseResults:
         """How a decision names one of the course's series."""
         if not series.is_own:
             return SeriesRef(self.id, series.id)
-        days = (sheet.date for sheet in reversed(self.stored) if sheet.season == series.season)
+        days = (sheet.date for sheet in reversed(self.all_races) if sheet.season == series.season)
         return SeriesRef(self.id, season=series.season, day=next(filter(None, days), None))
 
     def worked_out(self, work: Callable[..., T], *given: Hashable) -> T:
@@ -152,19 +152,21 @@ class ClubResults:
         self.ledger = ledger
         self.revision = revision
         self.families = Families(ledger)
-        self.opened: dict[str, CourseResults] = {}  # by id, even those with no race
+        self.by_id: dict[str, CourseResults] = {}  # even those with no race
         for family in self.families:
-            was = earlier.opened.get(family.courses[0].id) if earlier else None
+            was = earlier.by_id.get(family.courses[0].id) if earlier else None
             courses = was.siblings if was and was.family == family else _work_out(family)
-            self.opened |= {course.id: course for course in courses}
-        by_name = sorted(self.opened.values(), key=lambda course: course.name)
-        self.stored = {course.name: course for course in by_name if course.stored}
-        # Those with a race that counts.
-        self.courses = {name: course for name, course in self.stored.items() if course.races}
-        self.races = {s.id: s.race for course in self.stored.values() for s in course.stored}
+            self.by_id |= {course.id: course for course in courses}
+        by_name = sorted(self.by_id.values(), key=lambda course: course.name)
+        # By name: those with any race, and those with one that is not void.
+        self.all_courses = {course.name: course for course in by_name if course.all_races}
+        self.courses = {course.name: course for course in by_name if course.races}
+        self.races = {
+            s.id: s.race for course in self.all_courses.values() for s in course.all_races
+        }
         self.seasons = sorted({race.season for race in self.races.values() if not race.void})
         self._indexes = kept(BoatIndex, 16)
-        self._worked_out = kept(call, len(self.stored) + 16)
+        self._worked_out = kept(call, len(self.all_courses) + 16)
 
     def worked_out(self, work: Callable[..., T], *given: Hashable) -> T:
         """`work(self, *given)`, done once and kept until anything in the club changes."""
@@ -201,34 +203,35 @@ class ClubResults:
     @once
     def course_index(self) -> NameIndex[CourseResults]:
         return NameIndex(
-            (course, Names([name], course.course.fleets)) for name, course in self.stored.items()
+            (course, Names([name], course.course.fleets))
+            for name, course in self.all_courses.items()
         )
 
     def course(self, typed: str) -> CourseResults:
         found = self.course_index.match(typed)
         if len(found) != 1:
-            raise UserError("course.unknown", value=typed[:100], courses=list(self.stored))
+            raise UserError("course.unknown", value=typed[:100], courses=list(self.all_courses))
         return found[0]
 
     def course_titled(self, title: str) -> Course | None:
         """The course with this name, or else the one that has been published under it."""
         key = name_key(title)
-        courses = [each.course for each in self.opened.values()]
+        courses = [each.course for each in self.by_id.values()]
         named = (course for course in courses if name_key(course.name) == key)
         return next(named, None) or next((c for c in courses if key in c.fleets), None)
 
     def stored_courses(self, typed: str | None) -> list[CourseResults]:
         """The one that is named, or else all. For admins, as their races may all be void."""
-        if not self.stored:
+        if not self.all_courses:
             raise UserError("results.none")
-        return [self.course(typed)] if typed else list(self.stored.values())
+        return [self.course(typed)] if typed else list(self.all_courses.values())
 
     def sources_of(self, race_id: str) -> RaceSources:
-        return self.opened[self.races[race_id].course_id].sources[race_id]
+        return self.by_id[self.races[race_id].course_id].sources[race_id]
 
     def course_by_id(self, course_id: str) -> CourseResults | None:
-        course = self.opened.get(course_id)
-        return course if course and course.stored else None
+        course = self.by_id.get(course_id)
+        return course if course and course.all_races else None
 
     def course_of_button(self, course_id: str) -> CourseResults:
         course = self.course_by_id(course_id)
@@ -242,14 +245,14 @@ class ClubResults:
 
     def boat(self, typed: str, course: str | None = None) -> Boat:
         """For admins, who may also mean a boat whose only races are void."""
-        courses = [self.course(course)] if course else list(self.stored.values())
+        courses = [self.course(course)] if course else list(self.all_courses.values())
         boats = [boat for each in courses for boat in each.boats.values()]
         racing = self.index_of(frozenset(boat for boat in boats if boat.racing))
         return (racing if racing.match(typed) else self.index_of(frozenset(boats))).one(typed)
 
     def boats_of(self, entry_id: str) -> list[Boat]:
         """An entry's boat on each course that it has raced on."""
-        boats = ((course, course.boat_of.get(entry_id)) for course in self.stored.values())
+        boats = ((course, course.boat_of.get(entry_id)) for course in self.all_courses.values())
         return [boat for course, boat in boats if boat and boat.name in course.boats]
 
     def boat_of(self, entry_id: str) -> Boat | None:

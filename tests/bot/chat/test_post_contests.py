@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.present.post import weekly_card
+from bot.present.post import post_card
 from bot.service.admin import series
 from bot.service.forecasts.when import When
 from bot.service.posting.report import Period, report_on
@@ -163,7 +163,7 @@ async def test_the_first_clubs_season_names_every_boat_with_five_finishes(club, 
         for race in course.races:
             period = period._replace(first_day=race.date, day=race.date)
             report = report_on(context, [course], period, {})
-            texts.append(weekly_card(ENGLISH, report).as_text())
+            texts.append(post_card(ENGLISH, report).as_text())
             period = period._replace(last_post_day=race.date, shown_before=report.shown)
         regulars = [b for b in course.boats if sum(b in r.places for r in course.races) >= 5]
         assert len(regulars) >= 12

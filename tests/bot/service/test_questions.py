@@ -4,7 +4,7 @@ import pytest
 
 from bot.present.fleet import fleet_card
 from bot.present.odds import odds_card
-from bot.present.post import weekly_card
+from bot.present.post import post_card
 from bot.service.admin import boats
 from bot.service.demo_club import simulated_results
 from bot.service.forecasts import odds
@@ -85,7 +85,7 @@ async def test_the_three_finish_rule_holds_everywhere(club):
         odds_card(ENGLISH, odds.Odds(await club.odds("A New"))),
     ]
     assert all("New: 2 of 3 finishes so far" in card.body() for card in replies)
-    for card in (*replies, weekly_card(ENGLISH, report)):
+    for card in (*replies, post_card(ENGLISH, report)):
         assert not any("New" in line and "%" in line for line in card.body().splitlines())
         assert not card.chart or "New" not in card.chart.alt
 
