@@ -1,6 +1,5 @@
 """Cards as Discord messages, inside Discord's limits."""
 
-import asyncio
 import io
 from collections import defaultdict
 from collections.abc import Sequence
@@ -71,7 +70,7 @@ def _tell_apart(items: Sequence[discord.ui.Item[Any]]) -> None:
 
 
 async def render(say: Voice, message: Message, context: Context | None = None) -> Rendered:
-    """Make a message ready to send. With a `context`, its chart is drawn in that club's share."""
+    """Make a message ready to send. One with a chart needs its club's `context`."""
     card = message.card
     embed = discord.Embed(
         title=clip(card.title, MAX_TITLE) or None,
@@ -82,8 +81,8 @@ async def render(say: Voice, message: Message, context: Context | None = None) -
         embed.set_footer(text=clip(card.footer, MAX_FOOTER))
     files = [discord.File(io.BytesIO(data), name) for name, data in message.files.items()]
     if card.chart:
-        off_the_loop = context.draw if context else asyncio.to_thread
-        image = await off_the_loop(card.chart.draw)
+        assert context
+        image = await context.draw(card.chart.draw)
         files.append(
             discord.File(io.BytesIO(image), "chart.png", description=clip(card.chart.alt, MAX_ALT))
         )

@@ -18,6 +18,7 @@ from bot.present.figure import load_matplotlib
 from bot.service.context import Service
 from bot.service.following.web import Web
 from bot.text import UserError
+from bot.workers.drawing import prepare_to_draw
 from model.sobol import sobol_draws
 
 WORKER_THREADS = 4
@@ -44,10 +45,10 @@ def start_logging(token: str) -> None:
 
 
 def _keep_the_loop_responsive() -> None:
-    """Favour the event loop over the threads that fit and draw, which share its interpreter."""
+    """Favour the event loop over the threads that fit models, which share its interpreter."""
     sys.setswitchinterval(0.0003)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
-    load_matplotlib()  # now, rather than while someone waits for a chart
+    prepare_to_draw(load_matplotlib)  # now, rather than while someone waits for a chart
     sobol_draws(1)  # and SciPy likewise, for fleet odds
     gc.freeze()  # or each full collection would walk every imported module
 

@@ -1,8 +1,7 @@
-"""The charts, as PNG or SVG. Each takes finished strings and tuples, so that it can be cached."""
+"""The charts, as PNG or SVG. Each takes finished strings and tuples, to be sent to a process."""
 
-from collections.abc import Callable
 from math import isnan
-from typing import Any, NamedTuple, ParamSpec
+from typing import Any, NamedTuple
 
 from bot.present.card import ImageType
 from bot.present.figure import (
@@ -24,11 +23,8 @@ from bot.present.figure import (
     write_in_cells,
 )
 from bot.present.figure import Titles as Titles
-from bot.workers.once import kept
 
 MAX_BOATS = 16  # more rows than this cannot be read on a phone
-CACHED = 128  # of each kind, at about 60 kB
-P = ParamSpec("P")
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers repeat them.
 LINE_STYLES = (
@@ -58,12 +54,6 @@ class ChanceLine(NamedTuple):
     now: str
 
 
-def _drawn_once(draw: Callable[P, bytes]) -> Callable[P, bytes]:
-    """Keeps the latest charts. Threads that ask for the same one share the drawing."""
-    return kept(draw, CACHED)
-
-
-@_drawn_once
 def bars(
     titles: Titles,
     bands: tuple[Band, ...],
@@ -94,7 +84,6 @@ def bars(
         return image_of(axes, image_type)
 
 
-@_drawn_once
 def counts(
     titles: Titles, rows: tuple[tuple[str, int], ...], needed: int, image_type: ImageType = "png"
 ) -> bytes:
@@ -111,7 +100,6 @@ def counts(
         return image_of(axes, image_type)
 
 
-@_drawn_once
 def matrix(
     titles: Titles,
     names: tuple[str, ...],
@@ -143,7 +131,6 @@ def matrix(
         return image_of(axes, image_type)
 
 
-@_drawn_once
 def trend(titles: Titles, bands: tuple[Band, ...], image_type: ImageType = "png") -> bytes:
     """A chance after each race day, inside its interval."""
     days = range(len(bands))
@@ -160,7 +147,6 @@ def trend(titles: Titles, bands: tuple[Band, ...], image_type: ImageType = "png"
         return image_of(axes, image_type)
 
 
-@_drawn_once
 def lines(
     titles: Titles,
     labels: tuple[str, ...],
@@ -188,7 +174,6 @@ def lines(
         return image_of(axes, image_type)
 
 
-@_drawn_once
 def season(
     titles: Titles, races: tuple[tuple[str, int | None, int], ...], image_type: ImageType = "png"
 ) -> bytes:
@@ -208,7 +193,6 @@ def season(
         return image_of(axes, image_type)
 
 
-@_drawn_once
 def calibration(
     titles: Titles, points: tuple[tuple[float, float, int], ...], image_type: ImageType = "png"
 ) -> bytes:

@@ -10,6 +10,7 @@ from typing import ParamSpec, TypeVar
 
 from bot.service.results.club import ClubResults
 from bot.text import UserError
+from bot.workers.drawing import Charts
 from bot.workers.progress import step
 from bot.workers.shares import Owner, Shares
 from model.records import Actor, Stamp
@@ -48,7 +49,7 @@ class Context:
     now: dt.datetime  # UTC
     actor: Actor
     shares: Shares
-    drawing: Shares
+    charts: Charts
 
     @property
     def settings(self) -> Settings:
@@ -79,8 +80,8 @@ class Context:
         return await self.shares.run(self.owner, partial(work, *args, **options))
 
     async def draw(self, chart: Callable[[], bytes]) -> bytes:
-        """Charts are drawn one at a time. They queue apart, so that no other work waits for one."""
-        return await self.drawing.run(self.owner, chart)
+        """Charts queue apart, so that no other work waits for one."""
+        return await self.charts.draw(self.owner, chart)
 
     async def commit(self, kind: ChangeKind, subject: str, records: Sequence[Record]) -> None:
         """Save a change that states these records, if there are any.
@@ -122,7 +123,7 @@ class Service:
         self.clock = clock
         self._shares = Shares(threads=6, for_one_club=2)
         self._loaders = Shares(threads=4, for_one_club=1)  # apart, so that no load waits for a fit
-        self._drawing = Shares(threads=1, for_one_club=1)
+        self._charts = Charts()
         self._results: dict[int, ClubResults] = {0: _NO_RESULTS}
         self._loading: dict[int, asyncio.Task[None]] = {}
 
@@ -145,7 +146,7 @@ class Service:
                     await self._catch_up(club)
         now = self.clock().astimezone(dt.UTC)
         results = self._known(club)
-        return Context(self.database, club, results, now, actor, self._shares, self._drawing)
+        return Context(self.database, club, results, now, actor, self._shares, self._charts)
 
     def _known(self, club: Club) -> ClubResults:
         return self._results.get(club.id, _NO_RESULTS)

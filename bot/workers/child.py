@@ -1,4 +1,4 @@
-"""The child process: it runs one pickled call from standard input, and writes how that ended."""
+"""A child process: it runs pickled calls from standard input, and writes how each ended."""
 
 import gc
 import math
@@ -7,7 +7,8 @@ import pickle
 import signal
 import sys
 import traceback
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from typing import BinaryIO, Literal, NamedTuple
 
 from bot.text import UserError
 
@@ -28,21 +29,39 @@ class Caps(NamedTuple):
     memory: int  # bytes, for the whole process
 
 
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+def answer_one_call() -> None:
+    """Say which process this is, and then run one call under its caps."""
     gc.disable()  # a large file is a million objects, and none of them is garbage until the end
-    with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as to_parent:
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no stray print is an answer
+    with _pipe_to_parent() as to_parent:
         pickle.dump(os.getpid(), to_parent)
         to_parent.flush()
-        to_parent.write(_pickled_outcome())
+        to_parent.write(_pickled_outcome(_capped_call))
     os._exit(0)  # freeing those objects one by one would only keep the parent waiting
 
 
-def _pickled_outcome() -> bytes:
+def answer_every_call() -> None:
+    """Run calls until the parent is gone, which ends standard input."""
+    with _pipe_to_parent() as to_parent:
+        while True:
+            to_parent.write(_pickled_outcome(pickle.load(sys.stdin.buffer)))
+            to_parent.flush()
+
+
+def _pipe_to_parent() -> BinaryIO:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no stray print is an answer
+    return pipe
+
+
+def _capped_call() -> object:
+    caps, work = pickle.load(sys.stdin.buffer)
+    _set_kernel_limits(caps)
+    return work()
+
+
+def _pickled_outcome(work: Callable[[], object]) -> bytes:
     try:
-        caps, work = pickle.load(sys.stdin.buffer)
-        _set_kernel_limits(caps)
         return pickle.dumps(Outcome("answered", work()))
     except UserError as error:
         return pickle.dumps(Outcome("refused", error.text))

@@ -19,7 +19,7 @@ PATIENCE = 5  # times the cap on time, by the clock, for work that waits rather 
 
 def run_in_process(work: Callable[[], object], caps: Caps) -> Outcome:
     """Wait for `work`, which must be picklable, and return how it ended."""
-    child = _start_child()
+    child = start_child("answer_one_call")
     assert child.stdin and child.stdout
     watchdog = _Watchdog(caps)
     try:
@@ -38,14 +38,15 @@ def run_in_process(work: Callable[[], object], caps: Caps) -> Outcome:
     return Outcome(watchdog.cap_passed or "crashed", f"exit status {child.returncode}")
 
 
-def _start_child() -> subprocess.Popen[bytes]:
+def start_child(main: str) -> subprocess.Popen[bytes]:
+    """A process that runs the function of that name in `child.py`."""
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(sys.path),
         "OPENBLAS_NUM_THREADS": "1",
         "DISCORD_TOKEN": "",
     }
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", "from bot.workers.child import main; main()"],
+        [sys.executable, "-P", "-c", f"from bot.workers import child; child.{main}()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -96,7 +96,7 @@ class ChannelBoard:
             for item in post_extras(say, self._context, report.course, report.day):
                 item.row = SECOND_ROW
                 items.append(item)
-        return await render(self._say, Message(card, items))
+        return await render(self._say, Message(card, items), self._context)
 
 
 def _button_ids(message: discord.Message) -> list[str]:

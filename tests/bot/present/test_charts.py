@@ -21,6 +21,5 @@ def test_threads_draw_what_one_thread_draws():
     names = ["Ask", "Embla", "Freja", "Idun"]
     with ThreadPoolExecutor(4) as threads:
         together = list(threads.map(chart_of, names, ["svg"] * 4))
-    charts.counts.cache_clear()
     assert together == [chart_of(name, "svg") for name in names]
     assert len(set(together)) == 4
