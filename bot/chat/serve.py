@@ -46,7 +46,7 @@ def start_logging(token: str) -> None:
 
 def _keep_the_loop_responsive() -> None:
     """Favour the event loop over the threads that fit models, which share its interpreter."""
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(0.001)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
     prepare_to_draw(load_matplotlib)  # now, rather than while someone waits for a chart
     sobol_draws(1)  # and SciPy likewise, for fleet odds
