@@ -65,23 +65,23 @@ def bars(
     A thin line spans a band's interval, if it has one.
     """
     rows = range(len(bands))
-    with new_chart(titles, 0.22 * len(bands), left=1.45, right=0.68) as axes:
-        axes.barh(rows, [band.value for band in bands], height=0.66, color=BLUE)
-        axes.hlines(rows, [b.low for b in bands], [b.high for b in bands], INK, linewidth=1)
-        for row, band in enumerate(bands):
-            axes.annotate(
-                band.text,
-                (0.985, row),
-                xycoords=("figure fraction", "data"),
-                ha="right",
-                va="center_baseline",
-                weight="bold",
-            )
-        label_rows(axes, [short_name(band.label, 18) for band in bands])
-        label_below(axes, ticks)
-        axes.set_xlim(0, ticks[-1][0])
-        axes.grid(axis="x", clip_on=False)
-        return image_of(axes, image_type)
+    axes = new_chart(titles, 0.22 * len(bands), left=1.45, right=0.68)
+    axes.barh(rows, [band.value for band in bands], height=0.66, color=BLUE)
+    axes.hlines(rows, [b.low for b in bands], [b.high for b in bands], INK, linewidth=1)
+    for row, band in enumerate(bands):
+        axes.annotate(
+            band.text,
+            (0.985, row),
+            xycoords=("figure fraction", "data"),
+            ha="right",
+            va="center_baseline",
+            weight="bold",
+        )
+    label_rows(axes, [short_name(band.label, 18) for band in bands])
+    label_below(axes, ticks)
+    axes.set_xlim(0, ticks[-1][0])
+    axes.grid(axis="x", clip_on=False)
+    return image_of(axes, image_type)
 
 
 def counts(
@@ -90,14 +90,14 @@ def counts(
     """Finishes so far, against the number needed."""
     finishes = [count for _, count in rows]
     most = max(needed, *finishes)
-    with new_chart(titles, 0.23 * len(rows), left=1.62, right=0.15) as axes:
-        colours = [BLUE if count >= needed else PALE for count in finishes]
-        axes.barh(range(len(rows)), finishes, height=0.6, color=colours)
-        axes.axvline(needed, color=INK, linewidth=1, linestyle="--")
-        label_rows(axes, [short_name(name, 20) for name, _ in rows])
-        label_below(axes, ((count, str(count)) for count in range(0, most + 1, 1 + most // 8)))
-        axes.set_xlim(0, most + 0.3)
-        return image_of(axes, image_type)
+    axes = new_chart(titles, 0.23 * len(rows), left=1.62, right=0.15)
+    colours = [BLUE if count >= needed else PALE for count in finishes]
+    axes.barh(range(len(rows)), finishes, height=0.6, color=colours)
+    axes.axvline(needed, color=INK, linewidth=1, linestyle="--")
+    label_rows(axes, [short_name(name, 20) for name, _ in rows])
+    label_below(axes, ((count, str(count)) for count in range(0, most + 1, 1 + most // 8)))
+    axes.set_xlim(0, most + 0.3)
+    return image_of(axes, image_type)
 
 
 def matrix(
@@ -112,23 +112,23 @@ def matrix(
     left, right = 1.4, 0.05
     cell = (WIDTH - left - right) / size
     points = min(11.0, cell * 45)
-    with new_chart(titles, size * min(max(cell, 0.19), 0.4), left, right) as axes:
-        # The range is wider than the shares', as the darkest colours would hide the text.
-        axes.pcolormesh(
-            range(size), range(size), shares, shading="nearest", cmap="RdBu", vmin=-0.15, vmax=1.15
-        )
-        cells = [
-            CellText(column, row, text, "white" if abs(share - 0.5) > 0.36 else "black")
-            for row in range(size)
-            for column, (share, text) in enumerate(zip(shares[row], texts[row], strict=True))
-            if text and not isnan(share)
-        ]
-        write_in_cells(axes, cells, points)
-        label_rows(axes, [f"{short_name(name, 15)} {row + 1}" for row, name in enumerate(names)])
-        label_below(axes, ((column, str(column + 1)) for column in range(size)))
-        axes.tick_params(labelsize=min(9, points + 2))
-        axes.tick_params(axis="x", labelsize=points)
-        return image_of(axes, image_type)
+    axes = new_chart(titles, size * min(max(cell, 0.19), 0.4), left, right)
+    # The range is wider than the shares', as the darkest colours would hide the text.
+    axes.pcolormesh(
+        range(size), range(size), shares, shading="nearest", cmap="RdBu", vmin=-0.15, vmax=1.15
+    )
+    cells = [
+        CellText(column, row, text, "white" if abs(share - 0.5) > 0.36 else "black")
+        for row in range(size)
+        for column, (share, text) in enumerate(zip(shares[row], texts[row], strict=True))
+        if text and not isnan(share)
+    ]
+    write_in_cells(axes, cells, points)
+    label_rows(axes, [f"{short_name(name, 15)} {row + 1}" for row, name in enumerate(names)])
+    label_below(axes, ((column, str(column + 1)) for column in range(size)))
+    axes.tick_params(labelsize=min(9, points + 2))
+    axes.tick_params(axis="x", labelsize=points)
+    return image_of(axes, image_type)
 
 
 def trend(titles: Titles, bands: tuple[Band, ...], image_type: ImageType = "png") -> bytes:
@@ -136,15 +136,15 @@ def trend(titles: Titles, bands: tuple[Band, ...], image_type: ImageType = "png"
     days = range(len(bands))
     lows = [band.low for band in bands]
     highs = [band.high for band in bands]
-    with new_chart(titles, 2.1, left=0.52, right=0.3) as axes:
-        if len(bands) == 1:
-            axes.vlines(days, lows, highs, PALE, linewidth=6)
-        axes.fill_between(days, lows, highs, color=PALE, linewidth=0)
-        axes.plot([band.value for band in bands], "o-", color=BLUE, markersize=4, clip_on=False)
-        label_races(axes, [band.label for band in bands])
-        label_chances(axes)
-        axes.set_ylim(-0.005, 1.005)
-        return image_of(axes, image_type)
+    axes = new_chart(titles, 2.1, left=0.52, right=0.3)
+    if len(bands) == 1:
+        axes.vlines(days, lows, highs, PALE, linewidth=6)
+    axes.fill_between(days, lows, highs, color=PALE, linewidth=0)
+    axes.plot([band.value for band in bands], "o-", color=BLUE, markersize=4, clip_on=False)
+    label_races(axes, [band.label for band in bands])
+    label_chances(axes)
+    axes.set_ylim(-0.005, 1.005)
+    return image_of(axes, image_type)
 
 
 def lines(
@@ -157,21 +157,19 @@ def lines(
     plot_height = 1.9
     key_row = 0.2 / plot_height  # in the units of the chances
     top = 1 + key_row * (len(boats) + 0.5)
-    with new_chart(titles, plot_height * top, left=0.52, right=0.3) as axes:
-        beside: dict[str, Any] = {"transform": axes.get_yaxis_transform(), "clip_on": False}
-        for row, (boat, (colour, marker)) in enumerate(zip(boats, LINE_STYLES, strict=False)):
-            first_on_top = 3 - row / len(boats)
-            axes.plot(boat.chances, color=colour, marker=marker, markersize=4, zorder=first_on_top)
-            level = top - (row + 0.3) * key_row
-            axes.plot(-0.06, level, color=colour, marker=marker, markersize=6, **beside)
-            axes.text(0, level, short_name(boat.name, 26), va="center_baseline", **beside)
-            axes.text(
-                1.04, level, boat.now, ha="right", va="center_baseline", weight="bold", **beside
-            )
-        label_races(axes, labels)
-        label_chances(axes)
-        axes.set_ylim(-0.03, top)
-        return image_of(axes, image_type)
+    axes = new_chart(titles, plot_height * top, left=0.52, right=0.3)
+    beside: dict[str, Any] = {"transform": axes.get_yaxis_transform(), "clip_on": False}
+    for row, (boat, (colour, marker)) in enumerate(zip(boats, LINE_STYLES, strict=False)):
+        first_on_top = 3 - row / len(boats)
+        axes.plot(boat.chances, color=colour, marker=marker, markersize=4, zorder=first_on_top)
+        level = top - (row + 0.3) * key_row
+        axes.plot(-0.06, level, color=colour, marker=marker, markersize=6, **beside)
+        axes.text(0, level, short_name(boat.name, 26), va="center_baseline", **beside)
+        axes.text(1.04, level, boat.now, ha="right", va="center_baseline", weight="bold", **beside)
+    label_races(axes, labels)
+    label_chances(axes)
+    axes.set_ylim(-0.03, top)
+    return image_of(axes, image_type)
 
 
 def season(
@@ -182,15 +180,15 @@ def season(
     placed = {at: place for at, (_, place, _) in enumerate(races) if place}
     missed = [at for at in range(len(races)) if at not in placed]
     last = max(2, *fleets)
-    with new_chart(titles, 2.1, left=0.4, right=0.3) as axes:
-        axes.bar(range(len(races)), fleets, width=0.7, bottom=0.5, color=FAINT, zorder=0)
-        axes.plot(list(placed), list(placed.values()), "o-", color=BLUE, markersize=5)
-        axes.plot(missed, [last + 1] * len(missed), "x", color=ORANGE, markeredgewidth=2)
-        label_races(axes, [label for label, _, _ in races])
-        label_left(axes, ((place, str(place)) for place in range(1, last + 1, 1 + last // 8)))
-        axes.set_ylim(last + 1.6, 0.4)
-        axes.grid(axis="y")
-        return image_of(axes, image_type)
+    axes = new_chart(titles, 2.1, left=0.4, right=0.3)
+    axes.bar(range(len(races)), fleets, width=0.7, bottom=0.5, color=FAINT, zorder=0)
+    axes.plot(list(placed), list(placed.values()), "o-", color=BLUE, markersize=5)
+    axes.plot(missed, [last + 1] * len(missed), "x", color=ORANGE, markeredgewidth=2)
+    label_races(axes, [label for label, _, _ in races])
+    label_left(axes, ((place, str(place)) for place in range(1, last + 1, 1 + last // 8)))
+    axes.set_ylim(last + 1.6, 0.4)
+    axes.grid(axis="y")
+    return image_of(axes, image_type)
 
 
 def calibration(
@@ -199,21 +197,21 @@ def calibration(
     """Forecasts against outcomes. Per band: the chance, the share that came true, and the pairs."""
     lowest = min(4, *(int(observed * 10) for _, observed, _ in points))
     tenths = [(tenth / 10, f"{tenth * 10}%") for tenth in range(11)]
-    with new_chart(titles, 2.5, left=0.52, right=0.25) as axes:
-        axes.plot([0.5, 1], [0.5, 1], "--", color=INK, linewidth=1)
-        for stated, observed, pairs in points:
-            axes.plot(stated, observed, "o", color=BLUE, markersize=7, clip_on=False)
-            is_above = observed >= stated  # its label keeps clear of the dashed line
-            axes.annotate(
-                f"n={pairs}",
-                (stated, observed),
-                xytext=(-7, 5) if is_above else (0, -14),
-                textcoords="offset points",
-                ha="right" if is_above else "center",
-                size=8,
-            )
-        label_below(axes, tenths[5:])
-        label_left(axes, tenths[lowest:])
-        axes.set(xlim=(0.45, 1.01), ylim=(lowest / 10 - 0.002, 1.02))
-        axes.grid()
-        return image_of(axes, image_type)
+    axes = new_chart(titles, 2.5, left=0.52, right=0.25)
+    axes.plot([0.5, 1], [0.5, 1], "--", color=INK, linewidth=1)
+    for stated, observed, pairs in points:
+        axes.plot(stated, observed, "o", color=BLUE, markersize=7, clip_on=False)
+        is_above = observed >= stated  # its label keeps clear of the dashed line
+        axes.annotate(
+            f"n={pairs}",
+            (stated, observed),
+            xytext=(-7, 5) if is_above else (0, -14),
+            textcoords="offset points",
+            ha="right" if is_above else "center",
+            size=8,
+        )
+    label_below(axes, tenths[5:])
+    label_left(axes, tenths[lowest:])
+    axes.set(xlim=(0.45, 1.01), ylim=(lowest / 10 - 0.002, 1.02))
+    axes.grid()
+    return image_of(axes, image_type)

@@ -5,10 +5,8 @@ when something is drawn.
 """
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from anyascii import anyascii
@@ -32,8 +30,6 @@ GREY = "#D5D9DE"
 FONT = "DejaVu Sans"  # comes with matplotlib
 
 Ticks = Iterable[tuple[float, str]]
-
-_one_at_a_time = Lock()  # matplotlib is not thread-safe
 
 
 class Titles(NamedTuple):
@@ -70,27 +66,24 @@ def load_matplotlib() -> None:
     matplotlib.rc("svg", fonttype="none", hashsalt="fleetodds")  # equal charts are equal files
 
 
-@contextmanager
-def new_figure(width: float, height: float) -> Iterator["Figure"]:
-    """An empty figure, in inches. Other threads wait to draw until the block ends."""
-    with _one_at_a_time:
-        load_matplotlib()
-        from matplotlib.figure import Figure
+def new_figure(width: float, height: float) -> "Figure":
+    """An empty figure, in inches. matplotlib is not thread-safe, so only one thread may draw."""
+    load_matplotlib()
+    from matplotlib.figure import Figure
 
-        yield Figure(figsize=(width, height))
+    return Figure(figsize=(width, height))
 
 
-@contextmanager
-def new_chart(titles: Titles, height: float, left: float, right: float) -> Iterator["Axes"]:
+def new_chart(titles: Titles, height: float, left: float, right: float) -> "Axes":
     """Axes of this height with their titles, between margins of `left` and `right` inches."""
     whole = BELOW + height + ABOVE
-    with new_figure(WIDTH, whole) as figure:
-        inches: dict[str, Any] = {"transform": figure.dpi_scale_trans}
-        figure.text(0.12, whole - 0.24, fitted(titles.title, 38), size=11, weight="bold", **inches)
-        figure.text(0.12, whole - 0.45, fitted(titles.subtitle, 56), **inches)
-        figure.text(WIDTH / 2, 0.1, fitted(titles.axis, 56), ha="center", **inches)
-        inside = WIDTH - left - right
-        yield figure.add_axes((left / WIDTH, BELOW / whole, inside / WIDTH, height / whole))
+    figure = new_figure(WIDTH, whole)
+    inches: dict[str, Any] = {"transform": figure.dpi_scale_trans}
+    figure.text(0.12, whole - 0.24, fitted(titles.title, 38), size=11, weight="bold", **inches)
+    figure.text(0.12, whole - 0.45, fitted(titles.subtitle, 56), **inches)
+    figure.text(WIDTH / 2, 0.1, fitted(titles.axis, 56), ha="center", **inches)
+    inside = WIDTH - left - right
+    return figure.add_axes((left / WIDTH, BELOW / whole, inside / WIDTH, height / whole))
 
 
 def image_of(drawn: "Axes | Figure", image_type: ImageType) -> bytes:

@@ -125,20 +125,20 @@ def draw_picture(
 ) -> bytes:
     height = BANNER + sum(block.height for block in blocks) + (FOOT if footer else 0.1)
     across = WIDTH - 2 * MARGIN
-    with new_figure(WIDTH, height) as figure:
-        # The axes' units are inches from the top left corner.
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
-        axes.set_axis_off()
-        axes.axhspan(0, BANNER, color=NAVY)
-        axes.axhspan(BANNER - 0.04, BANNER, color=GOLD)
-        _write(axes, (MARGIN, 0.33), title, across, 21, "white", bold=True)
-        _write(axes, (MARGIN, 0.68), subtitle, across, 13, "white")
-        top = BANNER
-        for block in blocks:
-            _draw_block(axes, block, top)
-            top += block.height
-        _write(axes, (MARGIN, height - 0.19), footer, across, 10, MUTED)
-        return image_of(figure, image_type)
+    figure = new_figure(WIDTH, height)
+    # The axes' units are inches from the top left corner.
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
+    axes.set_axis_off()
+    axes.axhspan(0, BANNER, color=NAVY)
+    axes.axhspan(BANNER - 0.04, BANNER, color=GOLD)
+    _write(axes, (MARGIN, 0.33), title, across, 21, "white", bold=True)
+    _write(axes, (MARGIN, 0.68), subtitle, across, 13, "white")
+    top = BANNER
+    for block in blocks:
+        _draw_block(axes, block, top)
+        top += block.height
+    _write(axes, (MARGIN, height - 0.19), footer, across, 10, MUTED)
+    return image_of(figure, image_type)
 
 
 def _draw_block(axes: "Axes", block: PictureBlock, top: float) -> None:

@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
@@ -17,9 +16,5 @@ def test_a_name_stays_text(name):
     assert chart_of(name, "png").startswith(b"\x89PNG")
 
 
-def test_threads_draw_what_one_thread_draws():
-    names = ["Ask", "Embla", "Freja", "Idun"]
-    with ThreadPoolExecutor(4) as threads:
-        together = list(threads.map(chart_of, names, ["svg"] * 4))
-    assert together == [chart_of(name, "svg") for name in names]
-    assert len(set(together)) == 4
+def test_equal_charts_are_equal_files():
+    assert chart_of("Ask", "svg") == chart_of("Ask", "svg") != chart_of("Embla", "svg")
