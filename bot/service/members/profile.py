@@ -12,8 +12,9 @@ from bot.service.members.fleet import fleet_as_asked
 from bot.service.members.progress import Improvement, progress
 from bot.service.results.boats import Boat
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.standings import Stakes, Standings, running_all
+from bot.service.series.standings import Standings, running_all
 from bot.service.series.table import Line
+from bot.service.series.titles import Stakes
 from bot.service.series.wins import Wins, wins
 from storage import members
 

@@ -24,20 +24,13 @@ from bot.service.series.ending import Over, is_over, is_over_by_now, sailed_of
 from bot.service.series.next_race import sailing_next
 from bot.service.series.rules import Rules
 from bot.service.series.table import Line, SeriesTable, table_after
-from bot.service.series.titles import Simulation
+from bot.service.series.titles import Simulation, Stakes
 from bot.service.series.verdict import certain_at_the_end, certain_so_far, possible_final_tables
 from bot.workers.once import once
 from model.forecaster import Forecaster, qualifies
 from model.series import Certainties, TitleChance, chances_among
 
 TITLE_WITHIN_REACH = 0.001  # any less is shown as "<0.1%", which tells a member nothing
-
-
-class Stakes(NamedTuple):
-    """What the next race is worth to a boat: its chance of the title either way."""
-
-    if_wins: float
-    if_ashore: float
 
 
 class Goal(NamedTuple):
@@ -187,15 +180,12 @@ class Standings:
 
     def stakes(self, line: Line | None) -> Stakes | None:
         """None for a boat with no chance to show, or whose title no longer hangs on any race."""
-        if not line or not self.races_left or not self.chance(line):
+        if not line or not self.races_left or not (chance := self.chance(line)):
             return None
         if self.has_won(line) or self.cannot_win(line):
             return None
         if line.number not in self._stakes:
-            self._stakes[line.number] = Stakes(
-                self.simulation.title_if_it_wins(line.number),
-                self.simulation.title_if_it_stays_ashore(line.number),
-            )
+            self._stakes[line.number] = self.simulation.stakes(line.number, chance.title)
         return self._stakes[line.number]
 
 

@@ -1,6 +1,7 @@
 """A table's title chances, from the model's belief after some race."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from bot.service.forecasts.fleet import NOTHING_SAID, Lineup
 from bot.service.forecasts.forecast import numbered
@@ -14,6 +15,13 @@ from model.series import Supposition, TitleChance, title_chances
 from model.series.chances import MIN_DRAWS
 
 TRIAL_DRAWS = 1000  # a chance of half a point goes unseen in these less than once in 100 times
+
+
+class Stakes(NamedTuple):
+    """What the next race is worth to a boat: its chance of the title either way."""
+
+    if_wins: float
+    if_ashore: float
 
 
 class Simulation:
@@ -42,19 +50,17 @@ class Simulation:
         """By the lines' numbers. The three-finish rule is not yet applied."""
         return self._chances(self._said, draws)
 
-    def title_if_it_wins(self, number: int) -> float:
-        """A line's chance of the title, if it wins the next race."""
-        return self._title_of(number, self._said._replace(winner=number))
-
-    def title_if_it_stays_ashore(self, number: int) -> float:
-        given = self._said._replace(ashore=self._said.ashore | {number})
-        return self._title_of(number, given)
-
-    def _title_of(self, number: int, given: Supposition) -> float:
-        """Most of a fleet has no hope, which a few endings show as surely as many."""
-        if not self._chances(given, TRIAL_DRAWS)[number].title:
-            return 0.0
-        return self._chances(given, MIN_DRAWS)[number].title
+    def stakes(self, number: int, title: float) -> Stakes:
+        """For the line of this number, whose chance of the title is now `title`."""
+        wins = self._said._replace(winner=number)
+        ashore = self._said._replace(ashore=self._said.ashore | {number})
+        # Most of a fleet has no hope, which a few endings show as surely as many.
+        if not title and not self._chances(wins, TRIAL_DRAWS)[number].title:
+            return Stakes(0.0, 0.0)
+        return Stakes(
+            self._chances(wins, MIN_DRAWS)[number].title,
+            self._chances(ashore, MIN_DRAWS)[number].title if title else 0.0,
+        )
 
     def _chances(self, given: Supposition, draws: int | None) -> dict[int, TitleChance]:
         return title_chances(self._table.scoring, self._belief, self._turnout, given, draws)
