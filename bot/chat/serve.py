@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -44,12 +43,11 @@ def start_logging(token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # there is no voice
 
 
-def _keep_the_loop_responsive() -> None:
-    """Favour the event loop over the threads that fit models, which share its interpreter."""
-    sys.setswitchinterval(0.001)
+def _warm_up() -> None:
+    """Do now what would otherwise hold up the event loop, or the first member to ask."""
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
-    prepare_to_draw(load_matplotlib)  # now, rather than while someone waits for a chart
-    sobol_draws(1)  # and SciPy likewise, for fleet odds
+    prepare_to_draw(load_matplotlib)
+    sobol_draws(1)  # loads SciPy, for fleet odds
     gc.freeze()  # or each full collection would walk every imported module
 
 
@@ -75,7 +73,7 @@ async def serve(
 
     `on_connected` gets the invite link and the servers' names, at start and on joining one.
     """
-    _keep_the_loop_responsive()
+    _warm_up()
     bot = Bot(service, Web())
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

@@ -77,6 +77,7 @@ class Context:
 
     async def compute(self, work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
         """Do slow work, such as anything that may fit a model, in the club's share of threads."""
+        self.shares.set_pace()
         return await self.shares.run(self.owner, partial(work, *args, **options))
 
     async def draw(self, chart: Callable[[], bytes]) -> bytes:

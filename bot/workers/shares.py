@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import sys
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -50,6 +51,14 @@ class Shares:
         running = loop.run_in_executor(_threads, contextvars.copy_context().run, work)
         running.add_done_callback(lambda _: self._end(turn))
         return await asyncio.shield(running)  # a thread cannot be stopped, so it keeps its turn
+
+    def set_pace(self) -> None:
+        """Set how long a thread keeps the interpreter when another wants it.
+
+        Short spells let an answer slip past another club's long job, but the switching takes
+        time, which is better spent on the work once several clubs are queueing.
+        """
+        sys.setswitchinterval(0.002 if len(self._waiting) > 2 else 0.0002)
 
     async def _wait_for(self, turn: _Turn) -> None:
         self._waiting.setdefault(turn.owner.club, []).append(turn)
