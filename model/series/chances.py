@@ -21,7 +21,7 @@ from model.turnout import turnout
 SEED = 42
 MIN_DRAWS = 12_000  # the standard error of a chance is at most 0.5 / sqrt(draws)
 MAX_DRAWS = 40_000
-SCORES_DRAWN = 6_000_000  # between those limits, a small series gets more draws for the same work
+SCORES_DRAWN = 3_000_000  # between those limits, a small series gets more draws for the same work
 SCORES_AT_ONCE = 500_000  # bounds memory
 
 _remembered: Memory[Floats] = Memory(8 * MEGABYTE, lambda places: places.nbytes)
