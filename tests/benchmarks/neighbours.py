@@ -29,10 +29,10 @@ async def waits_during(busy, discord, bot, dice):
     return [each.last - each.sent for each in exchanges]
 
 
-async def meanwhile(bench, name, burden):
+async def meanwhile(bench, name, burden, cold=large_club.SERVER):
     """The small club's times in a new process, while `burden(discord)` lasts."""
     servers = [large_club.SERVER, SMALL, UPLOADING]
-    async with bench.serving(servers, cold=large_club.SERVER) as (discord, bot):
+    async with bench.serving(servers, cold) as (discord, bot):
         began = time.perf_counter()
         busy = asyncio.ensure_future(burden(discord))
         seconds = await waits_during(busy, discord, bot, random.Random(name))

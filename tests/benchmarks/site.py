@@ -62,7 +62,9 @@ async def main(bench):
     bench.must("setup", "--site", "--channel", 0)
     load.add_club(bench, neighbours.SMALL)
     os.environ |= {"FLEETODDS_SITE_DIR": str(folder.parent), "TEST_ROUND_SECONDS": "1"}
-    await neighbours.meanwhile(bench, "a small club's answers", in_the_bot(bench, folder))
+    burden = in_the_bot(bench, folder)
+    # A cold club is hidden from the bot at first, which would take its pages down.
+    await neighbours.meanwhile(bench, "a small club's answers", burden, cold=None)
 
 
 if __name__ == "__main__":
