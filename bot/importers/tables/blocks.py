@@ -34,12 +34,13 @@ class Block:
     header: Header
     width: int  # of the header's row, with its empty cells
     rows: list[Row] = field(default_factory=list)
+    below: Sequence[Row] = ()  # the titles between the header and the first of the rows
 
     @cached_property
     def titles(self) -> list[str]:
-        """One text for each row above, or for each of its labelled cells or stamps."""
+        """One text for each row of titles, or for each of its labelled cells or stamps."""
         titles = []
-        for row in self.above:
+        for row in (*self.above, *self.below):
             stamps = [cell for cell in row.cells if BOILERPLATE.search(cell)]
             others = [cell for cell in row.cells if cell and cell not in stamps]
             titles += labelled_cells(others) or [" ".join(others)]
@@ -82,7 +83,7 @@ def cut_into_blocks(sheet: Sheet, named: Mapping[str, str], skipped: list[Skippe
     for piece in _pieces(sheet, named):
         if blocks and (not piece.rows or _continues(blocks[-1], piece)):
             blocks[-1].rows += piece.rows
-            skipped += [Skipped("rows", str(row.number)) for row in piece.above]
+            skipped += [Skipped("rows", str(row.number)) for row in (*piece.above, *piece.below)]
         else:
             blocks.append(piece)
     if sheet.rows and not blocks:
@@ -109,6 +110,9 @@ def _pieces(sheet: Sheet, named: Mapping[str, str]) -> Iterator[Block]:
             titles = []
         elif _is_title(row, piece.header):
             titles.append(row)
+        elif not piece.rows:
+            piece = replace(piece, rows=[row], below=titles)
+            titles = []
         elif titles:
             yield piece
             piece = Block(sheet.name, titles, piece.header.without(), piece.width, [row])

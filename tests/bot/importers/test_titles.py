@@ -220,3 +220,24 @@ def test_a_season_runs_through_new_year_only_if_one_title_says_so():
 
     assert season("Spring Series 2026 / Harbour SC 2025") is None
     assert season("Winter 2025 to 2026 / Harbour SC 2025") == Season(2025, through_new_year=True)
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (
+            "Place,Helm / Race 1 - 19 April / 1,A / 2,B / Race 2 - 26 April / 1,B / 2,A",
+            ["|Spring Series|Race 1|19 April|A B", "|Spring Series|Race 2|26 April|B A"],
+        ),
+        (
+            "Race 1 / Place,Helm / Fast Fleet / 1,A / 2,B / Slow Fleet / 1,C / 2,D",
+            ["Fast Fleet|Spring Series|Race 1||A B", "Slow Fleet|Spring Series|Race 1||C D"],
+        ),
+        (
+            "Rank,Boat,R1 / Lasers / 1,A,1 / 2,B,2 / Solos / 1,C,1 / 2,D,2",
+            ["Lasers|Spring Series|R1||A B", "Solos|Spring Series|R1||C D"],
+        ),
+    ],
+)
+def test_the_first_title_under_one_header_counts_like_the_later_ones(lines, expected):
+    assert outline(read(f"Spring Series / {lines}")) == expected
