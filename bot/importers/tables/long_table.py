@@ -39,10 +39,9 @@ def read_long_table(
     header: Header, rows: Sequence[Row], titled: Titled, skipped: list[Skipped]
 ) -> list[SourceSeries]:
     """The table's series. `titled` holds for rows that do not name their own fleet or race."""
-    rows = _in_one_spelling(header, rows)
+    rows = _in_one_spelling(header, _filled_down(header, rows))
     judge_columns(header, rows)
     find_codes(header, rows, ask=True)
-    rows = _filled_down(header, rows)
     entrants = read_entrants(header, rows, verbatim=is_old_export(header.cells))
     starts = _starts(header, rows, titled)
     starts = [part for start in starts for part in _by_start_time(header, rows, entrants, start)]

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from bot.importers import read_file
+from tests.bot.importers.reading import orders, read
 from tests.support.club import refused, table
 from tests.support.workbooks import ods, xlsx
 
@@ -314,3 +315,12 @@ def test_one_odd_row_is_listed_and_the_rest_is_read(old, new, reason, named, rac
     source = read_file(CLEAN.replace(old, new).encode(), {})
     assert any(named in what for why, what in source.skipped if why == reason)
     assert len(source.series[0].races) == races
+
+
+def test_fleets_in_merged_cells_are_not_taken_for_prize_groups():
+    source = read(
+        "Date,Fleet,Helm,Pos / 2026-04-19,Fast,A,1 / ,,B,2 / ,Slow,C,1 / ,,D,2 / "
+        "2026-04-26,Fast,B,1 / ,,A,2 / ,Slow,D,1 / ,,C,2"
+    )
+    assert [series.fleet for series in source.series] == ["Fast", "Slow"]
+    assert orders(source) == ["A B", "B A", "C D", "D C"]
