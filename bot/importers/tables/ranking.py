@@ -46,7 +46,11 @@ def read_ranking(
         if all(rank is None for rank in ranks):  # the rows are in the order of the figures
             ranks = [None if figure is None else figures.index(figure) + 1 for figure in figures]
         table = dict(zip(boats, map(Placing, ranks, figures), strict=True))
-    elif not _holds_no_sums(header, rows, at) and not _some_do_not_qualify(ranks, figures):
+    elif not (
+        _holds_no_sums(header, rows, at)
+        or _some_do_not_qualify(ranks, figures)
+        or _rewards_places(header, rows, ranks, figures)
+    ):
         return table, ""
     return table, header.cells[at][:30]
 
@@ -58,7 +62,7 @@ def _ranked_column(
     has_ranks = any(rank is not None for rank in ranks)
     order = ranks if has_ranks else range(1, len(rows) + 1)
     unused = [at for at in header.unused if header.cells[at] and any(_figures(rows, at))]
-    averages = [at for at in unused if NO_SUM.search(header.cells[at])]
+    averages = [at for at in unused if _holds_no_sums(header, rows, at)]
     candidates = averages if total is None else [total, *averages]
     enough_ranks = sum(map(bool, ranks)) > _TOO_FEW_TO_SHOW_AN_ORDER
     if enough_ranks and not _follow(ranks, _sums(header, rows)):
@@ -100,7 +104,7 @@ def _follow(ranks: Sequence[int | None], figures: Sequence[float | None]) -> boo
 
 
 def _holds_no_sums(header: Header, rows: Sequence[Row], at: int) -> bool:
-    """Whether a column of totals holds percentages or averages, whatever its heading."""
+    """Whether a column holds percentages or averages, whatever its heading."""
     if NO_SUM.search(header.cells[at]) or any("%" in row.cells[at] for row in rows):
         return True
     is_mean = [
@@ -109,6 +113,19 @@ def _holds_no_sums(header: Header, rows: Sequence[Row], at: int) -> bool:
         if figure and len(points := _counted_points(header, row)) > 1
     ]
     return sum(is_mean) * 2 > len(is_mean)
+
+
+def _rewards_places(
+    header: Header, rows: Sequence[Row], ranks: Sequence[int | None], totals: Sequence[float | None]
+) -> bool:
+    """Whether the highest total wins, though it goes with lower scores than the lowest does."""
+    order = ranks if any(ranks) else range(1, len(rows) + 1)
+    if _rise(order, totals) or not _follow(order, totals):
+        return False
+    counted = zip(totals, (_counted_points(header, row) for row in rows), strict=True)
+    lines = sorted((total, points) for total, points in counted if total and points)
+    no_sums = sum(abs(total - sum(points)) > ROUNDING for total, points in lines)
+    return no_sums * 2 > len(lines) and fmean(lines[-1][1]) < fmean(lines[0][1])
 
 
 def _some_do_not_qualify(ranks: Sequence[int | None], totals: Sequence[float | None]) -> bool:

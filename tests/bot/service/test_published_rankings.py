@@ -106,3 +106,15 @@ async def test_a_blank_stays_blank_beside_a_percentage(club):
     await club.load(PERCENTAGES.replace("1,DNC,DNC,1", "1,,,1"), course="Bay")
     (auk, *_) = await as_json(club)
     assert [score["points"] for score in auk["scores"]] == [1, None, None, 1]
+
+
+@pytest.mark.parametrize("heading", ["Score", "Total"])
+async def test_a_percentage_is_told_by_its_figures_under_any_heading(club, heading):
+    await club.load(PERCENTAGES.replace("Score %", heading).replace("DNC", ""), course="Bay")
+    assert f"ranked on “{heading}”" in await reply(club)
+
+
+async def test_an_average_is_told_by_its_figures_on_a_page_with_no_ranks(club):
+    page = "Båd;6/5/26;13/5/26;20/5/26;Gns.\nAlk;1;;1;1\nBlis;2;1;2;1,67\nTerne;3;2;;2,5"
+    await club.load(page, course="Bay")
+    assert await table(club) == "1 Alk 1, 2 Blis 1.67, 3 Terne 2.5"
