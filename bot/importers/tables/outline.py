@@ -5,6 +5,7 @@ their kind, as `Race 3` and `Gold Fleet` do. One such as `Lasers` counts only wh
 to tell two blocks apart, and then their boats show what it names.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -21,12 +22,16 @@ from bot.importers.titles import (
     split_fleet,
     stated_discards,
 )
+from bot.race_labels import race_number
 
 Kind = Literal["series", "fleet", "label", "date"]
 Facts = dict[Kind, str]  # in the order in which the titles state them
 
 # What a title ends, if that was stated under the title which it replaces.
 _ENDS: dict[Kind, set[Kind]] = {"series": {"fleet", "label", "date"}, "label": {"date"}}
+_TIME_OF_YEAR = re.compile(
+    r"\b(?:spring|summer|autumn|fall|winter|forår|sommer|efterår|vinter)\b", re.IGNORECASE
+)
 
 
 def titles_of(block: Block, several: bool) -> list[str]:
@@ -120,6 +125,7 @@ def _kinds_of_plain_names(
         race = facts[at].get("label") or facts[at].get("date")
         by_race["every race" if block.header.is_grid else race].append(at)
     kinds: dict[str, Kind] = {}
+    numbers_run_on = _numbers_run_across_days(facts)
     for rivals in by_race.values():
         boats = {at: blocks[at].boats() for at in rivals}
         blocks_with_boat = Counter(boat for own in boats.values() for boat in own)
@@ -133,9 +139,26 @@ def _kinds_of_plain_names(
             if sum(blocks_with_boat[boat] > 1 for boat in boats[at]) * 2 > len(boats[at]):
                 shares_its_date = blocks_on_date[facts[at].get("date")] > 1
                 kind = _kind_for_same_boats(own[-1], blocks[at].header, facts[at], shares_its_date)
+                if numbers_run_on and not shares_its_date and _heads_races(own[-1], titles[at]):
+                    kind = "series"  # the numbers start again under it
             if kind and not (kind == "fleet" and any(title.fleet for title in titles[at])):
                 kinds[own[-1]] = kind
     return kinds
+
+
+def _numbers_run_across_days(facts: Sequence[Facts]) -> bool:
+    """Whether races are numbered through a series, so that some day has no race 1."""
+    days = defaultdict(set)
+    for each in facts:
+        if "date" in each and "label" in each:
+            days[each["date"]].add(race_number(each["label"]))
+    return any(1 not in numbers for numbers in days.values())
+
+
+def _heads_races(name: str, titles: Sequence[Titled]) -> bool:
+    """Whether the name has a line to itself over a numbered race, and no title names a series."""
+    stands_alone = not any(title.names_a_race for title in titles if title.name == name)
+    return stands_alone and any(t.label for t in titles) and not any(t.series for t in titles)
 
 
 def _kind_for_same_boats(
@@ -146,7 +169,7 @@ def _kind_for_same_boats(
         return None
     if header.is_one_race and "label" not in facts:
         return "label"
-    if SERIES_WORD.search(name):
+    if SERIES_WORD.search(name) or _TIME_OF_YEAR.search(name):
         return "series"
     return None if header.is_long else "fleet"  # another scoring, such as IRC beside ECHO
 

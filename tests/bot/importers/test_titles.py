@@ -241,3 +241,27 @@ def test_a_season_runs_through_new_year_only_if_one_title_says_so():
 )
 def test_the_first_title_under_one_header_counts_like_the_later_ones(lines, expected):
     assert outline(read(f"Spring Series / {lines}")) == expected
+
+
+@pytest.mark.parametrize("form", ["sheet", "h3"])
+@pytest.mark.parametrize("names", [("Spring 2026", "Summer 2026"), ("Early Bird", "Midsummer")])
+def test_a_series_needs_no_such_word_where_the_numbers_start_again(names, form):
+    lines = (
+        f"{names[0]} / Race 1 - 5 April / {FAST} / Race 2 - 12 April / {FAST} / "
+        f"{names[1]} / Race 1 - 7 June / {FAST}"
+    )
+    source = read(lines if form == "sheet" else as_page(lines, form))
+    assert [(each.title, len(each.races)) for each in source.series] == list(
+        zip(names, (2, 1), strict=True)
+    )
+
+
+def test_a_name_over_each_days_race_1_is_no_series():
+    lines = f"Opening day / Race 1 - 5 April / {FAST} / Ladies day / Race 1 - 12 April / {FAST}"
+    assert len(read(f"Sunday Series / {lines}").series) == 1
+
+
+def test_grids_named_for_the_time_of_year_are_series_and_no_fleets():
+    grid = [["Boat", "R1", "R2"], ["A", 1, 2], ["B", 2, 1]]
+    source = read(xlsx(Forår=grid, Efterår=grid))
+    assert [(each.fleet, each.title) for each in source.series] == [("", "Forår"), ("", "Efterår")]
