@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bot.present.card import Card, clip, length
-from bot.present.standings_rules import hint_for_admins, notes, progress, title
+from bot.present.standings_rules import hint_for_admins, how_it_is_ranked, notes, progress, title
 from bot.present.voice import Markup, Voice
 from bot.race_labels import race_number
 from bot.service.series.choosing import Asked
@@ -62,6 +62,8 @@ def scores_page(say: Voice, asked: Asked, first: int = 0) -> StandingsPage:
         card.add(line)
     rest = len(standings.lines) - first - len(shown)
     card.add(say("more", count=rest) if rest > 0 else "")
+    if not first:
+        card.add(how_it_is_ranked(say, standings))
     return StandingsPage(card, first + len(shown) if rest > 0 else None)
 
 

@@ -80,7 +80,7 @@ def _assumed_length(say: Voice, standings: Standings) -> Markup:
 def notes(say: Voice, standings: Standings) -> list[str]:
     """What stands under a table: how to read it, what was assumed, and why anything is missing."""
     found = (
-        _how_it_is_ranked(say, standings),
+        how_it_is_ranked(say, standings),
         assumed_line(say, standings),
         _what_is_missing(say, standings),
     )
@@ -93,7 +93,7 @@ def hint_for_admins(say: Voice, standings: Standings) -> str:
     return say("standings.can_be_set") if is_unstated and standings.can_be_simulated else ""
 
 
-def _how_it_is_ranked(say: Voice, standings: Standings) -> str:
+def how_it_is_ranked(say: Voice, standings: Standings) -> str:
     if standings.table.is_only_a_sum:
         return say("standings.only_a_sum", heading=standings.series.record.ranked_on)
     ranked = [line.ranked for line in standings.lines]

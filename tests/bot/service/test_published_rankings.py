@@ -5,8 +5,10 @@ import random
 
 import pytest
 
+from bot.present.standings import scores_page
+from tests.support.club import ENGLISH
 from tests.support.samples import class_payload
-from tests.support.series import as_json, reply, set_series, standings, table
+from tests.support.series import as_json, asked, reply, set_series, standings, table
 
 PERCENTAGES = """Twilight Series 2025
 Pos,Boat,2025-05-07,2025-05-14,2025-05-21,2025-05-28,Score %
@@ -49,6 +51,7 @@ async def test_sums_crown_nobody_in_a_series_that_is_ranked_on_something_else(cl
     await club.edit("2025-05-28", "Dunlin", code="DSQ")
     assert not (await standings(club)).champions
     assert "These are sums of points" in await reply(club)
+    assert "These are sums of points" in scores_page(ENGLISH, await asked(club)).card.as_text()
 
 
 @pytest.mark.parametrize("case", ["all-dnq.csv", None])
