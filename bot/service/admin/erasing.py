@@ -24,6 +24,7 @@ class Erasure(NamedTuple):
     """What erasing a boat would do."""
 
     boat: Boat
+    elsewhere: list[Boat]  # the same boat on other courses
     names: list[str]  # all that would go
     neutral: str
 
@@ -38,12 +39,36 @@ def plan_erasure_by_entry(context: Context, entry_id: str) -> Erasure | None:
 
 
 def _erasure_of(context: Context, boat: Boat) -> Erasure:
-    names = [boat.name, *boat.boat_names, *boat.nicknames, *boat.helms, *boat.sails]
+    elsewhere = _elsewhere(context, boat)
+    names = [
+        name
+        for each in (boat, *elsewhere)
+        for name in (each.name, *each.boat_names, *each.nicknames, *each.helms, *each.sails)
+    ]
     taken = {name_key(e.entrant.shown) for e in context.results.erased_entries}
     taken.update(name_key(n) for each in context.results.all_courses.values() for n in each.boats)
     word = languages()[context.settings.language].strings["boat.erased_name"]
     neutral = next(name for n in count(1) if name_key(name := f"{word} {n}") not in taken)
-    return Erasure(boat, list(dict.fromkeys(names)), neutral)
+    return Erasure(boat, elsewhere, list(dict.fromkeys(names)), neutral)
+
+
+def _marks(boat: Boat) -> set[tuple[str, str]]:
+    return {mark for entry in boat.entries for mark in erased.fingerprints(entry.entrant).items()}
+
+
+def _elsewhere(context: Context, boat: Boat) -> list[Boat]:
+    """The boat on each other course. Where two could be it, neither is: they would become one."""
+    marks = _marks(boat)
+    found = []
+    for course in context.results.all_courses.values():
+        fitting = [
+            other
+            for other in course.boats.values()
+            if any(erased.is_surely(entry.entrant, marks) for entry in other.entries)
+        ]
+        if len(fitting) == 1 and boat.lead.id not in course.boat_of:
+            found += fitting
+    return found
 
 
 async def erase(context: Context, plan: Erasure) -> Text:
@@ -55,7 +80,8 @@ async def erase(context: Context, plan: Erasure) -> Text:
     longest_first = sorted(map(re.escape, names), key=len, reverse=True)
     pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(longest_first)})(?![^\W_])", re.IGNORECASE)
     was_called = {name_key(name) for name in names}
-    course_ids = {each.id for each in context.results.by_id[plan.boat.course.id].siblings}
+    courses = (context.results.by_id[boat.course.id] for boat in (plan.boat, *plan.elsewhere))
+    course_ids = {each.id for course in courses for each in course.siblings}
     async with context.database.write() as sql:
         await context.next_revision(sql)
         await statements.rewrite(sql, club_id, rewritten)
@@ -87,17 +113,19 @@ def _rewritten(
     course = context.results.by_id[plan.boat.course.id]
     records = {body: record_in(body) for body in bodies}
     entries = {body: each for body, each in records.items() if isinstance(each, Entry)}
-    marks = {mark for e in plan.boat.entries for mark in erased.fingerprints(e.entrant).items()}
+    marks = _marks(plan.boat)
+    standing = {entry_id for each in context.results.by_id.values() for entry_id in each.boat_of}
+    own = {entry_id for boat in (plan.boat, *plan.elsewhere) for entry_id in boat.entry_ids}
     family = {each.id for each in course.siblings}
     now = context.results.families.course_ids.now
 
     def is_ours(entry: Entry) -> bool:
-        if entry.id in course.boat_of:
-            return entry.id in plan.boat.entry_ids
+        if entry.id in standing:
+            return entry.id in own
         # Only undone changes have it.
         is_named = name_key(entry.entrant.shown) in map(name_key, plan.names)
         is_it = is_named or erased.is_that_boat(entry.entrant, marks, course)
-        return is_it and now(entry.course_id) in family
+        return (is_it and now(entry.course_id) in family) or erased.is_surely(entry.entrant, marks)
 
     neutral = Entrant(team=plan.neutral, publisher_id=plan.boat.lead.id)
     ours = {body: entry for body, entry in entries.items() if is_ours(entry)}

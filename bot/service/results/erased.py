@@ -66,6 +66,9 @@ def erased_entry(results: ClubResults, course: CourseResults, entry: Entry) -> E
             return same
         if is_that_boat(entry.entrant, {mark for e in entries for mark in e.erased}, course):
             return as_erased(entry, neutral)
+    for each in results.erased_entries:
+        if is_surely(entry.entrant, set(each.erased)):
+            return as_erased(entry, each.entrant)
     return without_helm(entry, erased_helms(results.erased_entries))
 
 
@@ -77,6 +80,14 @@ def erased_helms(entries: list[Entry]) -> dict[str, str]:
         for detail, mark in _as_listed(entry)
         if detail == "helm" or len(_as_listed(entry)) == 1
     }
+
+
+def is_surely(entrant: Entrant, marks: set[tuple[str, str]]) -> bool:
+    """Whether it is that boat even on another course: two details agree, and no helm differs."""
+    ours = fingerprints(entrant)
+    agreeing = {detail for detail in _DETAILS if (detail, ours.get(detail)) in marks}
+    has_helms = "helm" in ours and any(detail == "helm" for detail, _ in marks)
+    return len(agreeing) > 1 and ("helm" in agreeing or not has_helms)
 
 
 def is_that_boat(entrant: Entrant, marks: set[tuple[str, str]], course: CourseResults) -> bool:

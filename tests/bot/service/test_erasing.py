@@ -85,3 +85,21 @@ async def test_a_name_that_an_admin_gave_or_types_is_erased_too(club, sailed, tm
     await club.edit("R3", "Quetzal", place=1)
     assert (await club.orders())[-2:] == ["Boat 1 Brant Coot", "Boat 1 Coot"]
     assert names_on_disk(tmp_path) == []
+
+
+async def test_the_same_boat_goes_from_other_courses_and_from_later_ones(club, tmp_path):
+    await club.load(listed(f"{QUILL} / Brant,Bo Keel,2"))
+    await club.load(listed(f"Coot,Cy,3 / {QUILL} / Eider,Di,4", course="Offshore"))
+    context = await club.context()
+    await erasing.erase(context, erasing.plan_erasure(context, "Quetzal", "Bay"))
+    await club.load(listed(f"Fulmar,Ed,5 / Gull,Flo,6 / {QUILL}", course="Pond"))
+    assert await club.orders("Offshore") == ["Coot Boat 1 Eider"]
+    assert await club.orders("Pond") == ["Fulmar Gull Boat 1"]
+    assert names_on_disk(tmp_path) == []
+
+
+async def test_a_namesake_on_another_course_keeps_its_name(club):
+    await club.load(listed(f"{QUILL} / Brant,Bo Keel,2"))
+    await club.load(listed("Coot,Cy,3 / Quetzal,Dan Poe,88", course="Offshore"))
+    await erase(club, "Nora Quill")
+    assert await club.orders("Offshore") == ["Coot Quetzal"]
