@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
 from bot.importers.cells import Typed, from_spreadsheet_text
@@ -65,3 +66,22 @@ def read_cell(reader: Callable[[str], T], header: Header, row: Row, column: int 
         raise UserError(
             "row.unreadable", row=row.number, value=text[:60], heading=heading
         ) from None
+
+
+def filled_down(header: Header, rows: Sequence[Row], *roles: str) -> Sequence[Row]:
+    """The rows with a group's cells repeated, where only its first row has them, as if merged."""
+    for role in roles:
+        texts = column(header, rows, role)
+        if not texts or not texts[0] or texts.count("") * 2 < len(texts):
+            continue
+        if not any(above and above == below for above, below in pairwise(texts)):
+            filled: Iterable[str] = accumulate(texts, lambda above, text: text or above)
+            rows = with_column(rows, header.columns[role], filled)
+    return rows
+
+
+def with_column(rows: Sequence[Row], at: int, texts: Iterable[str]) -> list[Row]:
+    return [
+        row._replace(cells=(*row.cells[:at], text, *row.cells[at + 1 :]))
+        for row, text in zip(rows, texts, strict=True)
+    ]

@@ -11,7 +11,7 @@ from bot.importers.dates import heads_a_day, split_time
 from bot.importers.entrants import number_twins, read_entrants, tell_twins_apart, unusable
 from bot.importers.headings import NAME_ROLES, Header
 from bot.importers.race_order import sailing_order
-from bot.importers.rows import Row, column
+from bot.importers.rows import Row, column, filled_down
 from bot.importers.source import Fault, Skipped, SourceRace, SourceResult, SourceSeries, note
 from bot.importers.tables.contents import season_in
 from bot.importers.tables.ranking import placing_in, read_ranking
@@ -35,6 +35,7 @@ def read_grid(
 ) -> list[SourceSeries]:
     """A series for each fleet in the grid. `titled` names those that no column names."""
     header, boats = _dates_and_boats(header, rows, skipped)
+    boats = list(filled_down(header, boats, "series", "course", "division", "class", "flight"))
     boats = _without_thousands_signs(header, boats)
     found = []
     for title, in_series in _grouped(header, boats, "series"):

@@ -2,16 +2,15 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, pairwise
 
 from bot.importers import cells
 from bot.importers.dates import heads_a_day, readings, split_time, time_of_day
 from bot.importers.entrants import number_twins, read_entrants, repeats, tell_twins_apart
 from bot.importers.headings import RESULT_ROLES, Header
 from bot.importers.labels import date_and_number
-from bot.importers.rows import Row, column, columns
+from bot.importers.rows import Row, column, columns, filled_down, with_column
 from bot.importers.source import Fault, Skipped, SourceRace, SourceSeries, note
 from bot.importers.tables.contents import find_codes, judge_columns, season_in
 from bot.importers.tables.export import is_old_export
@@ -39,7 +38,7 @@ def read_long_table(
     header: Header, rows: Sequence[Row], titled: Titled, skipped: list[Skipped]
 ) -> list[SourceSeries]:
     """The table's series. `titled` holds for rows that do not name their own fleet or race."""
-    rows = _in_one_spelling(header, _filled_down(header, rows))
+    rows = _in_one_spelling(header, filled_down(header, rows, *RACE_ROLES, "class"))
     judge_columns(header, rows)
     find_codes(header, rows, ask=True)
     entrants = read_entrants(header, rows, verbatim=is_old_export(header.cells))
@@ -158,27 +157,8 @@ def _in_one_spelling(header: Header, rows: Sequence[Row]) -> Sequence[Row]:
         for text, _ in Counter(texts).most_common():
             usual.setdefault(name_key(text), text)
         if len(usual) < len(set(texts)):
-            rows = _with_column(rows, header.columns[role], [usual[name_key(t)] for t in texts])
+            rows = with_column(rows, header.columns[role], [usual[name_key(t)] for t in texts])
     return rows
-
-
-def _filled_down(header: Header, rows: Sequence[Row]) -> Sequence[Row]:
-    """The rows with a race's cells repeated, where they stand only on its first, as if merged."""
-    for role in RACE_ROLES:
-        texts = column(header, rows, role)
-        if not texts or not texts[0] or texts.count("") * 2 < len(texts):
-            continue
-        if not any(above and above == below for above, below in pairwise(texts)):
-            filled: Iterable[str] = accumulate(texts, lambda above, text: text or above)
-            rows = _with_column(rows, header.columns[role], filled)
-    return rows
-
-
-def _with_column(rows: Sequence[Row], at: int, texts: Iterable[str]) -> list[Row]:
-    return [
-        row._replace(cells=(*row.cells[:at], text, *row.cells[at + 1 :]))
-        for row, text in zip(rows, texts, strict=True)
-    ]
 
 
 def _check_blanks(header: Header, starts: Sequence[_Start], entrants: Sequence[Entrant]) -> None:

@@ -324,3 +324,18 @@ def test_fleets_in_merged_cells_are_not_taken_for_prize_groups():
     )
     assert [series.fleet for series in source.series] == ["Fast", "Slow"]
     assert orders(source) == ["A B", "B A", "C D", "D C"]
+
+
+@pytest.mark.parametrize("heading", ["Fleet", "Class"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "{},Rank,Helm,R1,R2 / Laser,1,A,1,1 / ,2,B,2,2 / Solo,1,C,1,1 / ,2,D,2,2",
+        "Race,{},Helm,Pos / 1,Laser,A,1 / ,,B,2 / ,Solo,C,1 / ,,D,2 / "
+        "2,Laser,A,1 / ,,B,2 / ,Solo,C,1 / ,,D,2",
+    ],
+)
+def test_a_merged_fleet_or_class_holds_for_the_rows_beside_it(lines, heading):
+    source = read(lines.format(heading))
+    assert [series.fleet for series in source.series] == ["Laser", "Solo"]
+    assert orders(source) == ["A B", "A B", "C D", "C D"]
