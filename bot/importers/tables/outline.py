@@ -124,7 +124,7 @@ def _kinds_of_plain_names(
     for at, block in enumerate(blocks):
         race = facts[at].get("label") or facts[at].get("date")
         by_race["every race" if block.header.is_grid else race].append(at)
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, Kind] = dict.fromkeys(_names_with_own_boats(blocks, titles, facts), "fleet")
     numbers_run_on = _numbers_run_across_days(facts)
     for rivals in by_race.values():
         boats = {at: blocks[at].boats() for at in rivals}
@@ -144,6 +144,22 @@ def _kinds_of_plain_names(
             if kind and not (kind == "fleet" and any(title.fleet for title in titles[at])):
                 kinds[own[-1]] = kind
     return kinds
+
+
+def _names_with_own_boats(
+    blocks: Sequence[Block], titles: Sequence[Sequence[Titled]], facts: Sequence[Facts]
+) -> list[str]:
+    """The plain names over runs of races, if each has other boats, on whatever days they sail."""
+    boats: dict[str, set[str]] = defaultdict(set)
+    name = ""
+    for block, own, known in zip(blocks, titles, facts, strict=True):
+        plain = [t.name for t in own if t.name and not (t.series or t.names_a_race)]
+        name = plain[-1] if plain else name
+        if name and block.header.is_one_race and "fleet" not in known:
+            boats[name] |= block.boats()
+    names_with_boat = Counter(boat for own in boats.values() for boat in own)
+    is_shared = (sum(names_with_boat[b] > 1 for b in own) * 2 > len(own) for own in boats.values())
+    return list(boats) if len(boats) > 1 and not any(is_shared) else []
 
 
 def _numbers_run_across_days(facts: Sequence[Facts]) -> bool:

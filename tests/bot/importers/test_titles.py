@@ -265,3 +265,18 @@ def test_grids_named_for_the_time_of_year_are_series_and_no_fleets():
     grid = [["Boat", "R1", "R2"], ["A", 1, 2], ["B", 2, 1]]
     source = read(xlsx(Forår=grid, Efterår=grid))
     assert [(each.fleet, each.title) for each in source.series] == [("", "Forår"), ("", "Efterår")]
+
+
+@pytest.mark.parametrize("form", ["sheet", "h3"])
+@pytest.mark.parametrize("last_day", ["18 April", "19 April"])
+def test_names_over_other_boats_are_fleets_even_on_other_days(last_day, form):
+    lines = (
+        f"Spring Series / Cruisers / 11 April / {FAST} / 18 April / {FAST} / "
+        f"Dinghies / 12 April / {SLOW} / {last_day} / {SLOW}"
+    )
+    assert outline(read(lines if form == "sheet" else as_page(lines, form))) == [
+        "Cruisers|Spring Series||11 April|A B",
+        "Cruisers|Spring Series||18 April|A B",
+        "Dinghies|Spring Series||12 April|C D",
+        f"Dinghies|Spring Series||{last_day}|C D",
+    ]
