@@ -8,6 +8,7 @@ to tell two blocks apart, and then their boats show what it names.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Literal
 
 from bot.importers.headings import Header
@@ -124,15 +125,20 @@ def _kinds_of_plain_names(
     for at, block in enumerate(blocks):
         race = facts[at].get("label") or facts[at].get("date")
         by_race["every race" if block.header.is_grid else race].append(at)
-    kinds: dict[str, Kind] = dict.fromkeys(_names_with_own_boats(blocks, titles, facts), "fleet")
+    uses = Counter(title.name for own in titles for title in own)
+    fleets = _names_with_own_boats(blocks, titles, facts, uses)
+    kinds: dict[str, Kind] = dict.fromkeys(fleets, "fleet")
     numbers_run_on = _numbers_run_across_days(facts)
     for rivals in by_race.values():
         boats = {at: blocks[at].boats() for at in rivals}
         blocks_with_boat = Counter(boat for own in boats.values() for boat in own)
         blocks_on_date = Counter(facts[at].get("date") for at in rivals)
         common = set.intersection(*({title.name for title in titles[at]} for at in rivals))
+        among_rivals = Counter(title.name for at in rivals for title in titles[at])
         for at in rivals:
             own = [title.name for title in titles[at] if title.name and title.name not in common]
+            # A fleet's name comes again in other races, and a remark under it does not.
+            own = [name for name in own if uses[name] > among_rivals[name] == 1] or own
             if not own:
                 continue
             kind: Kind | None = "fleet"
@@ -147,13 +153,19 @@ def _kinds_of_plain_names(
 
 
 def _names_with_own_boats(
-    blocks: Sequence[Block], titles: Sequence[Sequence[Titled]], facts: Sequence[Facts]
+    blocks: Sequence[Block],
+    titles: Sequence[Sequence[Titled]],
+    facts: Sequence[Facts],
+    uses: Mapping[str, int],
 ) -> list[str]:
     """The plain names over runs of races, if each has other boats, on whatever days they sail."""
     boats: dict[str, set[str]] = defaultdict(set)
     name = ""
     for block, own, known in zip(blocks, titles, facts, strict=True):
-        plain = [t.name for t in own if t.name and not (t.series or t.names_a_race)]
+        # What stands under one race's title, and nowhere else, is a remark on that race.
+        above = list(takewhile(lambda title: not title.names_a_race, own))
+        names = above + [title for title in own[len(above) :] if uses[title.name] > 1]
+        plain = [t.name for t in names if t.name and not (t.series or t.names_a_race)]
         name = plain[-1] if plain else name
         if name and block.header.is_one_race and "fleet" not in known:
             boats[name] |= block.boats()

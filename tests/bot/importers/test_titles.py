@@ -280,3 +280,26 @@ def test_names_over_other_boats_are_fleets_even_on_other_days(last_day, form):
         "Dinghies|Spring Series||12 April|C D",
         f"Dinghies|Spring Series||{last_day}|C D",
     ]
+
+
+@pytest.mark.parametrize("form", ["sheet", "p"])
+def test_remarks_under_races_with_other_boats_name_no_fleets(form):
+    lines = (
+        f"Spring Series / Race 1 - 5 April / Light airs / {FAST} / "
+        f"Race 2 - 12 April / Very windy / {SLOW} / 3,A"
+    )
+    assert outline(read(lines if form == "sheet" else as_page(lines, form))) == [
+        "|Spring Series|Race 1|5 April|A B",
+        "|Spring Series|Race 2|12 April|C D A",
+    ]
+
+
+def test_a_remark_under_a_fleets_name_does_not_replace_it():
+    source = read(
+        f"Race 1 - 5 April / Lasers / {FAST} / Solos / {SLOW} / "
+        f"Race 2 - 12 April / Lasers / Well done, all / {FAST} / Solos / {SLOW}"
+    )
+    assert [(each.fleet, len(each.races)) for each in source.series] == [
+        ("Lasers", 2),
+        ("Solos", 2),
+    ]
