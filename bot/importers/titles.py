@@ -59,7 +59,8 @@ _START = re.compile(
 )
 _REMARK = re.compile(
     r"\b(?:course|distance|wind|vind|tide|weather|race officer|p?ro|ood) ?:.*|"
-    r"^(?:wind|vind) .*\d.*|^(?:next|næste) .*",
+    r"^(?:wind|vind) .*\d.*|^(?:next|næste|sponsored|sponsoreret) .*|"
+    r"\(?\b(?:(?:postponed|rescheduled|moved) from|re-?sail of|(?:udsat|flyttet) fra) [^(),]*\)?",
     re.IGNORECASE,
 )
 _DATE_LABEL = re.compile(r"^(?:(?:race )?date|dato)\b:? ?", re.IGNORECASE)

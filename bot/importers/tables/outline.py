@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
+from string import digits
 from typing import Literal
 
 from bot.importers.headings import Header
@@ -110,6 +111,8 @@ def _stated(block: Block, titles: Sequence[Titled], kinds: Mapping[str, Kind]) -
         if title.fleet:
             facts["fleet"] = title.fleet
         if title.label and one_race:
+            if title.label.rstrip(digits) == facts.get("label", "?").rstrip(digits):
+                facts = _still_holding(facts, {"label": title.label})  # that race has no table
             facts["label"] = title.label
         # Over several races, `Standings 13 May` is not the day on which they were sailed.
         if title.date and (one_race or not title.name):

@@ -303,3 +303,17 @@ def test_a_remark_under_a_fleets_name_does_not_replace_it():
         ("Lasers", 2),
         ("Solos", 2),
     ]
+
+
+@pytest.mark.parametrize(
+    ("titles", "expected"),
+    [
+        ("Race 2 - 13 May / Postponed from 10 May", "Race 2|13 May"),
+        ("Sejlads 2 (udsat fra 10. maj) - 13. maj", "Sejlads 2|13. maj"),
+        ("Race 2 - 13 May / Abandoned / Race 3", "Race 3|"),
+        ("13 May / Race 2 / Abandoned / Race 3", "Race 3|13 May"),
+        ("Week 3 - 13 May / Race 1", "Race 1|13 May"),
+    ],
+)
+def test_a_race_takes_no_date_on_which_it_was_not_sailed(titles, expected):
+    assert outline(read(f"Spring Series / {titles} / {FAST}")) == [f"|Spring Series|{expected}|A B"]
