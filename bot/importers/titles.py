@@ -17,6 +17,9 @@ PRIZE_WORD = re.compile(r"\b(?:trophy|cup|pokal|championship)\b(?!.*serie)", re.
 SERIES_WORD = re.compile(
     rf"serie[sn]?\b|\b(?:league|point ?score|frostbite)\b|{PRIZE_WORD.pattern}", re.IGNORECASE
 )
+TIME_OF_YEAR = re.compile(
+    r"\b(?:spring|summer|autumn|fall|winter|forår|sommer|efterår|vinter)\b", re.IGNORECASE
+)
 _STAMP = re.compile(
     r"as of|as at|export|generated|printed|published|posted|updated|modified|created|queried|"
     r"opdateret|udskrevet",

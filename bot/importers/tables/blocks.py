@@ -10,7 +10,14 @@ from bot.importers.cells import KNOWN_CODES, score_in
 from bot.importers.headings import NAME_KEYS, NAME_ROLES, Header, heading_key, read_header
 from bot.importers.rows import Row, padded
 from bot.importers.source import Skipped, check_cells
-from bot.importers.titles import BOILERPLATE, FLEET_WORD, is_a_label, labelled_cells, read_title
+from bot.importers.titles import (
+    BOILERPLATE,
+    FLEET_WORD,
+    TIME_OF_YEAR,
+    is_a_label,
+    labelled_cells,
+    read_title,
+)
 from bot.names import name_key
 
 SEARCHED_ROWS = 100  # for the first header
@@ -148,10 +155,10 @@ def _continues(block: Block, piece: Block) -> bool:
         if title not in block.titles and not BOILERPLATE.search(title)
         if not _PAGE_MARK.search(title)
     ]
-    if header.is_long:
-        return not any(_adds_to_the_columns(title, header) for title in new_titles)
     if len(block.rows) > _COMPARED_ROWS:  # a long table may be interrupted very often
         block = replace(block, rows=[*block.rows[:_COMPARED_ROWS], block.rows[-1]])
+    if header.is_long:
+        return not any(_adds_to_the_columns(title, block, piece) for title in new_titles)
     rank = header.columns.get("rank", header.columns.get("place"))
     if _each_has_a_winner(block, piece, list(header.races) if rank is None else [rank]):
         # With no title to tell two races apart, they stay one, which is refused with the cause.
@@ -168,11 +175,27 @@ def _continues(block: Block, piece: Block) -> bool:
     return runs_on and block.boats().isdisjoint(piece.boats())
 
 
-def _adds_to_the_columns(title: str, header: Header) -> bool:
+def _adds_to_the_columns(title: str, block: Block, piece: Block) -> bool:
     """Whether a title inside a long table says something that its rows do not."""
     titled = read_title(title)
     said = {"course": titled.fleet, "series": titled.series, "date": titled.date}
-    return any(value and role not in header.columns for role, value in said.items())
+    if titled.name and not any(said.values()) and _begins_a_race(block, piece):
+        if TIME_OF_YEAR.search(titled.name):
+            said["series"] = titled.name
+        elif "class" not in block.header.columns and block.boats().isdisjoint(piece.boats()):
+            said["course"] = titled.name
+    return any(value and role not in block.header.columns for role, value in said.items())
+
+
+def _begins_a_race(block: Block, piece: Block) -> bool:
+    """Whether a piece of a long table opens with a race of its own, and not with one's rest."""
+    header = block.header
+    if not block.rows or len(piece.boats()) < 2:
+        return False
+    if "place" in header.columns:
+        return score_in(header.cell(piece.rows[0].cells, "place")).points == 1
+    last, first = block.rows[-1].cells, piece.rows[0].cells
+    return any(header.cell(first, r) not in ("", header.cell(last, r)) for r in ("date", "race"))
 
 
 def _each_has_a_winner(block: Block, other: Block, columns: Sequence[int]) -> bool:

@@ -5,7 +5,6 @@ their kind, as `Race 3` and `Gold Fleet` do. One such as `Lasers` counts only wh
 to tell two blocks apart, and then their boats show what it names.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
@@ -18,6 +17,7 @@ from bot.importers.titles import (
     BOILERPLATE,
     PRIZE_WORD,
     SERIES_WORD,
+    TIME_OF_YEAR,
     Titled,
     read_title,
     series_title,
@@ -31,9 +31,6 @@ Facts = dict[Kind, str]  # in the order in which the titles state them
 
 # What a title ends, if that was stated under the title which it replaces.
 _ENDS: dict[Kind, set[Kind]] = {"series": {"fleet", "label", "date"}, "label": {"date"}}
-_TIME_OF_YEAR = re.compile(
-    r"\b(?:spring|summer|autumn|fall|winter|forår|sommer|efterår|vinter)\b", re.IGNORECASE
-)
 
 
 def titles_of(block: Block, several: bool) -> list[str]:
@@ -145,7 +142,8 @@ def _kinds_of_plain_names(
             if not own:
                 continue
             kind: Kind | None = "fleet"
-            if sum(blocks_with_boat[boat] > 1 for boat in boats[at]) * 2 > len(boats[at]):
+            shared = sum(blocks_with_boat[boat] > 1 for boat in boats[at])
+            if shared * 2 > len(boats[at]) or (shared and TIME_OF_YEAR.search(own[-1])):
                 shares_its_date = blocks_on_date[facts[at].get("date")] > 1
                 kind = _kind_for_same_boats(own[-1], blocks[at].header, facts[at], shares_its_date)
                 if numbers_run_on and not shares_its_date and _heads_races(own[-1], titles[at]):
@@ -170,7 +168,7 @@ def _names_with_own_boats(
         names = above + [title for title in own[len(above) :] if uses[title.name] > 1]
         plain = [t.name for t in names if t.name and not (t.series or t.names_a_race)]
         name = plain[-1] if plain else name
-        if name and block.header.is_one_race and "fleet" not in known:
+        if name and not block.header.is_grid and "fleet" not in known:
             boats[name] |= block.boats()
     names_with_boat = Counter(boat for own in boats.values() for boat in own)
     is_shared = (sum(names_with_boat[b] > 1 for b in own) * 2 > len(own) for own in boats.values())
@@ -200,7 +198,7 @@ def _kind_for_same_boats(
         return None
     if header.is_one_race and "label" not in facts:
         return "label"
-    if SERIES_WORD.search(name) or _TIME_OF_YEAR.search(name):
+    if SERIES_WORD.search(name) or TIME_OF_YEAR.search(name):
         return "series"
     return None if header.is_long else "fleet"  # another scoring, such as IRC beside ECHO
 

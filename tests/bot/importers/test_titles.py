@@ -317,3 +317,37 @@ def test_a_remark_under_a_fleets_name_does_not_replace_it():
 )
 def test_a_race_takes_no_date_on_which_it_was_not_sailed(titles, expected):
     assert outline(read(f"Spring Series / {titles} / {FAST}")) == [f"|Spring Series|{expected}|A B"]
+
+
+def long_race(day, boats):
+    return " / ".join(f"2026-{day},{boat},{place}" for place, boat in enumerate(boats, 1))
+
+
+@pytest.mark.parametrize("names", [("Spring 2026", "Summer 2026"), ("Forår", "Efterår")])
+def test_a_time_of_year_between_a_long_tables_rows_names_a_series(names):
+    source = read(
+        f"Date,Boat,Place / {names[0]} / {long_race('05-06', 'ABCDE')} / "
+        f"{names[1]} / {long_race('08-05', 'BA')}"
+    )
+    assert [(each.fleet, each.title) for each in source.series] == [("", name) for name in names]
+
+
+def test_a_name_over_other_boats_in_a_long_table_is_a_fleet():
+    days = [
+        f"Lasers / {long_race(day, 'AB')} / Solos / {long_race(day, 'CD')}"
+        for day in ("05-06", "05-13")
+    ]
+    source = read(" / ".join(["Date,Boat,Place", *days]))
+    assert [(each.fleet, len(each.races)) for each in source.series] == [
+        ("Lasers", 2),
+        ("Solos", 2),
+    ]
+
+
+def test_a_note_in_a_long_table_splits_neither_a_race_nor_its_series():
+    source = read(
+        f"Mere SC / Date,Boat,Place / {long_race('05-06', 'AB')} / Protest pending / "
+        f"2026-05-06,C,3 / 2026-05-06,D,4 / Very windy / {long_race('05-13', 'BE')}"
+    )
+    assert [(each.fleet, each.title) for each in source.series] == [("", "")]
+    assert orders(source) == ["A B C D", "B E"]
