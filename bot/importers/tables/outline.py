@@ -128,6 +128,7 @@ def _kinds_of_plain_names(
     uses = Counter(title.name for own in titles for title in own)
     fleets = _names_with_own_boats(blocks, titles, facts, uses)
     kinds: dict[str, Kind] = dict.fromkeys(fleets, "fleet")
+    grids_on_day = Counter(day for block in blocks for day in _days(block))
     numbers_run_on = _numbers_run_across_days(facts)
     for rivals in by_race.values():
         boats = {at: blocks[at].boats() for at in rivals}
@@ -148,6 +149,8 @@ def _kinds_of_plain_names(
                 kind = _kind_for_same_boats(own[-1], blocks[at].header, facts[at], shares_its_date)
                 if numbers_run_on and not shares_its_date and _heads_races(own[-1], titles[at]):
                     kind = "series"  # the numbers start again under it
+                if _has_days_of_its_own(blocks[at], grids_on_day):
+                    kind = "series"  # and no other scoring of the same races
             if kind and not (kind == "fleet" and any(title.fleet for title in titles[at])):
                 kinds[own[-1]] = kind
     return kinds
@@ -173,6 +176,17 @@ def _names_with_own_boats(
     names_with_boat = Counter(boat for own in boats.values() for boat in own)
     is_shared = (sum(names_with_boat[b] > 1 for b in own) * 2 > len(own) for own in boats.values())
     return list(boats) if len(boats) > 1 and not any(is_shared) else []
+
+
+def _days(block: Block) -> set[str]:
+    """The dates over a grid's columns, as written."""
+    return {date for _, date in block.header.races.values() if date}
+
+
+def _has_days_of_its_own(block: Block, grids_on_day: Counter[str]) -> bool:
+    """Whether it is one of several dated grids, and no other has any of its days."""
+    days = _days(block)
+    return 0 < len(days) < len(grids_on_day) and all(grids_on_day[day] == 1 for day in days)
 
 
 def _numbers_run_across_days(facts: Sequence[Facts]) -> bool:

@@ -351,3 +351,13 @@ def test_a_note_in_a_long_table_splits_neither_a_race_nor_its_series():
     )
     assert [(each.fleet, each.title) for each in source.series] == [("", "")]
     assert orders(source) == ["A B C D", "B E"]
+
+
+def test_grids_of_the_same_boats_on_other_days_are_series_and_no_fleets():
+    def named(**days):
+        sheets = {name: [["Boat", *own], ["A", 1, 2], ["B", 2, 1]] for name, own in days.items()}
+        return [(each.fleet, each.title) for each in read(xlsx(**sheets)).series]
+
+    may = ["6 May", "13 May"]
+    assert named(Maj=may, Juni=["3 June", "10 June"]) == [("", "Maj"), ("", "Juni")]
+    assert named(IRC=may, ECHO=may) == [("IRC", ""), ("ECHO", "")]
