@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from bot.importers import dates
 from bot.importers.dates import Day
@@ -94,7 +95,8 @@ class FileDates:
     ) -> list[dt.date | None]:
         """Dates with no year get the season's, plus `shift`."""
         found: list[dt.date | None] = []
-        last_month = 0
+        days = filter(None, map(self._day, races))
+        first_month = _first_month([day.month for day in days if not day.year])
         for race in races:
             day = self._day(race)
             if not day or day.year:
@@ -105,10 +107,8 @@ class FileDates:
                 start = course.start_month if course.through_new_year else None
                 found.append(on_day(race, season.year + (day.month < (start or MID_YEAR)), day))
                 continue
-            if self._source.is_page and last_month - day.month > MONTHS_BACK_AT_NEW_YEAR:
-                shift += 1
-            last_month = day.month
-            found.append(on_day(race, season.year + shift, day))
+            is_next_year = day.month < first_month and (self._source.is_page or is_calendar_year)
+            found.append(on_day(race, season.year + shift + is_next_year, day))
         return found
 
     def _season(self, race: SourceRace) -> tuple[Season, bool]:
@@ -173,6 +173,18 @@ class FileDates:
         return (
             [order for order in possible if last_race(order) >= week_before] or possible or orders
         )
+
+
+def _first_month(months: list[int]) -> int:
+    """The month from which a series is shortest and steps back least, given its races' months."""
+    if months == sorted(months):
+        return 1
+
+    def length_and_steps_back(first: int) -> int:
+        since = [(month - first) % 12 for month in months]
+        return max(since) + sum(max(before - after, 0) for before, after in pairwise(since))
+
+    return min(sorted(set(months)), key=length_and_steps_back)
 
 
 def on_day(race: SourceRace, year: int, day: Day | dt.date) -> dt.date:

@@ -1,10 +1,14 @@
 """A title or date holds for everything under it, until another replaces it."""
 
+import datetime as dt
 import random
 
 import pytest
 
 from bot.importers.source import Season
+from bot.service.importing.dating import FileDates
+from bot.service.importing.questions import Answers
+from model.records import Course
 from tests.bot.importers.reading import listed, order, orders, races, read
 from tests.support.samples import sailwave_page
 from tests.support.workbooks import xlsx
@@ -361,3 +365,24 @@ def test_grids_of_the_same_boats_on_other_days_are_series_and_no_fleets():
     may = ["6 May", "13 May"]
     assert named(Maj=may, Juni=["3 June", "10 June"]) == [("", "Maj"), ("", "Juni")]
     assert named(IRC=may, ECHO=may) == [("IRC", ""), ("ECHO", "")]
+
+
+@pytest.mark.parametrize(
+    ("days", "years"),
+    [
+        ("18 Jan,4 Jan,14 Dec,30 Nov", [2024, 2024, 2023, 2023]),
+        ("19 Oct,26 Oct,15 Feb,1 Mar", [2023, 2023, 2024, 2024]),
+        ("14. dec,4. jan,28. dec,18. jan", [2023, 2024, 2023, 2024]),
+        ("5 Apr,1 Nov,19 Apr,4 Oct", [2023] * 4),
+        ("4 Jan,1 Feb,1 Nov,6 Dec", [2023] * 4),
+    ],
+)
+@pytest.mark.parametrize("form", ["grid", "tables"])
+def test_dates_with_no_year_stay_one_series_in_any_order(days, years, form):
+    lines = f"Boat,{days} / A,1,2,1,2 / B,2,1,2,1"
+    if form == "tables":
+        lines = " / ".join(f"{day} / {FAST}" for day in days.split(","))
+    source = read(f"Sunday Series 2023 / {lines}")
+    dates = FileDates(source, Answers(today=dt.date(2026, 1, 1)), {})
+    found = {race.date: day.year for race, day in dates.of(races(source), Course("c", "Dinghies"))}
+    assert [found[day] for day in days.split(",")] == years
