@@ -11,6 +11,7 @@ _OF_THE_DAY = re.compile(
     r"(\d+[/.]\d+(?:[/.]\d+)?|\d+-\w+-\d+|.*[^\W\d_].*? \d+|.*\d.* [^\W\d_]+|.*\d(?:st|nd|rd|th))"
     r"(?: ?[-_] ?(\d\d?)|(?<=\d)([a-dA-D]))"
 )
+_NOTE_WITH_A_NUMBER = re.compile(r"\((?=[^()]*\d)[^() ]+ [^()]+\)")  # `(12 boats)`
 _AFTER_A_DATE = re.compile(r"(?:r|race|sejlads|løb) ?#?\d+\b|(?<=^\()\d(?=\))", re.IGNORECASE)
 
 
@@ -33,6 +34,10 @@ def split_label(text: str) -> tuple[str, str]:
 def split_heading(heading: str) -> tuple[str, str]:
     """A race column's heading as its label and its date, which may be a spreadsheet's number."""
     label, date = split_label(heading)
+    if (note := _NOTE_WITH_A_NUMBER.search(heading[:200])) and not _AFTER_A_DATE.search(note[0]):
+        without = split_label(heading.replace(note[0], " "))
+        if without[1]:
+            return without
     before, _, last = heading.rpartition(" ")
     if not date and heads_a_day(last) and (not before or race_number(before) is not None):
         return before, last

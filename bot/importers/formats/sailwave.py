@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.importers.dates import looks_like_date, split_time, time_of_day
 from bot.importers.file import File
 from bot.importers.headings import Header, could_mean, read_header
-from bot.importers.labels import date_and_number, split_label
+from bot.importers.labels import date_and_number, split_heading, split_label
 from bot.importers.markup import (
     Element,
     Page,
@@ -339,5 +339,5 @@ def _by_classes(roles: Sequence[str], header: Header) -> Header:
     columns = {role: at for role, at in header.columns.items() if not roles[at]}
     columns |= {role: at for at, role in enumerate(roles) if role not in ("", "race")}
     columns = {role: at for role, at in columns.items() if at not in chosen.values()}
-    races = {at: split_label(header.cells[at]) for at, role in enumerate(roles) if role == "race"}
+    races = {at: split_heading(header.cells[at]) for at, role in enumerate(roles) if role == "race"}
     return replace(header, columns=columns | chosen, races=races)

@@ -386,3 +386,12 @@ def test_dates_with_no_year_stay_one_series_in_any_order(days, years, form):
     dates = FileDates(source, Answers(today=dt.date(2026, 1, 1)), {})
     found = {race.date: day.year for race, day in dates.of(races(source), Course("c", "Dinghies"))}
     assert [found[day] for day in days.split(",")] == years
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["R2 (postponed from 10 May) 13 May", "R2 13 May (12 boats)", "R2 (13 May)", "13 May (R2)"],
+)
+def test_a_note_in_a_races_heading_is_no_part_of_its_date(heading):
+    last = races(read(f"Boat,R1 6 May,{heading} / A,1,2 / B,2,1"))[-1]
+    assert (last.label, last.date) == ("R2", "13 May")
