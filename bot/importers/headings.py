@@ -166,6 +166,8 @@ class Header:
         return [index for index in range(len(self.cells)) if index not in used]
 
     def not_understood(self) -> UserError:
+        if self.has_names and "elapsed" in self.columns:
+            return UserError("file.only_elapsed", heading=self.cells[self.columns["elapsed"]][:30])
         return UserError("file.no_header", headings=[cell[:30] for cell in self.cells if cell][:12])
 
     def without(self, *roles: str) -> "Header":

@@ -4,6 +4,7 @@ import datetime as dt
 
 import pytest
 
+from bot.text import UserError
 from model.records import Placing
 from tests.bot.importers.reading import orders, races, read
 from tests.support.samples import page_of, sailwave_page, sailwave_table
@@ -166,3 +167,10 @@ def test_what_a_table_is_ranked_on(lines, heading, table):
 def test_a_bare_grid_says_nothing_about_discards():
     assert read("Boat,R1,R2 / A,1,2 / B,2,1").series[0].discards is None
     assert read("Boat,R1,R2,Total / A,1,2,3 / B,2,1,3").series[0].discards == 0
+
+
+@pytest.mark.parametrize("heading", ["Elapsed", "Sejlet tid"])
+def test_elapsed_times_alone_are_refused_for_what_they_are(heading):
+    with pytest.raises(UserError) as refusal:
+        read(f"Date,Boat,{heading} / 2026-05-06,A,1:00:00 / 2026-05-06,B,1:01:00")
+    assert refusal.value.text.key == "file.only_elapsed"
