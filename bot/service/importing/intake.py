@@ -88,7 +88,8 @@ class FileIntake:
         if self._source.exported:  # whose series are interleaved
             rows = {id(race): race.row or 0 for race, _ in dated_races}
             first_row = {key: rows.get(id(w[0]), 0) for key, w in pending.findings.written.items()}
-            pending.sort_since(begun, lambda listing: first_row[listing.race_id])
+            race_ids = pending.before.families.race_ids
+            pending.sort_since(begun, lambda each: first_row[race_ids.now(each.race_id)])
         pending.state_entries_since(begun, entries.entry_of.values())
         pending.state(*boat_questions.named_placeholders(trial, pending.findings))
 

@@ -55,10 +55,11 @@ def _was_undone(pending: Pending, race_id: str) -> bool:
     if race_id not in pending.findings.undone:
         return False
     since = pending.draft.followed_since
+    race_ids = pending.before.families.race_ids
     return any(
         listing.author == "site" or (since and each.made.at >= since.replace(microsecond=0))
         for each in pending.before.ledger.undone.values()
-        if isinstance(listing := each.record, Listing) and listing.race_id == race_id
+        if isinstance(listing := each.record, Listing) and race_ids.now(listing.race_id) == race_id
     )
 
 

@@ -142,9 +142,6 @@ class CourseIntake:
             return listing
         stored = sources.as_published
         own = self._earlier(listing)
-        if own and self._results.families.course_ids.now(own.course_id) == self._course.id:
-            # So that its publication stays whole if a merge of courses is undone.
-            listing = replace(listing, course_id=own.course_id)
         if (
             stored.is_fetched
             and listing.author == "file"
@@ -187,10 +184,21 @@ class CourseIntake:
                 pending.state(*as_edits(listing, sources, self._boat_of, race.numbered))
                 continue
             self._note_newcomers(listing)
-            pending.state(listing)
+            pending.state(self._as_before_any_merge(listing, edition))
             stated.add(listing.race_id)
         if edition and stated and not is_earlier_edition and not (incoming.exported and stored):
             pending.state(as_stated(edition, stored, has, stated, had))
+
+    def _as_before_any_merge(self, listing: Listing, edition: Edition | None) -> Listing:
+        """With its own course's and race's ids, so that a merge of courses can be undone."""
+        families = self._results.families
+        own = self._earlier(listing)
+        home = own or edition
+        if home and families.course_ids.now(home.course_id) == listing.course_id:
+            listing = replace(listing, course_id=home.course_id)
+        if own and families.race_ids.now(own.race_id) == listing.race_id:
+            listing = replace(listing, race_id=own.race_id)
+        return listing
 
     def _is_no_news(self, incoming: Incoming, listing: Listing, is_earlier_edition: bool) -> bool:
         """An old edition, or the club's own export, would only put back older points."""

@@ -188,6 +188,25 @@ async def test_an_edit_outlasts_the_undoing_of_a_merge_of_courses(club):
     assert await club.orders("Bay") == ["B C", "B A C"]
 
 
+@pytest.mark.parametrize("edited", ["Bay", "Lake"])
+@pytest.mark.parametrize("uploaded", ["Bay", "Lake"])
+async def test_undoing_a_merge_of_courses_leaves_each_its_edits_and_later_races(
+    club, edited, uploaded
+):
+    races = {"R1 - 2026-05-06": R1, "R2 - 2026-05-13": R2}
+    for fleet in ("Bay", "Lake"):
+        await club.load(series_page("May", races, fleet), fleet_is=f"{fleet}={fleet}")
+    await club.edit("R1", "Auk", edited, code="DSQ")
+    await courses.merge(await club.context(), "Bay", "Lake")
+    await club.load(series_page("May", races | {"R3 - 2026-05-20": R1}, uploaded), edits="keep")
+    await club.undo(4)
+    for fleet in ("Bay", "Lake"):
+        orders = await club.orders(fleet)
+        assert ("Auk" not in orders[0]) == (fleet == edited)
+        assert len(orders) == (3 if fleet == uploaded else 2)
+    assert await club.series() == [("May", 2), ("May", 3)]
+
+
 async def test_a_class_takes_its_corrections_and_names_to_another_course(club):
     times = {
         "2026-05-06": {"Auk": 30, "Brant": 31, "Coot": 32},
