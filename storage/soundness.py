@@ -13,6 +13,8 @@ def require_sound(path: Path) -> None:
     """Raise `damaged` unless every page, index, reference and text in the file is whole."""
     with reporting_faults(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
         connection.execute("BEGIN")  # one state of the file, whatever is saved meanwhile
+        if not path.stat().st_size:  # which SQLite takes for a new database
+            raise StorageError("damaged", path)
         if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
             raise StorageError("damaged", path)
         if connection.execute("PRAGMA foreign_key_check").fetchone():

@@ -156,3 +156,14 @@ def test_the_terminal_gives_the_usual_message_for_a_damaged_database(run, tmp_pa
     assert "club.db is damaged" in run("backup", "copy.db", fails=True)
     assert not list(tmp_path.glob("copy*"))
     assert "club.db is damaged" in run("export", fails=True)
+
+
+def test_a_database_that_is_cut_to_nothing_replaces_no_backup(run, tmp_path):
+    (tmp_path / "few.csv").write_text(weeks("Auk Zebulon"))
+    run("import", "few.csv", "--yes")
+    run("backup", "copy.db")
+    saved = (tmp_path / "copy.db").read_bytes()
+    (tmp_path / "club.db").write_bytes(b"")
+    assert "club.db is damaged" in run("export", fails=True)
+    assert "club.db is damaged" in run("backup", "copy.db", fails=True)
+    assert (tmp_path / "copy.db").read_bytes() == saved
