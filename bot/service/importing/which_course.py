@@ -108,6 +108,7 @@ class CourseFinder:
         return (
             bool(course and given and course.id == given.id),
             course is not None,
+            bool(course and name_key(course.name) == key),
             key in self._answers.fleets,
             any(each.same_races for each in self._likenesses(key)),
         )

@@ -117,6 +117,7 @@ class Families:
         return {course.id: family for family in families.values() for course in family.courses}
 
     def _add_listings(self) -> None:
+        main = Merges((each.other_id, each.course_id) for each in self._records(Siblings))
         for statement in self._stated[Listing]:
             listing = statement.record
             course_id = self.course_ids.now(listing.course_id)
@@ -127,9 +128,11 @@ class Families:
             if self._race_courses.setdefault(race_id, course_id) != course_id:
                 race_id = short_id(f"{race_id} {course_id}")
                 self._race_courses[race_id] = course_id
-            self.of_course[course_id].listings.append(
-                _restated(statement, course_id=course_id, race_id=race_id)
-            )
+            restated = _restated(statement, course_id=course_id, race_id=race_id)
+            is_merged = course_id != listing.course_id and race_id != listing.race_id
+            if is_merged and main.now(listing.course_id) == main.now(course_id):
+                restated = replace(restated, number=0)  # so the course keeps its own scoring
+            self.of_course[course_id].listings.append(restated)
         for statement in self._stated[Edition]:
             if family := self.of_course.get(self.course_ids.now(statement.record.course_id)):
                 family.editions.append(statement)

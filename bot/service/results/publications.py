@@ -36,6 +36,12 @@ class Publication:
         return min(each.race.season for each in self.races)
 
     @property
+    def last_stated(self) -> int:
+        """The number of its latest listing."""
+        stated = (each for sources in self.races for each in sources.stated)
+        return max(each.number for each in stated if each.record.publication_id == self.id)
+
+    @property
     def titles(self) -> set[str]:
         return {each.record.title for each in self.editions}
 
@@ -128,6 +134,7 @@ class SeriesList:
     def _add(self, key: str, parts: list[Publication], chosen_name: str) -> None:
         is_own = key in self._own_seasons
         series_id = parts[0].id if is_own and parts and not parts[0].latest.name else key
+        parts = sorted(parts, key=lambda part: part.last_stated)
         members = self._members(series_id, key, parts)
         seasons = (self._races[race_id].race.season for race_id in members)
         season = self._own_seasons[key] if is_own else min(seasons)
@@ -148,7 +155,7 @@ class SeriesList:
         self.id_of |= {part.id: series_id for part in parts}
 
     def _members(self, series_id: str, key: str, parts: list[Publication]) -> dict[str, SeriesRace]:
-        """A race that is in several of them keeps the points of the longest."""
+        """A race that is in several of them keeps the points of the longest, then the latest."""
         members = {}
         for merge in self._merges:
             if self._merged.now(self._key(merge.into)) == key:

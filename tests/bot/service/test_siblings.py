@@ -10,6 +10,7 @@ from bot.service.members import profile
 from tests.support.club import doubts
 from tests.support.editions import editions
 from tests.support.pages import series_page
+from tests.support.series import table
 
 IRC = {
     "R1 - 2026-05-06": {"Auk": 50, "Brant": 51, "Coot": 52},
@@ -124,3 +125,18 @@ async def test_siblings_that_were_merged_take_one_scoring(club):
     await club.load(both())
     assert await club.orders() == before
     assert len(before) == 2
+
+
+@pytest.mark.parametrize(("merged", "into"), [("IRC", "HPH"), ("HPH", "IRC")])
+async def test_a_course_keeps_its_own_scoring_when_its_sibling_is_merged_into_it(
+    club, merged, into
+):
+    await club.load(both())
+    before = await club.orders(into), await table(club, course=into)
+    await courses.merge(await club.context(), merged, into)
+    assert (await club.orders(), await table(club)) == before
+    third = {"IRC": {"Auk": 20, "Coot": 21}, "HPH": {"Auk": 19, "Coot": 18}}
+    day = "R3 - 2026-05-20"
+    await club.load(both(IRC | {day: third["IRC"]}, HPH | {day: third["HPH"]}))
+    assert await club.orders() == [*before[0], "Auk Coot" if into == "IRC" else "Coot Auk"]
+    assert await club.series() == [("May", 3)]
