@@ -5,6 +5,7 @@ import pytest
 from bot.service.admin import boats, undoing
 from bot.service.members import profile
 from bot.service.posting.poster import Poster
+from bot.service.series import published
 from tests.storage.test_formats import FORMATS, SOUND_1, opened, written
 from tests.support.histories import digest_of
 from tests.support.series import table
@@ -34,7 +35,11 @@ async def old(tmp_path, clock):
 
 
 @pytest.mark.parametrize("dump", AS_RELEASED)
-async def test_each_step_of_undoing_and_redoing_is_as_released(request, tmp_path, clock, dump):
+async def test_each_step_of_undoing_and_redoing_is_as_released(
+    request, tmp_path, clock, monkeypatch, dump
+):
+    # The one intended difference: that release forgot a series' inferred discards at an edit.
+    monkeypatch.setattr(published, "_unedited", lambda series: series)
     folder = request.getfixturevalue("data") if "/" in dump else FORMATS
     expected = AS_RELEASED[dump].split()
     async with opened(written(tmp_path / "old.db", folder / dump), clock) as club:

@@ -78,6 +78,16 @@ class CourseResults:
         named.sort(key=lambda series: (len(self.members[series.id]), series.name))
         return {race_id: series.name for series in named for race_id in self.members[series.id]}
 
+    @once
+    def unedited(self) -> "CourseResults":
+        """The course with no race edited or void."""
+        sources = {
+            race_id: replace(each, race=each.as_published, edits=())
+            for race_id, each in self.sources.items()
+        }
+        boats = dict.fromkeys(self.boat_of.values())
+        return CourseResults(self.course, self.family, sources, boats, self.roster, self.doubts)
+
     def own_series(self, season: int) -> Series:
         """The series of the races that are in no other."""
         stated = (each for each in self.series.values() if each.is_own and each.season == season)

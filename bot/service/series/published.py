@@ -19,7 +19,17 @@ def published_discards(series: CourseSeries) -> Published:
     for each in sharing_rules(series):
         if each.record.discards:
             return each.record.discards
-    return (series.whole or series).kept(_shown_by_ranks)
+    return _unedited(series.whole or series).kept(_shown_by_ranks)
+
+
+def _unedited(series: CourseSeries) -> CourseSeries:
+    """The series with the races and points that its published ranks were made from."""
+    course = series.course
+    sources = (course.sources[race] for each in (series, *series.classes) for race in each.members)
+    if not any(each.edits or each.race.void for each in sources):
+        return series
+    unedited = catalogue_of(series.catalogue.club, course.unedited).sailed_in(series.season)
+    return next((each for each in unedited if each.id == series.id), series)
 
 
 def _shown_by_ranks(series: CourseSeries) -> Published:
@@ -64,7 +74,7 @@ def _clubs_classes(series: CourseSeries) -> Iterator[CourseSeries]:
     club = series.catalogue.club
     for course in club.courses.values():
         of_course = catalogue_of(club, course).starting_in(series.season)
-        yield from (each for each in of_course if each.record.boat_class)
+        yield from (_unedited(each) for each in of_course if each.record.boat_class)
 
 
 def _ranks_fit(series: CourseSeries, sailed: int, count: int) -> bool:

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from bot.present.standings import scores_page
+from bot.service.series.published import published_discards
 from tests.support.club import ENGLISH
 from tests.support.samples import class_payload
 from tests.support.series import as_json, asked, reply, set_series, standings, table
@@ -103,6 +104,34 @@ async def test_discards_that_are_inferred_from_ranks_never_go_down(club, seed):
     assert 0 < inferred[-1] <= 3
     days = (f"2026-05-{day:02}" for day in range(4, 13))
     assert [(await standings(club, date=day)).table.discards for day in days] == inferred
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("as_grid", [True, False])
+async def test_an_edit_or_a_void_changes_no_discard_that_the_ranks_show(club, seed, as_grid):
+    dice = random.Random(seed)
+    orders = [dice.sample(["Auk", "Brant", "Coot", "Dunlin", "Eider"], 5) for _ in range(9)]
+    for sailed in range(4, 10):
+        file = ranked_payload(orders[:sailed], sailed // 4)
+        await club.load(grid_of(file, orders[:sailed]) if as_grid else file, course="Bay")
+
+    async def shown():
+        return published_discards((await standings(club)).series)
+
+    before = await shown()
+    assert any(before.values())
+    await club.edit("2026-05-02", orders[1][0], code="DSQ")
+    assert await shown() == before
+    await club.void("2026-05-03")
+    assert await shown() == before
+
+
+def grid_of(payload, orders):
+    """The same ranks and places, as a spreadsheet with no totals."""
+    days = (f"2026-05-{day:02}" for day in range(1, len(orders) + 1))
+    ranks = sorted((each["Rank"], each["TeamName"]) for each in json.loads(payload)["EntryResults"])
+    rows = ([rank, boat, *(str(each.index(boat) + 1) for each in orders)] for rank, boat in ranks)
+    return "\n".join(map(",".join, [["Rank", "Boat", *days], *rows]))
 
 
 async def test_a_blank_stays_blank_beside_a_percentage(club):
