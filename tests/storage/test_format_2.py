@@ -8,7 +8,7 @@ from bot.service.posting.poster import Poster
 from bot.service.series import published
 from tests.storage.test_formats import FORMATS, SOUND_1, opened, written
 from tests.support.histories import digest_of
-from tests.support.series import table
+from tests.support.series import standings, table
 
 # Release 0.2.0's `digest_of` each club: as stored, and then after each undo.
 AS_RELEASED = {
@@ -52,6 +52,11 @@ async def test_each_step_of_undoing_and_redoing_is_as_released(
         for digest in reversed(expected[:-1]):
             await club.redo()
             assert await digest_of(club) == digest
+
+
+async def test_an_edited_class_gets_its_published_discards_back(tmp_path, clock, data):
+    async with opened(written(tmp_path / "old.db", data / "databases/format-2.sql"), clock) as club:
+        assert (await standings(club, "Stor bane 2")).table.discards == 5
 
 
 async def test_settings_members_and_posts_are_whole(old):
