@@ -64,4 +64,5 @@ def main() -> None:
     except StorageError as error:
         show_error(Text(f"storage.{error.fault}", path=str(error.path)))
     except OSError as error:
-        show_error(Text("error.file", path=str(error.filename or ""), reason=error.strerror or ""))
+        path = str(error.filename or "fleetodds")
+        show_error(Text("error.file", path=path, reason=error.strerror or ""))
