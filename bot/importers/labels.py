@@ -12,13 +12,18 @@ _OF_THE_DAY = re.compile(
     r"(?: ?[-_] ?(\d\d?)|(?<=\d)([a-dA-D]))"
 )
 _NOTE_WITH_A_NUMBER = re.compile(r"\((?=[^()]*\d)[^() ]+ [^()]+\)")  # `(12 boats)`
+# After `13 May`, such a number would pass for the year.
+_QUANTITY = re.compile(
+    r"(?<=\s)\d\d(?:-\d\d)? (?:kn|kts?|knots|knob|m/s|mph|nm|sm|boats|både|starters|entries)\b",
+    re.IGNORECASE,
+)
 _AFTER_A_DATE = re.compile(r"(?:r|race|sejlads|løb) ?#?\d+\b|(?<=^\()\d(?=\))", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
 def split_label(text: str) -> tuple[str, str]:
     """`R1 18/07` as its label and its date. Either may be empty; remarks after a date are cut."""
-    parts = text[:200].split()[:16]
+    parts = _QUANTITY.sub("", text[:200]).split()[:16]
     for start in range(len(parts)):
         label = " ".join(parts[:start]).rstrip(" ,:-–")
         if label and parts[start].isdecimal() and race_number(f"{label} 1"):

@@ -395,3 +395,18 @@ def test_dates_with_no_year_stay_one_series_in_any_order(days, years, form):
 def test_a_note_in_a_races_heading_is_no_part_of_its_date(heading):
     last = races(read(f"Boat,R1 6 May,{heading} / A,1,2 / B,2,1"))[-1]
     assert (last.label, last.date) == ("R2", "13 May")
+
+
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        ("13 May 15 kn", "13 May"),
+        ("May 13 12 Boats", "May 13"),
+        ("13. maj 10-12 m/s", "13. maj"),
+        ("13 May 26 15 knots", "13 May 26"),
+        ("13 May 26 windy", "13 May 26"),
+    ],
+)
+def test_the_wind_or_the_turnout_after_a_date_is_not_its_year(written, date):
+    for file in (f"Race 1 {written} / {FAST}", f"Boat,R1 {written},R2 / A,1,2 / B,2,1"):
+        assert races(read(file))[0].date == date
