@@ -24,7 +24,7 @@ from bot.importers.source import Skipped, Source, SourceRace, SourceSeries, note
 from bot.importers.tables.grid import read_grid
 from bot.importers.tables.joining import Starts, join
 from bot.importers.tables.long_table import read_race_table
-from bot.importers.tables.race_columns import settle_race_columns
+from bot.importers.tables.race_columns import check_race_columns, settle_race_columns
 from bot.importers.titles import (
     BOILERPLATE,
     FLEET_WORD,
@@ -166,6 +166,8 @@ def _summary(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) ->
         raise header.not_understood()
     if len(table.element.css("col.race")) != len(header.races) or not header.races:
         settle_race_columns(header, body, [])
+    else:
+        check_race_columns(header, body)
     discards = stated_discards([table.caption])
     titled = table.titled if discards is None else replace(table.titled, discards=discards)
     return read_grid(header, body, titled, skipped)

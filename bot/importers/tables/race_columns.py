@@ -7,7 +7,7 @@ from itertools import combinations
 
 from bot.importers import cells
 from bot.importers.dates import heads_a_day, looks_like_date
-from bot.importers.headings import NAME_ROLES, Header, heading_key
+from bot.importers.headings import NAME_ROLES, Header, could_mean, heading_key
 from bot.importers.labels import split_heading
 from bot.importers.rows import Row
 from bot.importers.tables.ranking import NO_SUM
@@ -53,6 +53,37 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
         _find_rank(header, rows)
     if header.is_grid and header.key("race") == "lob":  # in a grid, "løb" is a division
         header.columns.setdefault("course", header.columns.pop("race"))
+
+
+def check_race_columns(header: Header, rows: Sequence[Row]) -> None:
+    """Mend a header that follows a page's hidden column classes, where the cells gainsay them."""
+    header.races = {at: race for at, race in header.races.items() if not _is_text(header, rows, at)}
+    unconfirmed = [
+        role
+        for role, at in header.columns.items()
+        if role not in (*NAME_ROLES, "total", *header.named)
+        and not could_mean(header.cells[at], role)
+    ]
+    names = min(header.columns[role] for role in NAME_ROLES if role in header.columns)
+    needed = _needed_for_the_totals(header.without(*unconfirmed), rows, list(header.races), names)
+    header.columns = {role: at for role, at in header.columns.items() if at not in needed}
+    found = {at: _label(header.cells[at]) for at in needed}
+    header.races = dict(sorted((header.races | found).items()))
+
+
+def _is_text(header: Header, rows: Sequence[Row], at: int) -> bool:
+    """Whether, like `Club`, a column has words, no score, and a heading unlike a race's."""
+    label, date = header.races[at]
+    texts = [row.cells[at] for row in rows if not cells.is_empty(row.cells[at])]
+    if date or race_number(label) is not None or not texts:
+        return False
+    return not any(map(_could_be_a_score, texts))
+
+
+def _could_be_a_score(text: str) -> bool:
+    score = cells.score_in(text)
+    is_unsailed = cells.is_to_come(text) or cells.is_called_off(text)
+    return is_unsailed or score.points is not None or score.code in cells.KNOWN_CODES
 
 
 def _repeated_results(header: Header, above: Sequence[str]) -> dict[int, tuple[str, str]]:

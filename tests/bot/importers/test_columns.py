@@ -74,6 +74,21 @@ def test_wrong_column_classes_in_a_summary():
     assert [race.label for race in races(source)] == ["R1", "R2"]
 
 
+@pytest.mark.parametrize("wrong", ["total", "rating", "class"])
+def test_a_race_that_the_totals_need_is_one_whatever_its_class(wrong):
+    rows = ["Rank,Boat,R1,R2,Pursuit,Nett", "1,A,1,1,2,4", "2,B,2,2,1,5", "3,C,3,3,3,9"]
+    page = page_of(sailwave_table("summary", "Overall", f"rank boat race race {wrong} nett", rows))
+    assert orders(read(page)) == ["A B C", "A B C", "B A C"]
+
+
+def test_a_column_of_words_is_no_race_whatever_its_class():
+    rows = ["Rank,Boat,Club,R1,Pursuit,Nett", "1,A,HYC,1,2,3", "2,B,Mere SC,2,1,3"]
+    source = read(
+        page_of(sailwave_table("summary", "Overall", "rank boat race race race nett", rows))
+    )
+    assert [race.label for race in races(source)] == ["R1", "Pursuit"]
+
+
 def test_first_and_last_are_one_name(case):
     assert orders(case("first-last.csv"))[0] == "Nora Quill Nora Holt Owen Tarn"
     for headings in ("Surname,First", "Helm Last Name,Helm First Name", "Family,Given"):
