@@ -1,15 +1,18 @@
-"""Taking any change back, and bringing it back again. Either only marks the change."""
+"""Taking any change back, and bringing it back again."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from bot.service.context import Context, load
+from bot.service.importing.merging_courses import shared_since
 from bot.service.results.changes import Differences, differences
+from bot.service.results.club import ClubResults
 from bot.text import UserError
 from storage import changes, statements
 from storage.changes import Change
+from storage.ledger import Record
 
 
 class Step(NamedTuple):
@@ -17,6 +20,7 @@ class Step(NamedTuple):
 
     change: Change
     differences: Differences
+    additions: Mapping[int, Sequence[Record]]  # to merges of courses, by their changes
 
 
 async def history(context: Context) -> list[Change]:
@@ -57,6 +61,8 @@ async def take(context: Context, step: Step) -> Change:
     async with context.database.write() as sql:
         club = await context.next_revision(sql)
         await changes.update(sql, club.id, change)
+        for change_id, records in step.additions.items():
+            await statements.add(sql, club.id, change_id, statements.encoded(records))
     return change
 
 
@@ -69,4 +75,12 @@ def _chosen(among: Sequence[Change], number: int | None) -> Change | None:
 
 async def _step(context: Context, change: Change) -> Step:
     after = await load(context.database, context.club, context.results, context.shares, change.id)
-    return Step(change, await context.compute(differences, context.results, after))
+    return await context.compute(_step_to, context, change, after)
+
+
+def _step_to(context: Context, change: Change, after: ClubResults) -> Step:
+    additions = shared_since(context.results, after) if change.undone else {}
+    if additions:
+        records = (record for each in additions.values() for record in each)
+        after = ClubResults(after.ledger.stating(records, context.stamp), earlier=after)
+    return Step(change, differences(context.results, after), additions)

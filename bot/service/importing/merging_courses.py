@@ -1,16 +1,17 @@
 """Merging two courses: one's listings are matched against the other's, as an upload's would be."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from bot.service.importing.incoming import Incoming
 from bot.service.importing.known_races import KnownRaces
 from bot.service.importing.which_race import Matching
 from bot.service.importing.which_series import which_publication
-from bot.service.results.club import CourseResults
-from storage.decisions import RaceMerge, SeriesMerge, SeriesRef
-from storage.records import Edition, Listing
+from bot.service.results.club import ClubResults, CourseResults
+from storage.decisions import CourseMerge, RaceMerge, SeriesMerge, SeriesRef
+from storage.ledger import Ledger, Record
+from storage.records import CourseOpening, Edition, Listing
 
 
 def shared_races_and_series(
@@ -38,6 +39,56 @@ def shared_races_and_series(
         )
         if same and matching.found:
             yield SeriesMerge(SeriesRef(course.id, publication_id), SeriesRef(into.id, same.id))
+
+
+def shared_since(before: ClubResults, after: ClubResults) -> dict[int, list[Record]]:
+    """What a redo would double: races that a merge of courses has not compared.
+
+    By the merge's change, to which they belong, so that undoing it parts them again.
+    """
+    found: dict[int, list[Record]] = {}
+    stood = list(before.ledger.of_kind(CourseMerge))
+    for statement in after.ledger.standing.values():
+        merge = statement.record
+        if not isinstance(merge, CourseMerge):
+            continue
+        merged = after.by_id.get(after.families.course_ids.now(merge.into_id))
+        if not merged:
+            continue
+        unseen = merged.sources.keys() - (before.races.keys() if merge in stood else ())
+        if not unseen:
+            continue
+        apart = ClubResults(_without_merge(after.ledger, statement.change_id), earlier=before)
+        course = apart.by_id.get(apart.families.course_ids.now(merge.course_id))
+        into = apart.by_id.get(apart.families.course_ids.now(merge.into_id))
+        if course and into and course is not into:
+            shared = shared_races_and_series(course, into, merged)
+            found[statement.change_id] = _news(list(shared), after, unseen)
+    return {change_id: records for change_id, records in found.items() if records}
+
+
+def _without_merge(ledger: Ledger, change_id: int) -> Ledger:
+    standing = {
+        key: each
+        for key, each in ledger.standing.items()
+        if each.change_id != change_id or isinstance(each.record, CourseOpening)
+    }
+    return replace(ledger, standing=standing)
+
+
+def _news(
+    shared: Sequence[RaceMerge | SeriesMerge], results: ClubResults, unseen: Set[str]
+) -> list[Record]:
+    now = results.families.race_ids.now
+    races = [
+        each
+        for each in shared
+        if isinstance(each, RaceMerge) and now(each.race_id) != now(each.into_id)
+        if unseen & {each.race_id, each.into_id}
+    ]
+    stated = list(results.ledger.of_kind(SeriesMerge))
+    series = [each for each in shared if isinstance(each, SeriesMerge) and each not in stated]
+    return [*races, *series] if races else []
 
 
 def _as_incoming(course: CourseResults) -> Iterator[tuple[str, Incoming]]:

@@ -7,7 +7,7 @@ import pytest
 
 from bot.service.admin import boats, courses
 from bot.service.members import profile
-from tests.support.club import doubts
+from tests.support.club import doubts, weeks
 from tests.support.editions import editions
 from tests.support.pages import series_page
 from tests.support.series import table
@@ -140,3 +140,41 @@ async def test_a_course_keeps_its_own_scoring_when_its_sibling_is_merged_into_it
     await club.load(both(IRC | {day: third["IRC"]}, HPH | {day: third["HPH"]}))
     assert await club.orders() == [*before[0], "Auk Coot" if into == "IRC" else "Coot Auk"]
     assert await club.series() == [("May", 3)]
+
+
+def with_a_third_race():
+    day = "R3 - 2026-05-20"
+    return both(IRC | {day: {"Auk": 20, "Coot": 21}}, HPH | {day: {"Auk": 19, "Coot": 18}})
+
+
+@pytest.mark.parametrize("redone", ["merge", "upload"])
+async def test_a_race_that_a_merge_never_saw_counts_once_after_a_redo(club, redone):
+    await club.load(both())
+    steps = [
+        lambda context: courses.merge(context, "IRC", "HPH"),
+        lambda context: club.load(with_a_third_race()),
+    ]
+    first, second = steps if redone == "merge" else steps[::-1]
+    await first(await club.context())
+    undone = await club.undo()
+    await second(await club.context())
+    await club.redo(undone.id)
+    assert await club.orders() == ["Coot Brant Auk", "Awk Coot", "Coot Auk"]
+    assert await club.series() == [("May", 3)]
+    await club.undo(undone.id + (redone == "upload"))  # the merge
+    assert [(await club.orders(name))[2:] for name in ("IRC", "HPH")] == [
+        ["Auk Coot"],
+        ["Coot Auk"],
+    ]
+
+
+async def test_a_redone_merge_of_any_two_courses_doubles_no_later_race(club):
+    orders = ["A B C D", "B A D C", "D C B A"]
+    for course in ("Bay", "Fjord"):
+        await club.load(weeks(*orders[:2], course=course), fleet_is=f"{course}={course}")
+    await courses.merge(await club.context(), "Fjord", "Bay")
+    merge = await club.undo()
+    for course in ("Bay", "Fjord"):
+        await club.load(weeks(*orders, course=course))
+    await club.redo(merge.id)
+    assert await club.orders() == orders
