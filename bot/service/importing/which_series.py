@@ -1,5 +1,6 @@
 """Which publication an incoming series is a new edition of: one with its title and its races."""
 
+import re
 from collections.abc import Container, Mapping
 
 from rapidfuzz import fuzz
@@ -68,7 +69,7 @@ class _Candidate:
     def is_this_series(self) -> bool:
         incoming = self._incoming
         if not self._has_title and not self._is_named:
-            return self._is_retyped
+            return self._is_retyped or self._came_by_export
         if not self._shared:
             return self._is_continued
         if incoming.edition.boat_class or not incoming.is_page:
@@ -92,6 +93,14 @@ class _Candidate:
         this_season = any(each.season == self.publication.season for each in incoming.listings)
         fleets = {name_key(self.publication.latest.fleet), name_key(incoming.edition.fleet)} - {""}
         return this_season and len(fleets) < 2 and not begins_again and not incoming.edition.table
+
+    @property
+    def _came_by_export(self) -> bool:
+        """An export has the name as shown, which may be cut short or numbered, for a title."""
+        unnumbered = {re.sub(r"\(\d+\)$", "", title) for title in self.publication.titles}
+        is_so_named = name_key(self._incoming.edition.name) in unnumbered
+        same_boats = bool(self._shared) and self._had == self._has
+        return is_so_named and same_boats and not self._incoming.exported
 
     @property
     def _is_retyped(self) -> bool:

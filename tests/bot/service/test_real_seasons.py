@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.club import ENGLISH, Club
 from tests.support.editions import editions
+from tests.support.published_tables import every_table
 
 COURSES = {"killaloe": "Dinghies", "dublin-ilca": None, "lunenburg": None}
 
@@ -101,6 +102,26 @@ async def test_lunenburg(club, data, seed):
         "2024-07-25",
     }
     assert (max(sailed.values()), len(races)) == (3, 25 + 36)  # as counted on the pages
+
+
+async def test_pages_after_their_export_add_no_series(club, service, data):
+    """Some of Lunenburg's titles are too long to show whole, and some series share one."""
+    for page in pages(data, "lunenburg"):
+        await upload(club, page)
+    moved = Club(service, 2)
+    await moved.load(await club.export())
+    for page in pages(data, "lunenburg"):
+        await upload(moved, page)
+    assert await moved.series() == await club.series()
+    assert await nets(moved) == await nets(club)
+    assert len(await nets(club)) == len(await club.series())
+
+
+async def nets(club):
+    return sorted(
+        sorted((line.name, line.net) for line in standings.lines)
+        for standings in every_table(await club.context())
+    )
 
 
 @pytest.mark.parametrize("name", COURSES)
