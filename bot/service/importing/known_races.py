@@ -100,7 +100,6 @@ class KnownRaces:
     def _add(self, race: KnownRace, listings: Iterable[Listing]) -> None:
         self.races[race.id] = race
         self._file(race, ("day", race.date))
-        self._file(race, ("season", race.season))
         self._file(race, ("label", race.season, label_key(race.label)))
         for boat, line in race.lines.items():
             if line.seconds:
@@ -122,9 +121,6 @@ class KnownRaces:
 
     def on_day(self, day: dt.date | None) -> list[KnownRace]:
         return self._filed("day", day) if day else []
-
-    def in_season(self, season: int) -> list[KnownRace]:
-        return self._filed("season", season)
 
     def labelled_as(self, race: KnownRace) -> list[KnownRace]:
         return self._filed("label", race.season, label_key(race.label))
