@@ -116,12 +116,13 @@ class Effects:
 
     def relisted(self) -> list[Boat]:
         """Boats that were taken as one on their name, though they have several helms or sails."""
+        read_as = set(self.read_as().values())
         relisted = {
             boat.name: boat
             for course in self.courses
             if course.course.rates == "boats"
             for boat in course.boats.values()
-            if any(map(self._is_new, boat.entry_ids)) and boat.name not in self.read_as().values()
+            if any(map(self._is_new, boat.entry_ids)) and boat.name not in read_as
             if 1 not in (len(boat.helms), len(boat.sails)) and len(boat.helms + boat.sails) > 1
         }
         return [relisted[name] for name in sorted(relisted)]

@@ -117,10 +117,11 @@ class CourseIntake:
         day = self._pending.answers.date
         listings = list(incoming.listings)
         meant = [each for each in listings if each.race_id not in matches] or listings[-1:]
+        meant_ids = {each.race_id for each in meant}
         season = self._course.course.season_of(day) if day else None
         return [
             replace(each, assumed_date=day)
-            if not each.day and each.season == season and any(each is other for other in meant)
+            if not each.day and each.season == season and each.race_id in meant_ids
             else each
             for each in listings
         ]

@@ -49,6 +49,7 @@ class CourseFinder:
         self._source = source
         self._scorings = scorings
         self._stored = list(pending.results.all_courses.values())
+        self._compared: dict[str, list[_Likeness]] = {}
         self._fleets: dict[str, list[SourceSeries]] = defaultdict(list)
         for series in source.series:
             if series.fleet not in scorings.left_out and series.fleet not in scorings.divisions:
@@ -180,8 +181,11 @@ class CourseFinder:
 
     def _likenesses(self, key: str) -> list[_Likeness]:
         """To each stored course, the closest first."""
-        found = [_likeness(self._fleets[key], course) for course in self._stored]
-        return sorted(found, key=lambda each: (each.same_races, each.boats), reverse=True)
+        if key not in self._compared:
+            found = [_likeness(self._fleets[key], course) for course in self._stored]
+            found.sort(key=lambda each: (each.same_races, each.boats), reverse=True)
+            self._compared[key] = found
+        return self._compared[key]
 
     def _reopened(self, course_id: str) -> str:
         """State the course again, so that it outlasts an undo of the upload that opened it."""
