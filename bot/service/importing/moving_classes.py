@@ -10,14 +10,12 @@ from bot.service.results.families import entries_in
 from storage.decisions import BoatMerge, BoatSplit, RaceEdit, Voiding
 from storage.ledger import Record
 
-
-def courses_left(pending: Pending) -> set[str]:
-    return {course.id for course, _ in _moves(pending)}
+Moves = dict[tuple[CourseResults, CourseResults], dict[str, str]]
 
 
-def decisions_taken_along(pending: Pending) -> Iterator[Record]:
+def decisions_taken_along(pending: Pending, moves: Moves) -> Iterator[Record]:
     """Corrections, voids and decisions about boats, stated again for the new course."""
-    for (old, new), race_ids in _moves(pending).items():
+    for (old, new), race_ids in moves.items():
         moved = _entries_moved(pending, old, new)
         for old_id, new_id in race_ids.items():
             sources = old.sources[old_id]
@@ -34,10 +32,10 @@ def decisions_taken_along(pending: Pending) -> Iterator[Record]:
                 yield replace(decision, entry_ids=tuple(moved[each] for each in decision.entry_ids))
 
 
-def _moves(pending: Pending) -> dict[tuple[CourseResults, CourseResults], dict[str, str]]:
+def moves_in(pending: Pending) -> Moves:
     """For each course that is left and the one that is joined, the races' new ids by their old."""
     before = pending.before
-    moves: dict[tuple[CourseResults, CourseResults], dict[str, str]] = {}
+    moves: Moves = {}
     for listing in (each for own in pending.findings.listings.values() for each in own):
         earlier = before.ledger.listing(listing.id)
         race = before.races.get(before.families.race_ids.now(earlier.race_id)) if earlier else None

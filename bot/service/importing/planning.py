@@ -77,11 +77,12 @@ def _habits_learnt(draft: Draft) -> Iterator[FileHabits]:
 def _plan_of(pending: Pending) -> Plan:
     """States what is left to state, and says what would come of it all."""
     findings = pending.findings
-    courses_left = moving_classes.courses_left(pending)
-    pending.state(*_habits_learnt(pending.draft), *moving_classes.decisions_taken_along(pending))
+    moves = moving_classes.moves_in(pending)
+    pending.state(*_habits_learnt(pending.draft))
+    pending.state(*moving_classes.decisions_taken_along(pending, moves))
     edited = settle_edits(pending)
     about_discards = settle_discards(pending)
-    effects = Effects(pending, courses_left)
+    effects = Effects(pending, courses_left={course.id for course, _ in moves})
     for course in effects.courses:
         _check_fleet_size(course)
     asked = [
