@@ -29,7 +29,7 @@ def settle_edits(pending: Pending) -> Edited:
     for race_id, listings in pending.findings.listings.items():
         if race_id not in results.races:
             continue
-        course = results.by_id[results.races[race_id].course_id]
+        course = results.course_of_race(race_id)
         sources = course.sources[race_id]
         if listings[0].author == "paste" or not _disagrees(course, sources, listings):
             continue

@@ -18,7 +18,8 @@ def objection(pending: Pending, race_id: str, loses_a_boat: bool) -> HoldReason 
         return "undone" if _was_undone(pending, race_id) else None
     old = before.sources_of(race_id)
     new = after.sources_of(race_id)
-    boat_of = {**_boats(before, race_id), **_boats(after, race_id)}
+    then, now = (each.course_of_race(race_id).roster for each in (before, after))
+    boat_of = {**then.boat_of, **now.boat_of}
     same_day = old.as_published.date in (None, new.as_published.date)
     if same_day and same_racing(old.as_published.results, new.as_published.results, boat_of):
         return None
@@ -44,10 +45,6 @@ def _is_as_fetched(results: ClubResults, sources: RaceSources) -> bool:
         return False
     roster = results.by_id[race.course_id].roster
     return same_racing(combine(fetched, roster), race.results, roster.boat_of)
-
-
-def _boats(results: ClubResults, race_id: str) -> dict[str, str]:
-    return dict(results.by_id[results.races[race_id].course_id].roster.boat_of)
 
 
 def _was_undone(pending: Pending, race_id: str) -> bool:

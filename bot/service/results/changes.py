@@ -37,9 +37,7 @@ def race_change(before: ClubResults, after: ClubResults, race_id: str) -> RaceCh
     old = before.races.get(race_id)
     new = after.races.get(race_id)
     if not old:
-        return RaceChange(
-            None, after.by_id[after.races[race_id].course_id].sheet(after.races[race_id])
-        )
+        return RaceChange(None, after.course_of_race(race_id).sheet(after.races[race_id]))
     then = before.by_id[old.course_id]
     if not new:
         return RaceChange(then.sheet(old), then.sheet(replace(old, results=())))

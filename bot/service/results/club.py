@@ -236,8 +236,11 @@ class ClubResults:
             raise UserError("results.none")
         return [self.course(typed)] if typed else list(self.all_courses.values())
 
+    def course_of_race(self, race_id: str) -> CourseResults:
+        return self.by_id[self.races[race_id].course_id]
+
     def sources_of(self, race_id: str) -> RaceSources:
-        return self.by_id[self.races[race_id].course_id].sources[race_id]
+        return self.course_of_race(race_id).sources[race_id]
 
     def course_by_id(self, course_id: str) -> CourseResults | None:
         course = self.by_id.get(course_id)
