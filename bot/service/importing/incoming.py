@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.names import name_key
 from storage.records import Edition, Listing
 
 
@@ -22,3 +23,7 @@ class Incoming:
     @property
     def is_titled_page(self) -> bool:
         return self.is_page and bool(self.title)
+
+    def could_have_fleet_of(self, edition: Edition) -> bool:
+        """Whether the two have one fleet's title, or either has none."""
+        return len({name_key(edition.fleet), name_key(self.edition.fleet)} - {""}) < 2

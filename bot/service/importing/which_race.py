@@ -168,8 +168,7 @@ class Matching:
     def _is_under_our_title(self, publication_id: str) -> bool:
         ours = self._incoming.edition
         return (not publication_id and not ours.title) or any(
-            each.title == ours.title
-            and len({name_key(each.fleet), name_key(ours.fleet)} - {""}) < 2
+            each.title == ours.title and self._incoming.could_have_fleet_of(each)
             for each in self._known.editions.get(publication_id, ())
         )
 

@@ -91,8 +91,8 @@ class _Candidate:
             if not listing.day or (incoming.is_page and listing.label)
         )
         this_season = any(each.season == self.publication.season for each in incoming.listings)
-        fleets = {name_key(self.publication.latest.fleet), name_key(incoming.edition.fleet)} - {""}
-        return this_season and len(fleets) < 2 and not begins_again and not incoming.edition.table
+        same_fleet = incoming.could_have_fleet_of(self.publication.latest)
+        return this_season and same_fleet and not begins_again and not incoming.edition.table
 
     @property
     def _came_by_export(self) -> bool:
