@@ -13,6 +13,7 @@ from bot.service.results.club import CourseResults
 from bot.service.results.duplicates import Duplicate, likely_duplicates
 from bot.service.results.grouping import Grouping
 from bot.text import Text, UserError
+from model.records import Course
 from storage.decisions import BoatMerge, BoatName, BoatSplit, Nickname
 
 
@@ -58,10 +59,16 @@ def nickname(
     return Proposal("nickname", f"{name} {'≠' if remove else '='} {boat.name}", [decision], answer)
 
 
-def _free_name(context: Context, typed: str, boat: Boat) -> str:
+def checked_name(typed: str) -> str:
+    """A new name for a boat or a course."""
     name = tidy(typed)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
+    return name
+
+
+def _free_name(context: Context, typed: str, boat: Boat) -> str:
+    name = checked_name(typed)
     for course in context.results.by_id[boat.course.id].siblings:
         for owner in course.index.called(name):
             if owner.entries != boat.entries:
@@ -94,16 +101,16 @@ def _on_one_course(
     """Either name may tell which course is meant. Sibling courses count as one."""
     results = context.results
 
-    def family_of(boat: Boat) -> str:
-        return results.by_id[boat.course.id].siblings[0].id
+    def family_of(each: Course) -> str:
+        return results.by_id[each.id].siblings[0].id
 
     if not course:
         boats = [results.every_boat.match(name) for name in (typed, other)]
         shared = {each.course for each in boats[0]} & {each.course for each in boats[1]}
-        if len({results.by_id[each.id].siblings[0] for each in shared}) == 1:
+        if len(set(map(family_of, shared))) == 1:
             course = shared.pop().name
     boat, into = results.boat(typed, course), results.boat(other, course)
-    if family_of(boat) != family_of(into):
+    if family_of(boat.course) != family_of(into.course):
         raise UserError("boat.other_courses", boats=[boat.with_course, into.with_course])
     return boat, into
 

@@ -1,6 +1,7 @@
 """What a course rates, when its season starts, its name, and making two courses one."""
 
-from bot.names import MAX_NAME_LENGTH, tidy
+from bot.names import tidy
+from bot.service.admin.boats import checked_name
 from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.context import Context
 from bot.service.importing.merging_courses import shared_races_and_series
@@ -34,9 +35,7 @@ def change(
 @carried_out
 def rename(context: Context, typed: str, new_name: str) -> Proposal[Text]:
     course = context.results.course(typed)
-    name = tidy(new_name)
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise UserError("boat.bad_name", limit=MAX_NAME_LENGTH)
+    name = checked_name(new_name)
     owner = context.results.course_titled(name)
     if owner and owner.id != course.id:
         raise UserError("course.name_taken", value=name, course=owner.name)
