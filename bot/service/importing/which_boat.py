@@ -58,10 +58,10 @@ class EntryList:
         lines: dict[str, Result] = {}
         for row in race.results:
             entry = self.entry_of[row.entrant]
-            if entry.id in lines and not (row.finished and lines[entry.id].finished):
-                if not row.finished:
-                    continue
-            elif entry.id in lines:
+            earlier = lines.get(entry.id)
+            if earlier and not row.finished:
+                continue
+            if earlier and earlier.finished:
                 boat = self._course.boat_names.get(entry.id, entry.entrant.shown)
                 raise UserError("boat.finished_twice", boat=boat, race=race.title or "?")
             lines[entry.id] = Result(entry.id, row.code, row.place, row.seconds, row.boat_class)
@@ -173,9 +173,10 @@ class EntryList:
             yield from (BoatMerge((entry_id,), side[:1], rated) for entry_id in parted)
 
     def _as_answered(self, trial: CourseResults) -> Iterator[BoatMerge | BoatSplit]:
-        index = BoatIndex(set(trial.boat_of.values())) if self._answers else None
-        for boat, name in self._answered(trial) if index else ():
-            assert index
+        if not self._answers:
+            return
+        index = BoatIndex(set(trial.boat_of.values()))
+        for boat, name in self._answered(trial):
             answer = self._answers[name_key(name)]
             if answer is None:
                 new = tuple(filter(self._is_new, boat.entry_ids))
