@@ -88,12 +88,13 @@ class Poster:
         made: dict[str, tuple[Post, bool]] = {}
         for each, day in current.items():
             post = self._post_for(each, day)
-            is_new = not post or not await self._is_in_place(post, each)
-            if post and is_new:
+            if post and await self._is_in_place(post, each):
+                made.setdefault(post.id, (post, False))
+                continue
+            if post:
                 await self._forget(post)
-            if not post or is_new:
-                post = await self._start(each, day)
-            made.setdefault(post.id, (post, is_new))
+            post = await self._start(each, day)
+            made.setdefault(post.id, (post, True))
         return list(made.values())
 
     def _posts_here(self, course: CourseResults) -> bool:
