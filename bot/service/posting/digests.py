@@ -29,7 +29,7 @@ def with_digests(context: Context, courses: Sequence[CourseResults], original: P
     ]
     post.boats = sorted({boat for race in races for boat in race.places})
     post.day_digest = day_digest(courses, post)
-    post.history_digest = history_digest(context, courses, post)
+    post.history_digest = history_digest(courses, post)
     return post
 
 
@@ -43,7 +43,7 @@ def day_digest(courses: Sequence[CourseResults], post: Post) -> str:
     return _digest(content)
 
 
-def history_digest(context: Context, courses: Sequence[CourseResults], post: Post) -> str:
+def history_digest(courses: Sequence[CourseResults], post: Post) -> str:
     """Of all that its odds and tables rest on."""
     content = []
     for course in courses:

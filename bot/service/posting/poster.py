@@ -224,7 +224,7 @@ class Poster:
             changed = digests.day_digest(courses, post) != post.day_digest
             if course.id not in seen and races_between(course, post.day, post.day):
                 seen.update(each.id for each in courses)
-                changed |= digests.history_digest(context, courses, post) != post.history_digest
+                changed |= digests.history_digest(courses, post) != post.history_digest
             if changed and post.channel_id not in self._other_channels:
                 outdated.append(post)
         return outdated[::-1]
