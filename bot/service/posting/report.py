@@ -66,10 +66,15 @@ class CourseReport:
     favourites: list[Favourite]
 
     @property
+    def races_in_full(self) -> list[RaceSheet]:
+        """The latest that had a finisher, which get their top three."""
+        return [race for race in self.races if race.order][-RACES_IN_FULL:]
+
+    @property
     def boats_named(self) -> set[str]:
-        finished = [race for race in self.races if race.order][-RACES_IN_FULL:]
+        races = self.races_in_full
         return {
-            *(boat for race in finished for boat, place in race.places.items() if place <= PODIUM),
+            *(boat for race in races for boat, place in race.places.items() if place <= PODIUM),
             *(leader.line.boat for news in self.series for leader in news.leaders),
             *(favourite.boat for favourite in self.favourites),
         }
@@ -146,14 +151,13 @@ def report_on(
     main = _scoring(context, raced[0], period, lineups)
     without_arrows = period._replace(shown_before=Figures())
     scorings = [main, *(_scoring(context, each, without_arrows, lineups) for each in raced[1:])]
-    finished = [race for race in main.races if race.order][-RACES_IN_FULL:]
     report = Report(
         main.course,
         period,
         scorings,
         tonight=_is_tonight(context, main.races[-1]),
-        best=best_against_the_odds(context, finished),
-        upset=real_upset(context, main.course, finished),
+        best=best_against_the_odds(context, main.races_in_full),
+        upset=real_upset(context, main.course, main.races_in_full),
     )
     return _with_what_is_at_stake(report) if main.series else report
 
