@@ -85,17 +85,17 @@ class Entries:
     def _outsiders(self, race: RaceSheet, scores: Mapping[str, Score]) -> list[str]:
         """The entries of other classes, which a class's table leaves out."""
         series = self._series
+        if not series.whole:
+            return []
+        if not series.is_stored:
+            return [entry for entry in scores if not self._is_in_class(race, entry, unsaid=False)]
         unscored = [
             entry
             for entry, score in scores.items()
             if score.points is None and entry not in series.record.table
         ]
-        if series.whole and not series.is_stored:
-            return [entry for entry in scores if not self._is_in_class(race, entry, unsaid=False)]
-        if series.whole:
-            unsaid = race.id in series.members
-            return [entry for entry in unscored if not self._is_in_class(race, entry, unsaid)]
-        return []
+        unsaid = race.id in series.members
+        return [entry for entry in unscored if not self._is_in_class(race, entry, unsaid)]
 
     def _is_in_class(self, race: RaceSheet, entry: str, unsaid: bool) -> bool:
         """`unsaid` is the answer for a result that names no class."""
