@@ -31,7 +31,7 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
     if header.is_long:
         return
     header.races = _repeated_results(header, above) or _named_parts(header) or header.races
-    names = min(header.columns[role] for role in NAME_ROLES if role in header.columns)
+    names = _leftmost_name(header)
     for at, (label, _) in list(header.races.items()):
         if label and race_number(label) is None and not _holds_a_race(rows, at):
             del header.races[at]  # such as "Handicap 1/5"
@@ -41,11 +41,9 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
         if at > names and _holds_a_race(rows, at) and _could_head_a_race(header, at)
         if not _is_a_subtotal(rows, at, names) and not _is_part_of_a_race(header, at)
     ]
-    found += _needed_for_the_totals(header, rows, [*header.races, *found], names)
+    found += _needed_for_the_totals(header, rows, [*header.races, *found])
     if header.races or len(found) > 1:
-        header.races = dict(
-            sorted((header.races | {at: _label(header.cells[at]) for at in found}).items())
-        )
+        _add_races(header, found)
     for at, (label, date) in header.races.items():
         if not date and at < len(above) and heads_a_day(above[at]):
             header.races[at] = label, above[at]
@@ -64,10 +62,19 @@ def check_race_columns(header: Header, rows: Sequence[Row]) -> None:
         if role not in (*NAME_ROLES, "total", *header.named)
         and not could_mean(header.cells[at], role)
     ]
-    names = min(header.columns[role] for role in NAME_ROLES if role in header.columns)
-    needed = _needed_for_the_totals(header.without(*unconfirmed), rows, list(header.races), names)
+    needed = _needed_for_the_totals(header.without(*unconfirmed), rows, list(header.races))
     header.columns = {role: at for role, at in header.columns.items() if at not in needed}
-    found = {at: _label(header.cells[at]) for at in needed}
+    _add_races(header, needed)
+
+
+def _leftmost_name(header: Header) -> int:
+    """The first column that says who a boat is. Races are looked for to the right of it."""
+    return min(header.columns[role] for role in NAME_ROLES if role in header.columns)
+
+
+def _add_races(header: Header, columns: Sequence[int]) -> None:
+    """Take these columns as races too, keeping all in the table's order."""
+    found = {at: _label(header.cells[at]) for at in columns}
     header.races = dict(sorted((header.races | found).items()))
 
 
@@ -186,9 +193,7 @@ def _could_head_a_race(header: Header, at: int) -> bool:
     )
 
 
-def _needed_for_the_totals(
-    header: Header, rows: Sequence[Row], races: Sequence[int], names: int
-) -> list[int]:
+def _needed_for_the_totals(header: Header, rows: Sequence[Row], races: Sequence[int]) -> list[int]:
     """Columns with any heading, such as `Pursuit`, without which the totals do not add up."""
     total = header.columns.get("total", header.columns.get("points"))
     if total is None or not races:
@@ -204,6 +209,7 @@ def _needed_for_the_totals(
                 count += stated is not None and abs(stated - counted) < cells.ROUNDING
         return count
 
+    names = _leftmost_name(header)
     others = [
         at
         for at in header.unused
