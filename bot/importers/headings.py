@@ -60,6 +60,7 @@ _HEADINGS = {
     "gross": "total, total points, total pts, gross, brutto, i alt, sum",
 }
 _IN_BRACKETS = re.compile(r"\(.*\)|\[.*\]")
+_JUST_TIME = ("time", "tid")  # may be elapsed or corrected
 _ALIKE = ({"place", "rank"}, {"points", "total", "gross"}, {"class", "type", "boat"})
 ROLES = tuple(_HEADINGS)
 NAME_ROLES = ("boat", "helm", "sail")
@@ -86,6 +87,11 @@ def heading_key(heading: str) -> str:
     return "".join(words(heading)) or heading
 
 
+def _bare_key(heading: str) -> str:
+    """The key under which a heading is looked up: without its brackets, as in `Time (s)`."""
+    return heading_key(_IN_BRACKETS.sub("", heading))
+
+
 _KEYS = {
     role: [heading_key(name) for name in names.split(",")] for role, names in _HEADINGS.items()
 }
@@ -95,8 +101,8 @@ NAME_KEYS = frozenset(key for role in (*NAME_ROLES, "last_name") for key in _KEY
 def could_mean(heading: str, role: str) -> bool:
     """Whether a heading is one that scorers use for the role, or for one just like it."""
     alike = next((roles for roles in _ALIKE if role in roles), {role})
-    key = heading_key(_IN_BRACKETS.sub("", heading))
-    is_a_bare_time = role == "time" and key in ("time", "tid")
+    key = _bare_key(heading)
+    is_a_bare_time = role == "time" and key in _JUST_TIME
     return is_a_bare_time or any(key in _KEYS[each] for each in alike)
 
 
@@ -201,14 +207,14 @@ def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
         if cell and heading_key(cell) in named:
             columns[named[heading_key(cell)]] = at
         elif cell:
-            free[heading_key(_IN_BRACKETS.sub("", cell))].append(at)
+            free[_bare_key(cell)].append(at)
     header = Header(cells, columns, {}, named=frozenset(columns))
     for role in ROLES:
         key = next((key for key in _KEYS[role] if free.get(key)), None)
         if key and role not in columns:
             columns[role] = free[key].pop(0)
     _settle_two_part_names(header)
-    if header.key("elapsed") in ("time", "tid") and not header.usable and "rating" not in columns:
+    if header.key("elapsed") in _JUST_TIME and not header.usable and "rating" not in columns:
         columns["time"] = columns.pop("elapsed")  # the only result, and no handicap to apply
     if header.key("total") == "score" and header.is_long and not header.usable:
         columns["points"] = columns.pop("total")
