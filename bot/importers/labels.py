@@ -14,7 +14,9 @@ _OF_THE_DAY = re.compile(
 _NOTE_WITH_A_NUMBER = re.compile(r"\((?=[^()]*\d)[^() ]+ [^()]+\)")  # `(12 boats)`
 # After `13 May`, such a number would pass for the year.
 _QUANTITY = re.compile(
-    r"(?<=\s)\d\d(?:-\d\d)? (?:kn|kts?|knots|knob|m/s|mph|nm|sm|boats|både|starters|entries)\b",
+    r"(?<=\s)\d\d(?:-\d\d)? (?:kn|kts?|knots|knob|m/s|mph|nm|sm|boats|yachts|dinghies|sailors|"
+    r"helms|competitors|starters|finishers|entries|både|joller|sejlere|deltagere|startende|"
+    r"startede|tilmeldte|fuldførte)\b",
     re.IGNORECASE,
 )
 _AFTER_A_DATE = re.compile(r"(?:r|race|sejlads|løb) ?#?\d+\b|(?<=^\()\d(?=\))", re.IGNORECASE)
@@ -23,6 +25,14 @@ _AFTER_A_DATE = re.compile(r"(?:r|race|sejlads|løb) ?#?\d+\b|(?<=^\()\d(?=\))",
 @lru_cache(maxsize=4096)
 def split_label(text: str) -> tuple[str, str]:
     """`R1 18/07` as its label and its date. Either may be empty; remarks after a date are cut."""
+    if (note := _NOTE_WITH_A_NUMBER.search(text[:200])) and not _AFTER_A_DATE.search(note[0]):
+        without = _split_at_date(text.replace(note[0], " "))
+        if without[1]:
+            return without
+    return _split_at_date(text)
+
+
+def _split_at_date(text: str) -> tuple[str, str]:
     parts = _QUANTITY.sub("", text[:200]).split()[:16]
     for start in range(len(parts)):
         label = " ".join(parts[:start]).rstrip(" ,:-–")
@@ -39,10 +49,6 @@ def split_label(text: str) -> tuple[str, str]:
 def split_heading(heading: str) -> tuple[str, str]:
     """A race column's heading as its label and its date, which may be a spreadsheet's number."""
     label, date = split_label(heading)
-    if (note := _NOTE_WITH_A_NUMBER.search(heading[:200])) and not _AFTER_A_DATE.search(note[0]):
-        without = split_label(heading.replace(note[0], " "))
-        if without[1]:
-            return without
     before, _, last = heading.rpartition(" ")
     if not date and heads_a_day(last) and (not before or race_number(before) is not None):
         return before, last
