@@ -26,7 +26,8 @@ _STAMP = re.compile(
     re.IGNORECASE,
 )
 BOILERPLATE = re.compile(
-    rf"(?:{_STAMP.pattern}).*\d|sailed:|(?:discards?|drops) ?[:=]|entries:|^sep=", re.IGNORECASE
+    rf"(?:{_STAMP.pattern}).*\d|sailed:|(?:discards?|drops|fratrækkere) ?[:=]|entries:|^sep=",
+    re.IGNORECASE,
 )
 _UNFILLED = re.compile(
     r"(?:venue|event|series|club|regatta)(?: (?:name|title))?|overall(?: results)?|"

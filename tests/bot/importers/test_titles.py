@@ -403,6 +403,9 @@ def test_a_note_in_a_races_heading_is_no_part_of_its_date(heading):
         ("13 May 15 kn", "13 May"),
         ("May 13 12 Boats", "May 13"),
         ("13. maj 10-12 m/s", "13. maj"),
+        ("13 May 12 yachts", "13 May"),
+        ("13. maj 14 deltagere", "13. maj"),
+        ("13 May (12 turned out)", "13 May"),
         ("13 May 26 15 knots", "13 May 26"),
         ("13 May 26 windy", "13 May 26"),
     ],
@@ -410,3 +413,9 @@ def test_a_note_in_a_races_heading_is_no_part_of_its_date(heading):
 def test_the_wind_or_the_turnout_after_a_date_is_not_its_year(written, date):
     for file in (f"Race 1 {written} / {FAST}", f"Boat,R1 {written},R2 / A,1,2 / B,2,1"):
         assert races(read(file))[0].date == date
+
+
+@pytest.mark.parametrize("line", ["Discards: 1", "Fratrækkere: 1"])
+def test_a_line_of_discards_is_no_title(line):
+    (series,) = read(f"{line} / Boat,R1,R2 / A,1,2 / B,2,1").series
+    assert (series.title, series.discards) == ("", 1)
