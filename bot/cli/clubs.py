@@ -6,8 +6,8 @@ import typer
 
 from bot.cli.opening import open_club, open_service
 from bot.cli.options import Yes
-from bot.cli.site import take_down
 from bot.cli.terminal import confirm, run_async, voice
+from bot.cli.withdrawing import take_down
 from bot.service.admin.clubs import LOCAL, attach_club, club_name, delete_club
 
 app = typer.Typer(name="clubs", invoke_without_command=True)

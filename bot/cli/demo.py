@@ -10,7 +10,6 @@ import typer
 
 from bot.cli import terminal
 from bot.cli.opening import open_service
-from bot.cli.site import write_site
 from bot.cli.terminal import run_async
 from bot.present.odds import odds_card
 from bot.present.post import post_card
@@ -55,6 +54,8 @@ async def demo(
     terminal.show([post_card(say, report)], chart)
     print("", say("demo.chart", path=str(chart)), sep="\n")
     if site:
+        from bot.cli.site import write_site  # slow to import, and only this option needs it
+
         write_site(context, site)
 
 

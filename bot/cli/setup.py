@@ -7,8 +7,8 @@ import typer
 from bot.cli import terminal
 from bot.cli.opening import open_service, pick_club
 from bot.cli.options import Server
-from bot.cli.site import take_down
 from bot.cli.terminal import run_async
+from bot.cli.withdrawing import take_down
 from bot.languages import languages
 from bot.present.status import posting_day, status_card
 from bot.present.voice import Voice

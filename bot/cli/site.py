@@ -1,7 +1,6 @@
-"""`site`: a club's web pages, and taking down those that the bot has published."""
+"""`site`: a club's web pages."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -15,12 +14,8 @@ from bot.languages import language_for
 from bot.present.site.sections import write_pages
 from bot.present.voice import Voice
 from bot.service.context import Context
-from bot.service.hosting import folder_url, hosting, subfolder
+from bot.service.hosting import folder_url
 from bot.service.site.addresses import HOME
-from bot.service.site.publishing import withdraw
-from bot.service.site.remote import RemoteError
-from bot.text import UserError
-from storage.clubs import Club
 
 app = typer.Typer()
 
@@ -46,15 +41,3 @@ def write_site(context: Context, folder: Path, url: str = "") -> None:
     language = language_for(os.environ.get("FLEETODDS_LANGUAGE") or context.settings.language)
     write_pages(Voice(language, discord=False), context, folder, url)
     print(terminal.voice()("site.written", path=str(folder / HOME)))
-
-
-async def take_down(club: Club) -> None:
-    """Removes what the bot has published for a club, without waiting for the bot to."""
-    say = terminal.voice()
-    if host := hosting():
-        try:
-            await withdraw(host, subfolder(club))
-        except UserError as error:
-            print(say("site.not_removed", reason=error.text), file=sys.stderr)
-        except RemoteError as error:
-            print(say("site.not_removed", reason=str(error)), file=sys.stderr)
