@@ -77,13 +77,16 @@ def hold_thin_races(
             if not day or any(row.code not in ("", "DNC") for row in race.results):
                 continue
             morning = dt.datetime.combine(day + dating.ONE_DAY, MORNING, context.settings.zone)
-            others = [_finishers(each) for each in series.races if each is not race]
-            usual = others or [len(s.places) for course in courses for s in course.races[-6:]]
-            is_thin = _finishers(race) * 2 <= min(
-                median(usual or [len(race.results)]), len(race.results)
-            )
-            if is_thin and day <= context.today and context.now < morning:
+            if day <= context.today and context.now < morning and _is_thin(race, series, courses):
                 race.complete = False
+
+
+def _is_thin(race: SourceRace, series: SourceSeries, courses: Sequence[CourseResults]) -> bool:
+    """Whether at most half of its boats, and half as many as usual, have finished."""
+    listed = len(race.results)
+    others = [_finishers(each) for each in series.races if each is not race]
+    usual = others or [len(sheet.places) for course in courses for sheet in course.races[-6:]]
+    return _finishers(race) * 2 <= min(median(usual or [listed]), listed)
 
 
 def _finishers(race: SourceRace) -> int:
