@@ -3,20 +3,17 @@
 import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from bot.service.admin.clubs import attach_club
-from bot.service.context import Service
 from bot.service.posting.poster import Poster
 from storage import erasure
-from storage.database import Database
+from tests.storage.test_formats import opened, written
 from tests.support.chat import text_of
 from tests.support.club import Club, table, weeks
 
 SATURDAY = table(("2026-05-09", "R1", "P Q R"), course="Sea")
-FORMATS = Path(__file__).parents[2] / "storage/formats"
 
 
 def titles(channel):
@@ -71,17 +68,13 @@ def test_the_terminal_sets_both(run):
 
 
 async def test_a_released_club_keeps_its_default_weekday_and_its_posts(tmp_path, clock):
-    path = tmp_path / "old.db"
-    with closing(sqlite3.connect(path)) as sql:
-        sql.executescript((FORMATS / "1-every-change.sql").read_text("utf-8"))
     clock.set("2026-06-06 23:00")
-    async with Database.open(path) as database:
-        club = Club(Service(database, clock), 7)
+    async with opened(written(tmp_path / "old.db", "1-every-change.sql"), clock) as club:
         await Poster(await club.context(), board=None).deliver()  # any use of the board would fail
         await club.load(table(("2026-06-06", "R9", "Anna Carl Dea")))
         (due,) = await Poster(await club.context(), board=None).deliver()
         assert f"{due:%A}" == "Wednesday"
-        async with database.read() as sql:
+        async with club.service.database.read() as sql:
             rows = await sql.execute_fetchall("SELECT body FROM posts")
     assert all(json.loads(body)["day_digest"] for (body,) in rows)
 
