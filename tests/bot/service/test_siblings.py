@@ -27,6 +27,11 @@ def both(first=IRC, second=HPH):
     return irc.replace("</body></html>", hph.partition("</h1>")[2])
 
 
+def with_a_third_race():
+    day = "R3 - 2026-05-20"
+    return both(IRC | {day: {"Auk": 20, "Coot": 21}}, HPH | {day: {"Auk": 19, "Coot": 18}})
+
+
 async def families(club):
     results = (await club.context()).results
     siblings = map(results.siblings_of, results.courses.values())
@@ -135,16 +140,9 @@ async def test_a_course_keeps_its_own_scoring_when_its_sibling_is_merged_into_it
     before = await club.orders(into), await table(club, course=into)
     await courses.merge(await club.context(), merged, into)
     assert (await club.orders(), await table(club)) == before
-    third = {"IRC": {"Auk": 20, "Coot": 21}, "HPH": {"Auk": 19, "Coot": 18}}
-    day = "R3 - 2026-05-20"
-    await club.load(both(IRC | {day: third["IRC"]}, HPH | {day: third["HPH"]}))
+    await club.load(with_a_third_race())
     assert await club.orders() == [*before[0], "Auk Coot" if into == "IRC" else "Coot Auk"]
     assert await club.series() == [("May", 3)]
-
-
-def with_a_third_race():
-    day = "R3 - 2026-05-20"
-    return both(IRC | {day: {"Auk": 20, "Coot": 21}}, HPH | {day: {"Auk": 19, "Coot": 18}})
 
 
 @pytest.mark.parametrize("redone", ["merge", "upload"])
