@@ -25,8 +25,18 @@ def text_of(message):
     )
 
 
+def items_of(message):
+    """Its buttons and menus as JSON, which a reply has already and a post has as objects."""
+    rows = (row if isinstance(row, dict) else row.to_dict() for row in message.components)
+    return [item for row in rows for item in row["components"]]
+
+
 def labels_of(message):
-    return [item.get("label") for row in message.components for item in row["components"]]
+    return [item.get("label") for item in items_of(message)]
+
+
+def last_message(result):
+    return result.followups[-1] if result.followups else result.response
 
 
 class Server:
@@ -46,15 +56,13 @@ class Server:
 
     async def run(self, command, who=None, /, **options):
         """The last message of the reply."""
-        result = await (who or self.admin).slash(self.channel, command, **options)
-        return result.followups[-1] if result.followups else result.response
+        return last_message(await (who or self.admin).slash(self.channel, command, **options))
 
     async def ask(self, command, /, **options):
         return text_of(await self.run(command, self.member, **options))
 
     async def press(self, message, label, who=None):
-        result = await (who or self.admin).click(message, label=label)
-        return result.followups[-1] if result.followups else result.response
+        return last_message(await (who or self.admin).click(message, label=label))
 
     async def preview(self, file, **options):
         return await self.run("results upload", file=("results.csv", as_bytes(file)), **options)

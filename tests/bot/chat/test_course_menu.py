@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.chat import text_of
+from tests.support.chat import last_message, text_of
 
 COURSES = ["Bay", "Bay 2", "Cove", "*Lake*: @everyone", "Pond"]
 
@@ -31,8 +31,7 @@ def offered(message):
 
 async def choose(who, question, course):
     menu, value = offered(question)[course]
-    result = await who.select(question, [value], custom_id=menu["custom_id"])
-    return result.followups[-1] if result.followups else result.response
+    return last_message(await who.select(question, [value], custom_id=menu["custom_id"]))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from bot.chat import responding
 from bot.chat.commands import COMMANDS
 from bot.service.demo_club import simulated_results
-from tests.support.chat import labels_of, text_of
+from tests.support.chat import labels_of, last_message, text_of
 from tests.support.club import weeks
 
 
@@ -136,7 +136,7 @@ async def test_errors_are_private_however_long_they_take(sailing, monkeypatch, s
     if slow:
         monkeypatch.setattr(responding, "done_soon", never)
     result = await sailing.member.slash(sailing.channel, "odds", boat="Kasper Christian")
-    reply = result.followups[-1] if result.followups else result.response
+    reply = last_message(result)
     assert bool(result.followups) == slow
     assert reply.ephemeral
     assert "Did you mean Casper Gannet" in text_of(reply)

@@ -17,7 +17,7 @@ from bot.service.forecasts.forecast import forecast_after
 from bot.service.picks import playing
 from bot.service.picks.pairing import pairings
 from storage import erasure
-from tests.support.chat import labels_of, text_of
+from tests.support.chat import labels_of, last_message, text_of
 from tests.support.club import table, weeks
 
 FOUR = ["A B C D E F", "B A D C F E", "A B C D E F", "B A D C F E"]  # Wednesdays, 6 to 27 May
@@ -232,8 +232,7 @@ async def test_many_courses_are_a_menu_and_a_members_own_needs_none(chat, server
     menu = await game.slate()
     await chat.restart()
     sea = (await server.club.context()).results.course("Sea")
-    chosen = await server.member.select(menu, [sea.id], custom_id="picks:courses")
-    reply = chosen.followups[-1] if chosen.followups else chosen.response
+    reply = last_message(await server.member.select(menu, [sea.id], custom_id="picks:courses"))
     assert reply.ephemeral
     assert "Picks · Sea" in text_of(reply)
     await server.run("iam", server.member, boat="Sound A")

@@ -10,7 +10,7 @@ import pytest
 
 from bot.chat.buttons.post import PostButton
 from bot.service.demo_club import simulated_results
-from tests.support.chat import text_of
+from tests.support.chat import labels_of, text_of
 from tests.support.club import table, weeks
 from tests.support.samples import class_file
 
@@ -40,10 +40,6 @@ def post_on(chat, server, club, clock):
         return text_of(server.posts()[-1])
 
     return post_on
-
-
-def labels_of(post):
-    return [button.label for row in post.components for button in row.children]
 
 
 def figures(text):

@@ -105,7 +105,7 @@ async def test_200_long_names_in_four_classes_and_two_scorings_fit(chat, shared,
     (post,) = shared.posts()
     assert [text_of(post).count(f"Class {n}") for n in range(4)] == [2] * 4
     assert "\n… " not in text_of(post)
-    labels = [button.label for row in post.components for button in row.children]
+    labels = labels_of(post)
     assert len(set(labels)) == len(labels)
     for label in labels:
         await shared.press(post, label, shared.member)

@@ -18,7 +18,7 @@ from bot.chat.jobs import publishing, site_writer
 from bot.service.admin.clubs import delete_club
 from bot.service.site import remote
 from bot.service.site.folder import SiteFolder
-from tests.support.chat import running_chat, text_of
+from tests.support.chat import items_of, running_chat, text_of
 from tests.support.club import weeks
 from tests.support.web_pages import files_in, needed, page, traces_of
 
@@ -118,10 +118,7 @@ async def publish(server):
 
 
 def links_of(message):
-    """A message in a channel has objects, where a reply has JSON."""
-    parts = (row if isinstance(row, dict) else row.to_dict() for row in message.components)
-    items = (item for row in parts for item in row["components"])
-    return [item["url"] for item in items if item.get("url")]
+    return [item["url"] for item in items_of(message) if item.get("url")]
 
 
 async def test_pages_cannot_be_turned_on_without_a_folder(server):
