@@ -196,6 +196,7 @@ async def test_undated_series_get_posts_and_a_new_one_closes_the_last(server, po
         "2026-05-13 22:00", series("June", "C B A"), course="Bay", date="2026-05-13"
     )
     assert "June, with title chances\nAfter 1 " in text
+    assert "🏆 A wins Spring\n" in text
     assert "unless it has races to come" not in text
     summer = series("June", "C B A", "B C A")
     assert "Spring" not in await post_on(
