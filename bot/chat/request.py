@@ -95,6 +95,11 @@ def voice_for(interaction: Interaction) -> Voice:
     return Voice(language_for(interaction.locale.value), discord=True)
 
 
+def club_voice(settings: Settings) -> Voice:
+    """For what is sent unasked, and so has no member's language to go by."""
+    return Voice(language_for(settings.language), discord=True)
+
+
 def manages_server(interaction: Interaction) -> bool:
     return interaction.permissions.manage_guild or interaction.permissions.administrator
 

@@ -8,9 +8,8 @@ import discord
 from bot.chat.buttons.model import UseFormButton
 from bot.chat.jobs.telling import tell_an_admin
 from bot.chat.messages import Message, render
-from bot.languages import language_for
+from bot.chat.request import club_voice
 from bot.present.card import Card
-from bot.present.voice import Voice
 from bot.service.admin import model_advice
 from bot.service.context import Service
 
@@ -42,7 +41,7 @@ class Adviser:
         async with self._one_at_a_time:
             advice = await context.compute(model_advice.form_advice, context)
         if advice:
-            say = Voice(language_for(context.settings.language), discord=True)
+            say = club_voice(context.settings)
             card = Card(say.show(guild.name), [[say("advice.form", **advice._asdict())]])
             button = UseFormButton(f"use-form:{guild.id}", say.plain("advice.button"))
             await tell_an_admin(guild, context.settings, await render(say, Message(card, [button])))

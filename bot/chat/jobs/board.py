@@ -10,9 +10,8 @@ import discord
 from bot.chat.buttons.post import SECOND_ROW, PostButton, ResultsButton, post_buttons
 from bot.chat.buttons.site import post_extras
 from bot.chat.messages import Message, Rendered, render
-from bot.languages import language_for
+from bot.chat.request import club_voice
 from bot.present.post import post_card
-from bot.present.voice import Voice
 from bot.service.context import Context
 from bot.service.posting.poster import Found
 from bot.service.posting.report import Report
@@ -38,7 +37,7 @@ class ChannelBoard:
     def __init__(self, guild: discord.Guild, context: Context) -> None:
         self._guild = guild
         self._context = context
-        self._say = Voice(language_for(context.settings.language), discord=True)
+        self._say = club_voice(context.settings)
 
     def _channel(self, channel_id: int) -> discord.TextChannel | None:
         """None for an earlier channel that can no longer be used."""

@@ -7,10 +7,9 @@ from http import HTTPStatus
 import discord
 
 from bot.chat.messages import Message, Rendered, render
-from bot.languages import language_for
+from bot.chat.request import club_voice
 from bot.present.card import Card
 from bot.present.status import notice_text
-from bot.present.voice import Voice
 from bot.service import notices
 from bot.service.context import Context
 from storage.clubs import Settings
@@ -34,7 +33,7 @@ class Teller:
 
     async def tell(self, guild: discord.Guild, context: Context, notice: Notice) -> None:
         if self._unrecorded[guild.id].get(notice.topic) != notice:
-            say = Voice(language_for(context.settings.language), discord=True)
+            say = club_voice(context.settings)
             card = Card(say.show(guild.name), [[say.say(notice_text(notice))]])
             await tell_an_admin(guild, context.settings, await render(say, Message(card)))
             self._unrecorded[guild.id][notice.topic] = notice
