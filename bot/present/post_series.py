@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.present.card import clip
 from bot.present.common import joined, race_name, shortened
+from bot.present.series_columns import rank_text
 from bot.present.standings import goal_text
 from bot.present.standings_rules import progress
 from bot.present.voice import LEAST_CHANCE, Markup, Voice, percent_shown
@@ -149,8 +150,7 @@ def _leader(say: Voice, standings: Standings, leader: Leader) -> Markup:
 def _row(say: Voice, standings: Standings, line: Line) -> Markup:
     """A table that is ranked on an average, say, has no points."""
     key = "post.leader_unitless" if standings.table.ranked_on else "post.leader"
-    rank = line.rank if line.ranked else "–"
-    return say(key, rank=rank, boat=shortened(line.name), points=float(line.net))
+    return say(key, rank=rank_text(line), boat=shortened(line.name), points=float(line.net))
 
 
 def _bold_chance(say: Voice, chance: float) -> Markup:

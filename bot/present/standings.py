@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bot.present.card import Card, clip, length
+from bot.present.series_columns import rank_text
 from bot.present.standings_rules import hint_for_admins, how_it_is_ranked, notes, progress, title
 from bot.present.voice import Markup, Voice
 from bot.race_labels import race_number
@@ -101,10 +102,6 @@ def _name(say: Voice, line: Line) -> str:
     return clip(line.name, MAX_NAME - 12) + line.name[-12:]
 
 
-def _rank(line: Line) -> Markup:
-    return Markup(line.rank if line.ranked else "–")
-
-
 def _net(standings: Standings, line: Line) -> float | Markup:
     """A sum of points never stands in for a figure of the club's own."""
     table = standings.table
@@ -114,7 +111,9 @@ def _net(standings: Standings, line: Line) -> float | Markup:
 
 
 def _table_line(say: Voice, standings: Standings, line: Line) -> str:
-    head = say("standings.line", rank=_rank(line), boat=_name(say, line), net=_net(standings, line))
+    head = say(
+        "standings.line", rank=rank_text(line), boat=_name(say, line), net=_net(standings, line)
+    )
     remarks = filter(None, (_prospects(say, standings, line), tie_text(say, standings, line)))
     return f"\n{INDENT if say.discord else '   '}".join([head, *remarks])
 
@@ -190,7 +189,7 @@ def _scores_line(say: Voice, standings: Standings, line: Line, labels: Sequence[
     shows_total = line.net != line.total and not standings.table.ranked_on
     head = say(
         "standings.scores_line" if shows_total else "standings.line",
-        rank=_rank(line),
+        rank=rank_text(line),
         boat=_name(say, line),
         net=_net(standings, line),
         total=float(line.total),
