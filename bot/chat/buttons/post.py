@@ -7,6 +7,7 @@ import discord
 
 from bot.chat.buttons.lasting import LastingButton
 from bot.chat.buttons.picks import PicksButton
+from bot.chat.buttons.site import Buttons, post_extras
 from bot.chat.buttons.standings import StandingsButton
 from bot.chat.request import Request
 from bot.chat.responding import Reply
@@ -16,6 +17,7 @@ from bot.present.fleet import fleet_card
 from bot.present.post import next_race_lines
 from bot.present.race import race_card
 from bot.present.voice import Voice
+from bot.service.context import Context
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import Moment
 from bot.service.members import intentions
@@ -92,9 +94,14 @@ class IntentionButton(LastingButton, template=rf"sailing:{COURSE}:(?P<answer>yes
         return card
 
 
-def post_buttons(say: Voice, report: Report, digest: str) -> list[LastingButton]:
-    """A row about the races that were sailed, and one about the next."""
-    return [*_about_the_past(say, report, digest), *_about_the_next_race(say, report)]
+def post_buttons(say: Voice, context: Context, report: Report, digest: str) -> Buttons:
+    """A row about the races that were sailed, and one with the next race and the ways out."""
+    second_row: Buttons = [*_about_the_next_race(say, report)]
+    if report.scorings:
+        second_row += post_extras(say, context, report.course, report.day)
+    for button in second_row:
+        button.row = SECOND_ROW
+    return [*_about_the_past(say, report, digest), *second_row]
 
 
 def _about_the_past(say: Voice, report: Report, digest: str) -> list[LastingButton]:
@@ -137,8 +144,6 @@ def _about_the_next_race(say: Voice, report: Report) -> list[LastingButton]:
     ]
     if report.scorings[0].favourites:
         buttons.append(PicksButton(f"picks:open:{course_id}", say("picks.button")))
-    for button in buttons:
-        button.row = SECOND_ROW
     return buttons
 
 

@@ -3,12 +3,10 @@
 import asyncio
 from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
 
 import discord
 
-from bot.chat.buttons.post import SECOND_ROW, PostButton, ResultsButton, post_buttons
-from bot.chat.buttons.site import post_extras
+from bot.chat.buttons.post import PostButton, ResultsButton, post_buttons
 from bot.chat.messages import Message, Rendered, render
 from bot.chat.request import club_voice
 from bot.present.post import post_card
@@ -89,13 +87,8 @@ class ChannelBoard:
 
     async def _render(self, post: Post, report: Report, corrected: bool) -> Rendered:
         card = await asyncio.to_thread(post_card, self._say, report, corrected)
-        say = self._say.plain
-        items: list[discord.ui.Item[Any]] = [*post_buttons(say, report, post.history_digest or "0")]
-        if report.scorings:
-            for item in post_extras(say, self._context, report.course, report.day):
-                item.row = SECOND_ROW
-                items.append(item)
-        return await render(self._say, Message(card, items), self._context)
+        buttons = post_buttons(self._say.plain, self._context, report, post.history_digest or "0")
+        return await render(self._say, Message(card, buttons), self._context)
 
 
 def _button_ids(message: discord.Message) -> list[str]:
