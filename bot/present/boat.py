@@ -72,13 +72,13 @@ def _add_odds(say: Voice, card: Card, profile: Profile) -> None:
     """The next race with turnout, and then the boat's prospects if all sail."""
     fleet = profile.fleet
     next_race = fleet.next_race
+    chance = next_race.chances.get(profile.boat) if next_race else None
     boat_class = fleet.forecast.boat_class
-    has_next_race = next_race is not None and profile.boat in next_race.chances
-    if next_race and has_next_race:
+    if chance is not None:
         card.add(
             next_race_heading(say, fleet),
             say("boat.in_class", name=boat_class) if boat_class else "",
-            say("boat.next_win", chance=next_race.chances[profile.boat]),
+            say("boat.next_win", chance=chance),
             say("boat.sailing") if profile.boat in fleet.lineup.sailing else "",
             say("boat.away") if profile.boat in fleet.away else "",
         )
@@ -87,7 +87,7 @@ def _add_odds(say: Voice, card: Card, profile: Profile) -> None:
         over = say("boat.season_over") if fleet.calendar.season_is_over else ""
         card.add(over, *_if_all_sail(say, profile.outlook, len(fleet.outlooks)))
         card.footer = card.footer or say("fleet.footer")
-    elif not has_next_race:
+    elif chance is None:
         card.add(*_why_no_odds(say, profile))
 
 
