@@ -34,9 +34,8 @@ async def check(service: Service, web: Web, server_id: int | None) -> None:
         await _review(context, follow)
     await notices.report_follows(context)
     for notice in await notices.current(context):
-        if (
-            notice.topic.startswith(("stopped", "news/")) and notice.told
-        ):  # it was news, but is no problem
+        is_only_news = notice.topic.startswith(("stopped", "news/"))  # and no lasting problem
+        if is_only_news and notice.told:
             await notices.clear(context, notice.topic)
     states = {follow.state for follow in followed}
     if "ended" in states and "on" not in states and watching.new_season_is_near(context):

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -30,13 +30,14 @@ def hold_half_entered(context: Context, read: Read) -> list[Problem]:
     """Mark as incomplete each start that any of its classes is still entering."""
     problems = []
     for start in _starts(read).values():
-        entering = [each for each in start if not each.race.complete]
-        for series, race in entering:
-            if not _is_given_by_an_admin(context, read, race):
-                problems.append(
-                    _problem(context, read, race, "notice.half_entered", [series.fleet])
-                )
-        for _, race in start if entering else ():
+        if all(race.complete for _, race in start):
+            continue
+        problems += [
+            _problem(context, read, race, "notice.half_entered", [series.fleet])
+            for series, race in start
+            if not race.complete and not _is_given_by_an_admin(context, read, race)
+        ]
+        for _, race in start:
             race.complete = False
     return problems
 
@@ -99,10 +100,12 @@ def _starts(read: Read) -> dict[str, list[_ClassRace]]:
     Classes may number their races apart. One that has only some of another's numbers that day
     has missed the rest.
     """
-    numbers = [dict(_numbers_by_day(series)) for series in read.source.series]
+    numbers = [_numbers_by_day(series) for series in read.source.series]
     starts = defaultdict(list)
     for series, own in zip(read.source.series, numbers, strict=True):
-        for race in series.races if series.boat_class else ():
+        if not series.boat_class:
+            continue
+        for race in series.races:
             day, _ = split_time(race.date)
             alike = (other[day] for other in numbers if set(own[day]) <= set(other.get(day, ())))
             name = f"{day}|{max(alike, key=len).index(_number(race))}" if day else race.label
@@ -110,11 +113,11 @@ def _starts(read: Read) -> dict[str, list[_ClassRace]]:
     return starts
 
 
-def _numbers_by_day(series: SourceSeries) -> Iterator[tuple[str, list[object]]]:
+def _numbers_by_day(series: SourceSeries) -> dict[str, list[object]]:
     numbers: dict[str, dict[object, None]] = defaultdict(dict)
     for race in series.races:
         numbers[split_time(race.date)[0]][_number(race)] = None
-    return ((day, list(own)) for day, own in numbers.items())
+    return {day: list(own) for day, own in numbers.items()}
 
 
 def _number(race: SourceRace) -> object:
