@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
-from bot.cli.opening import as_if_set, open_club
+from bot.cli.opening import read_club_with_lineups
 from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server, when
 from bot.cli.terminal import run_async
 from bot.present.boat import profile_card
@@ -20,12 +20,10 @@ from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.forecasts.forecast import Forecast
 from bot.service.forecasts.when import Moment
-from bot.service.members import intentions
 from bot.service.members.fleet import fleet_of, fleets
 from bot.service.members.profile import profiles
 from bot.service.posting.report import as_if_posted_weekly
 from bot.service.posting.series_news import ends_a_series
-from model.forecaster import ModelName
 
 app = typer.Typer()
 
@@ -49,7 +47,7 @@ async def fleet(
     server: Server = None,
 ) -> None:
     """Each boat's chance of winning the next race."""
-    context, lineups = await _club_with_lineups(server, model)
+    context, lineups = await read_club_with_lineups(server, model)
     asked = when(course, season, date)
     if boat:
         found = [fleet_of(context, boat, asked, Asker())]
@@ -75,13 +73,6 @@ def _as_posted(forecast: Forecast) -> Moment:
     )
 
 
-async def _club_with_lineups(
-    server: str | None, model: ModelName | None
-) -> tuple[Context, Lineups]:
-    async with open_club(server) as context:
-        return as_if_set(context, model), await intentions.lineups(context)
-
-
 def _fleet_card(context: Context, fleet: FleetView, lineups: Lineups, weekly: bool) -> Card:
     say = terminal.voice()
     forecast = fleet.forecast
@@ -105,6 +96,6 @@ async def boat(
     server: Server = None,
 ) -> None:
     """One boat's season."""
-    context, lineups = await _club_with_lineups(server, model)
+    context, lineups = await read_club_with_lineups(server, model)
     found = profiles(context, " ".join(name), when(course, season, date), Asker(), lineups)
     terminal.show([profile_card(terminal.voice(), each) for each in found], chart)

@@ -11,6 +11,8 @@ from platformdirs import user_data_path
 
 from bot.service.admin.clubs import FORMER, club_name, server_named
 from bot.service.context import Context, Service
+from bot.service.forecasts.fleet import Lineups
+from bot.service.members import intentions
 from bot.text import UserError
 from model.forecaster import ModelName
 from model.records import Actor
@@ -39,10 +41,18 @@ async def read_club(
 ) -> Context:
     """The club as if it had these settings, for a question that needs no open database."""
     async with open_club(server) as context:
-        return as_if_set(context, model, prior_sd)
+        return _as_if_set(context, model, prior_sd)
 
 
-def as_if_set(context: Context, model: ModelName | None, prior_sd: float | None = None) -> Context:
+async def read_club_with_lineups(
+    server: str | None, model: ModelName | None
+) -> tuple[Context, Lineups]:
+    """Likewise, with who has said that they will or will not sail."""
+    async with open_club(server) as context:
+        return _as_if_set(context, model), await intentions.lineups(context)
+
+
+def _as_if_set(context: Context, model: ModelName | None, prior_sd: float | None = None) -> Context:
     chosen = {"model": model, "prior_sd": prior_sd}
     given = {name: value for name, value in chosen.items() if value is not None}
     settings = context.settings.model_copy(update=given)

@@ -6,13 +6,12 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
-from bot.cli.opening import as_if_set, open_club
+from bot.cli.opening import read_club_with_lineups
 from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server, when
 from bot.cli.terminal import run_async
 from bot.present.card import Card
 from bot.present.standings import scores_page, standings_json, table_page
 from bot.present.title_race import title_race_card
-from bot.service.members import intentions
 from bot.service.series import choosing
 from bot.service.series.choosing import Asked
 
@@ -36,9 +35,7 @@ async def standings(
 ) -> None:
     """The series table, with each boat's chance of the title."""
     say = terminal.voice()
-    async with open_club(server) as opened:
-        context = as_if_set(opened, model)
-        lineups = await intentions.lineups(context)
+    context, lineups = await read_club_with_lineups(server, model)
     asked = when(course, season, date)
     shown = choosing.to_show(context, asked, series, lineups=lineups)
     if json:
