@@ -1,6 +1,5 @@
 """`site`: a club's web pages."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +9,7 @@ from bot.cli import terminal
 from bot.cli.opening import read_club
 from bot.cli.options import Model, Server
 from bot.cli.terminal import run_async
-from bot.languages import language_for
 from bot.present.site.sections import write_pages
-from bot.present.voice import Voice
 from bot.service.context import Context
 from bot.service.hosting import folder_url
 from bot.service.site.addresses import HOME
@@ -38,6 +35,5 @@ async def site(
 
 def write_site(context: Context, folder: Path, url: str = "") -> None:
     """In the terminal's language if one is set, and otherwise in the club's."""
-    language = language_for(os.environ.get("FLEETODDS_LANGUAGE") or context.settings.language)
-    write_pages(Voice(language, discord=False), context, folder, url)
+    write_pages(terminal.voice(default=context.settings.language), context, folder, url)
     print(terminal.voice()("site.written", path=str(folder / HOME)))

@@ -27,8 +27,8 @@ def run_async(command: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, No
     return run
 
 
-def voice() -> Voice:
-    return Voice(language_for(os.environ.get("FLEETODDS_LANGUAGE") or DEFAULT), discord=False)
+def voice(default: str = DEFAULT) -> Voice:
+    return Voice(language_for(os.environ.get("FLEETODDS_LANGUAGE") or default), discord=False)
 
 
 def show(cards: Sequence[Card], chart: Path | None = None) -> None:
