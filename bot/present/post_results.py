@@ -21,7 +21,7 @@ def result_sections(say: Voice, report: Report) -> list[list[str]]:
     sections: list[list[str]] = []
     if earlier := finished[:-RACES_IN_FULL]:
         sections.append([say("post.earlier"), *_winners_by_day(say, earlier)])
-    for race in finished[-RACES_IN_FULL:]:
+    for race in main.races_in_full:
         sections.append([_race_heading(say, report, race), *podium(say, race)])
     if unfinished := [race for race in main.races if not race.order]:
         labels = [_label(say, main, race) for race in unfinished]
@@ -37,7 +37,7 @@ def result_sections(say: Voice, report: Report) -> list[list[str]]:
 def results_in_brief(say: Voice, scoring: CourseReport) -> list[str]:
     """For a second scoring: a line for each of the latest races."""
     lines: list[str] = []
-    for race in [race for race in scoring.races if race.order][-RACES_IN_FULL:]:
+    for race in scoring.races_in_full:
         boats = [shortened(boat) for boat, place in race.places.items() if place <= PODIUM]
         if len(scoring.races) == 1:
             lines.append(say("post.top_three_brief", boats=boats))
