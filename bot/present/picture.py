@@ -12,10 +12,10 @@ from bot.present.series_columns import points_heading, rank_text, table_heading,
 from bot.present.standings_rules import progress
 from bot.present.voice import Voice
 from bot.service.context import Context
-from bot.service.forecasts.fleet import NOTHING_SAID, FleetView, Lineups
+from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.forecasts.forecast import last_race_days
 from bot.service.forecasts.when import Moment
-from bot.service.members.fleet import fleet_at
+from bot.service.members.fleet import fleet_at, lineup_at
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings, running_all
 
@@ -66,8 +66,7 @@ class PictureBlock(NamedTuple):
 def picture_card(say: Voice, context: Context, moment: Moment, lineups: Lineups) -> Card:
     """The latest result, the main series' table and the next race's favourites."""
     plain = say.plain
-    is_latest = moment.sailed == len(moment.course.races)
-    lineup = lineups.get(moment.course.name, NOTHING_SAID) if is_latest else NOTHING_SAID
+    lineup = lineup_at(moment, lineups)
     fleet = fleet_at(context, moment, lineup)
     forecast = fleet.forecast
     latest = last_race_days(forecast.races, 1)[:MAX_RACES]

@@ -19,6 +19,12 @@ from bot.service.results.boats import Boat
 from bot.text import UserError
 
 
+def lineup_at(moment: Moment, lineups: Lineups) -> Lineup:
+    """What members have said is about the race after the latest, and no earlier one."""
+    is_latest = moment.sailed == len(moment.course.races)
+    return lineups.get(moment.course.name, NOTHING_SAID) if is_latest else NOTHING_SAID
+
+
 def fleet_at(context: Context, moment: Moment, lineup: Lineup = NOTHING_SAID) -> FleetView:
     """A course's fleet at a point in its history."""
     forecaster = context.settings.forecaster

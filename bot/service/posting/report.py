@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.fleet import NOTHING_SAID, FleetView, Lineups
+from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.forecasts.when import Moment
-from bot.service.members.fleet import fleet_at
+from bot.service.members.fleet import fleet_at, lineup_at
 from bot.service.members.race import Surprise
 from bot.service.picks.scores import Picker
 from bot.service.posting import schedule
@@ -189,8 +189,7 @@ def _scoring(
 ) -> CourseReport:
     races = races_between(course, period.first_day, period.day)
     moment = Moment(course, course.course.season_of(period.day), period.day)
-    is_latest = moment.sailed == len(course.races)  # what members have said is about what follows
-    lineup = lineups.get(course.name, NOTHING_SAID) if is_latest else NOTHING_SAID
+    lineup = lineup_at(moment, lineups)
     fleet = fleet_at(context, moment, lineup)
     return CourseReport(
         course,
