@@ -1,6 +1,7 @@
 """Clubs and their settings."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass
 from sqlite3 import Row
 from typing import TypeGuard
@@ -35,6 +36,10 @@ class Settings(BaseModel):
     contact_id: int | None = None  # the admin who hears about problems
     site: bool = False  # whether the bot publishes the club's web pages
     club_name: str = ""  # heads the pages and pictures
+
+    def with_values(self, values: Mapping[str, object]) -> "Settings":
+        """These settings with some changed. Those that were never set stay unset."""
+        return Settings.model_validate({**self.model_dump(exclude_unset=True), **values})
 
     @property
     def zone(self) -> ZoneInfo:

@@ -95,7 +95,6 @@ async def change(context: Context, given: Mapping[str, object]) -> None:
         values.setdefault("tuned_on", context.results.seasons)  # any of them may have been in view
     async with context.database.write() as sql:
         club = await clubs.find_or_create(sql, context.club.server_id)
-        kept = club.settings.model_dump(exclude_unset=True)
-        await clubs.save_settings(sql, club.id, Settings.model_validate(kept | values))
+        await clubs.save_settings(sql, club.id, club.settings.with_values(values))
         if "channel_id" in values:
             await notices.delete(sql, club.id, "channel")

@@ -3,7 +3,6 @@
 from bot.service.context import Context
 from bot.service.results.club import CourseResults
 from storage import clubs
-from storage.clubs import Settings
 
 
 def channel_of(context: Context, course: CourseResults) -> int | None:
@@ -39,7 +38,6 @@ async def change(context: Context, course_id: str, channel_id: int | None) -> in
         channels = {each: chosen[each] for each in chosen if each not in course_ids}
         if channel_id and channel_id != club.settings.channel_id:
             channels |= dict.fromkeys(course_ids, channel_id)
-        kept = club.settings.model_dump(exclude_unset=True)
-        settings = Settings.model_validate(kept | {"course_channels": channels})
+        settings = club.settings.with_values({"course_channels": channels})
         await clubs.save_settings(sql, club.id, settings)
     return channel_id or settings.channel_id
