@@ -35,7 +35,7 @@ async def test_a_stray_year_that_is_kept_still_gives_a_table(club, data, own_fil
     if own_file:
         file = "Cup\nPos;Boat;R1 2026-05-06;R2 2026-05-13;R3 2025-05-20\n1;A;1;1;2\n2;B;2;2;1"
     await club.load(file, course="Bay", stray_dates="keep")
-    assert (await table(club)).split()[-1] in ("8", "5")
+    assert (await table(club)).split()[-1] == ("5" if own_file else "8")
     assert len((await standings(club)).races) == 3
     assert "After 3 races" in await reply(club)
 
