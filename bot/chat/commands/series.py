@@ -1,5 +1,7 @@
 """`/standings` for everyone, and `/series` for admins."""
 
+from itertools import chain
+
 from discord import app_commands
 
 from bot.chat import completion
@@ -69,8 +71,10 @@ async def set_series(
     cards = await request.compute(lambda: [rules_card(request.say, each) for each in changed])
     if len(cards) == 1:
         return cards[0]
-    titles = [request.say("bold", value=Markup(card.title)) for card in cards]
-    return Card(sections=[[t, *c.sections[0]] for t, c in zip(titles, cards, strict=True)])
+    together = Card()
+    for card in cards:
+        together.add(request.say("bold", value=Markup(card.title)), *chain(*card.sections))
+    return together
 
 
 @group.command()

@@ -10,6 +10,7 @@ from bot.service.members import intentions
 from tests.bot.service.test_series_tables import CLASSES
 from tests.support.chat import labels_of, text_of
 from tests.support.club import weeks
+from tests.support.series import series_page
 
 
 @pytest.fixture
@@ -127,3 +128,12 @@ async def test_not_this_week_moves_the_title_chances_but_not_an_earlier_days(ser
     assert re.search(r"Auk · 6\n\sracing\sfor\sno\.\s2", await server.ask("standings"))
     assert re.search(r"Auk · 6\n\stitle\s\d\d%", before)
     assert await server.ask("standings", date="2026-04-29") == before
+
+
+async def test_setting_a_series_on_several_courses_says_where_published_discards_stand(server):
+    for course, (a, b) in {"Bay": "AB", "Sound": "CD"}.items():
+        rows = [f"1,{a},{a}1,1,1,(2),4,2", f"2,{b},{b}2,(2),2,1,5,3"]
+        page = series_page("Spring 2026", ["6 May", "13 May", "20 May"], rows, discards=1)
+        await server.club.load(page.replace("Bay", course))
+    reply = text_of(await server.run("series set", series="Spring", discards="none"))
+    assert reply.count("The published table has 1") == 2
