@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from bot.importers import begins_as_export
-from bot.importers.source import MAX_FILE_BYTES
+from bot.readers import begins_as_export
+from bot.readers.source import MAX_FILE_BYTES
 
 
 def read_limited(path: Path) -> bytes:

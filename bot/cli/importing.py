@@ -30,8 +30,8 @@ from bot.cli.previewing import (
     StrayDates,
 )
 from bot.cli.terminal import run_async
-from bot.importers import decode
-from bot.importers.source import MAX_FILE_BYTES, check_size
+from bot.readers import decode
+from bot.readers.source import MAX_FILE_BYTES, check_size
 from bot.service.admin import upkeep
 from bot.service.admin.export import export_csv
 from bot.service.importing import uploads

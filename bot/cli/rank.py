@@ -9,10 +9,10 @@ import typer
 from bot.cli import terminal
 from bot.cli.files import read_limited
 from bot.cli.options import ChartFile, Json
-from bot.importers.dates import typed_date
-from bot.importers.matches import read_by_side, read_matches
 from bot.languages import DateOrder
 from bot.present.rank import ranking_card, ranking_json
+from bot.readers.dates import typed_date
+from bot.readers.matches import read_by_side, read_matches
 from bot.service import rank as ranking
 from bot.text import UserError
 from bot.workers.reading import read_safely

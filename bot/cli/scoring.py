@@ -9,10 +9,10 @@ from bot.cli import terminal
 from bot.cli.opening import read_club
 from bot.cli.options import ChartFile, Course, Json, Model, Season, Server
 from bot.cli.terminal import run_async
-from bot.importers.cells import as_spreadsheet_text
 from bot.present.accuracy import accuracy_card, evaluation_card, tuning_card
 from bot.present.score_shapes import evaluation_json, tuning_json
 from bot.present.title_accuracy import title_json, title_lines
+from bot.readers.cells import as_spreadsheet_text
 from bot.service.admin.settings import checked_prior_sd
 from bot.service.forecasts import accuracy as scoring
 from bot.service.series.accuracy import title_accuracy

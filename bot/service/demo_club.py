@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bot.importers.tables.export import RESULT_COLUMNS
+from bot.readers.tables.export import RESULT_COLUMNS
 from bot.service.admin import series
 from bot.service.context import Context, Service
 from bot.service.forecasts.when import When

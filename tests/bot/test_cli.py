@@ -134,7 +134,7 @@ def test_odds_loads_only_what_it_uses(run):
     assert "%" in done.stdout
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numpy" in loaded
-    unused = {"aiohttp", "bot.importers", "discord", "matplotlib", "pandas", "rich", "scipy.sparse"}
+    unused = {"aiohttp", "bot.readers", "discord", "matplotlib", "pandas", "rich", "scipy.sparse"}
     assert not loaded & unused
 
 

@@ -4,7 +4,7 @@ import choix
 import numpy as np
 import pytest
 
-from bot.importers.matches import read_matches
+from bot.readers.matches import read_matches
 from model.matches import Match, exchange, plain, rating, scoring
 from model.scored_pairs import log_loss
 from tests.model.oracles import differences

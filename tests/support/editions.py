@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from bot.importers import decode
+from bot.readers import decode
 
 _RACE_HEADING = re.compile(r"R\d+$|\d+/\d+/\d+")
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from bot.importers import decode, read_file
-from bot.importers.dates import typed_date
+from bot.readers import decode, read_file
+from bot.readers.dates import typed_date
 from bot.text import UserError
 
 

@@ -12,10 +12,10 @@ from bot.chat.forms import Form, opens_form
 from bot.chat.messages import Message
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
-from bot.importers.source import check_size
 from bot.present.card import Card, note
 from bot.present.results import edited_card, races_card, season_card, taken_card
 from bot.present.voice import Markup, Voice
+from bot.readers.source import check_size
 from bot.service.admin import editing, results, undoing, upkeep
 from bot.service.admin.export import export_files
 from bot.service.importing import uploads

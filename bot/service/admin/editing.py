@@ -3,8 +3,8 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from bot.importers import cells
 from bot.names import MAX_NAME_LENGTH, tidy
+from bot.readers import cells
 from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.admin.results import one_race
 from bot.service.context import Context

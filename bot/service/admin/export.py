@@ -6,9 +6,9 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
-from bot.importers.cells import THOUSANDS, as_spreadsheet_text
-from bot.importers.source import MAX_EXPORT_ROWS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
-from bot.importers.tables.export import EXPORT_COLUMNS, WORKED_OUT, goes_without_saying
+from bot.readers.cells import THOUSANDS, as_spreadsheet_text
+from bot.readers.source import MAX_EXPORT_ROWS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
+from bot.readers.tables.export import EXPORT_COLUMNS, WORKED_OUT, goes_without_saying
 from bot.service.admin.results import stored_races
 from bot.service.context import Context
 from bot.service.results.club import ClubResults, CourseResults

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.importers.dates import readings
 from bot.name_index import NameIndex
 from bot.names import name_key, tidy
 from bot.race_labels import label_key
+from bot.readers.dates import readings
 from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.context import Context
 from bot.service.forecasts.when import When, day_in_season

@@ -4,10 +4,10 @@ import datetime as dt
 from collections import Counter
 from dataclasses import replace
 
-from bot.importers.dates import possible_orders, readings
-from bot.importers.source import Season, SourceRace, SourceSeries
 from bot.languages import DateOrder
 from bot.names import name_key
+from bot.readers.dates import possible_orders, readings
+from bot.readers.source import Season, SourceRace, SourceSeries
 from bot.service.context import Context
 from bot.service.following.reading import Read, racing_digest
 from bot.service.results.seasons import LONGEST_BREAK

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from yarl import URL
 
-from bot.importers.source import Season, Source, SourceRace
 from bot.names import name_key
+from bot.readers.source import Season, Source, SourceRace
 from bot.service.context import Context
 from bot.service.following.courses import feeds_by_course
 from bot.service.following.sites import site_of

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import get_args
 
-from bot.importers.source import FaultReason
 from bot.names import name_key
+from bot.readers.source import FaultReason
 from bot.service import notices
 from bot.service.context import Context
 from bot.service.following import courses, dating, waiting

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from bot.importers.dates import full_date, split_time
-from bot.importers.source import SourceRace, SourceSeries
 from bot.race_labels import label_key, race_number
+from bot.readers.dates import full_date, split_time
+from bot.readers.source import SourceRace, SourceSeries
 from bot.service.context import Context
 from bot.service.following import dating
 from bot.service.following.reading import Read

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import aiohttp
 from yarl import URL
 
-from bot.importers.source import check_size
+from bot.readers.source import check_size
 from bot.text import UserError
 
 FURTHER_HOSTS = "FLEETODDS_FOLLOW_HOSTS"

@@ -118,7 +118,7 @@ def is_in_review(context: Context, moment: Moment, when: When) -> bool:
 
 def day_in_season(typed: str, course: Course, season: int, order: DateOrder | None) -> dt.date:
     """A date that is typed without its year is in this season."""
-    from bot.importers.dates import typed_date  # slow to import, and most questions give no date
+    from bot.readers.dates import typed_date  # slow to import, and most questions give no date
 
     day = typed_date(typed, season, order)
     return day if course.season_of(day) == season else typed_date(typed, season + 1, order)

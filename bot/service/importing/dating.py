@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from bot.importers import dates
-from bot.importers.dates import Day
-from bot.importers.source import Season, Source, SourceRace, SourceSeries
 from bot.languages import DateOrder
 from bot.names import name_key
+from bot.readers import dates
+from bot.readers.dates import Day
+from bot.readers.source import Season, Source, SourceRace, SourceSeries
 from bot.service.importing.questions import (
     MID_YEAR,
     NO_DATE,

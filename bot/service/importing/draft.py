@@ -7,7 +7,7 @@ from functools import cache
 
 from pydantic import TypeAdapter, ValidationError
 
-from bot.importers.source import Source
+from bot.readers.source import Source
 from bot.service.context import Context
 from bot.service.importing.questions import Answers
 from bot.text import UserError

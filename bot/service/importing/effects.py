@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from bot.importers.cells import KNOWN_CODES
+from bot.readers.cells import KNOWN_CODES
 from bot.service.importing import boat_questions
 from bot.service.importing.pending import Pending
 from bot.service.importing.plan import BoatInRace

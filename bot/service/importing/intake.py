@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.importers.source import Skipped, Source, SourceRace, SourceSeries
 from bot.names import MAX_NAME_LENGTH, free_id, name_key
+from bot.readers.source import Skipped, Source, SourceRace, SourceSeries
 from bot.service.importing import boat_questions
 from bot.service.importing.dating import FileDates
 from bot.service.importing.incoming import Incoming

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from bot.importers.source import Skipped, SourceRace
+from bot.readers.source import Skipped, SourceRace
 from bot.service.importing.draft import Draft
 from bot.service.importing.questions import OpenQuestionError, Question
 from bot.service.results.club import ClubResults

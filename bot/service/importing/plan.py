@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.importers.source import Skipped
+from bot.readers.source import Skipped
 from bot.service.importing.pending import Held
 from bot.service.importing.questions import Bulk, Question
 from bot.service.results.boats import Boat

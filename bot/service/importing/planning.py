@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.importers import points
-from bot.importers.source import Source
+from bot.readers import points
+from bot.readers.source import Source
 from bot.service.importing import asking, moving_classes, overruling
 from bot.service.importing.asking import TiedQuestion
 from bot.service.importing.draft import Draft

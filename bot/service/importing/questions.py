@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar, get_args
 
-from bot.importers.cells import read_season
-from bot.importers.dates import ORDERS, typed_date
-from bot.importers.source import Season
 from bot.languages import DateOrder, means_nobody
 from bot.names import name_key, tidy
+from bot.readers.cells import read_season
+from bot.readers.dates import ORDERS, typed_date
+from bot.readers.source import Season
 from bot.text import Text, UserError
 from model.records import Rated
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from bot.importers.source import Source
 from bot.names import name_key
+from bot.readers.source import Source
 from bot.service.importing.questions import (
     ALL,
     Answers,

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.importers.source import Season, Source, SourceRace
 from bot.names import name_key
+from bot.readers.source import Season, Source, SourceRace
 from bot.service.importing.dating import on_day, where
 from bot.service.importing.questions import MID_YEAR, Answers, Choice, OpenQuestionError, Question
 from bot.service.results.club import CourseResults

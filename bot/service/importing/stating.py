@@ -3,8 +3,8 @@
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
-from bot.importers.source import SourceRace
 from bot.names import name_key
+from bot.readers.source import SourceRace
 from bot.service.importing.editions import as_stated, edition_of
 from bot.service.importing.incoming import Incoming
 from bot.service.importing.known_races import KnownRace, KnownRaces

@@ -4,11 +4,11 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from bot.importers import DEFAULT_CODE_PAGE, begins_as_export, read_file, read_whole_export
-from bot.importers.headings import read_named_columns
-from bot.importers.paste import read_paste
-from bot.importers.source import MAX_EXPORT_ROWS, MAX_ROWS, check_rows
 from bot.names import tidy
+from bot.readers import DEFAULT_CODE_PAGE, begins_as_export, read_file, read_whole_export
+from bot.readers.headings import read_named_columns
+from bot.readers.paste import read_paste
+from bot.readers.source import MAX_EXPORT_ROWS, MAX_ROWS, check_rows
 from bot.service.context import Context
 from bot.service.importing import followed
 from bot.service.importing.draft import Draft

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.importers.source import Source, SourceRace
 from bot.names import free_id, identity, name_key
+from bot.readers.source import Source, SourceRace
 from bot.service.importing.pending import Pending
 from bot.service.importing.questions import NEW, Bulk, Choice, Question
 from bot.service.results.boats import Boat, BoatIndex

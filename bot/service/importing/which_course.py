@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from bot.importers.dates import readings
-from bot.importers.source import Skipped, Source, SourceRace, SourceSeries
 from bot.name_index import NameIndex
 from bot.names import MAX_NAME_LENGTH, free_id, name_key, words
+from bot.readers.dates import readings
+from bot.readers.source import Skipped, Source, SourceRace, SourceSeries
 from bot.service.importing.comparing import Comparison, account_of, compare, most_agree
 from bot.service.importing.pending import Pending
 from bot.service.importing.questions import (

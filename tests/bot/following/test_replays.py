@@ -10,8 +10,8 @@ from itertools import pairwise
 import pytest
 from aiohttp import web
 
-from bot.importers import read_file
-from bot.importers.dates import readings
+from bot.readers import read_file
+from bot.readers.dates import readings
 from bot.service.forecasts.when import Moment
 from bot.service.posting.poster import Poster
 from bot.service.series.standings import every_series

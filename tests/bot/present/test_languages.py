@@ -7,10 +7,10 @@ from typing import get_args
 import pytest
 
 import bot
-from bot.importers.dates import ORDERS
-from bot.importers.source import FaultReason, SkipReason
 from bot.languages import languages
 from bot.present.voice import Voice, escape
+from bot.readers.dates import ORDERS
+from bot.readers.source import FaultReason, SkipReason
 from storage.changes import ChangeKind
 from storage.errors import Fault
 

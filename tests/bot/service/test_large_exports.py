@@ -3,7 +3,7 @@
 import pytest
 
 from bot.cli import files
-from bot.importers.source import MAX_FILE_BYTES
+from bot.readers.source import MAX_FILE_BYTES
 from bot.service.admin import export
 from tests.support.club import Club, refused, weeks
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 from cachetools import LRUCache
 from yarl import URL
 
-from bot.importers import DEFAULT_CODE_PAGE, read_file
-from bot.importers.source import MAX_FILE_BYTES, Source
+from bot.readers import DEFAULT_CODE_PAGE, read_file
+from bot.readers.source import MAX_FILE_BYTES, Source
 from bot.service.context import Context
 from bot.service.following.web import Fetched, Web
 from bot.workers.reading import read_safely

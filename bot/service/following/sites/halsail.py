@@ -4,9 +4,9 @@ import re
 
 from yarl import URL
 
-from bot.importers.listings import ListedSeries, read_opening_series, read_shell
-from bot.importers.source import Source
 from bot.names import MAX_NAME_LENGTH
+from bot.readers.listings import ListedSeries, read_opening_series, read_shell
+from bot.readers.source import Source
 from bot.service.following.sites.fetching import Fetcher
 from bot.service.following.sites.site import Option, Reader
 from bot.text import UserError

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from yarl import URL
 
-from bot.importers.listings import Event, EventClass, read_class, read_event
-from bot.importers.source import Source
+from bot.readers.listings import Event, EventClass, read_class, read_event
+from bot.readers.source import Source
 from bot.service.following.sites.fetching import Fetcher
 from bot.service.following.sites.site import Option, Reader
 from bot.text import UserError

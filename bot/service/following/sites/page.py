@@ -2,8 +2,8 @@
 
 from yarl import URL
 
-from bot.importers.source import Source
 from bot.names import MAX_NAME_LENGTH, tidy
+from bot.readers.source import Source
 from bot.service.following.sites.fetching import Fetcher
 from bot.service.following.sites.site import Option, Reader
 from bot.text import UserError

@@ -6,7 +6,7 @@ from typing import Protocol
 from pydantic import BaseModel
 from yarl import URL
 
-from bot.importers.source import Source
+from bot.readers.source import Source
 from storage.follows import Feed
 
 Reader = Callable[[Feed], Awaitable[Source]]

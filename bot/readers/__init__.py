@@ -1,0 +1,48 @@
+"""Reading files: bytes in, series of races out. `formats` has a reader for each format.
+
+The readers are imported when a file is read, as most commands want only `dates` or `cells`.
+"""
+
+from collections.abc import Mapping
+
+from bot.readers.source import DEFAULT_CODE_PAGE, Source
+
+__all__ = ["DEFAULT_CODE_PAGE", "begins_as_export", "decode", "read_file", "read_whole_export"]
+
+
+def read_file(
+    data: bytes,
+    named_columns: Mapping[str, str],
+    code_page: str = DEFAULT_CODE_PAGE,
+    charset: str | None = None,
+) -> Source:
+    """Read results in any format. `charset` is the one that the file's server states."""
+    from bot.readers.file import File, unpacked
+    from bot.readers.formats import reader_of
+    from bot.readers.review import reviewed
+
+    file = File(unpacked(data), named_columns, code_page, charset)
+    source = reader_of(file).extract(file)
+    return source if source.exported else reviewed(source)
+
+
+def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE, charset: str | None = None) -> str:
+    from bot.readers.file import File
+
+    return File(data, code_page=code_page, charset=charset).text
+
+
+def begins_as_export(data: bytes) -> bool:
+    from bot.readers.tables.export import is_export
+
+    headings = data[:1000].decode("utf-8-sig", "replace").partition("\n")[0]
+    return is_export(headings.strip().split(","))
+
+
+def read_whole_export(data: bytes, code_page: str) -> Source:
+    """Read an export of any size: a club that has grown by many uploads is exported whole."""
+    from bot.readers.formats.delimited import split_rows
+    from bot.readers.tables.export import read_export
+
+    top, *rows = split_rows(decode(data, code_page), ",", limit=len(data))
+    return read_export(top, rows)

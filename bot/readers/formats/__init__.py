@@ -1,0 +1,41 @@
+"""A reader for each format. To add one, write its module and list it in `READERS`."""
+
+from typing import Protocol
+
+from bot.readers.file import File
+from bot.readers.formats import (
+    delimited,
+    halsail,
+    manage2sail,
+    sailwave,
+    unsupported,
+    web_page,
+    workbook,
+)
+from bot.readers.source import Source
+
+
+class Reader(Protocol):
+    """What a format's module provides."""
+
+    def identify(self, file: File) -> bool:
+        """Whether the file is in this format, by its content and never by its name."""
+
+    def extract(self, file: File) -> Source:
+        """The series as the file states them, or a `UserError` that names what is wrong."""
+
+
+# The first to identify a file reads it, so a program's pages come before web pages in general.
+READERS: tuple[Reader, ...] = (
+    workbook,
+    unsupported,
+    manage2sail,
+    sailwave,
+    halsail,
+    web_page,
+    delimited,
+)
+
+
+def reader_of(file: File) -> Reader:
+    return next(reader for reader in READERS if reader.identify(file))

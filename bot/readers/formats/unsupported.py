@@ -1,0 +1,39 @@
+"""Formats that are recognised only to tell the admin what to upload instead."""
+
+import re
+from typing import NoReturn
+
+from bot.readers.file import File
+from bot.text import UserError
+
+_SIGNATURES = {
+    b"%PDF": "file.pdf",
+    b"\xd0\xcf\x11\xe0": "file.old_office",
+    b"\x89PNG": "file.picture",
+    b"\xff\xd8\xff": "file.picture",
+    b"GIF8": "file.picture",
+    b"{\\rtf": "file.unknown_format",
+}
+_SAILWAVE_SERIES = re.compile(r'^"(?:ser|comp|race|scr)[a-z]+",".*","\d*","\d*"\s*$', re.MULTILINE)
+
+
+def identify(file: File) -> bool:
+    return bool(_refusal(file))
+
+
+def extract(file: File) -> NoReturn:
+    raise UserError(_refusal(file))
+
+
+def _refusal(file: File) -> str:
+    """The key of the message that refuses the file, if any does."""
+    for signature, refusal in _SIGNATURES.items():
+        if file.data.startswith(signature):
+            return refusal
+    if not file.text.strip():
+        return "file.empty"
+    if _SAILWAVE_SERIES.search(file.text[:2000]):
+        return "file.sailwave_series"
+    if re.match(r"\s*<\?xml", file.text) and not file.is_html:
+        return "file.unknown_format"
+    return ""

@@ -1,0 +1,129 @@
+"""Any other web page: its tables under their titles, read as if they were one sheet."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+
+from bot.names import tidy
+from bot.readers.dates import full_date
+from bot.readers.file import File
+from bot.readers.markup import (
+    LINE_BREAK,
+    Element,
+    Page,
+    children,
+    holds_a_table,
+    rows_of,
+    text_of,
+)
+from bot.readers.rows import Row
+from bot.readers.source import Source
+from bot.readers.tables.blocks import Sheet
+from bot.readers.tables.sheets import read_sheets
+from bot.readers.titles import BOILERPLATE, read_title, title_parts
+from bot.text import UserError
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_INLINE = ("a", "b", "big", "em", "font", "i", "small", "span", "strong", "sup", "time", "u")
+_MENUS = ("nav", "aside", "footer", "li", "select", "button", "label", "title")
+_MOST_WORDS_IN_A_TITLE = 8
+_SAIL100_STAMP = re.compile(r"\w{3} (\d\d? \w{3} \d{2,4}) \d\d:\d\d Sail100")
+
+
+def identify(file: File) -> bool:
+    return file.is_html
+
+
+def extract(file: File) -> Source:
+    page = file.page
+    page.strip_tags(["script", "style"])
+    if page.css_first("#ddRacingClasses") is not None:
+        raise UserError("file.halsail_shell")
+    try:
+        source = read_sheets([_as_sheet(page)], file.named_columns, _main_headings(page))
+    except UserError as error:
+        if error.text.key != "file.no_header":
+            raise
+        raise _why_there_is_no_table(page) or error from None
+    source.published = source.published or _sail100_stamp(page)
+    return source
+
+
+def _why_there_is_no_table(page: Page) -> UserError | None:
+    if any(block.text().strip().count("\n") > 1 for block in page.css("pre")):
+        return UserError("file.fixed_width")
+    if len(page.css("tr")) > 2:
+        return None  # there is one, and its headings are not understood
+    if page.css_first("frame, iframe") is not None:
+        return UserError("file.in_a_frame")
+    return UserError("file.no_tables")
+
+
+def _as_sheet(page: Page) -> Sheet:
+    lines = [line for line in _lines(page) if any(line.cells)]
+    width = max((line.width for line in lines), default=0)
+    rows = []
+    for number, line in enumerate(lines, start=1):
+        last = max(at for at, cell in enumerate(line.cells) if cell)
+        rows.append(Row(number, line.cells[: last + 1], width, line.spans))
+    return Sheet("", rows)
+
+
+def _lines(page: Page) -> Iterator[Row]:
+    """Each table's rows after the titles above it. What follows the last table is left out."""
+    titles: list[str] = []
+    loose_text = ""
+    for part in _in_reading_order(page):
+        if isinstance(part, str):
+            loose_text += part
+            continue
+        titles += filter(_could_be_a_title, map(tidy, loose_text.split(LINE_BREAK)))
+        loose_text = ""
+        if part.tag in _HEADINGS:
+            titles.append(text_of(part))
+        else:
+            titles += map(text_of, children(part, "caption"))
+            yield from (Row(0, [title], 1, spans=True) for title in titles)
+            yield from rows_of(part)
+            titles = []
+
+
+def _in_reading_order(page: Page) -> Iterator[Element | str]:
+    """The page's headings and tables, and the text between them apart from menus and links."""
+    pending: list[Element | str] = [page.body or ""]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, str):
+            yield part
+        elif part.is_text_node:
+            yield part.text()
+        elif part.tag == "table":
+            yield part
+            rows = (row for section in part.iter() for row in children(section, "tr"))
+            cells = [cell for row in rows for cell in children(row, "td", "th")]
+            # Old sites lay out the whole page in a table.
+            pending += [cell for cell in reversed(cells) if holds_a_table(cell)]
+        elif part.tag in _HEADINGS and not holds_a_table(part):
+            yield part
+        elif part.is_element_node and (not _is_for_navigating(part) or holds_a_table(part)):
+            edge = "" if part.tag in _INLINE else LINE_BREAK
+            pending += reversed([edge, *part.iter(include_text=True), edge])
+
+
+def _is_for_navigating(element: Element) -> bool:
+    return element.tag in _MENUS or "href" in element.attributes
+
+
+def _could_be_a_title(line: str) -> bool:
+    is_short = all(len(part.split()) <= _MOST_WORDS_IN_A_TITLE for part in title_parts(line))
+    return is_short or BOILERPLATE.search(line[:150]) is not None
+
+
+def _main_headings(page: Page) -> list[str]:
+    found = page.css("h1, h2")[:2] or page.css("p[class*=heading]")[:1] or page.css("title")[:1]
+    return [text for text in map(text_of, found) if not read_title(text).names_a_race]
+
+
+def _sail100_stamp(page: Page) -> dt.date | None:
+    found = (_SAIL100_STAMP.match(text_of(element)) for element in page.css("h3, h4, h5, p"))
+    return next((full_date(stamp[1]) for stamp in found if stamp), None)

@@ -1,0 +1,146 @@
+"""What the HTML formats share: text and rows out of elements, as a browser would show them."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from bot.names import tidy
+from bot.readers.rows import Row, padded
+from bot.readers.source import Skipped, check_cells, check_rows, note
+from bot.text import UserError
+
+Page = LexborHTMLParser
+Element = LexborNode
+
+LINE_BREAK = "\u2028"  # stands for <br>, since a newline in the source is only a space
+_MAX_SPAN = 100
+_IN_A_CELL = ":is(td, th)"
+_FOOTNOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z])[)\]]?")
+
+
+def parse_page(text: str) -> Page:
+    """The page as a reader sees it. One that was cut off is refused."""
+    lower = text.lower()
+    check_rows(lower.count("<tr"))
+    last_table = lower[max(lower.rfind("<table"), 0) :]
+    if "<html" in lower and "<table" in lower and not re.search("</(table|body|html)", last_table):
+        raise UserError("file.damaged")  # cut off, so its last race would lack boats
+    page = LexborHTMLParser(text)
+    _as_displayed(page)
+    return page
+
+
+def _as_displayed(page: Page) -> None:
+    """Make each cell's text what a reader sees. A hidden table is kept: it is another tab."""
+    for line_break in page.css("br"):
+        line_break.replace_with(LINE_BREAK)
+    for block in page.css(f"{_IN_A_CELL} :is(div, p, li)"):
+        block.insert_before(" ")
+        block.insert_after(" ")
+    for struck in page.css("td :is(s, strike, del, span[style*=line-through])"):  # a discard
+        struck.insert_before("(")
+        struck.insert_after(")")
+    unseen = page.css(f"{_IN_A_CELL} :is(span, div, a):is([hidden], [style*=none])")
+    unseen = [element for element in unseen if _is_hidden(element) and not holds_a_table(element)]
+    unseen += [mark for mark in page.css(f"{_IN_A_CELL} sup") if _FOOTNOTE.fullmatch(text_of(mark))]
+    for element in unseen + page.css(f"{_IN_A_CELL} :is(script, style)"):
+        if _is_in_a_cell(element):
+            element.remove(recursive=False)
+
+
+def _is_hidden(element: Element) -> bool:
+    style = attribute(element, "style").replace(" ", "")
+    return "hidden" in element.attributes or "display:none" in style
+
+
+def _is_in_a_cell(element: Element) -> bool:
+    """Whether it is in a cell of results, and not in one that only lays out an old site's page."""
+    cell = element.parent
+    while cell is not None and cell.tag not in ("td", "th"):
+        cell = cell.parent
+    return cell is not None and not holds_a_table(cell)
+
+
+def text_of(element: Element) -> str:
+    return tidy(element.text())
+
+
+def attribute(element: Element, name: str) -> str:
+    return element.attributes.get(name) or ""
+
+
+def classes_of(element: Element) -> list[str]:
+    return attribute(element, "class").split()
+
+
+def children(element: Element, *tags: str) -> Iterator[Element]:
+    return (child for child in element.iter() if child.tag in tags)
+
+
+def rows_of(table: Element) -> list[Row]:
+    """The table's own rows that hold anything, numbered and padded to one width."""
+    lines = []
+    size = 0
+    for section in children(table, "thead", "tbody", "tfoot"):
+        hanging: dict[int, tuple[str, int]] = {}
+        for line in children(section, "tr"):
+            texts = _texts(line, hanging)
+            size += len(texts)
+            check_cells(size)
+            spans = [_span(cell, "colspan") > 1 for cell in children(line, "td", "th")]
+            lines.append((texts, sum(spans) * 2 > len(spans)))
+    width = max((len(texts) for texts, _ in lines), default=0)
+    check_cells(width * len(lines))
+    # Some spreadsheets save every row with merged cells, and then that tells nothing.
+    spans_tell = not all(spans for _, spans in lines)
+    return [
+        Row(number, padded(texts, width), width, spans and spans_tell)
+        for number, (texts, spans) in enumerate(lines, start=1)
+        if any(texts)
+    ]
+
+
+def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
+    """A row's cells. `hanging` has, by column, those from above that span rows, and how many."""
+    texts: list[str] = []
+
+    def take_hanging() -> None:
+        while len(texts) in hanging:
+            text, rows_left = hanging.pop(len(texts))
+            if rows_left > 1:
+                hanging[len(texts)] = text, rows_left - 1
+            texts.append(text)
+
+    for cell in children(line, "td", "th"):
+        take_hanging()
+        frames_a_table = holds_a_table(cell) and len(cell.css("tr")) > 1
+        text = "" if frames_a_table else text_of(cell)
+        rows_below = _span(cell, "rowspan") - 1
+        for part in [text] + [""] * (_span(cell, "colspan") - 1):
+            if rows_below:
+                hanging[len(texts)] = part, rows_below
+            texts.append(part)
+    take_hanging()
+    return texts
+
+
+def holds_a_table(cell: Element) -> bool:
+    return cell.css_first("table") is not None
+
+
+def _span(cell: Element, name: str) -> int:
+    span = attribute(cell, name)[:4]
+    return min(max(int(span), 1), _MAX_SPAN) if span.isdecimal() else 1
+
+
+def without_notes(rows: list[Row], skipped: list[Skipped]) -> list[Row]:
+    """The rows under the header, but for notes across the table and repeats of the header."""
+    kept = []
+    for row in rows[1:]:
+        filled = list(filter(None, row.cells))
+        if (len(filled) == 1 and row.cells[0]) or (row.spans and len(filled) < 3):
+            skipped.append(note("rows", "", value=" ".join(filled)))
+        elif row.cells != rows[0].cells:
+            kept.append(row)
+    return kept

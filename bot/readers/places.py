@@ -1,0 +1,82 @@
+"""Checking one race's places and times against each other."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median_low
+
+from bot.readers.cells import NOT_COUNTED
+from bot.readers.source import SourceResult
+
+IMPLAUSIBLE_RATIO = 10  # between the slowest and the fastest time of one race
+NINES = (99, 999, 9999)
+
+
+def absurd_times(results: Sequence[SourceResult]) -> list[int]:
+    """The indexes of finishers whose times cannot be from the same race as the others'."""
+    times = {at: r.seconds for at, r in enumerate(results) if r.finished and r.seconds}
+    if not times or max(times.values()) <= IMPLAUSIBLE_RATIO * min(times.values()):
+        return []
+    if len(times) == 2:
+        return list(times)  # nothing says which of them is right
+    usual = median_low(times.values())
+    return [
+        at for at, time in times.items() if max(time / usual, usual / time) ** 2 > IMPLAUSIBLE_RATIO
+    ]
+
+
+def without_nines(results: Sequence[SourceResult]) -> list[SourceResult]:
+    """The results with no finish for a 99 or 999, by which home-made sheets sort a boat last."""
+    last = max((r.place for r in results if r.place and r.place not in NINES), default=0)
+    nines = {place for place in NINES if place > 2 * max(last, len(results))}
+    return [
+        r._replace(place=None, code=r.code or NOT_COUNTED) if r.place in nines else r
+        for r in results
+    ]
+
+
+def as_sailed(results: Sequence[SourceResult]) -> list[SourceResult]:
+    """The results with penalised boats placed by their times, since a rank includes the penalty."""
+    penalised = [r for r in results if not r.place and r.finished]
+    if not penalised:
+        return list(results)
+    placed = [r for r in results if r.place and r.finished]
+    if not placed or not all(r.seconds for r in placed):
+        return list(results)
+    if len({r.boat_class for r in placed + penalised}) > 1:
+        return list(results)
+
+    def position(result: SourceResult) -> tuple[int, float]:
+        if result.place:
+            return result.place, 0
+        time = result.seconds or 0
+        ahead = [(r.place or 0, r.seconds) for r in placed if (r.seconds or 0) <= time]
+        place, their_time = max(ahead, default=(0, None))
+        return place, 0 if their_time == time else time
+
+    positions = {r.entrant: position(r) for r in placed + penalised}
+    in_order = sorted(positions.values())
+    return [
+        r._replace(place=in_order.index(positions[r.entrant]) + 1) if r.finished else r
+        for r in results
+    ]
+
+
+def placed_behind_slower_boats(results: Sequence[SourceResult]) -> list[SourceResult]:
+    """Finishers with a better time than the boat placed just ahead, as when lapped."""
+    by_class = defaultdict(list)
+    for result in results:
+        if result.seconds and result.place and result.finished:
+            by_class[result.boat_class].append(result)
+    return [
+        behind
+        for finishers in by_class.values()
+        for ahead, behind in pairwise(sorted(finishers, key=lambda r: (r.place, r.seconds)))
+        if (behind.seconds or 0) < (ahead.seconds or 0)
+    ]
+
+
+def has_several_winners(results: Sequence[SourceResult]) -> bool:
+    """Whether it holds two starts: two firsts may be a tie, but not with two seconds as well."""
+    podium = Counter((r.boat_class, r.place) for r in results if r.place in (1, 2) and r.finished)
+    return any(podium[name, 1] > 1 and podium[name, 2] > 1 for name, _ in podium)

@@ -1,0 +1,166 @@
+"""fleetodds' own export. It was checked when it was saved, so nothing in it is reinterpreted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain, repeat
+from typing import NamedTuple
+
+from bot.readers import cells
+from bot.readers.dates import time_of_day
+from bot.readers.headings import Header, heading_key
+from bot.readers.rows import Row, read_cell
+from bot.readers.source import Source, SourceRace, SourceResult, SourceSeries
+from bot.text import UserError
+from model.records import Entrant, SeriesRules
+
+RESULT_COLUMNS = (
+    "season", "course", "date", "race", "boat", "status", "place", "corrected_seconds", "class",
+)  # fmt: skip
+EXPORT_COLUMNS = (
+    *RESULT_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards",
+)  # fmt: skip
+WORKED_OUT = "auto"  # in place of points, for a boat that its series scores under Appendix A
+_ROLES = {heading_key(name): name for name in EXPORT_COLUMNS}
+_RACE = ("season", "course", "date", "race", "start", "series")
+_BAR = re.compile(r"(?:^| )\|(?= |$)")
+_DISCARDS = re.compile(r"(\d{1,4})? ?(none|from(?: \d{1,4})*)? ?(high)? ?(starters)?")
+
+
+def is_export(headings: Sequence[str]) -> bool:
+    return {"boat", "boat_name", "corrected_seconds"} <= {cell.casefold() for cell in headings}
+
+
+def is_old_export(headings: Sequence[str]) -> bool:
+    return tuple(headings) == RESULT_COLUMNS
+
+
+def goes_without_saying(code: str, has_other_points: bool) -> bool:
+    """Whether a boat with no points is in a series all the same, as after an admin's DSQ."""
+    return has_other_points and code not in ("", "DNC")
+
+
+class _Scored(NamedTuple):
+    """A race, and for each of its results the points by the index of each series that has it."""
+
+    race: SourceRace
+    points: list[dict[int, float | None]]
+    series: list[SourceSeries]
+
+
+def read_export(top: Row, rows: Sequence[Row]) -> Source:
+    """The series in an export, from its row of headings and the rows under it."""
+    keys = enumerate(map(heading_key, top.cells))
+    header = Header(top.cells, {_ROLES[key]: at for at, key in keys if key in _ROLES}, {})
+    races: dict[tuple[str, ...], list[Row]] = {}
+    for row in rows:
+        if len(row.cells) > top.width:
+            raise UserError("row.too_wide", row=row.number)
+        if row.cells != top.cells:
+            races.setdefault(tuple([header.cell(row.cells, r) for r in _RACE]), []).append(row)
+    all_series: dict[tuple[object, ...], SourceSeries] = {}
+    entrant = cache(Entrant)
+    scored = []
+    for (_, course, date, label, start, titles), own_rows in races.items():
+        first = own_rows[0]
+        season = read_cell(cells.read_season, header, first, header.columns.get("season"))
+        race = SourceRace(str(label), str(date), time_of_day(start), season, row=first.number)
+        for row in own_rows:
+            names = (str(header.cell(row.cells, r)) for r in ("boat_name", "helm", "sail", "boat"))
+            race.results.append(_result(header, row, entrant(*names)))
+        _check_boats(race.results, own_rows)
+        points = [read_cell(_points, header, r, header.columns.get("points")) for r in own_rows]
+        scorings = read_cell(_scorings, header, first, header.columns.get("discards"))
+        series = []
+        for title, scoring in zip(_parts(titles), chain(scorings, repeat(None)), strict=False):
+            fresh = replace(scoring or SourceSeries([]), races=[], fleet=str(course), title=title)
+            series.append(all_series.setdefault((course, season, title), fresh))
+        scored.append(_Scored(race, points, series))
+    return Source([*all_series.values(), *_share_out(scored)], exported=True)
+
+
+def _share_out(scored: Sequence[_Scored]) -> list[SourceSeries]:
+    """Give each series its boats' results. Returns bare tables of the races that none has whole."""
+    with_points = {
+        (id(series[at]), result.entrant.team)
+        for race, points, series in scored
+        for result, own in zip(race.results, points, strict=True)
+        for at in own
+        if at < len(series) and own[at] is not None
+    }
+    bare: dict[str, SourceSeries] = {}
+    for race, points, in_series in scored:
+        for at, series in enumerate(in_series):
+            results = [
+                result._replace(points=own.get(at))
+                for result, own in zip(race.results, points, strict=True)
+                if at in own
+                or goes_without_saying(
+                    result.code, (id(series), result.entrant.team) in with_points
+                )
+            ]
+            has_cells = any(at in own for own in points)
+            series.races.append(replace(race, results=results if has_cells else race.results))
+        if all(len(series.races[-1].results) < len(race.results) for series in in_series):
+            course = in_series[0].fleet
+            bare.setdefault(course, SourceSeries([], fleet=course)).races.append(race)
+    return list(bare.values())
+
+
+def _result(header: Header, row: Row, entrant: Entrant) -> SourceResult:
+    place = read_cell(_number, header, row, header.columns.get("place"))
+    seconds = read_cell(_seconds, header, row, header.columns["corrected_seconds"])
+    code = header.cell(row.cells, "status").upper()
+    boat_class = str(header.cell(row.cells, "class"))
+    return SourceResult(entrant, code, int(place) if place else None, seconds, boat_class)
+
+
+def _check_boats(results: Sequence[SourceResult], rows: Sequence[Row]) -> None:
+    seen: dict[Entrant, int] = {}
+    for result, row in zip(results, rows, strict=True):
+        boat = result.entrant.shown
+        if not boat:
+            raise UserError("row.no_boat", row=row.number)
+        if seen.setdefault(result.entrant, row.number) != row.number:
+            raise UserError("row.boat_twice", row=row.number, other=seen[result.entrant], boat=boat)
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in _BAR.split(text)]
+
+
+def _number(text: str) -> float | None:
+    if not text:
+        return None
+    number = float(text.replace(",", "."))
+    if not abs(number) < 1e9:
+        raise ValueError(text)
+    return number
+
+
+def _points(text: str) -> dict[int, float | None]:
+    """By the index of each series that has the boat."""
+    parts = enumerate(_parts(text))
+    return {at: None if part == WORKED_OUT else _number(part) for at, part in parts if part}
+
+
+def _seconds(text: str) -> float | None:
+    is_reformatted = ":" in text or cells.THOUSANDS.fullmatch(text)  # by a spreadsheet
+    return cells.read_time(text)[0] if is_reformatted else _number(text)
+
+
+def _scorings(text: str) -> list[SourceSeries]:
+    """Each series' way of scoring: `2`, `from 6 9 12` or `none`, then `high` or `starters`."""
+    scorings = []
+    for part in _parts(text):
+        found = _DISCARDS.fullmatch(part)
+        if not found:
+            raise ValueError(text)
+        series = SourceSeries([], high_points=bool(found[3]))
+        if found[1]:
+            series.discards = int(found[1])
+        steps = tuple(map(int, found[2].split()[1:])) if found[2] else None
+        series.rules = SeriesRules(None, steps, "starters" if found[4] else None)
+        scorings.append(series)
+    return scorings

@@ -1,0 +1,139 @@
+"""A grid's published table: each boat's rank, and the figure on which it is ranked."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from statistics import fmean
+
+from bot.readers.cells import ROUNDING, score_in
+from bot.readers.headings import Header
+from bot.readers.rows import Row
+from model.records import Entrant, Placing
+
+NOT_RANKED = 0  # the rank of a boat whose cell says DNQ or the like
+NO_SUM = re.compile(
+    r"\b(?:averages?|av[eg]?|mean|pct|per ?cent(?:age)?|procent)\b|snit\b|%", re.IGNORECASE
+)
+_TOTAL_ROLES = ("total", "points", "gross")
+_TOO_FEW_TO_SHOW_AN_ORDER = 3  # boats: any column may be in the order of so few ranks
+
+
+def placing_in(header: Header, row: Row) -> Placing:
+    """The rank and totals that a row states."""
+
+    def first_filled(*roles: str) -> str:
+        return next(filter(None, (header.cell(row.cells, role) for role in roles)), "")
+
+    written = first_filled("rank", "place")
+    rank = int(score_in(written).points or NOT_RANKED) if written else None
+    net = score_in(first_filled(*_TOTAL_ROLES)).points
+    return Placing(rank, net, score_in(first_filled("gross")).points)
+
+
+def read_ranking(
+    header: Header, boats: Mapping[Entrant, Row]
+) -> tuple[dict[Entrant, Placing], str]:
+    """The table, and the heading of its figures if its ranks do not rest on a plain sum."""
+    table = {entrant: placing_in(header, row) for entrant, row in boats.items()}
+    rows = list(boats.values())
+    ranks = [placing.rank for placing in table.values()]
+    total = next((header.columns[role] for role in _TOTAL_ROLES if role in header.columns), None)
+    at = _ranked_column(header, rows, ranks, total)
+    if at is None:
+        return table, ""
+    figures = _figures(rows, at)
+    if at != total:
+        if all(rank is None for rank in ranks):  # the rows are in the order of the figures
+            ranks = [None if figure is None else figures.index(figure) + 1 for figure in figures]
+        table = dict(zip(boats, map(Placing, ranks, figures), strict=True))
+    elif not (
+        _holds_no_sums(header, rows, at)
+        or _some_do_not_qualify(ranks, figures)
+        or _rewards_places(header, rows, ranks, figures)
+    ):
+        return table, ""
+    return table, header.cells[at][:30]
+
+
+def _ranked_column(
+    header: Header, rows: Sequence[Row], ranks: Sequence[int | None], total: int | None
+) -> int | None:
+    """The total, unless there is none or the ranks follow another column instead."""
+    has_ranks = any(rank is not None for rank in ranks)
+    order = ranks if has_ranks else range(1, len(rows) + 1)
+    unused = [at for at in header.unused if header.cells[at] and any(_figures(rows, at))]
+    averages = [at for at in unused if _holds_no_sums(header, rows, at)]
+    candidates = averages if total is None else [total, *averages]
+    enough_ranks = sum(map(bool, ranks)) > _TOO_FEW_TO_SHOW_AN_ORDER
+    if enough_ranks and not _follow(ranks, _sums(header, rows)):
+        last_race = max(header.races, default=0)
+        others = [*unused, header.columns.get("rating", 0)]
+        candidates = candidates + [at for at in others if at > last_race]
+    for at in candidates:
+        if _follow(order, _figures(rows, at)):
+            return at
+    # None need be in order, where boats with too few races are ranked behind the others.
+    return averages[0] if averages and has_ranks and total is None else total
+
+
+def _figures(rows: Sequence[Row], at: int) -> list[float | None]:
+    return [score_in(row.cells[at]).points for row in rows]
+
+
+def _counted_points(header: Header, row: Row) -> list[float]:
+    scores = (score_in(row.cells[at]) for at in header.races)
+    return [score.points for score in scores if score.points is not None and not score.discarded]
+
+
+def _sums(header: Header, rows: Sequence[Row]) -> list[float]:
+    return [sum(_counted_points(header, row)) for row in rows]
+
+
+def _rise(ranks: Sequence[int | None], figures: Sequence[float | None]) -> bool:
+    """Whether the ranked boats' figures grow down the table."""
+    pairs = zip(ranks, figures, strict=True)
+    ranked = sorted((rank, figure) for rank, figure in pairs if rank and figure is not None)
+    steps = [behind - ahead for (_, ahead), (_, behind) in pairwise(ranked)]
+    return any(steps) and min(steps) >= 0
+
+
+def _follow(ranks: Sequence[int | None], figures: Sequence[float | None]) -> bool:
+    """Whether the ranks follow from the figures, with the lowest or the highest first."""
+    negated = [None if figure is None else -figure for figure in figures]
+    return _rise(ranks, figures) or _rise(ranks, negated)
+
+
+def _holds_no_sums(header: Header, rows: Sequence[Row], at: int) -> bool:
+    """Whether a column holds percentages or averages, whatever its heading."""
+    if NO_SUM.search(header.cells[at]) or any("%" in row.cells[at] for row in rows):
+        return True
+    is_mean = [
+        abs(fmean(points) - figure) < ROUNDING
+        for row, figure in zip(rows, _figures(rows, at), strict=True)
+        if figure and len(points := _counted_points(header, row)) > 1
+    ]
+    return sum(is_mean) * 2 > len(is_mean)
+
+
+def _rewards_places(
+    header: Header, rows: Sequence[Row], ranks: Sequence[int | None], totals: Sequence[float | None]
+) -> bool:
+    """Whether the highest total wins, though it goes with lower scores than the lowest does."""
+    order = ranks if any(ranks) else range(1, len(rows) + 1)
+    if _rise(order, totals) or not _follow(order, totals):
+        return False
+    counted = zip(totals, (_counted_points(header, row) for row in rows), strict=True)
+    lines = sorted((total, points) for total, points in counted if total and points)
+    no_sums = sum(abs(total - sum(points)) > ROUNDING for total, points in lines)
+    return no_sums * 2 > len(lines) and fmean(lines[-1][1]) < fmean(lines[0][1])
+
+
+def _some_do_not_qualify(ranks: Sequence[int | None], totals: Sequence[float | None]) -> bool:
+    """Whether the page ranks nobody, or puts a boat behind others whose totals she beats."""
+    if not any(ranks):
+        return NOT_RANKED in ranks
+    if len({total for rank, total in zip(ranks, totals, strict=True) if rank == 1}) > 1:
+        return False  # several prize groups, each ranked from 1
+    last = max(filter(None, ranks)) + 1
+    scored = [total or None for total in totals]  # an entry that never sailed may have 0
+    return len(set(scored) - {None}) > 1 and not _follow([rank or last for rank in ranks], scored)

@@ -1,0 +1,228 @@
+"""What the titles above a table say: its series, fleet, race and season, and when it was made."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.names import MAX_NAME_LENGTH, is_placeholder
+from bot.readers.dates import full_date, split_time, time_of_day
+from bot.readers.labels import split_heading, split_label
+from bot.readers.source import Season
+
+FLEET_WORD = re.compile(
+    r"\b(?:fleet|division|div(?=\.? ?(?:\d+|[a-z])\b)|class|klasse)\b|bane\b", re.IGNORECASE
+)
+PRIZE_WORD = re.compile(r"\b(?:trophy|cup|pokal|championship)\b(?!.*serie)", re.IGNORECASE)
+SERIES_WORD = re.compile(
+    rf"serie[sn]?\b|\b(?:league|point ?score|frostbite)\b|{PRIZE_WORD.pattern}", re.IGNORECASE
+)
+TIME_OF_YEAR = re.compile(
+    r"\b(?:spring|summer|autumn|fall|winter|forår|sommer|efterår|vinter)\b", re.IGNORECASE
+)
+_STAMP = re.compile(
+    r"as of|as at|export|generated|printed|published|posted|updated|modified|created|queried|"
+    r"opdateret|udskrevet",
+    re.IGNORECASE,
+)
+BOILERPLATE = re.compile(
+    rf"(?:{_STAMP.pattern}).*\d|sailed:|(?:discards?|drops|fratrækkere) ?[:=]|entries:|^sep=",
+    re.IGNORECASE,
+)
+_UNFILLED = re.compile(
+    r"(?:venue|event|series|club|regatta)(?: (?:name|title))?|overall(?: results)?|"
+    r"(?:provisional |final |sailing |race |series )?results|untitled.*|"
+    r"(?:enter|your) .* here|sailwave.*",
+    re.IGNORECASE,
+)
+_SERIES_IN_GENERAL = re.compile(
+    r"(?:overall |final |provisional )?(?:series|league)"
+    r"(?: (?:results|standings|scores|points|table|summary)\b.*)?",
+    re.IGNORECASE,
+)
+_SO_FAR = re.compile(
+    r"[ ,(-]*\b(?:after|up to|efter) (?:(?:race |sejlads |r)\d+|\d+\.? (?:race|sejlads)).*",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"(?P<fleet>class|fleet|division|klasse|bane)|(?P<series>series?)|(?:race )?date|dato|"
+    r"(?:race|sejlads)(?: no| nr| number)?|start(?: time|tid)?",
+    re.IGNORECASE,
+)
+_RACE = re.compile(
+    r"\b(?:race|sejlads|løb|r|week|uge)(?: ?n[or])?[ .#]*\d{1,3}\b(?![/.:-]\d)|"
+    r"\b\d{1,3}\. ?sejlads\b",
+    re.IGNORECASE,
+)
+_LABELLED_RACE = re.compile(
+    r"^(?:race|sejlads)(?: no| nr| number)? ?: ?(\d+)(?: (?:of|af) \d+)?(?![\d/.-])", re.IGNORECASE
+)
+_DISCARDS = re.compile(r"\b(?:discards?|drops|fratrækkere) ?[:=] ?(\d{1,3})\b", re.IGNORECASE)
+_START = re.compile(
+    r"\bstart(?: time|tid)? ?:? ?(\d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[ap]m\b)?)", re.IGNORECASE
+)
+_REMARK = re.compile(
+    r"\b(?:course|distance|wind|vind|tide|weather|race officer|p?ro|ood) ?:.*|"
+    r"^(?:wind|vind) .*\d.*|^(?:next|næste|sponsored|sponsoreret) .*|"
+    r"\(?\b(?:(?:postponed|rescheduled|moved) from|re-?sail of|(?:udsat|flyttet) fra) [^(),]*\)?",
+    re.IGNORECASE,
+)
+_DATE_LABEL = re.compile(r"^(?:(?:race )?date|dato)\b:? ?", re.IGNORECASE)
+_SEVERAL_DAYS = re.compile(
+    r"(?<![\d/.-])\d\d?(?:st|nd|rd|th|\.)?(?:[-–]| (?:&|and|to|og|til) )\d\d?(?:st|nd|rd|th|\.)?"
+    r"(?: [^\W\d]|, \d{4})"
+)
+_FLEET_BESIDE_A_SERIES = re.compile(
+    r"\b(?:division|div\.?|class|klasse|fleet) ?(?:\d{1,2}|[a-z])\b|\w+ fleet\b", re.IGNORECASE
+)
+_YEARS = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[/–-] ?(\d\d)(?![\d/.-]))?(?!\d)")
+
+
+@dataclass
+class Titled:
+    """What a title, or all the titles above a table, say about it."""
+
+    fleet: str = ""
+    series: str = ""
+    label: str = ""  # of the race
+    date: str = ""  # as written
+    start: dt.time | None = None
+    discards: int | None = None
+    name: str = ""  # one title's words apart from its fleet and race, such as "Lasers"
+
+    @property
+    def names_a_race(self) -> bool:
+        return bool(self.label or self.date)
+
+
+def title_parts(title: str) -> list[str]:
+    """A title cut at its dashes, of any length, or bars."""
+    return re.split(r" [-–—|] ", title)
+
+
+def read_title(text: str) -> Titled:
+    """Read a title such as `Spring Series - Gold Fleet - Race 3, 13 May at 19:15`."""
+    titled = Titled()
+    text = _SO_FAR.sub("", text[:300])
+    parts = [_REMARK.sub("", part) for part in title_parts(text)]
+    dates = [date for part in parts if (date := split_label(part)[1])]
+    rest = " - ".join(filter(None, (_take_the_race(part, titled) for part in parts)))
+    if not titled.label and (len(dates) > 1 or _SEVERAL_DAYS.search(text)):
+        return Titled(name=text, series=text if SERIES_WORD.search(text) else "")
+    label, _, value = (part.strip() for part in rest.partition(":"))
+    labelled = _LABEL.fullmatch(label) if value else None
+    if labelled and labelled["series"]:
+        titled.series = titled.name = value
+    elif labelled and labelled["fleet"]:
+        titled.fleet = f"{label} {value}" if value[0].isdigit() else value
+    elif titled.names_a_race and not FLEET_WORD.search(" ".join(rest.split()[-2:])):
+        titled.name = rest  # as in `Race 2 - Class Captain's Prize`
+    else:
+        titled.name, titled.fleet = split_fleet(rest)
+    if SERIES_WORD.search(titled.name) and not _SERIES_IN_GENERAL.fullmatch(titled.name):
+        titled.series = titled.name
+    return titled
+
+
+def _take_the_race(part: str, titled: Titled) -> str:
+    """Note the race, date and start that a part of a title gives, and return its other words."""
+    if start := _START.search(part):
+        titled.start = time_of_day(start[1])
+        part = part.replace(start[0], "")
+    part, time = split_time(part.strip())
+    titled.start = titled.start or time
+    part = _LABELLED_RACE.sub(r"R\1", part)
+    if race := _RACE.search(part):
+        without = part.replace(race[0], "", 1).strip()
+        # In `Wednesday race 13 May`, the number is the day.
+        if split_label(without)[1] or not split_label(part)[1]:
+            titled.label = race[0]
+            part = without
+    unlabelled = _DATE_LABEL.sub("", part)
+    number, date = split_label(part) if unlabelled == part else split_heading(unlabelled)
+    if date:
+        titled.date = date
+        part = unlabelled.replace(date, "", 1)
+        if number.isdecimal() and len(number) < 3:
+            titled.label = number
+            return ""
+    return " ".join(part.replace("()", "").split()).strip(" ,:-–")
+
+
+def split_fleet(title: str) -> tuple[str, str]:
+    """`Autumn Open 2025 - Gold Fleet` as its series and its fleet. Either may be empty."""
+    parts = title_parts(title)
+    fleets = [part for part in parts if FLEET_WORD.search(part) and not SERIES_WORD.search(part)]
+    others = " - ".join(part for part in parts if part not in fleets)
+    if fleets and (SERIES_WORD.search(others) or _YEARS.search(others)):
+        return others, " - ".join(fleets)
+    if SERIES_WORD.search(title) and (fleet := _FLEET_BESIDE_A_SERIES.search(title)):
+        return title, fleet[0]
+    return ("", title) if FLEET_WORD.search(title) else (title, "")
+
+
+def is_a_label(text: str) -> bool:
+    """Whether it says what the next cell is, as `Date:` does."""
+    return text.endswith(":") and _LABEL.fullmatch(text[:-1]) is not None
+
+
+def labelled_cells(cells: Sequence[str]) -> list[str]:
+    """`Class | Solo | Race Date | 7/5/01` as the titles `Class: Solo` and `Race Date: 7/5/01`."""
+    filled = [cell for cell in cells if cell]
+    labels = [cell.rstrip(":. ") for cell in filled[::2]]
+    pairs = zip(labels, filled[1::2], strict=False)
+    return [f"{label}: {value}" for label, value in pairs if _LABEL.fullmatch(label)]
+
+
+def series_title(parts: Iterable[str]) -> str:
+    """An event and its venue as one title, without what the scorer left as the program had it."""
+    real = [
+        part
+        for part in dict.fromkeys(_SO_FAR.sub("", part[:300]) for part in parts)
+        if not (is_placeholder(part) or _UNFILLED.fullmatch(part) or BOILERPLATE.search(part))
+    ]
+    title = " / ".join(real)
+    if len(title) > MAX_NAME_LENGTH and len(real) > 1:  # the last part tells the series apart
+        room = max(MAX_NAME_LENGTH - len(real[-1]) - 4, 20)
+        title = f"{real[0][:room].rstrip()}… / {real[-1]}"
+    return title[:MAX_NAME_LENGTH].strip()
+
+
+def stated_discards(texts: Iterable[str]) -> int | None:
+    for text in texts:
+        if found := _DISCARDS.search(text):
+            return int(found[1])
+    return None
+
+
+def published_on(headings: Iterable[str]) -> dt.date | None:
+    """The day in `Results as of 21:30 on May 8, 2025`."""
+    for heading in headings:
+        if stamp := _STAMP.search(heading):
+            rest = re.sub(r"\d\d?:\d\d(?::\d\d)?(?![\d-])", " ", heading[stamp.end() :])
+            if date := full_date(split_label(rest)[1]):
+                return date
+    return None
+
+
+def heading_season(headings: Sequence[str]) -> Season | None:
+    """The season that the titles agree on. The day of publishing can only cast doubt on it.
+
+    It runs through New Year only if one title has both years: in two titles, one may be stale.
+    """
+    stated = [_years_in(heading) for heading in headings if not _STAMP.search(heading)]
+    season = max(stated, key=len, default=set())
+    if not season or max(season) - min(season) > 1:
+        return None
+    if not all(_years_in(heading) <= season for heading in headings):
+        return None
+    return Season(min(season), through_new_year=len(season) == 2)
+
+
+def _years_in(heading: str) -> set[int]:
+    years = set()
+    for year, following in _YEARS.findall(heading):
+        years.add(int(year))
+        if following and int(following) == (int(year) + 1) % 100:
+            years.add(int(year) + 1)
+    return years
