@@ -6,8 +6,9 @@ from bot.present import charts
 from bot.present.card import Card, Chart
 from bot.present.title_accuracy import title_lines
 from bot.present.voice import Markup, Voice
-from bot.service.forecasts.accuracy import Evaluation, NextRaceAccuracy, Tuning
+from bot.service.forecasts.accuracy import CourseScore, Evaluation, NextRaceAccuracy, Tuning
 from bot.service.series.accuracy import TitleAccuracy
+from model.evaluation import CalibrationBand
 from model.orders import Floats
 from model.scored_pairs import brier, log_loss
 
@@ -17,83 +18,110 @@ _AGAINST_RECORDS = {
     "worse": "accuracy.worse",
 }
 _AGAINST_MODEL = {
-    "better": "accuracy.own_better",
-    "unproven": "accuracy.models_level",
-    "worse": "accuracy.other_better",
+    "better": "scores.own_better",
+    "unproven": "scores.models_level",
+    "worse": "scores.other_better",
 }
+_OTHER_IS_BETTER = {"form": "accuracy.form_better", "season": "accuracy.season_better"}
 
 
 def accuracy_card(
     say: Voice, own: Evaluation, other: Evaluation, titles: TitleAccuracy | None
 ) -> Card:
-    names = {"model": Markup(own.forecaster.name), "other": Markup(other.forecaster.name)}
+    """Return how the odds did, in a sailor's words. The terminal adds the statistician's scores."""
     card = Card(
         say("accuracy.title", seasons=list(own.seasons)),
-        footer=say("accuracy.footer"),
+        footer=say("accuracy.matchups"),
         chart=calibration_chart(say.plain, own),
     )
+    card.add(*course_verdicts(say, own))
+    card.add(say("accuracy.bands"), *(_band_line(say, band) for band in own.bands))
+    if own.next_race:
+        card.add(*_next_race_lines(say, own.next_race))
+    if titles:
+        card.add(*title_lines(say, titles))
+    card.add(against_the_records(say, own), _about_earlier_seasons(say, own, other))
+    if say.discord:
+        card.add(_tuning_caution(say, own))
+    else:
+        card.add(*_error_scores(say, own, other))
+        card.add(*cautions(say, own, other))
+    return card
+
+
+def course_verdicts(say: Voice, result: Evaluation) -> list[Markup]:
+    """Return one plain sentence for each course, on how far its odds can be trusted."""
+    return [_course_verdict(say, score) for score in result.course_scores]
+
+
+def _course_verdict(say: Voice, score: CourseScore) -> Markup:
+    if not score.matchups:
+        return say("verdict.no_odds", course=score.course)
+    if not score.has_enough_races:
+        ahead, matchups = score.favourite_ahead, score.matchups
+        return say("verdict.too_few", course=score.course, ahead=ahead, matchups=matchups)
+    if score.is_too_even:
+        return say("verdict.too_even", course=score.course)
+    in_a_hundred = round(100 * score.favourite_ahead / score.matchups)
+    return say("verdict.favourite", course=score.course, ahead=in_a_hundred)
+
+
+def _band_line(say: Voice, band: CalibrationBand) -> Markup:
+    low, high = round(band.low * 100), round(band.high * 100)
+    return say("accuracy.band", low=low, high=high, ahead=band.ahead, pairs=band.pairs)
+
+
+def against_the_records(say: Voice, result: Evaluation) -> Markup:
+    """Return whether the odds are proven better or worse than going by the pairs' records."""
+    return say(_AGAINST_RECORDS[result.verdict(result.advantage)])
+
+
+def _about_earlier_seasons(say: Voice, own: Evaluation, other: Evaluation) -> str:
+    """Return a line if the model that the club does not use is proven better."""
+    if own.verdict(own.advantage_over(other)) != "worse":
+        return ""
+    return say(_OTHER_IS_BETTER[other.forecaster.name])
+
+
+def _next_race_lines(say: Voice, accuracy: NextRaceAccuracy) -> list[str]:
+    races, own, if_all_sail = accuracy
+    lines: list[str] = [
+        say("accuracy.winners", races=races),
+        say("accuracy.favourites", given=own.favourite_chance, won=own.favourite_won),
+    ]
+    if not say.discord:
+        lines.append(say("scores.winner", own=own.brier, if_all_sail=if_all_sail.brier))
+    return lines
+
+
+def _error_scores(say: Voice, own: Evaluation, other: Evaluation) -> list[str]:
+    names = {"model": Markup(own.forecaster.name), "other": Markup(other.forecaster.name)}
     right = sum(band.ahead for band in own.bands)
-    card.add(
-        say("accuracy.intro", races=len(own.races), pairs=len(own.pairs()), right=right, **names)
-    )
-    card.add(
-        say("accuracy.bands"),
-        *(
-            say(
-                "accuracy.band",
-                low=round(b.low * 100),
-                high=round(b.high * 100),
-                ahead=b.ahead,
-                pairs=b.pairs,
-            )
-            for b in own.bands
-        ),
-    )
-    card.add(
+    return [
+        say("accuracy.intro", races=len(own.races), pairs=len(own.pairs()), right=right, **names),
         say(
-            "accuracy.scores",
+            "scores.models",
             own=own.means["log_loss"],
             theirs=other.means["log_loss"],
             baseline=own.means["baseline_log_loss"],
             **names,
-        )
-    )
-    between = own.advantage_over(other)
-    card.add(
-        against_the_records(say, own),
-        say(_AGAINST_MODEL[own.verdict(between)], **names),
-    )
-    if own.next_race:
-        card.add(*next_race_lines(say, own.next_race))
-    if titles:
-        card.add(*title_lines(say, titles))
-    card.add(*cautions(say, own, other))
-    return card
-
-
-def against_the_records(say: Voice, result: Evaluation) -> Markup:
-    """Whether the model is proven better or worse than going by the pairs' records."""
-    key = _AGAINST_RECORDS[result.verdict(result.advantage)]
-    return say(key, model=Markup(result.forecaster.name))
-
-
-def next_race_lines(say: Voice, accuracy: NextRaceAccuracy) -> list[str]:
-    races, own, if_all_sail = accuracy
-    return [
-        say("accuracy.winners", races=races),
-        say("accuracy.winner_favourites", given=own.favourite_chance, won=own.favourite_won),
-        say("accuracy.winner_scores", own=own.brier, if_all_sail=if_all_sail.brier),
+        ),
+        say(_AGAINST_MODEL[own.verdict(own.advantage_over(other))], **names),
+        say("accuracy.footer"),
     ]
 
 
-def cautions(say: Voice, own: Evaluation, *others: Evaluation) -> list[str]:
-    """Reasons to take the scores with a pinch of salt. Some lines may be empty."""
-    tuned = sorted({season for each in (own, *others) for season in each.tuned_seasons})
+def _tuning_caution(say: Voice, *results: Evaluation) -> str:
+    tuned = sorted({season for each in results for season in each.tuned_seasons})
+    return say("accuracy.tuned", seasons=tuned) if tuned else ""
+
+
+def cautions(say: Voice, *results: Evaluation) -> list[str]:
+    """Return reasons to take the error scores with a pinch of salt. Some lines may be empty."""
     return [
-        say("accuracy.even", courses=own.even_courses) if own.even_courses else "",
-        say("accuracy.tuned", seasons=tuned) if tuned else "",
-        say("accuracy.shortened") if any(each.shortened for each in (own, *others)) else "",
-        say("accuracy.defaults") if any(each.overlaps_defaults for each in (own, *others)) else "",
+        _tuning_caution(say, *results),
+        say("scores.shortened") if any(each.shortened for each in results) else "",
+        say("scores.defaults") if any(each.overlaps_defaults for each in results) else "",
     ]
 
 
@@ -124,7 +152,8 @@ def evaluation_card(say: Voice, result: Evaluation) -> Card:
         against_the_records(say, result),
     )
     if result.next_race:
-        card.add(*next_race_lines(say, result.next_race))
+        card.add(*_next_race_lines(say, result.next_race))
+    card.add(*course_verdicts(say, result))
     card.add(*cautions(say, result))
     card.chart = calibration_chart(say, result)
     return card

@@ -8,16 +8,17 @@ ENOUGH_SERIES = 20  # the forecasts of one series stand or fall together
 
 def title_lines(say: Voice, titles: TitleAccuracy) -> list[str]:
     scores = titles.scores
+    brier = say(
+        "scores.titles",
+        own=float(scores.brier),
+        gap=float(scores.gap_brier),
+        leader=float(scores.leader_brier),
+    )
     return [
         say("accuracy.titles", forecasts=scores.forecasts, series=titles.series),
-        say("accuracy.title_favourites", given=scores.favourite_chance, won=scores.favourite_won),
+        say("accuracy.favourites", given=scores.favourite_chance, won=scores.favourite_won),
         say("accuracy.title_places", covered=scores.places_covered),
-        say(
-            "accuracy.title_scores",
-            own=float(scores.brier),
-            gap=float(scores.gap_brier),
-            leader=float(scores.leader_brier),
-        ),
+        "" if say.discord else brier,
         say("accuracy.few_series") if titles.series < ENOUGH_SERIES else "",
     ]
 

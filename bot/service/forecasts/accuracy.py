@@ -42,6 +42,16 @@ class NextRaceAccuracy(NamedTuple):
     if_all_sail: WinnerScore
 
 
+class CourseScore(NamedTuple):
+    """How the odds did on one course, in figures that need no statistics to read."""
+
+    course: str
+    matchups: int
+    favourite_ahead: int  # of those
+    has_enough_races: bool  # to judge by
+    is_too_even: bool  # the odds did little or no better than a coin
+
+
 @dataclass(frozen=True)
 class Evaluation:
     """One model's walk-forward scores on some of a club's seasons."""
@@ -68,6 +78,22 @@ class Evaluation:
         """The mean log loss."""
         losses = self.table.groupby("course")["log_loss"].mean()
         return {str(course): loss for course, loss in losses.items()}
+
+    @once
+    def course_scores(self) -> list[CourseScore]:
+        """One for each course that raced in these seasons, even if none of its races had odds."""
+        raced = (c for c in self.first_seasons if any(r.season in self.seasons for r in c.races))
+        return [self._course_score(course.name) for course in raced]
+
+    def _course_score(self, course: str) -> CourseScore:
+        races = [(race, scored) for race, scored in self.races if race.course.name == course]
+        return CourseScore(
+            course,
+            matchups=sum(len(scored.forecast) for _, scored in races),
+            favourite_ahead=sum(int((scored.forecast > 0.5).sum()) for _, scored in races),
+            has_enough_races=len({race.date or race.id for race, _ in races}) >= MIN_DAYS_FOR_PROOF,
+            is_too_even=course in self.even_courses,
+        )
 
     def pairs(self, baseline: bool = False) -> Floats:
         """Of every pair, the chance that was given to the boat that was ahead."""

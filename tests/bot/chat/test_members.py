@@ -114,18 +114,32 @@ async def test_fleet_on_an_earlier_day_and_early_in_a_season(sailing):
 
 async def test_accuracy_says_when_a_fleet_is_too_even_and_nothing_is_proven(server):
     await server.club.load(weeks(*["A B C", "C B A"] * 3))
-    reply = await server.ask("accuracy")
-    assert "not proven" in reply
-    assert "Too even to predict: on Bay" in reply
+    assert "not proven" in await server.ask("accuracy")
+    await server.club.load(weeks(*["A B C", "C B A"] * 4))
+    assert "Bay: This fleet is too even to forecast." in await server.ask("accuracy")
 
 
-async def test_accuracy_compares_the_models_and_says_what_was_tuned(sailing):
+async def test_accuracy_opens_with_a_verdict_for_each_course(server):
+    # Odds start with the fourth race. Of the 15 matchups since, C beating B is the one upset.
+    await server.club.load(
+        weeks(*["A B C"] * 7, "A C B"),
+        weeks(*["D E F"] * 4, course="Cove"),
+        weeks("G H", course="Dock"),
+        weeks("J K", course="Old", start="2025-05-07"),
+    )
+    assert (await server.ask("accuracy")).split("\n\n")[0].splitlines()[1:] == [
+        "Bay: The favourite was ahead in 93 of 100 matchups.",
+        "Cove: Too few races to judge. So far the favourite was ahead in 3 of 3 matchups.",
+        "Dock: No race has had odds yet.",
+    ]
+
+
+async def test_accuracy_needs_no_statistics_and_says_what_was_tuned(sailing):
     reply = await sailing.ask("accuracy")
     assert re.search(r"70 to 80%: \d+ times in \d+", reply)
-    assert "form model" in reply
-    assert "also used for tuning" not in reply
+    assert not re.search("Brier|log loss|model|tuned", reply)
     await sailing.run("setup", prior_sd=1.0)
-    assert "2025 was also used for tuning" in await sailing.ask("accuracy")
+    assert "tuned on 2025" in await sailing.ask("accuracy")
 
 
 @pytest.mark.parametrize("slow", [False, True])
