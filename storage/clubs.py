@@ -35,6 +35,7 @@ class Settings(BaseModel):
     told_of_form: bool = False  # that it has done better here
     contact_id: int | None = None  # the admin who hears about problems
     site: bool = False  # whether the bot publishes the club's web pages
+    left_off_site: tuple[str, ...] = ()  # the ids of courses that the pages must not show
     club_name: str = ""  # heads the pages and pictures
 
     def with_values(self, values: Mapping[str, object]) -> "Settings":

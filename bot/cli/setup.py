@@ -1,18 +1,23 @@
 """`setup`: show or change a club's settings."""
 
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from bot.cli import terminal
 from bot.cli.opening import open_service, pick_club
-from bot.cli.options import Server
+from bot.cli.options import Server, Yes
 from bot.cli.terminal import run_async
 from bot.cli.withdrawing import take_down
 from bot.languages import languages
+from bot.present.public_names import public_names_card
 from bot.present.status import posting_day, status_card
 from bot.present.voice import Voice
-from bot.service.admin import settings
+from bot.service.admin import public_courses, settings
+from bot.service.context import Context
 from bot.service.posting.timetable import timetable
 from bot.text import UserError
 from model.forecaster import ModelName
@@ -39,6 +44,20 @@ def _weekday(typed: str) -> int:
     return days.pop()
 
 
+def _left_off_site(context: Context, typed: list[str]) -> list[str]:
+    chosen = [context.results.course(each).id for each in typed if each != "-"]
+    return public_courses.left_off_site(context, chosen, among=context.results.by_id)
+
+
+def _confirm_names(context: Context, given: Mapping[str, object], yes: bool) -> None:
+    """Show whose names will be public with the given settings, and ask if anyone can answer."""
+    left_off = given.get("left_off_site", context.settings.left_off_site)
+    club = replace(context.club, settings=context.settings.with_values({"left_off_site": left_off}))
+    courses = public_courses.names_by_course(replace(context, club=club))
+    print(public_names_card(terminal.voice(), courses).as_text(), end="\n\n")
+    terminal.confirm(terminal.voice()("public.confirm"), yes or not sys.stdin.isatty())
+
+
 @app.command()
 @run_async
 async def setup(
@@ -56,7 +75,12 @@ async def setup(
     site: Annotated[
         bool | None, typer.Option("--site/--no-site", help="Whether the bot publishes web pages.")
     ] = None,
+    leave_out: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COURSE", help="Each course to keep off the web pages; - for none."),
+    ] = None,
     club_name: Annotated[str | None, typer.Option(help="For its web pages and pictures.")] = None,
+    yes: Yes = False,
     server: Server = None,
 ) -> None:
     """Show or change a club's settings."""
@@ -75,8 +99,14 @@ async def setup(
         "site": site,
         "club_name": club_name,
     }
-    given = {name: value for name, value in chosen.items() if value is not None}
+    given: dict[str, object] = {name: value for name, value in chosen.items() if value is not None}
     async with open_service() as service:
+        if site or leave_out:
+            context = await pick_club(service, server, create=True)
+            if leave_out:
+                given["left_off_site"] = _left_off_site(context, leave_out)
+            if site:
+                _confirm_names(context, given, yes)
         if given:
             await settings.change(await pick_club(service, server, create=True), given)
         context = await pick_club(service, server)

@@ -40,6 +40,7 @@ def status_card(say: Voice, status: Status, timetable: Timetable) -> Card:
     )
     card.add(
         _site_line(say, status),
+        say("public.status", courses=status.left_off_site) if status.left_off_site else "",
         say("site.club_name", name=settings.club_name) if settings.club_name else "",
     )
     card.add(*follow_lines(say, status.links, settings.zone))

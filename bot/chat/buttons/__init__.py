@@ -9,6 +9,7 @@ from bot.chat.buttons import (
     picks,
     post,
     preview,
+    publish,
     site,
     standings,
     trend,
@@ -26,6 +27,7 @@ BUTTONS = (
     *follow.BUTTONS,
     *undo.BUTTONS,
     *erase.BUTTONS,
+    *publish.BUTTONS,
     duplicates.DuplicatesButton,
     standings.StandingsButton,
 )

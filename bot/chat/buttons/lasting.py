@@ -103,6 +103,14 @@ class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
     ) -> Self:
         return cls(Select(custom_id=match[0]))
 
+    def offered_in(self, interaction: discord.Interaction[Any]) -> list[str]:
+        """Return the values of all the options that the menu had when it was used."""
+        assert interaction.message  # a menu is always in one
+        rows = (row for row in interaction.message.components if isinstance(row, discord.ActionRow))
+        menus = (item for row in rows for item in row.children if item.custom_id == self.custom_id)
+        menu = next(each for each in menus if isinstance(each, discord.SelectMenu))
+        return [option.value for option in menu.options]
+
     async def choose(self, request: Request) -> Reply:
         raise NotImplementedError
 

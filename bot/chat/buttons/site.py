@@ -10,6 +10,7 @@ from bot.chat.request import Request
 from bot.chat.responding import Reply
 from bot.present.picture import picture_card
 from bot.present.voice import Voice
+from bot.service.admin.public_courses import is_left_out
 from bot.service.context import Context
 from bot.service.forecasts.forecast import Forecast
 from bot.service.forecasts.odds import Odds
@@ -48,10 +49,10 @@ class ShareButton(
         ]
 
 
-def link_to(say: Voice, context: Context, page: str) -> Buttons:
-    """A button that opens one of the club's pages. None if it has no site to link to."""
+def link_to(say: Voice, context: Context, course_id: str, page: str) -> Buttons:
+    """Return a button that opens one of a course's pages, or none if the course has no pages."""
     url = site_url(context.club)
-    if not url or len(url + page) > MAX_URL:
+    if not url or is_left_out(context, course_id) or len(url + page) > MAX_URL:
         return []
     return [discord.ui.Button(label=say("site.button"), url=url + page)]
 
@@ -78,10 +79,11 @@ def link_to_odds(say: Voice, context: Context, odds: Odds) -> Buttons:
 
 def _link_in_season(say: Voice, context: Context, forecast: Forecast, page: str) -> Buttons:
     """A season has odds before its first race under the `form` model, but no pages."""
-    return link_to(say, context, page) if forecast.races else []
+    return link_to(say, context, forecast.results.id, page) if forecast.races else []
 
 
 def post_extras(say: Voice, context: Context, course: CourseResults, day: dt.date) -> Buttons:
     """For under a post."""
     share = ShareButton(f"share:{course.id}:{day}", say("share.button"))
-    return [share, *link_to(say, context, course_page(course.name, course.course.season_of(day)))]
+    page = course_page(course.name, course.course.season_of(day))
+    return [share, *link_to(say, context, course.id, page)]

@@ -61,7 +61,8 @@ async def table_message(request: Request, asked: Asked, first: int = 0) -> Messa
         for other in asked.others[:MAX_OTHER_SERIES]:
             label = shortened(other.name)
             buttons.append(StandingsButton.of(asked._replace(standings=other), label))
-    link = link_to(say, request.context, series_page(asked.series, asked.moment.season))
+    address = series_page(asked.series, asked.moment.season)
+    link = link_to(say, request.context, asked.series.course.id, address)
     return Message(page.card, [*buttons, *link])
 
 

@@ -125,7 +125,10 @@ async def race(
         raise UserError("result.which", races=found)
     views = [await request.compute(race_view, context, each) for each in found]
     return [
-        Message(race_card(request.say, view), link_to(request.say, context, race_page(view.race)))
+        Message(
+            race_card(request.say, view),
+            link_to(request.say, context, view.race.course.id, race_page(view.race)),
+        )
         for view in views
     ]
 

@@ -5,6 +5,7 @@ from discord import app_commands
 from discord.app_commands import Choice, locale_str
 
 from bot.chat import completion
+from bot.chat.buttons.publish import publish_message, require_right_to_publish
 from bot.chat.commands.options import Name, Season
 from bot.chat.jobs.board import channel_problem
 from bot.chat.request import Request, manages_server
@@ -13,7 +14,6 @@ from bot.languages import DEFAULT, languages
 from bot.present.status import notice_text, posting_day, status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings
-from bot.service.hosting import hosting
 from bot.service.posting.timetable import timetable
 from bot.text import UserError
 from model.forecaster import MODEL_NAMES
@@ -55,12 +55,12 @@ async def setup(
         "model": model,
         "prior_sd": prior_sd,
         "tuned_on": tuned_on and [tuned_on],
-        "site": site,
+        "site": None if site else site,  # only the button under the names turns them on
         "club_name": club_name,
     }
     given: dict[str, object] = {name: value for name, value in chosen.items() if value is not None}
-    if site and not hosting():
-        raise UserError("site.not_hosted")
+    if site:
+        await require_right_to_publish(request)
     if channel:
         given["channel_id"] = usable_channel_id(channel)
     if role:
@@ -68,6 +68,8 @@ async def setup(
     if given:
         await settings.change(request.context, given | {"contact_id": request.user_id})
         request = await request.refreshed()
+    if site:
+        return await publish_message(request)
     return status_card(
         request.say, await settings.status(request.context), await timetable(request.context)
     )

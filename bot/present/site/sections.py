@@ -15,6 +15,7 @@ from bot.present.site.pages import PageWriter, Picture, static_files, versioned
 from bot.present.site.season import odds_file, race_files, season_files
 from bot.present.standings_rules import progress
 from bot.present.voice import Voice
+from bot.service.admin.public_courses import public_view
 from bot.service.context import Context
 from bot.service.forecasts.accuracy import Evaluation, evaluate
 from bot.service.site import addresses
@@ -29,7 +30,7 @@ def write_pages(say: Voice, context: Context, path: Path, url: str = "") -> None
     """Brings a folder up to date. `url` is where it will be seen, if that is known."""
     with sole_writer(path):
         folder = SiteFolder(path)
-        folder.update(_sections(say, context, url, folder))
+        folder.update(_sections(say, public_view(context), url, folder))
 
 
 def _sections(say: Voice, context: Context, url: str, folder: SiteFolder) -> list[Section]:

@@ -8,6 +8,7 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from bot.names import MAX_NAME_LENGTH, tidy
+from bot.service.admin.public_courses import is_left_out
 from bot.service.admin.upkeep import disk_problem
 from bot.service.context import Context
 from bot.service.following.courses import FollowedLink, links
@@ -27,6 +28,7 @@ class Status:
 
     settings: Settings
     site_url: str  # blank unless the club has pages to link to
+    left_off_site: list[str]  # the names of courses
     links: list[FollowedLink]
     notices: list[Notice]
 
@@ -36,7 +38,9 @@ async def status(context: Context) -> Status:
         current = await notices.of_club(sql, context.club.id)
     if disk := await disk_problem(context.database):
         current.insert(0, disk)
-    return Status(context.settings, site_url(context.club), await links(context), current)
+    courses = context.results.all_courses
+    left_off = [name for name, course in courses.items() if is_left_out(context, course.id)]
+    return Status(context.settings, site_url(context.club), left_off, await links(context), current)
 
 
 @cache

@@ -1,6 +1,6 @@
 """One revision of a club's results: its courses, with their boats, races and series."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from dataclasses import replace
 from operator import call
 from typing import Self, TypeVar
@@ -157,13 +157,24 @@ def _work_out(family: Family) -> list[CourseResults]:
 class ClubResults:
     """All of a club's courses."""
 
-    def __init__(self, ledger: Ledger, revision: int = 0, earlier: Self | None = None) -> None:
-        """The courses that are as they were `earlier` are kept, with all that is worked out."""
+    def __init__(
+        self,
+        ledger: Ledger,
+        revision: int = 0,
+        earlier: Self | None = None,
+        left_out: Container[str] = (),
+    ) -> None:
+        """The courses that are as they were `earlier` are kept, with all that is worked out.
+
+        `left_out` has the ids of main courses to do without, along with their siblings.
+        """
         self.ledger = ledger
         self.revision = revision
         self.families = Families(ledger)
         self.by_id: dict[str, CourseResults] = {}  # even those with no race
         for family in self.families:
+            if family.courses[0].id in left_out:
+                continue
             was = earlier.by_id.get(family.courses[0].id) if earlier else None
             courses = was.siblings if was and was.family == family else _work_out(family)
             self.by_id |= {course.id: course for course in courses}

@@ -18,6 +18,7 @@ from bot.chat.jobs import publishing, site_writer
 from bot.service.admin.clubs import delete_club
 from bot.service.site import remote
 from bot.service.site.folder import SiteFolder
+from tests.support.application import set_application
 from tests.support.chat import items_of, running_chat, text_of
 from tests.support.club import weeks
 from tests.support.web_pages import files_in, needed, page, traces_of
@@ -132,7 +133,9 @@ async def test_pages_follow_the_results_from_being_turned_on_until_turned_off(se
     assert not links_of(await server.run("fleet"))
     assert "for admins" in await server.ask("setup", site=True)
 
-    assert f"{URL}club-1/" in text_of(await server.set_up(site=True, club_name="Bay YC"))
+    set_application(server.chat, bot_public=False)
+    names = await server.set_up(site=True, club_name="Bay YC")
+    assert f"{URL}club-1/" in text_of(await server.press(names, "Publish these names"))
     await publish(server)
     assert page(pages, "index.html").css_first("h1").text() == "Bay YC"
     for private in (server.guild.id, server.channel.id, server.admin.id, "admin-club"):
@@ -169,7 +172,7 @@ async def test_pages_follow_the_results_from_being_turned_on_until_turned_off(se
 async def test_a_writer_that_fails_is_reported_with_its_cause(server, pages, real_process, caplog):
     pages.mkdir(parents=True)
     (pages / "index.html").write_text("a stranger's")
-    await server.run("setup", site=True)
+    await server.club.set(site=True)
     await publish(server)
     assert "site.not_ours" in caplog.text
     assert "could not be written" in text_of(await server.run("setup"))
@@ -201,7 +204,7 @@ async def test_a_write_that_is_cut_off_leaves_no_file_unaccounted_for(server, pa
             raise OSError("No space left on device")
         put(folder, name, *rest)
 
-    await server.run("setup", site=True)
+    await server.club.set(site=True)
     with monkeypatch.context() as patch:
         patch.setattr(SiteFolder, "_put", fill_the_disk)
         await publish(server)
@@ -223,7 +226,8 @@ async def test_a_hosting_that_hangs_delays_no_post_and_no_removal(server, pages,
 
     monkeypatch.setenv("FLEETODDS_SITE_REMOTE", "hotel:www")
     monkeypatch.setattr(remote, "send", hang)
-    await server.set_up(site=True)
+    await server.set_up()
+    await server.club.set(site=True)
     await server.chat.bot.publisher.start_round()
     await hanging.wait()
     await server.chat.bot.rounds.post()
@@ -239,7 +243,7 @@ async def test_the_web_hotel_gets_whole_pages_and_keeps_its_own(server, pages, h
     there.mkdir(parents=True)
     strangers = {"own.html": b"a stranger's"}
     (there / "own.html").write_bytes(strangers["own.html"])
-    await server.run("setup", site=True)
+    await server.club.set(site=True, contact_id=server.admin.id)
     await publish(server)
     before = files_in(there)
     assert before == files_in(pages) | strangers
@@ -276,7 +280,7 @@ async def test_an_erased_boat_is_gone_from_every_season_here_and_there(
 ):
     last_year = weeks("Zeppelin Ask", "Ask Zeppelin", *["Zeppelin Ask"] * 2, start="2025-05-07")
     await server.club.load(last_year)
-    await server.run("setup", site=True)
+    await server.club.set(site=True)
     await publish(server)
     there = hotel.folder / "www/club-1"
     assert {path.suffix for path in traces_of("Zeppelin", there)} == {
@@ -304,7 +308,7 @@ async def test_a_failing_hosting_is_tried_less_and_less_often(server, pages, mon
 
     monkeypatch.setenv("FLEETODDS_SITE_REMOTE", "hotel:www")
     monkeypatch.setattr(remote, "send", refuse)
-    await server.run("setup", site=True)
+    await server.club.set(site=True)
     for _ in range(20):
         await publish(server)
         clock.advance(seconds=20)
