@@ -16,7 +16,12 @@ def read_file(
     code_page: str = DEFAULT_CODE_PAGE,
     charset: str | None = None,
 ) -> Source:
-    """Read results in any format. `charset` is the one that the file's server states."""
+    """Return the series and races in a results file of any format, or raise `UserError`.
+
+    `named_columns` holds the roles that the admin has given to headings. `charset` is the encoding
+    that the file's web server stated, and `code_page` is used if the text is not Unicode and no
+    server stated one.
+    """
     from bot.readers.file import File, unpacked
     from bot.readers.formats import reader_of
     from bot.readers.review import reviewed
@@ -27,12 +32,14 @@ def read_file(
 
 
 def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE, charset: str | None = None) -> str:
+    """Return a file's bytes as text, trying Unicode, the server's `charset`, then `code_page`."""
     from bot.readers.file import File
 
     return File(data, code_page=code_page, charset=charset).text
 
 
 def begins_as_export(data: bytes) -> bool:
+    """Return whether a file's first line is the row of headings that fleetodds' export writes."""
     from bot.readers.tables.export import is_export
 
     headings = data[:1000].decode("utf-8-sig", "replace").partition("\n")[0]
@@ -40,7 +47,11 @@ def begins_as_export(data: bytes) -> bool:
 
 
 def read_whole_export(data: bytes, code_page: str) -> Source:
-    """Read an export of any size: a club that has grown by many uploads is exported whole."""
+    """Return the series in fleetodds' own export, without the usual limits on size.
+
+    A club that has grown by many uploads may have an export that is larger than any one upload is
+    allowed to be.
+    """
     from bot.readers.formats.delimited import split_rows
     from bot.readers.tables.export import read_export
 

@@ -32,6 +32,7 @@ _CODE_WORDS = {
 }
 SPELLED_OUT = re.compile(rf"\b(?:{'|'.join(_CODE_WORDS)})\b", re.IGNORECASE)
 _FINISH_WORDS = frozenset({"FIN", "FINISHED", "OK", "FULDFØRT", "GENNEMFØRT"})
+# What people type, and what spreadsheets and databases write, for a cell with no value.
 _EMPTY = frozenset(
     {"", "-", "--", "---", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 )
@@ -43,27 +44,38 @@ _DISCARD_WORD = re.compile(
     re.IGNORECASE,
 )
 _TIE_WORD = re.compile(r"(?<![a-z])(?:tied?|delt|eq|dead heat)\b|(?<=\d) ?t\b", re.IGNORECASE)
+# The ways to mark a discard: `(4)`, `[4]`, `-4`, `4*`, `*4`, `(12) DNC` and `DNC (12))`.
 _DISCARD_SIGN = re.compile(r"[(\[].*[)\]]|[-−]\d.*|.*\*|\*.*|\([\d.,]+\).*|\D+\d[\d.,]*\)\)")
+# The place in `4.0 (1st)`.
 _PLACE_BESIDE = re.compile(r"\(?\b(\d{1,4})(?:st|nd|rd|th)\b\)?", re.IGNORECASE)
+# A sign where a code would stand, as in `13 -`, which marks a boat that did not finish.
 _SIGN_FOR_CODE = re.compile(r"(?<=\d) [-–—?+#]+(?=[)\]]?$)")
+# A scoring penalty with no code, as in `3 20%`.
 _PERCENT_PENALTY = re.compile(r"(?<=\d) \d\d?%")
 _FOOTNOTE = re.compile(r"(?<=[\d)]) ?[†‡⁰¹²³⁴⁵⁶⁷⁸⁹]+$")
+# A score that is a percentage, as in `87.5%`.
 _PER_CENT = re.compile(r"^([(\[-]?[\d.,]+) ?%")
+# The old low-point system gives the winner `¾`.
 _QUARTERS = re.compile(r"(\d*) ?([¼½¾])")
+# A number that a spreadsheet has saved as `1.2E+01`.
 _EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[eE][+-]0?\d")
 _SEASON = re.compile(r"([12])[ ,.]?([09]\d\d)(?:[.,]0+| ?[/–-] ?(\d\d|\d{4}))?")
 _WORD = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|\.? ?plads)\b|^t(?=\d)", re.IGNORECASE)
+# A code with HalSail's figure after it, as in `RDG_5` and `SCP_20%`.
 _CODE_WITH_DETAIL = re.compile(rf"{_WORD.pattern}(?:_?\d+(?:[.,]\d+)?%?)?")
 _MARK = re.compile(r"[\s(\[=#/*−-]*(\d{1,9}(?:[.,]\d+)?)?[\s()\[\]=/*.]*")
 _FRACTION = r"(\d+(?:[.,]\d+)?)"
+# `1:22:45`, `0.44.55` or `44:55`, with days in front for an offshore race.
 _CLOCK = re.compile(
     r"(?:(\d+) ?(?:days?,?|d|:| (?=\d+:\d+:)) ?)??(?:(\d+)[:.])?(\d+)[:.]([0-5]\d(?:[.,]\d+)?)"
 )
+# `1h 22m 45s`, the Danish `1t 22min 45sek`, or ISO's `PT1H22M45S`.
 _UNITS = re.compile(
     r"(?:pt)?(?:(\d+) ?d ?)?(?:(\d+) ?[ht] ?)?(?:(\d+) ?m(?:in)? ?)?"
     rf"(?:{_FRACTION} ?s(?:e[ck])?\.?)?"
 )
+# Seconds with a thousands separator, as in `3,725.5`.
 _GROUPED = re.compile(r"\d{1,3}([ .,'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 _FORMATTED = re.compile(r"([1-9]\d{0,2}(?:[ .,]\d{3})+|[1-9]\d*)(?:[.,]00?)?")
 _FORMULA = re.compile(r"'*[=+@-]")
@@ -71,19 +83,23 @@ THOUSANDS = re.compile(r"[1-9]\d?[.,]\d{3}")  # 6.345 is 6345 seconds: no race t
 
 
 class Typed(str):
-    """A spreadsheet's number or duration: its text, and the value that spares us a guess."""
+    """The text of a spreadsheet cell that holds a number or a duration, with that value attached.
+
+    The value says what the text alone might not, such as whether `0.5` is a time of day.
+    """
 
     value: float | dt.timedelta
 
     @classmethod
     def of(cls, value: float | dt.timedelta, text: str) -> Self:
+        """Return a cell that reads as `text` and carries `value`."""
         cell = cls(text)
         cell.value = value
         return cell
 
 
 class ScoreCell(NamedTuple):
-    """One boat's cell for one race."""
+    """What one boat's cell for one race says: its points, its code and whether it is discarded."""
 
     points: float | None = None
     code: str = ""
@@ -92,20 +108,26 @@ class ScoreCell(NamedTuple):
 
 
 def is_called_off(text: str) -> bool:
+    """Return whether a cell says that the race was abandoned or cancelled."""
     return bool(_CALLED_OFF.fullmatch(text.strip("().")))
 
 
 def is_to_come(text: str) -> bool:
+    """Return whether a cell says that the race is still to be sailed, as `TBA` does."""
     return bool(_TO_COME.fullmatch(text.strip("().")))
 
 
 def is_empty(text: str) -> bool:
+    """Return whether a cell is blank, or holds only a filler such as `-` or `N/A`."""
     return text.casefold() in _EMPTY
 
 
 @lru_cache(maxsize=4096)
 def read_code(text: str) -> str:
-    """A cell's code: DSQ for `(dsq)`, RDG for `RDGa`, none for a finish. Unknown words are kept."""
+    """Return the scoring code in a cell: DSQ for `(dsq)`, RDG for `RDGa`, and "" for a finish.
+
+    An unknown word is returned in capitals, so that the preview can name it.
+    """
     text = _TIE_WORD.sub("", _DISCARD_WORD.sub("", text)).strip()
     if is_empty(text):
         return ""
@@ -118,21 +140,26 @@ def read_code(text: str) -> str:
 
 
 def with_short_codes(text: str) -> str:
-    """`Anna did not finish` as `Anna DNF`."""
+    """Return the text with spelled-out codes shortened: `Anna did not finish` as `Anna DNF`."""
     return SPELLED_OUT.sub(lambda found: _CODE_WORDS.get(found[0].casefold(), found[0]), text)
 
 
 def strongest(*codes: str) -> str:
-    """The code that counts: one that rules out a finish comes before a penalty."""
-    stated = [code for code in codes if code]
-    return min(
-        stated, key=lambda code: (code in PENALTY_CODES, code not in KNOWN_CODES), default=""
-    )
+    """Return the code that counts when a boat has several, or "" if all are empty.
+
+    A code that rules out a finish, such as DSQ, comes before a penalty, such as SCP.
+    """
+    given = [code for code in codes if code]
+    return min(given, key=lambda code: (code in PENALTY_CODES, code not in KNOWN_CODES), default="")
 
 
 @lru_cache(maxsize=4096)
 def read_mark(text: str) -> tuple[float | None, str]:
-    """A place or points with its code: `3rd`, `2=`, `(4)`, `-4`, `12.0 DNC`, `3/SCP_20%`."""
+    """Return the number and the code in a cell of places or points. Either may be missing.
+
+    It reads `3rd`, `2=`, `(4)`, `-4`, `12.0 DNC` and `3/SCP_20%`. The number is never negative,
+    since a minus sign marks a discard. Raises `ValueError` if the cell cannot be read.
+    """
     if is_empty(text):
         return None, ""
     if _EXPONENT.fullmatch(text):
@@ -152,7 +179,11 @@ def read_mark(text: str) -> tuple[float | None, str]:
 
 @lru_cache(maxsize=4096)
 def read_score(text: str) -> ScoreCell:
-    """Points with all that may stand beside them: `(12.0 DNC)`, `2.0 Discard`, `4.0 (1st)`."""
+    """Return the points in a cell, with any code, discard mark or place that stands beside them.
+
+    It reads `(12.0 DNC)`, `2.0 Discard` and `4.0 (1st)`. Raises `ValueError` if the cell cannot be
+    read.
+    """
     place = None
     beside = _PLACE_BESIDE.search(text)
     if beside and re.search(r"\d", rest := text.replace(beside[0], "", 1).strip(" /")):
@@ -164,7 +195,7 @@ def read_score(text: str) -> ScoreCell:
 
 
 def score_in(text: str) -> ScoreCell:
-    """The cell's score, or none if it cannot be read. For weighing a table up."""
+    """Return the score in a cell, as `read_score` does, or an empty score if it is unreadable."""
     try:
         return read_score(text)
     except ValueError:
@@ -172,7 +203,11 @@ def score_in(text: str) -> ScoreCell:
 
 
 def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:
-    """Seconds and any code. `44.55` is minutes and seconds unless the column holds seconds."""
+    """Return the seconds and the code in a cell of race times. Either may be missing.
+
+    `44.55` is minutes and seconds, unless `in_seconds` says that the column holds seconds. A time
+    of zero is no time. Raises `ValueError` if the cell cannot be read.
+    """
     if isinstance(text, Typed) and (known := _typed_seconds(text, in_seconds)):
         return known, ""
     if is_empty(text):
@@ -186,18 +221,22 @@ def read_time(text: str, in_seconds: bool = False) -> tuple[float | None, str]:
             seconds = 0.0
         elif code in KNOWN_CODES:  # any other word beside a time makes the time doubtful
             seconds = _seconds(rest, in_seconds)
-    if seconds is None or seconds > 1e8:
+    if seconds is None or seconds > 1e8:  # three years: some other number is in this column
         raise ValueError(text)
     return round(seconds, 6) or None, code
 
 
 def _holds_a_word(text: str) -> bool:
+    """Return whether a cell has a word that could be a code. A formula's `#VALUE!` is not one."""
     word = _WORD.search(text)
-    return word is not None and len(word[0]) > 1 and not text.startswith("#")  # as in #VALUE!
+    return word is not None and len(word[0]) > 1 and not text.startswith("#")
 
 
 def _typed_seconds(cell: Typed, in_seconds: bool) -> float | None:
-    """The seconds that a typed value gives, or None where 44.55 may be minutes and seconds."""
+    """Return the seconds in a spreadsheet's duration or number, or None to go by its text instead.
+
+    A number such as 44.55 gives None, since it may have been typed for minutes and seconds.
+    """
     if isinstance(cell.value, dt.timedelta):
         return max(round(cell.value.total_seconds(), 3), 0)
     if 0 < cell.value < 1 and not in_seconds:
@@ -208,7 +247,10 @@ def _typed_seconds(cell: Typed, in_seconds: bool) -> float | None:
 
 
 def _seconds(text: str, in_seconds: bool) -> float | None:
-    """The seconds in a time of any spelling, or None if the text is no time."""
+    """Return the seconds in a time of any spelling, or None if the text is not a time.
+
+    `in_seconds` says that the column holds seconds, so that `44.55` is not minutes and seconds.
+    """
     if text.endswith("am"):  # a spreadsheet that shows a duration as a time of day
         text = re.sub(r"^12(?=:)", "0", text[:-2].strip())
     if THOUSANDS.fullmatch(text):
@@ -233,18 +275,22 @@ def _seconds(text: str, in_seconds: bool) -> float | None:
 
 
 def _decimal(text: str) -> float:
+    """Return the number in a text that has a decimal point or a decimal comma."""
     return float(text.replace(",", "."))
 
 
 @lru_cache(maxsize=4096)
 def without_number_format(text: str) -> str:
-    """A sail or race number that a spreadsheet has written as `1,242` or `1242.0`."""
+    """Return a sail or race number as plain digits, if a spreadsheet made it `1,242` or `1242.0`.
+
+    Any other text is returned as it is.
+    """
     number = _FORMATTED.fullmatch(text)
     return re.sub(r"\D", "", number[1]) if number else text
 
 
 def read_flag(text: str) -> bool | None:
-    """Yes, no or unstated."""
+    """Return True for a yes or a tick, False for a no, None for a blank, or raise ValueError."""
     word = text.casefold()
     if word in {"true", "t", "yes", "y", "x", "✓", "✔", "1", "1.0", "sand", "ja", "j"}:
         return True
@@ -256,7 +302,10 @@ def read_flag(text: str) -> bool | None:
 
 
 def read_season(text: str) -> Season | None:
-    """`2025`, or `2025/26` for a season that runs through New Year."""
+    """Return the season in a cell: `2025`, or `2025/26` for one that runs through New Year.
+
+    A blank gives None, and anything else raises `ValueError`.
+    """
     if is_empty(text):
         return None
     found = _SEASON.fullmatch(text)
@@ -269,11 +318,12 @@ def read_season(text: str) -> Season | None:
 
 
 def as_spreadsheet_text(text: str) -> str:
-    """Keep a spreadsheet from running text as a formula. `from_spreadsheet_text` reverses it."""
+    """Return the text with an apostrophe in front, if a spreadsheet would run it as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
 def from_spreadsheet_text(text: str) -> str:
+    """Return a cell's text without the `'` or `="..."` that made a spreadsheet treat it as text."""
     if text.startswith('="') and text.endswith('"'):
         return text[2:-1]
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

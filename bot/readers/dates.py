@@ -25,7 +25,9 @@ _TIME_OF_DAY = re.compile(
     re.IGNORECASE,
 )
 _NUMERIC = re.compile(r"\d{1,4}\s?[/.-]\s?\d{1,2}\s?[/.-]\s?\d{1,4}|\d\d?/\d\d?")
-_DAY_NUMBER = re.compile(r"[34]\d{4}(?:[.,]\d+)?")  # as a spreadsheet numbers days
+# A date that has lost its format is the spreadsheet's count of days: 30000 to 49999 are the years
+# 1982 to 2036.
+_DAY_NUMBER = re.compile(r"[34]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 
@@ -39,7 +41,10 @@ class Day(NamedTuple):
 
 @cache
 def _calendar_words() -> tuple[dict[str, int], set[str]]:
-    """Month numbers by name, and words that add nothing to a date, in every language's file."""
+    """Return the months' numbers by name, and the words to ignore in a date, such as weekdays.
+
+    Both cover every language that the bot speaks.
+    """
     months = {"sept": 9}
     filler = {"st", "nd", "rd", "th", "of", "d", "den", "de", "tues", "thur", "thurs"}
     for language, width, context in product(languages().values(), _WIDTHS, _CONTEXTS):
@@ -52,7 +57,11 @@ def _calendar_words() -> tuple[dict[str, int], set[str]]:
 
 @lru_cache(maxsize=16384)
 def readings(text: str) -> dict[DateOrder, Day]:
-    """What the text means under each order in which it is a date; empty if it is none."""
+    """Return the day that the text means under each date order in which it is a valid date.
+
+    `6/5/2026` is 6 May day-first and 5 June month-first. `13 May` is the same day under every
+    order. A text that is not a date gives an empty dict.
+    """
     months, filler = _calendar_words()
     bare = _TIME_OF_DAY.sub("", text[:80]).strip()
     if _DAY_NUMBER.fullmatch(bare):
@@ -80,12 +89,14 @@ def readings(text: str) -> dict[DateOrder, Day]:
 
 
 def _day(month: str, day: str, year: str = "") -> Day | None:
+    """Return the day that these digits make, or None if there is none. The year may be blank."""
     if len(year) not in (0, 2, 4) or len(month) > 2 or len(day) > 2:
         return None
     full = int(year) if year else None
     if full is not None and len(year) == 2:
-        full += 2000 if full < 70 else 1900
+        full += 2000 if full < 70 else 1900  # as spreadsheets read a two-digit year
     try:
+        # 2000 is a leap year, so 29 February is allowed when the year is not given.
         checked = dt.date(2000 if full is None else full, int(month), int(day))
     except ValueError:
         return None
@@ -93,19 +104,22 @@ def _day(month: str, day: str, year: str = "") -> Day | None:
 
 
 def looks_like_date(text: str) -> bool:
-    """True for dates, and for attempts at one such as `22/0/24`. A bare number is neither."""
+    """Return whether the text is a date, even a mistyped one like `22/0/24`. A number is not."""
     if re.fullmatch(r"\d+(?:[.,]\d)?", text):
         return False
     return bool(readings(text) or _NUMERIC.fullmatch(text))
 
 
 def heads_a_day(heading: str) -> bool:
-    """Whether the text over a race's column is a date, even one that has lost its format."""
+    """Return whether a column's heading is a date, or a spreadsheet's day number like `46155`."""
     return looks_like_date(heading) or _DAY_NUMBER.fullmatch(heading) is not None
 
 
 def time_of_day(text: str) -> dt.time | None:
-    """The time in `19:15`, `19.15.00` or `7:15 pm`. Programs write midnight when they have none."""
+    """Return the time of day in a text, such as `19:15`, `19.15.00` or `7:15 pm`, or None.
+
+    Midnight gives None too, since programs write it when they have no time.
+    """
     found = _CLOCK.search(text)
     if not found:
         return None
@@ -118,7 +132,7 @@ def time_of_day(text: str) -> dt.time | None:
 
 
 def split_time(text: str) -> tuple[str, dt.time | None]:
-    """`13/05 at 19:15:00` as what comes before the time of day, and that time."""
+    """Split `13/05 at 19:15:00` into the text before the time of day, and that time or None."""
     found = _TIME_OF_DAY.search(text[:300])
     if not found:
         return text, None
@@ -126,7 +140,7 @@ def split_time(text: str) -> tuple[str, dt.time | None]:
 
 
 def full_date(text: str) -> dt.date | None:
-    """The date, if the text has a year and can be read in only one way."""
+    """Return the date in the text, or None if it has no year or can be read in two ways."""
     days = {day for order, day in readings(text).items() if order != "ymd"}
     if len(days) != 1:
         return None
@@ -135,7 +149,11 @@ def full_date(text: str) -> dt.date | None:
 
 
 def possible_orders(texts: Iterable[str]) -> list[DateOrder]:
-    """The orders that fit every readable date and give different days. Empty if none fits."""
+    """Return the date orders (day, month or year first) in which all these dates can be read.
+
+    Orders that give the same days are returned once, so more than one order means that the dates
+    are ambiguous. Texts that are not dates are ignored. The list is empty if no order fits all.
+    """
     read = [found for text in dict.fromkeys(texts) if (found := readings(text))]
     meanings = {
         order: [found[order] for found in read]
@@ -144,7 +162,9 @@ def possible_orders(texts: Iterable[str]) -> list[DateOrder]:
     }
     years = {order: len({day.year for day in days}) for order, days in meanings.items()}
     if "ymd" in years and any(years[other] <= years["ymd"] for other in years if other != "ymd"):
-        del meanings["ymd"]  # a two-digit year comes first only where that makes more sense
+        # `26-05-06, 26-05-13` is year-first, as day-first would spread it over more years.
+        # `06-05-26, 13-05-26` is not.
+        del meanings["ymd"]
     distinct: dict[tuple[Day, ...], DateOrder] = {}
     for order, days in meanings.items():
         distinct.setdefault(tuple(days), order)
@@ -152,7 +172,11 @@ def possible_orders(texts: Iterable[str]) -> list[DateOrder]:
 
 
 def typed_date(text: str, year: int, order: DateOrder | None = None) -> dt.date:
-    """A date given in an option. `year` fills in a missing one; `order` is the language's own."""
+    """Return the date that a user typed in a command, or raise `UserError` if it is unclear.
+
+    `year` is used if the text has none. `order` says whether the user's language puts the day or
+    the month first.
+    """
     found = readings(tidy(text))
     orders = [order] if order in found else possible_orders([tidy(text)])
     if not found:

@@ -1,4 +1,7 @@
-"""Who each row is, as far as the file says. Which boat that is, the club's records decide."""
+"""Reading who each row is: its boat name, helm and sail number, which together are an entrant.
+
+Which of the club's boats an entrant is, is decided later, by importing.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -32,7 +35,11 @@ _FEWEST_TO_SHOW_A_CLASS = 3  # two Fridas are namesakes; three Wombats in one ra
 
 @lru_cache(maxsize=16384)
 def entrant_of(name: str, helm: str = "", sail: str = "", kind: str = "") -> Entrant:
-    """The identifiers that identify: no placeholder, and no name that repeats another cell."""
+    """Return the entrant with this boat name, helm and sail number, less values that name nobody.
+
+    Placeholders such as `TBA` are dropped, and so is a boat name that only repeats the helm, the
+    sail number or `kind`, the boat's type. If that would leave nothing, all are kept as written.
+    """
     real_helm = "" if is_placeholder(helm) else helm
     real_sail = sail if any(map(str.isdigit, sail)) else ""
     repeats = name_key(name) in map(name_key, (real_helm, real_sail, kind))
@@ -45,12 +52,15 @@ def entrant_of(name: str, helm: str = "", sail: str = "", kind: str = "") -> Ent
 
 
 def read_entrants(header: Header, rows: Sequence[Row], verbatim: bool = False) -> list[Entrant]:
-    """Each row's entrant. `verbatim` says that no spreadsheet has reformatted the numbers."""
+    """Return the entrant (boat name, helm and sail number) of each row, in the rows' order.
+
+    A sail number that a spreadsheet wrote as `1,242` is read as 1242, unless `verbatim` is set.
+    """
     boats, helms, sails = (column(header, rows, role) for role in NAME_ROLES)
     if "first_name" in header.columns:
         full_names = zip(column(header, rows, "first_name"), helms, strict=True)
         helms = [" ".join(parts).strip() for parts in full_names]
-    written = list(zip(boats, helms, sails, _kinds(header, rows), strict=True))
+    written = list(zip(boats, helms, sails, _boat_types(header, rows), strict=True))
     entrants = {}
     for cells in set(written):
         names = cells[:3] if verbatim else map(without_number_format, cells[:3])
@@ -58,12 +68,16 @@ def read_entrants(header: Header, rows: Sequence[Row], verbatim: bool = False) -
     return [entrants[cells] for cells in written]
 
 
-def _kinds(header: Header, rows: Sequence[Row]) -> list[str]:
+def _boat_types(header: Header, rows: Sequence[Row]) -> list[str]:
+    """Return each row's type of boat, from the column of types or else the column of classes."""
     return column(header, rows, "type" if "type" in header.columns else "class")
 
 
 def unusable(entrant: Entrant, race: str, row: Row) -> Skipped | None:
-    """Why this row can be nobody's, if that is so."""
+    """Return a note for the preview if the row's name is missing or too long, and otherwise None.
+
+    `race` is the race's title, for the note.
+    """
     shown = entrant.shown
     if not shown:
         return note("no_boat", race, value=" ".join(filter(None, row.cells)))
@@ -75,9 +89,11 @@ def unusable(entrant: Entrant, race: str, row: Row) -> Skipped | None:
 def tell_twins_apart(
     header: Header, rows: Sequence[Row], entrants: list[Entrant], races: Iterable[Sequence[int]]
 ) -> None:
-    """Add the type or rating to the names of rows that are equal within a race, all through.
+    """Rename entrants that are identical within one race, by adding their boat type or rating.
 
-    `races` holds each race's indexes into `rows` and `entrants`.
+    Two rows for `Frida` become `Frida (Laser)` and `Frida (Solo)`, in every race of the table.
+    `entrants` has one entrant for each of `rows`, and is changed in place. `races` holds the
+    indexes of each race's rows.
     """
     clashes = defaultdict(list)
     for race in races:
@@ -85,7 +101,7 @@ def tell_twins_apart(
             clashes[identity(entrants[twins[0]])].append(twins)
     if not clashes:
         return
-    details = [_kinds(header, rows), column(header, rows, "rating")]
+    details = [_boat_types(header, rows), column(header, rows, "rating")]
     detail_for: dict[tuple[str, ...], list[str]] = {}
     for who, found in clashes.items():
         for detail in details:
@@ -97,7 +113,11 @@ def tell_twins_apart(
 
 
 def number_twins(entrants: list[Entrant]) -> list[Entrant]:
-    """Number the equal entrants of one table, which are separate entries. Returns those changed."""
+    """Rename an entrant's repeats in one list to `Frida (2)` and so on, and return those renamed.
+
+    The list is changed in place. A scoring program lists an entry once, so a repeat is another
+    boat.
+    """
     numbered = []
     for twins in repeats(entrants, range(len(entrants))):
         for number, at in enumerate(twins[1:], start=2):
@@ -107,7 +127,10 @@ def number_twins(entrants: list[Entrant]) -> list[Entrant]:
 
 
 def repeats(entrants: Sequence[Entrant], race: Sequence[int]) -> list[list[int]]:
-    """The indexes of each entrant that is in the race more than once."""
+    """Return, for each entrant that is listed more than once in a race, the indexes of its rows.
+
+    `race` holds the indexes into `entrants` that make up the race.
+    """
     if len({identity(entrants[at]) for at in race}) == len(race):
         return []
     by_identity = defaultdict(list)
@@ -117,12 +140,17 @@ def repeats(entrants: Sequence[Entrant], race: Sequence[int]) -> list[list[int]]
 
 
 def _with_detail(entrant: Entrant, detail: str) -> Entrant:
+    """Return the entrant with `detail` in brackets after its name, as in `Frida (Laser)`."""
     suffix = f" ({detail[:30]})"
     return entrant._replace(name=entrant.shown[: MAX_NAME_LENGTH - len(suffix)] + suffix)
 
 
 def blank_class_names(all_series: Sequence[SourceSeries]) -> None:
-    """Drop a class that stands under `Boat`, as at dinghy clubs, where the row has another name."""
+    """Remove boat names that are really classes, such as `Laser`, from every series' entrants.
+
+    Dinghy clubs often write the class under `Boat`. Left there, it would make all Lasers one boat.
+    An entrant with no helm or sail number keeps its name.
+    """
     listed = [series.entrants for series in all_series]
     named = {
         entrant
@@ -152,6 +180,7 @@ def blank_class_names(all_series: Sequence[SourceSeries]) -> None:
 
 
 def _widely_shared_names(all_series: Sequence[SourceSeries]) -> set[str]:
+    """Return the keys of the boat names that three or more entrants have in one race."""
     shared: set[str] = set()
     for race in (race for series in all_series for race in series.races):
         names = Counter(name_key(result.entrant.name) for result in race.results)
@@ -162,7 +191,10 @@ def _widely_shared_names(all_series: Sequence[SourceSeries]) -> set[str]:
 def _keeping_rows_apart(
     series: SourceSeries, changes: Mapping[Entrant, Entrant]
 ) -> dict[Entrant, Entrant]:
-    """Those of the changes that make no two rows of a race, or of the table, equal."""
+    """Return the renamings in `changes`, without those that would make two entrants identical.
+
+    Only entrants in the same race, or in the series' table, must stay apart.
+    """
     safe = dict(changes)
     lists = [[result.entrant for result in race.results] for race in series.races]
     for entrants in [list(series.table), *lists]:
@@ -174,6 +206,7 @@ def _keeping_rows_apart(
 
 
 def rename(series: SourceSeries, changes: Mapping[Entrant, Entrant]) -> None:
+    """Replace entrants throughout the series' table and races. `changes` maps old to new."""
     series.table = {changes.get(who, who): placing for who, placing in series.table.items()}
     for race in series.races:
         race.results = [

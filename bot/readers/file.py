@@ -22,6 +22,7 @@ from bot.readers.source import (
 from bot.text import UserError
 
 _GZIP = b"\x1f\x8b"
+# A server that says Latin-1 nearly always means Windows-1252, and browsers read it so.
 _AS_BROWSERS_READ = {"iso-8859-1": "sloppy-cp1252", "latin1": "sloppy-cp1252"}
 
 
@@ -36,7 +37,10 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        """The bytes read as Unicode, or else in the stated charset, or else in the code page."""
+        """Return the bytes as text, trying Unicode, the server's charset, then the code page.
+
+        Raises `UserError` for a binary file, which shows by its zero bytes.
+        """
         code_page = _codec_name(self.code_page)
         if not self.data:
             return ""
@@ -50,11 +54,12 @@ class File:
 
     @cached_property
     def is_json(self) -> bool:
-        """Whether it begins as JSON, even if it is cut short."""
+        """Return whether the file begins as JSON does, even if it is cut short."""
         return re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*["\]])', self.text) is not None
 
     @cached_property
     def is_html(self) -> bool:
+        """Return whether the file is a web page, or a piece of one that holds a table."""
         if re.search(r"<(?:!doctype html|html|table|body|pre)\b", self.text[:2000], re.IGNORECASE):
             return True
         has_table = re.search(r"<table\b", self.text, re.IGNORECASE) is not None
@@ -62,10 +67,12 @@ class File:
 
     @cached_property
     def page(self) -> Page:
+        """Return the file parsed as a web page."""
         return parse_page(self.text)
 
 
 def _codec_name(code_page: str) -> str:
+    """Return Python's name for a code page, or raise `UserError` if it is no text encoding."""
     try:
         b"text".decode(code_page, "replace")  # base64 and the like are codecs too
     except (LookupError, ValueError):
@@ -74,7 +81,7 @@ def _codec_name(code_page: str) -> str:
 
 
 def unpacked(data: bytes) -> bytes:
-    """A file's own bytes, gzipped or not, unless they are too many."""
+    """Return a file's bytes, unzipped if it is gzipped. Raises `UserError` if it is too large."""
     check_size(len(data))
     if not data.startswith(_GZIP):
         return data

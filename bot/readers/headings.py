@@ -1,4 +1,4 @@
-"""Which column holds what."""
+"""Recognising a table's headings, and giving each column its role, such as `boat` or `place`."""
 
 import re
 from collections import defaultdict
@@ -61,6 +61,7 @@ _HEADINGS = {
 }
 _IN_BRACKETS = re.compile(r"\(.*\)|\[.*\]")
 _JUST_TIME = ("time", "tid")  # may be elapsed or corrected
+# Roles that scorers head with each other's words, such as `Rank` over a race's places.
 _ALIKE = ({"place", "rank"}, {"points", "total", "gross"}, {"class", "type", "boat"})
 ROLES = tuple(_HEADINGS)
 NAME_ROLES = ("boat", "helm", "sail")
@@ -84,11 +85,12 @@ NAMEABLE_ROLES = (
 
 @lru_cache(maxsize=8192)
 def heading_key(heading: str) -> str:
+    """Return a heading without case, accents, spaces or punctuation, to compare spellings by."""
     return "".join(words(heading)) or heading
 
 
 def _bare_key(heading: str) -> str:
-    """The key under which a heading is looked up: without its brackets, as in `Time (s)`."""
+    """Return the `heading_key` of a heading without its bracketed part: `Time (s)` gives `time`."""
     return heading_key(_IN_BRACKETS.sub("", heading))
 
 
@@ -99,15 +101,19 @@ NAME_KEYS = frozenset(key for role in (*NAME_ROLES, "last_name") for key in _KEY
 
 
 def could_mean(heading: str, role: str) -> bool:
-    """Whether a heading is one that scorers use for the role, or for one just like it."""
+    """Return whether scorers use this heading for `role`, or for a role much like it."""
     alike = next((roles for roles in _ALIKE if role in roles), {role})
     key = _bare_key(heading)
     is_a_bare_time = role == "time" and key in _JUST_TIME
-    return is_a_bare_time or any(key in _KEYS[each] for each in alike)
+    return is_a_bare_time or any(key in _KEYS[similar] for similar in alike)
 
 
 def read_named_columns(pairs: Sequence[str]) -> dict[str, str]:
-    """Roles by heading key, from the admin's `Heading=role`. A heading may stand for a role."""
+    """Return the role of each heading, by `heading_key`, from the admin's `Heading=role` pairs.
+
+    A known heading may stand for its role, as in `Jolle=Båd`. Raises `UserError` for a pair that
+    cannot be read.
+    """
     named = {}
     for pair in pairs:
         heading, _, word = pair.rpartition("=")
@@ -133,55 +139,68 @@ class Header:
 
     @property
     def is_long(self) -> bool:
-        """Whether each row names its own race."""
+        """Return whether the table has a row per boat and race, with a race or date column."""
         return len(self.races) < 2 and bool({"race", "date"} & self.columns.keys())
 
     @property
     def is_grid(self) -> bool:
-        """Whether each race has a column."""
+        """Return whether the table has a row per boat and a column per race."""
         return len(self.races) > 1 or (
             bool(self.races) and not {"race", "date", "time"} & self.columns.keys()
         )
 
     @property
     def is_one_race(self) -> bool:
+        """Return whether the table holds a single race, with no column to say which race it is."""
         return not self.is_long and not self.is_grid
 
     @property
     def has_names(self) -> bool:
+        """Return whether there is a column for the boat's name, its helm or its sail number."""
         return any(role in self.columns for role in NAME_ROLES)
 
     @property
     def usable(self) -> bool:
-        """Whether it has columns for both a boat and a result."""
+        """Return whether there are columns both for who the boat is and for its result."""
         return self.has_names and (
             self.is_grid or any(role in self.columns for role in RESULT_ROLES)
         )
 
     @property
     def likely(self) -> bool:
-        """Whether it is usable, or has headings such as `Week 1` that may turn out to be races."""
+        """Return whether this row is probably the header of a table of results.
+
+        It is if it is `usable`, or if it has a column of names and at least two unknown headings,
+        such as `Week 1`, that may turn out to be races.
+        """
         numbered = sum(any(map(str.isdigit, self.cells[at])) for at in self.unused)
         before_total = sum(at < self.columns.get("total", 0) for at in self.unused)
         return self.usable or (self.has_names and max(numbered, before_total) > 1)
 
     @property
     def unused(self) -> list[int]:
+        """Return the indexes of the columns that have been given no meaning."""
         races = self.races if self.is_grid else ()
         used = {*self.columns.values(), *self.asides, *self.ticks, *races}
         return [index for index in range(len(self.cells)) if index not in used]
 
     def not_understood(self) -> UserError:
+        """Return the error that tells the admin why these headings give no boats with results."""
         if self.has_names and "elapsed" in self.columns:
             return UserError("file.only_elapsed", heading=self.cells[self.columns["elapsed"]][:30])
         return UserError("file.no_header", headings=[cell[:30] for cell in self.cells if cell][:12])
 
     def without(self, *roles: str) -> "Header":
+        """Return a copy of the header in which no column has any of these roles."""
         columns = {role: at for role, at in self.columns.items() if role not in roles}
         return replace(self, columns=columns, asides=list(self.asides), ticks=dict(self.ticks))
 
     def as_one_scoring(self) -> "Header":
-        """The header of a scoring program's table, which no column of fleets or classes splits."""
+        """Return a copy of the header in which no column splits the table into fleets or series.
+
+        A scoring program has already ranked its table as one fleet, so a column such as `Division`
+        only describes the boats. Roles that the admin has named are kept.
+        """
         splitting = {"course", "division", "flight", "series", "season"} - self.named
         header = self.without("class", *splitting)
         if "class" in self.named:
@@ -191,16 +210,20 @@ class Header:
         return header
 
     def key(self, role: str) -> str:
-        """The heading that a role goes by here, as a `heading_key`."""
+        """Return the `heading_key` of the column that has this role, or "" if there is none."""
         return heading_key(self.cells[self.columns[role]]) if role in self.columns else ""
 
     def cell(self, row: Sequence[str], role: str) -> str:
+        """Return the row's cell in the column that has this role, or "" if there is none."""
         index = self.columns.get(role)
         return row[index] if index is not None and index < len(row) else ""
 
 
 def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
-    """Give each heading its role. `named` holds the admin's roles, which come first."""
+    """Return the header that a row of headings makes, with a role for each heading that is known.
+
+    `named` holds the roles that the admin has given, by `heading_key`, and these come first.
+    """
     columns = {}
     free = defaultdict(list)  # the columns without a role yet, by heading key
     for at, cell in enumerate(cells):
@@ -224,7 +247,10 @@ def read_header(cells: Sequence[str], named: Mapping[str, str]) -> Header:
 
 
 def _settle_two_part_names(header: Header) -> None:
-    """A last name is the helm's, if no column names the helm. `Last` alone may be a race."""
+    """Make the column of last names the helm's column, unless the header already has one for helms.
+
+    `Last` or `Family` counts as a name only beside a first name: alone it may be the last race.
+    """
     is_a_name = "first_name" in header.columns or header.key("last_name") not in ("last", "family")
     last_name = header.columns.pop("last_name", None)
     if last_name is not None and is_a_name and "helm" not in header.columns:
@@ -234,7 +260,7 @@ def _settle_two_part_names(header: Header) -> None:
 
 
 def _race_columns(headings: Mapping[int, str]) -> dict[int, tuple[str, str]]:
-    """The label and date of each column that is headed like a race."""
+    """Return the label and date of each column that is headed like a race, by its index."""
     split = {index: split_heading(heading) for index, heading in headings.items()}
     races = {
         index: (label, date)

@@ -19,12 +19,16 @@ _QUANTITY = re.compile(
     r"startede|tilmeldte|fuldførte)\b",
     re.IGNORECASE,
 )
+# A race's number that follows its date: `13 May Race 2`, or `13 May (2)`.
 _AFTER_A_DATE = re.compile(r"(?:r|race|sejlads|løb) ?#?\d+\b|(?<=^\()\d(?=\))", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
 def split_label(text: str) -> tuple[str, str]:
-    """`R1 18/07` as its label and its date. Either may be empty; remarks after a date are cut."""
+    """Split a race's name, such as `R1 18/07`, into its label and its date. Either may be empty.
+
+    Remarks after the date, such as `(12 boats)`, are dropped.
+    """
     if (note := _NOTE_WITH_A_NUMBER.search(text[:200])) and not _AFTER_A_DATE.search(note[0]):
         without = _split_at_date(text.replace(note[0], " "))
         if without[1]:
@@ -33,6 +37,10 @@ def split_label(text: str) -> tuple[str, str]:
 
 
 def _split_at_date(text: str) -> tuple[str, str]:
+    """Return a race's label and the first date in the text, or the whole text and "" if undated.
+
+    The label is what stands before the date, or else a race number that follows it.
+    """
     parts = _QUANTITY.sub("", text[:200]).split()[:16]
     for start in range(len(parts)):
         label = " ".join(parts[:start]).rstrip(" ,:-–")
@@ -47,7 +55,10 @@ def _split_at_date(text: str) -> tuple[str, str]:
 
 
 def split_heading(heading: str) -> tuple[str, str]:
-    """A race column's heading as its label and its date, which may be a spreadsheet's number."""
+    """Split the heading of a race's column into its label and its date. Either may be empty.
+
+    Unlike `split_label`, it takes a spreadsheet's day number, such as `46155`, as a date.
+    """
     label, date = split_label(heading)
     before, _, last = heading.rpartition(" ")
     if not date and heads_a_day(last) and (not before or race_number(before) is not None):
@@ -56,7 +67,10 @@ def split_heading(heading: str) -> tuple[str, str]:
 
 
 def date_and_number(text: str) -> tuple[str, str]:
-    """`18/07/24-2` as its date and `2`. Any other text comes back whole."""
+    """Split `18/07/24-2` into the date and which of that day's races it is, here `2`.
+
+    Any other text is returned whole, with "" for the number.
+    """
     found = _OF_THE_DAY.fullmatch(text[:80])
     if found and looks_like_date(found[1]) and not re.fullmatch(r"\d+ \w+-\d\d", text):
         return found[1], found[2] or found[3]

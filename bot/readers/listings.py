@@ -42,6 +42,7 @@ class ListedSeries(NamedTuple):
 
 
 def read_class(data: bytes, name: str, charset: str | None = None) -> Source:
+    """Return the races in Manage2Sail's JSON for one class, using `name` as the class's name."""
     from bot.readers.formats.manage2sail import read_manage2sail
     from bot.readers.review import reviewed
 
@@ -49,6 +50,7 @@ def read_class(data: bytes, name: str, charset: str | None = None) -> Source:
 
 
 def read_event(data: bytes, charset: str | None = None) -> Event:
+    """Return a Manage2Sail event's id and classes, from its web page, or raise `UserError`."""
     page = decode(data, charset=charset)
     event_id = re.search(rf"SailingInfo\.eventId\s*=\s*['\"]({_GUID})", page)
     resources = re.search(r"boostrapedResourceData\s*=\s*(?=\{)", page)
@@ -58,13 +60,13 @@ def read_event(data: bytes, charset: str | None = None) -> Event:
         regattas = json.JSONDecoder().raw_decode(page, resources.end())[0]["Regatta"]
         classes = [
             EventClass(
-                each["Id"],
-                tidy(each["Name"])[:MAX_NAME_LENGTH],
-                cancelled=bool(each.get("IsCancelled")),
-                has_results=bool(each.get("HasResults")) and not each.get("IsCancelled"),
+                regatta["Id"],
+                tidy(regatta["Name"])[:MAX_NAME_LENGTH],
+                cancelled=bool(regatta.get("IsCancelled")),
+                has_results=bool(regatta.get("HasResults")) and not regatta.get("IsCancelled"),
             )
-            for each in regattas
-            if re.fullmatch(_GUID, each["Id"])
+            for regatta in regattas
+            if re.fullmatch(_GUID, regatta["Id"])
         ]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise UserError("follow.no_classes") from None
@@ -76,7 +78,10 @@ def read_event(data: bytes, charset: str | None = None) -> Event:
 
 
 def read_shell(data: bytes, charset: str | None = None) -> list[ListedSeries]:
-    """A HalSail club's series. One menu holds the fleets, and `dd{fleet}` each fleet's series."""
+    """Return the series that are listed in the menus of a HalSail club's results page.
+
+    One menu holds the fleets, and a menu with the id `dd{fleet}` holds each fleet's series.
+    """
     from bot.readers.markup import attribute, parse_page, text_of
 
     page = parse_page(decode(data, charset=charset))
@@ -92,7 +97,7 @@ def read_shell(data: bytes, charset: str | None = None) -> list[ListedSeries]:
 
 
 def read_opening_series(data: bytes, charset: str | None = None) -> str:
-    """The id of the series that a HalSail club's, fleet's or event's page opens on."""
+    """Return the id of the series that a HalSail club's, fleet's or event's page shows first."""
     page = decode(data, charset=charset)
     if forwarded := _FORWARDING_SCRIPT.search(page):
         return forwarded[1]

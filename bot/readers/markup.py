@@ -14,13 +14,17 @@ Page = LexborHTMLParser
 Element = LexborNode
 
 LINE_BREAK = "\u2028"  # stands for <br>, since a newline in the source is only a space
+# Pages write colspan="999" to mean the whole row.
 _MAX_SPAN = 100
 _IN_A_CELL = ":is(td, th)"
 _FOOTNOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z])[)\]]?")
 
 
 def parse_page(text: str) -> Page:
-    """The page as a reader sees it. One that was cut off is refused."""
+    """Return the parsed web page, with its cells' text as a browser would show it.
+
+    Raises `UserError` if the page was cut off inside a table, or has too many rows.
+    """
     lower = text.lower()
     check_rows(lower.count("<tr"))
     last_table = lower[max(lower.rfind("<table"), 0) :]
@@ -32,7 +36,11 @@ def parse_page(text: str) -> Page:
 
 
 def _as_displayed(page: Page) -> None:
-    """Make each cell's text what a reader sees. A hidden table is kept: it is another tab."""
+    """Change the page so that each cell's text is what a browser shows.
+
+    Hidden text and footnote marks are removed, and a struck-out score is put in brackets, as a
+    discard. A whole hidden table is kept, since it is another tab of the page.
+    """
     for line_break in page.css("br"):
         line_break.replace_with(LINE_BREAK)
     for block in page.css(f"{_IN_A_CELL} :is(div, p, li)"):
@@ -50,12 +58,16 @@ def _as_displayed(page: Page) -> None:
 
 
 def _is_hidden(element: Element) -> bool:
+    """Return whether an element has the `hidden` attribute or the style `display: none`."""
     style = attribute(element, "style").replace(" ", "")
     return "hidden" in element.attributes or "display:none" in style
 
 
 def _is_in_a_cell(element: Element) -> bool:
-    """Whether it is in a cell of results, and not in one that only lays out an old site's page."""
+    """Return whether the element is inside a table cell that holds no further table.
+
+    A cell that holds a table only lays out the page, as old sites do.
+    """
     cell = element.parent
     while cell is not None and cell.tag not in ("td", "th"):
         cell = cell.parent
@@ -63,23 +75,30 @@ def _is_in_a_cell(element: Element) -> bool:
 
 
 def text_of(element: Element) -> str:
+    """Return an element's text, with its spacing tidied."""
     return tidy(element.text())
 
 
 def attribute(element: Element, name: str) -> str:
+    """Return the value of an element's attribute, or "" if it has none."""
     return element.attributes.get(name) or ""
 
 
 def classes_of(element: Element) -> list[str]:
+    """Return an element's CSS classes."""
     return attribute(element, "class").split()
 
 
 def children(element: Element, *tags: str) -> Iterator[Element]:
+    """Return the element's direct children that have one of these tags."""
     return (child for child in element.iter() if child.tag in tags)
 
 
 def rows_of(table: Element) -> list[Row]:
-    """The table's own rows that hold anything, numbered and padded to one width."""
+    """Return an HTML table's non-empty rows, numbered and padded to the same width.
+
+    Rows of tables that are nested inside it are not included.
+    """
     lines = []
     size = 0
     for section in children(table, "thead", "tbody", "tfoot"):
@@ -102,10 +121,15 @@ def rows_of(table: Element) -> list[Row]:
 
 
 def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
-    """A row's cells. `hanging` has, by column, those from above that span rows, and how many."""
+    """Return the text in each column of one table row, allowing for merged cells.
+
+    `hanging` holds, by column, the text of a cell above that spans down into this row, and how many
+    rows it has left. It is updated for the next row.
+    """
     texts: list[str] = []
 
     def take_hanging() -> None:
+        """Append the cells from rows above that span down into the next columns."""
         while len(texts) in hanging:
             text, rows_left = hanging.pop(len(texts))
             if rows_left > 1:
@@ -126,16 +150,21 @@ def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
 
 
 def holds_a_table(cell: Element) -> bool:
+    """Return whether there is a table anywhere inside the element."""
     return cell.css_first("table") is not None
 
 
 def _span(cell: Element, name: str) -> int:
+    """Return a cell's `colspan` or `rowspan`, whichever `name` says, or 1 if it has none."""
     span = attribute(cell, name)[:4]
     return min(max(int(span), 1), _MAX_SPAN) if span.isdecimal() else 1
 
 
 def without_notes(rows: list[Row], skipped: list[Skipped]) -> list[Row]:
-    """The rows under the header, but for notes across the table and repeats of the header."""
+    """Return the rows after the first, without notes across the table and repeats of the header.
+
+    Each note that is dropped is added to `skipped`.
+    """
     kept = []
     for row in rows[1:]:
         filled = list(filter(None, row.cells))

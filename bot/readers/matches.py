@@ -1,4 +1,4 @@
-"""Files of two-sided matches, official tables and starting ratings."""
+"""Reading files for two-sided sports such as rugby: matches, official tables and ratings."""
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -35,7 +35,7 @@ _ROLES = {heading_key(name): role for role, names in _HEADINGS.items() for name 
 
 
 def _possible_tables(data: bytes) -> Iterable[Sequence[Row]]:
-    """A workbook's sheets, or a text as each separator would split it."""
+    """Return each way to see the file as rows: each sheet, or its text split by each separator."""
     file = File(unpacked(data))
     if workbook.identify(file):
         return (sheet.rows for sheet in workbook.visible_sheets(file.data))
@@ -45,13 +45,18 @@ def _possible_tables(data: bytes) -> Iterable[Sequence[Row]]:
 
 
 def _table(data: bytes, *layouts: Sequence[str]) -> tuple[Header, list[Row]]:
-    """The rows under the first header that has all the columns of one layout."""
+    """Return the first header in the file that fits one of `layouts`, and the rows under it.
+
+    A layout lists the roles for which there must be columns. Raises `UserError` if none fits.
+    """
 
     def header_of(row: Row) -> Header:
+        """Return the row as a header, with a role for each heading that is known."""
         keys = enumerate(map(heading_key, row.cells))
         return Header(row.cells, {_ROLES[key]: at for at, key in keys if key in _ROLES}, {})
 
     def fits(row: Row) -> bool:
+        """Return whether the row has a heading for every role of some layout."""
         return any(set(layout) <= header_of(row).columns.keys() for layout in layouts)
 
     for rows in _possible_tables(data):
@@ -69,28 +74,37 @@ def _table(data: bytes, *layouts: Sequence[str]) -> tuple[Header, list[Row]]:
 
 
 def _read_role(header: Header, row: Row, reader: Callable[[str], Any], role: str) -> Any:
+    """Return the row's cell for `role`, parsed by `reader`, or raise `UserError` naming it."""
     return read_cell(reader, header, row, header.columns.get(role))
 
 
 def _number(text: str) -> float:
+    """Return the finite number in a cell, which may have a decimal comma, or raise `ValueError`."""
     if not isfinite(number := float(text.replace(",", "."))):
         raise ValueError(text)
     return number
 
 
 def _name(text: str) -> str:
+    """Return a side's name as it is, or raise `ValueError` if it is blank."""
     if not text:
         raise ValueError(text)
     return text
 
 
 def _date_reader(texts: Sequence[str], order: str | None) -> Callable[[str], dt.date]:
+    """Return a function that parses this file's dates, day-first or month-first as they all fit.
+
+    `texts` are all the file's dates, and `order` is the order that the user gave, if any. Raises
+    `UserError` if the order is neither given nor clear.
+    """
     orders = [found for found in dates.ORDERS if found == order] or dates.possible_orders(texts)
     if len(orders) != 1:
         unclear = [text for text in texts if len(set(dates.readings(text).values())) > 1]
         raise UserError("rank.date_order", value=unclear[0] if orders else texts[0])
 
     def read(text: str) -> dt.date:
+        """Return the date in a cell, or raise `ValueError` if it is unreadable or has no year."""
         day = dates.readings(text).get(orders[0])
         if not day or not day.year:
             raise ValueError(text)
@@ -100,7 +114,10 @@ def _date_reader(texts: Sequence[str], order: str | None) -> Callable[[str], dt.
 
 
 def read_matches(data: bytes, date_order: str | None = None) -> list[Match]:
-    """Matches in date order. A side keeps its first spelling, whatever the case or spacing."""
+    """Return the played matches in a CSV file or workbook, in date order.
+
+    Spellings of a side that differ only in case or spacing all become the first one.
+    """
     header, rows = _table(data, ("home", "away", "home_score", "away_score"), ("winner", "loser"))
     read_date = _date_reader([header.cell(row.cells, "date") for row in rows], date_order)
     scored = {"home", "away", "home_score", "away_score"} <= header.columns.keys()
@@ -128,7 +145,10 @@ def read_matches(data: bytes, date_order: str | None = None) -> list[Match]:
 
 
 def read_by_side(data: bytes, role: str, sides: Sequence[str]) -> Mapping[str, float]:
-    """A table's `position` or `points` for each of these sides that it lists."""
+    """Return the number that a table file gives for each of `sides`, leaving out those it lacks.
+
+    `role` says which column to read: `position` or `points`.
+    """
     header, rows = _table(data, ("team", role))
     values = {
         name_key(header.cell(row.cells, "team")): _read_role(header, row, _number, role)

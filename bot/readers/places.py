@@ -9,11 +9,14 @@ from bot.readers.cells import NOT_COUNTED
 from bot.readers.source import SourceResult
 
 IMPLAUSIBLE_RATIO = 10  # between the slowest and the fastest time of one race
-NINES = (99, 999, 9999)
+NINES = (99, 999, 9999)  # typed as a place, to sort a boat that did not finish last
 
 
 def absurd_times(results: Sequence[SourceResult]) -> list[int]:
-    """The indexes of finishers whose times cannot be from the same race as the others'."""
+    """Return the indexes of the finishers whose times are too far from the others' to be right.
+
+    This happens when `1:02` is typed for an hour and two minutes, among times such as `1:03:45`.
+    """
     times = {at: r.seconds for at, r in enumerate(results) if r.finished and r.seconds}
     if not times or max(times.values()) <= IMPLAUSIBLE_RATIO * min(times.values()):
         return []
@@ -26,7 +29,11 @@ def absurd_times(results: Sequence[SourceResult]) -> list[int]:
 
 
 def without_nines(results: Sequence[SourceResult]) -> list[SourceResult]:
-    """The results with no finish for a 99 or 999, by which home-made sheets sort a boat last."""
+    """Return the results with a place of 99, 999 or 9999 turned into no finish.
+
+    Home-made sheets use those to sort a boat last. In a fleet so large that 99 could be a real
+    place, it is kept.
+    """
     last = max((r.place for r in results if r.place and r.place not in NINES), default=0)
     nines = {place for place in NINES if place > 2 * max(last, len(results))}
     return [
@@ -36,7 +43,11 @@ def without_nines(results: Sequence[SourceResult]) -> list[SourceResult]:
 
 
 def as_sailed(results: Sequence[SourceResult]) -> list[SourceResult]:
-    """The results with penalised boats placed by their times, since a rank includes the penalty."""
+    """Return the results with each penalised finisher given the place in which her time puts her.
+
+    A published rank includes the penalty, so such boats come here with a time and no place. The
+    boats behind them move down. Nothing changes unless all are timed and in one class.
+    """
     penalised = [r for r in results if not r.place and r.finished]
     if not penalised:
         return list(results)
@@ -47,6 +58,7 @@ def as_sailed(results: Sequence[SourceResult]) -> list[SourceResult]:
         return list(results)
 
     def position(result: SourceResult) -> tuple[int, float]:
+        """Return a sort key that puts a boat with no place behind the boats that were faster."""
         if result.place:
             return result.place, 0
         time = result.seconds or 0
@@ -63,7 +75,10 @@ def as_sailed(results: Sequence[SourceResult]) -> list[SourceResult]:
 
 
 def placed_behind_slower_boats(results: Sequence[SourceResult]) -> list[SourceResult]:
-    """Finishers with a better time than the boat placed just ahead, as when lapped."""
+    """Return the finishers that have a better time than the boat placed just ahead in their class.
+
+    That happens when a boat sailed fewer laps, or when a time is mistyped.
+    """
     by_class = defaultdict(list)
     for result in results:
         if result.seconds and result.place and result.finished:
@@ -77,6 +92,9 @@ def placed_behind_slower_boats(results: Sequence[SourceResult]) -> list[SourceRe
 
 
 def has_several_winners(results: Sequence[SourceResult]) -> bool:
-    """Whether it holds two starts: two firsts may be a tie, but not with two seconds as well."""
+    """Return whether a class has two firsts and two seconds, and so must hold two separate starts.
+
+    Two firsts alone may be a tie.
+    """
     podium = Counter((r.boat_class, r.place) for r in results if r.place in (1, 2) and r.finished)
     return any(podium[name, 1] > 1 and podium[name, 2] > 1 for name, _ in podium)

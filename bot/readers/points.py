@@ -11,13 +11,17 @@ from bot.readers.cells import NOT_COUNTED, ROUNDING
 from bot.readers.source import Skipped, Source, SourceRace, SourceResult, SourceSeries, note
 from model.records import Entrant
 
-_BEATEN = re.compile(r"DN[CSF]|RET|DSQ|OCS")
+_BEATEN = re.compile(r"DN[CSF]|RET|DSQ|OCS")  # codes that always score worse than a finish
 _HIGH_POINT = re.compile(r"\b(?:high|høj)[ -]?point|cox.sprague", re.IGNORECASE)
 _COMPARED_BOATS = 60  # enough to see which way a table runs
 
 
 def order_on_points(source: Source) -> None:
-    """Place the boats of races that give only points, or mark the source as needing an answer."""
+    """Give places to the boats in races that have only points, changing `source` in place.
+
+    That needs to know whether high or low points win. Where the file does not show it, the series
+    and the source are marked `points_unsettled`, so that the admin is asked.
+    """
     verdicts = [_high_points_win(series) for series in source.series]
     elsewhere = set(verdicts) - {None}
     for series, high_wins in zip(source.series, verdicts, strict=True):
@@ -36,7 +40,10 @@ def order_on_points(source: Source) -> None:
 
 
 def settled(source: Source, high_wins: bool) -> Source:
-    """A copy, in which the series that left it open are ordered as the admin answered."""
+    """Return a copy of the source with the admin's answer on whether high points win applied.
+
+    Only the series in which the file left that open are placed again.
+    """
     source = deepcopy(source)
     for series in source.series:
         if series.points_unsettled:
@@ -46,6 +53,10 @@ def settled(source: Source, high_wins: bool) -> Source:
 
 
 def _settle(series: SourceSeries, high_wins: bool, skipped: list[Skipped]) -> None:
+    """Record whether high points win in the series, and place the boats of its points-only races.
+
+    A boat whose points stand for absence is marked as not finishing, and listed in `skipped`.
+    """
     series.high_points = high_wins
     series.points_unsettled = False
     races = [race for race in series.races if race.on_points]
@@ -58,6 +69,7 @@ def _settle(series: SourceSeries, high_wins: bool, skipped: list[Skipped]) -> No
 
 
 def _place(race: SourceRace, high_wins: bool) -> None:
+    """Set each boat's place in the race from its points. A boat with a code gets none."""
     places: dict[float | None, int] = {}
     for place, points in enumerate(sorted(_plain_points(race.results), reverse=high_wins), 1):
         places.setdefault(points, place)
@@ -68,11 +80,16 @@ def _place(race: SourceRace, high_wins: bool) -> None:
 
 
 def _plain_points(results: Iterable[SourceResult]) -> list[float]:
+    """Return the points of the results that have points and no code."""
     return [result.points for result in results if result.points is not None and not result.code]
 
 
 def _high_points_win(series: SourceSeries) -> bool | None:
-    """Whether high points win, by the strongest evidence in the file. None if it has none."""
+    """Return whether high points win in the series, or None if nothing in the file shows it.
+
+    The first of these that gives a clear answer decides: the races' places, the table's ranks, the
+    points for not finishing, and which scores are discarded.
+    """
     if all(result.points is None for race in series.races for result in race.results):
         return None
     for evidence in (_by_places, _by_ranks, _by_non_finishers, _by_discards):
@@ -83,7 +100,10 @@ def _high_points_win(series: SourceSeries) -> bool | None:
 
 
 def _falling(pairs: Sequence[tuple[float, float]]) -> list[bool]:
-    """For each two (position, points) that differ in both: has the one ahead more points?"""
+    """Compare boats two by two, and return for each pair whether the one ahead has more points.
+
+    `pairs` holds each boat's position and points. Boats that are level on either are not compared.
+    """
     return [
         (position < other_position) == (points > other_points)
         for (position, points), (other_position, other_points) in combinations(
@@ -94,14 +114,17 @@ def _falling(pairs: Sequence[tuple[float, float]]) -> list[bool]:
 
 
 def _verdict(votes: Sequence[bool], majority: float = 0.7) -> bool | None:
-    """What a clear majority of the votes say, if there is one."""
+    """Return True or False if at least the share `majority` of the votes say so, or else None.
+
+    The default allows for a few boats that are out of order through penalties or redress.
+    """
     if votes and max(votes.count(True), votes.count(False)) >= majority * len(votes):
         return votes.count(True) > votes.count(False)
     return None
 
 
 def _by_places(series: SourceSeries) -> bool | None:
-    """Whether the boats ahead on place or time have more points."""
+    """Return whether high points win, judged by who is ahead on place or time. None if unclear."""
     votes = []
     for race in series.races[:20]:
         scored = [
@@ -114,9 +137,10 @@ def _by_places(series: SourceSeries) -> bool | None:
 
 
 def _by_ranks(series: SourceSeries) -> bool | None:
-    """Whether the best ranked have the most points.
+    """Return whether high points win, judged by the ranks in the series' table. None if unclear.
 
-    Totals tell only if they are the races' sums: a grid may show places, and total points.
+    Totals are trusted only if they are the sums of the races' cells, since a grid may show places
+    for the races and total some other points.
     """
     ranks = {who: placing.rank for who, placing in series.table.items() if placing.rank}
     if not ranks:
@@ -145,7 +169,7 @@ def _by_ranks(series: SourceSeries) -> bool | None:
 
 
 def _by_non_finishers(series: SourceSeries) -> bool | None:
-    """Whether DNF and the like score less than any finisher."""
+    """Return whether high points win, judged by DNF scoring below finishers. None if unclear."""
     votes = []
     for race in series.races:
         finishers = _plain_points(race.results)
@@ -163,7 +187,7 @@ def _by_non_finishers(series: SourceSeries) -> bool | None:
 
 
 def _by_discards(series: SourceSeries) -> bool | None:
-    """Whether boats discard their lowest scores."""
+    """Return whether high points win, judged by low scores being discarded. None if unclear."""
     votes = []
     for results in _scores(series).values():
         dropped = _plain_points(result for result in results if result.discarded)
@@ -174,7 +198,11 @@ def _by_discards(series: SourceSeries) -> bool | None:
 
 
 def _by_appearance(series: SourceSeries, is_grid: bool) -> bool | None:
-    """The last resort: numbers that run from 1 are places, unless something casts doubt on it."""
+    """Return whether high points win, judged only by how the numbers look. None if unclear.
+
+    This is the last resort. Numbers that run from 1 are taken as places, so low wins, unless the
+    title says high-point or the totals fall down the page.
+    """
     columns = [_plain_points(race.results) for race in series.races if race.on_points]
     columns = [points for points in columns if len(set(points)) > 1]
     if not columns:
@@ -203,17 +231,24 @@ def _by_appearance(series: SourceSeries, is_grid: bool) -> bool | None:
 
 
 def _run_from_one(points: Sequence[float]) -> bool:
-    """Whether they look like places. Shares of the winner's score, such as 0.25 to 1, do not."""
+    """Return whether a race's points look like places: the best is about 1, and some are 2 or more.
+
+    A tie for first gives 1.5. Shares of the winner's score, such as 0.25 to 1, are not places.
+    """
     return min(filter(None, points)) <= 1.5 and max(points) >= 2
 
 
 def _all_falling(numbers: Sequence[float]) -> bool | None:
+    """Return True if the numbers only fall, False if they only rise, None if mixed or too few."""
     votes = _falling(list(enumerate(numbers)))
     return _verdict(votes, 1) if len(votes) > 2 else None
 
 
 def _absence_scores_nothing(series: SourceSeries) -> bool:
-    """Whether a missed race adds nothing. If the lowest total then led, it would pay to miss."""
+    """Return whether boats that missed a race got no points for it in their totals.
+
+    Low points can then hardly win, since it would pay to stay at home.
+    """
     scores = _scores(series)
     costs = [
         abs(placing.net - sum(_plain_points(scores[who]))) > ROUNDING
@@ -224,6 +259,7 @@ def _absence_scores_nothing(series: SourceSeries) -> bool:
 
 
 def _scores(series: SourceSeries) -> dict[Entrant, list[SourceResult]]:
+    """Return each entrant's results in the series, in the order of the races."""
     scores: dict[Entrant, list[SourceResult]] = {who: [] for who in series.table}
     for race in series.races:
         for result in race.results:
@@ -232,7 +268,11 @@ def _scores(series: SourceSeries) -> dict[Entrant, list[SourceResult]]:
 
 
 def count_discards(series: SourceSeries) -> int | None:
-    """The discards in force: the most that a boat has marked, or as many as explain the nets."""
+    """Return how many discards the series' published table uses, or None if that cannot be told.
+
+    It is the most that any boat has marked. With none marked, it is the number that makes most
+    boats' points add up to their net totals.
+    """
     if not series.table and not any(r.discarded for race in series.races for r in race.results):
         return None
     scores = _scores(series)

@@ -10,7 +10,11 @@ _NUMBERED = re.compile(r"(\D*)(\d{1,3})")
 
 
 def sailing_order(races: Sequence[tuple[str, str]]) -> list[int]:
-    """The indexes of races, each given as its label and date, from the first sailed to the last."""
+    """Return the indexes of the races, from the first sailed to the last.
+
+    Each race is given as its label and its date. The file's order stands, unless its dates run
+    backwards or its race numbers give another.
+    """
     indexes = list(range(len(races)))
     dates = [date for _, date in races]
     if _newest_first(dates):
@@ -27,7 +31,10 @@ def sailing_order(races: Sequence[tuple[str, str]]) -> list[int]:
 
 
 def _newest_first(dates: Sequence[str]) -> bool:
-    """Whether the dates only fall, in some way of reading them, and only rise in none."""
+    """Return whether the dates are listed from the latest to the earliest.
+
+    If they could also be read as rising, with day and month the other way round, they are not.
+    """
     if not all(map(readings, dates)):
         return False
     falling = False

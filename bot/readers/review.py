@@ -12,10 +12,15 @@ from model.finishing import PENALTY_CODES
 
 
 def reviewed(source: Source) -> Source:
-    """The source without its faulty races, and with its orders and discards worked out."""
+    """Finish a source that a format's reader has made, changing it in place, and return it.
+
+    Faulty races are dropped, races are put in sailing order, boats that have only points get
+    places, discards are counted, and doubtful results are noted for the preview.
+    """
     check_rows(sum(len(race.results) for series in source.series for race in series.races))
     _leave_out_faulty_races(source)
     source.series = [series for series in source.series if series.races]
+    # Sailwave heads a page's only table "Overall", which is not the name of a course.
     if {series.fleet for series in source.series} == {"Overall"}:
         for series in source.series:
             series.fleet = ""
@@ -36,7 +41,10 @@ def reviewed(source: Source) -> Source:
 
 
 def _leave_out_faulty_races(source: Source) -> None:
-    """List and drop each race with a fault. If none is left, refuse the file for the first."""
+    """Remove each race that has a fault, and note it for the preview.
+
+    If no race is left, raise `UserError` with the first fault.
+    """
     faults = []
     for series in source.series:
         for race in series.races:
@@ -50,7 +58,10 @@ def _leave_out_faulty_races(source: Source) -> None:
 
 
 def _forget_shared_starts(series: SourceSeries) -> None:
-    """Drop a start time that two of a day's races share: it was copied from one to the other."""
+    """Clear the start time of races that have the same date and start.
+
+    The scorer copied the first race to make the second, and left its time.
+    """
     starts = Counter((race.date, race.start) for race in series.races)
     for race in series.races:
         if race.date and starts[race.date, race.start] > 1:
@@ -58,7 +69,10 @@ def _forget_shared_starts(series: SourceSeries) -> None:
 
 
 def _forget_years_of_birth(source: Source, series: SourceSeries) -> None:
-    """Drop a `Year` from long before the titles' season: it is when an age group was born."""
+    """Clear a race's season if it is over a year before the season in the page's titles.
+
+    It then came from a `Year` column that says when an age group was born.
+    """
     titled = source.heading_season
     for race in series.races:
         if source.is_page and titled and race.season and race.season.year < titled.year - 1:
@@ -66,6 +80,10 @@ def _forget_years_of_birth(source: Source, series: SourceSeries) -> None:
 
 
 def _note_doubts(source: Source, series: SourceSeries, race: SourceRace) -> None:
+    """Add notes to `source.skipped` on the results in a race that the admin should look at.
+
+    These are penalised boats with no place or time, and boats placed behind slower ones.
+    """
     for result in race.results:
         if result.code in PENALTY_CODES and not result.finished:
             source.skipped.append(note("points_only", series.where(race), result.entrant.shown))

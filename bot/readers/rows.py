@@ -23,10 +23,11 @@ class Row(NamedTuple):
 
 
 def clean_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
-    """The numbered rows that hold anything, with their text tidied."""
+    """Return a `Row` with tidied text for each (number, cells) pair that is not empty."""
 
     @cache
     def clean(cell: str) -> str:
+        """Return a cell's text with tidy spacing, and without a spreadsheet's escape for text."""
         return from_spreadsheet_text(tidy(cell))
 
     cleaned = []
@@ -40,11 +41,12 @@ def clean_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
 
 
 def padded(cells: Sequence[str], width: int) -> Sequence[str]:
+    """Return the cells with blanks added at the end, up to `width`."""
     return (*cells, *[""] * (width - len(cells)))
 
 
 def column(header: Header, rows: Sequence[Row], role: str) -> list[str]:
-    """Every row's cell under a role's heading; blanks if the table has no such column."""
+    """Return every row's cell in the column that has this role, or blanks if none has."""
     at = header.columns.get(role)
     if at is None:
         return [""] * len(rows)
@@ -52,12 +54,15 @@ def column(header: Header, rows: Sequence[Row], role: str) -> list[str]:
 
 
 def columns(header: Header, rows: Sequence[Row], *roles: str) -> Iterator[tuple[str, ...]]:
-    """Every row's cells under these roles' headings."""
+    """Return, for each row, a tuple of its cells in the columns that have these roles."""
     return zip(*(column(header, rows, role) for role in roles), strict=True)
 
 
 def read_cell(reader: Callable[[str], T], header: Header, row: Row, column: int | None) -> T:
-    """Read a cell that the file cannot do without, or refuse the file."""
+    """Return the row's cell at index `column`, parsed by `reader`. A missing cell reads as blank.
+
+    If `reader` raises `ValueError`, the file is refused with a `UserError` that names the cell.
+    """
     text = row.cells[column] if column is not None and column < len(row.cells) else ""
     try:
         return reader(text)
@@ -69,7 +74,11 @@ def read_cell(reader: Callable[[str], T], header: Header, row: Row, column: int 
 
 
 def filled_down(header: Header, rows: Sequence[Row], *roles: str) -> Sequence[Row]:
-    """The rows with a group's cells repeated, where only its first row has them, as if merged."""
+    """Return the rows with blanks in these roles' columns filled from the cell above.
+
+    People write a date or fleet only on its first row, or merge its cells. A column is filled only
+    if it looks like that: it is at least half blank, and never has a value twice running.
+    """
     for role in roles:
         texts = column(header, rows, role)
         if not texts or not texts[0] or texts.count("") * 2 < len(texts):
@@ -81,6 +90,7 @@ def filled_down(header: Header, rows: Sequence[Row], *roles: str) -> Sequence[Ro
 
 
 def with_column(rows: Sequence[Row], at: int, texts: Iterable[str]) -> list[Row]:
+    """Return the rows with their cells in column `at` replaced by `texts`."""
     return [
         row._replace(cells=(*row.cells[:at], text, *row.cells[at + 1 :]))
         for row, text in zip(rows, texts, strict=True)

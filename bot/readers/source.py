@@ -92,6 +92,7 @@ class SourceResult(NamedTuple):
 
     @property
     def finished(self) -> bool:
+        """Return whether the boat has a place or a time, and no code that rules out a finish."""
         return is_finish(self)
 
 
@@ -114,6 +115,7 @@ class SourceRace:
 
     @property
     def title(self) -> str:
+        """Return the race's label and date as one text, for messages."""
         day = self.date.removesuffix("T00:00:00")
         return f"{self.label} {day}".strip()
 
@@ -128,7 +130,7 @@ Table = Annotated[
 
 @dataclass
 class SourceSeries:
-    """One fleet's races that are scored together. Long tables: one per course, season, series."""
+    """One fleet's races that are scored together, with the table that the file gives for them."""
 
     races: list[SourceRace]  # in the file's order
     fleet: str = ""  # the file's own name for the course
@@ -145,17 +147,19 @@ class SourceSeries:
     ranked_on: str = ""
 
     def where(self, race: SourceRace) -> str:
+        """Return the fleet and the race's title as one text, to name the race in a message."""
         return f"{self.fleet} {race.title}".strip()
 
     @property
     def entrants(self) -> list[Entrant]:
+        """Return everyone who is in the series' table or in any of its races, once each."""
         in_races = (result.entrant for race in self.races for result in race.results)
         return list(dict.fromkeys([*self.table, *in_races]))
 
 
 @dataclass
 class Source:
-    """One file, as read."""
+    """Everything that was read from one file: its series, and notes on what was left out."""
 
     series: list[SourceSeries]
     skipped: list[Skipped] = field(default_factory=list)
@@ -169,7 +173,10 @@ class Source:
 
 
 def note(reason: SkipReason, race: str, boat: str = "", value: str = "") -> Skipped:
-    """A `Skipped` that reads alike in any language, as in `R1 13/05: Auk “1:0x:05”`."""
+    """Return a note for the preview on something left out or odd, as in `R1 13/05: Auk “1:0x:05”`.
+
+    It holds only the file's own words, so it needs no translation.
+    """
     what = ": ".join(part[:100] for part in (race, boat) if part)
     if value:
         what += f" “{value[:60]}”"
@@ -177,20 +184,24 @@ def note(reason: SkipReason, race: str, boat: str = "", value: str = "") -> Skip
 
 
 def check_size(size: int) -> None:
+    """Raise `UserError` if a file of `size` bytes is over the limit."""
     if size > MAX_FILE_BYTES:
         raise UserError("file.too_big", megabytes=MAX_FILE_BYTES // 10**6)
 
 
 def check_unpacked_size(size: int) -> None:
+    """Raise `UserError` if a file that unpacks to `size` bytes is over the limit."""
     if size > MAX_UNPACKED_BYTES:
         raise UserError("file.too_big_unpacked", megabytes=MAX_UNPACKED_BYTES // 10**6)
 
 
 def check_rows(count: int, limit: int = MAX_ROWS) -> None:
+    """Raise `UserError` if `count` rows are more than the limit."""
     if count > limit:
         raise UserError("file.too_many_rows", limit=limit)
 
 
 def check_cells(count: int) -> None:
+    """Raise `UserError` if a table has too many cells, as when one stray cell lies far away."""
     if count > MAX_CELLS:
         raise UserError("file.stray_cell")

@@ -20,30 +20,36 @@ SERIES_WORD = re.compile(
 TIME_OF_YEAR = re.compile(
     r"\b(?:spring|summer|autumn|fall|winter|forår|sommer|efterår|vinter)\b", re.IGNORECASE
 )
+# Words that show a date to be when the page was made, and not when a race was sailed.
 _STAMP = re.compile(
     r"as of|as at|export|generated|printed|published|posted|updated|modified|created|queried|"
     r"opdateret|udskrevet",
     re.IGNORECASE,
 )
+# Lines that programs add above a table, which name no series, fleet or race.
 BOILERPLATE = re.compile(
     rf"(?:{_STAMP.pattern}).*\d|sailed:|(?:discards?|drops|fratrækkere) ?[:=]|entries:|^sep=",
     re.IGNORECASE,
 )
+# What a scoring program shows until the scorer types a name, and titles that could head any page.
 _UNFILLED = re.compile(
     r"(?:venue|event|series|club|regatta)(?: (?:name|title))?|overall(?: results)?|"
     r"(?:provisional |final |sailing |race |series )?results|untitled.*|"
     r"(?:enter|your) .* here|sailwave.*",
     re.IGNORECASE,
 )
+# `Series standings` has the word, but is the name of no series.
 _SERIES_IN_GENERAL = re.compile(
     r"(?:overall |final |provisional )?(?:series|league)"
     r"(?: (?:results|standings|scores|points|table|summary)\b.*)?",
     re.IGNORECASE,
 )
+# `after 5 races` changes with every edition, so it is no part of a name.
 _SO_FAR = re.compile(
     r"[ ,(-]*\b(?:after|up to|efter) (?:(?:race |sejlads |r)\d+|\d+\.? (?:race|sejlads)).*",
     re.IGNORECASE,
 )
+# What may stand before a colon, as in `Class: Solo`.
 _LABEL = re.compile(
     r"(?P<fleet>class|fleet|division|klasse|bane)|(?P<series>series?)|(?:race )?date|dato|"
     r"(?:race|sejlads)(?: no| nr| number)?|start(?: time|tid)?",
@@ -61,6 +67,8 @@ _DISCARDS = re.compile(r"\b(?:discards?|drops|fratrækkere) ?[:=] ?(\d{1,3})\b",
 _START = re.compile(
     r"\bstart(?: time|tid)? ?:? ?(\d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[ap]m\b)?)", re.IGNORECASE
 )
+# Notes on the evening, whose numbers and dates are not the race's: `Wind: SW 12`, `Next race 20
+# May`.
 _REMARK = re.compile(
     r"\b(?:course|distance|wind|vind|tide|weather|race officer|p?ro|ood) ?:.*|"
     r"^(?:wind|vind) .*\d.*|^(?:next|næste|sponsored|sponsoreret) .*|"
@@ -68,6 +76,7 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _DATE_LABEL = re.compile(r"^(?:(?:race )?date|dato)\b:? ?", re.IGNORECASE)
+# A regatta's dates, such as `13-14 May`, which are not one race's.
 _SEVERAL_DAYS = re.compile(
     r"(?<![\d/.-])\d\d?(?:st|nd|rd|th|\.)?(?:[-–]| (?:&|and|to|og|til) )\d\d?(?:st|nd|rd|th|\.)?"
     r"(?: [^\W\d]|, \d{4})"
@@ -92,16 +101,20 @@ class Titled:
 
     @property
     def names_a_race(self) -> bool:
+        """Return whether the title gives a race's label or date."""
         return bool(self.label or self.date)
 
 
 def title_parts(title: str) -> list[str]:
-    """A title cut at its dashes, of any length, or bars."""
+    """Split a title at each dash or bar that has spaces around it."""
     return re.split(r" [-–—|] ", title)
 
 
 def read_title(text: str) -> Titled:
-    """Read a title such as `Spring Series - Gold Fleet - Race 3, 13 May at 19:15`."""
+    """Return the series, fleet, race, date and start time that one title names.
+
+    An example with all five is `Spring Series - Gold Fleet - Race 3, 13 May at 19:15`.
+    """
     titled = Titled()
     text = _SO_FAR.sub("", text[:300])
     parts = [_REMARK.sub("", part) for part in title_parts(text)]
@@ -125,7 +138,7 @@ def read_title(text: str) -> Titled:
 
 
 def _take_the_race(part: str, titled: Titled) -> str:
-    """Note the race, date and start that a part of a title gives, and return its other words."""
+    """Set on `titled` any race, date and start in this part of a title, and return the rest."""
     if start := _START.search(part):
         titled.start = time_of_day(start[1])
         part = part.replace(start[0], "")
@@ -150,7 +163,7 @@ def _take_the_race(part: str, titled: Titled) -> str:
 
 
 def split_fleet(title: str) -> tuple[str, str]:
-    """`Autumn Open 2025 - Gold Fleet` as its series and its fleet. Either may be empty."""
+    """Split `Autumn Open 2025 - Gold Fleet` into its series and its fleet. Either may be empty."""
     parts = title_parts(title)
     fleets = [part for part in parts if FLEET_WORD.search(part) and not SERIES_WORD.search(part)]
     others = " - ".join(part for part in parts if part not in fleets)
@@ -162,12 +175,15 @@ def split_fleet(title: str) -> tuple[str, str]:
 
 
 def is_a_label(text: str) -> bool:
-    """Whether it says what the next cell is, as `Date:` does."""
+    """Return whether a cell only says what the next cell holds, as `Date:` and `Class:` do."""
     return text.endswith(":") and _LABEL.fullmatch(text[:-1]) is not None
 
 
 def labelled_cells(cells: Sequence[str]) -> list[str]:
-    """`Class | Solo | Race Date | 7/5/01` as the titles `Class: Solo` and `Race Date: 7/5/01`."""
+    """Return a title for each label and value that stand side by side in a row.
+
+    The cells `Class | Solo | Race Date | 7/5/01` give `Class: Solo` and `Race Date: 7/5/01`.
+    """
     filled = [cell for cell in cells if cell]
     labels = [cell.rstrip(":. ") for cell in filled[::2]]
     pairs = zip(labels, filled[1::2], strict=False)
@@ -175,7 +191,10 @@ def labelled_cells(cells: Sequence[str]) -> list[str]:
 
 
 def series_title(parts: Iterable[str]) -> str:
-    """An event and its venue as one title, without what the scorer left as the program had it."""
+    """Join a page's headings, such as its event and venue, into the name of a series.
+
+    Placeholders such as `Event Name`, and what changes between editions, are left out.
+    """
     real = [
         part
         for part in dict.fromkeys(_SO_FAR.sub("", part[:300]) for part in parts)
@@ -189,6 +208,7 @@ def series_title(parts: Iterable[str]) -> str:
 
 
 def stated_discards(texts: Iterable[str]) -> int | None:
+    """Return the number in the first `Discards: 2` or the like among the texts, or None."""
     for text in texts:
         if found := _DISCARDS.search(text):
             return int(found[1])
@@ -196,7 +216,7 @@ def stated_discards(texts: Iterable[str]) -> int | None:
 
 
 def published_on(headings: Iterable[str]) -> dt.date | None:
-    """The day in `Results as of 21:30 on May 8, 2025`."""
+    """Return the day on which a page was made, from a heading like `Results as of 8 May 2025`."""
     for heading in headings:
         if stamp := _STAMP.search(heading):
             rest = re.sub(r"\d\d?:\d\d(?::\d\d)?(?![\d-])", " ", heading[stamp.end() :])
@@ -206,12 +226,13 @@ def published_on(headings: Iterable[str]) -> dt.date | None:
 
 
 def heading_season(headings: Sequence[str]) -> Season | None:
-    """The season that the titles agree on. The day of publishing can only cast doubt on it.
+    """Return the season that the headings name, or None if they name none or disagree.
 
-    It runs through New Year only if one title has both years: in two titles, one may be stale.
+    A year in `Results as of ...` never gives the season, but must agree with it. The season runs
+    through New Year only if one heading has both years: of two headings, one may be out of date.
     """
-    stated = [_years_in(heading) for heading in headings if not _STAMP.search(heading)]
-    season = max(stated, key=len, default=set())
+    years_by_title = [_years_in(heading) for heading in headings if not _STAMP.search(heading)]
+    season = max(years_by_title, key=len, default=set())
     if not season or max(season) - min(season) > 1:
         return None
     if not all(_years_in(heading) <= season for heading in headings):
@@ -220,6 +241,7 @@ def heading_season(headings: Sequence[str]) -> Season | None:
 
 
 def _years_in(heading: str) -> set[int]:
+    """Return the years that a heading names. `2025/26` names both 2025 and 2026."""
     years = set()
     for year, following in _YEARS.findall(heading):
         years.add(int(year))

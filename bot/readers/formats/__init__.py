@@ -19,10 +19,10 @@ class Reader(Protocol):
     """What a format's module provides."""
 
     def identify(self, file: File) -> bool:
-        """Whether the file is in this format, by its content and never by its name."""
+        """Return whether the file is in this format, judged by its content and never its name."""
 
     def extract(self, file: File) -> Source:
-        """The series as the file states them, or a `UserError` that names what is wrong."""
+        """Return the series as the file states them, or raise `UserError` saying what is wrong."""
 
 
 # The first to identify a file reads it, so a program's pages come before web pages in general.
@@ -38,4 +38,5 @@ READERS: tuple[Reader, ...] = (
 
 
 def reader_of(file: File) -> Reader:
+    """Return the module that reads this file's format."""
     return next(reader for reader in READERS if reader.identify(file))

@@ -18,19 +18,26 @@ SEPARATORS = ",;\t|"
 
 
 def identify(file: File) -> bool:
-    return True  # any text that no other reader knows
+    """Return True: any text that no other reader knows is tried as CSV."""
+    return True
 
 
 def extract(file: File) -> Source:
+    """Return the series in a CSV or TSV file, or raise `UserError` saying what is wrong."""
     if file.is_json:
         raise UserError("file.other_json")
     return read_sheets([_sheet(file.text, file.named_columns)], file.named_columns)
 
 
 def _sheet(text: str, named: Mapping[str, str]) -> Sheet:
+    """Split the text into rows and cells, with the separator under which most headings are known.
+
+    `named` holds the roles that the admin has given to headings.
+    """
     tops = {separator: _top(text, separator) for separator in SEPARATORS}
 
     def sense(separator: str) -> tuple[bool, int, int]:
+        """Return a sort key for how well the header is understood with this separator."""
         _, header = best_header(tops[separator], named)
         return header.likely, len(header.columns) + len(header.races), len(header.cells)
 
@@ -42,18 +49,24 @@ def _sheet(text: str, named: Mapping[str, str]) -> Sheet:
 
 
 def _is_lined_up_with_spaces(text: str, named: Mapping[str, str]) -> bool:
+    """Return whether the text is a table of results whose columns are lined up with spaces.
+
+    Such a file is refused, since a space may as well be inside a name.
+    """
     lines = text[:10_000].splitlines()
     rows = clean_rows(enumerate(line.split() for line in lines if "  " in line.strip()))
     return best_header(rows, named)[1].likely
 
 
 def split_rows(text: str, separator: str, limit: int = MAX_ROWS) -> list[Row]:
+    """Return the non-empty rows of CSV text. Raises `UserError` if there are more than `limit`."""
     rows = clean_rows(islice(_records(text, separator), limit + 2))
     check_rows(len(rows) - 1, limit)
     return rows
 
 
 def _top(text: str, separator: str) -> list[Row]:
+    """Return the first rows of CSV text, split at this separator, to look for the header in."""
     records = []
     with suppress(UserError):  # a fault further down is reported once the separator is known
         for record in islice(_records(text.lstrip()[:1_000_000], separator), SEARCHED_ROWS):
@@ -62,7 +75,10 @@ def _top(text: str, separator: str) -> list[Row]:
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that holds anything, with the line on which it starts."""
+    """Yield the line number and the cells of each non-empty row of CSV text.
+
+    Raises `UserError` if a quotation mark is never closed.
+    """
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     line = 1
     try:

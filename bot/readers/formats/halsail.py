@@ -32,17 +32,19 @@ _FLEET_AND_SERIES = re.compile(r"(.+?), (.*)")
 
 @dataclass
 class _Section:
-    """One series' part of the page."""
+    """One series' part of the page: its summary grid, and the races that are listed after it."""
 
     summary: SourceSeries
     races: list[SourceRace] = field(default_factory=list)  # scheduled, whether sailed or not
 
 
 def identify(file: File) -> bool:
+    """Return whether the file is a web page with at least one of HalSail's race tables."""
     return file.is_html and any(_race_id(table) for table in file.page.css("table"))
 
 
 def extract(file: File) -> Source:
+    """Return the series on a HalSail page, each with its summary and its race tables combined."""
     page = file.page
     named = file.named_columns
     # The live site repeats everything for five screen widths; the widest has every column.
@@ -64,25 +66,30 @@ def extract(file: File) -> Source:
         elif found := _CLASS_AND_SERIES.search(caption) or _FLEET_AND_SERIES.search(caption):
             titled = Titled(fleet=found[1], series=found[2].strip())
             sections.append(_Section(_summary(table, titled, named, skipped)))
-    series = [_series(section, bool(live_tables), skipped) for section in sections]
+    all_series = [_series(section, bool(live_tables), skipped) for section in sections]
     stamps = [attribute(element, "title") for element in page.css("caption [title]")]
-    season = heading_season([each.title for each in series])
+    season = heading_season([series.title for series in all_series])
     return Source(
-        series, skipped, is_page=True, heading_season=season, published=published_on(stamps)
+        all_series, skipped, is_page=True, heading_season=season, published=published_on(stamps)
     )
 
 
 def _caption(table: Element) -> str:
+    """Return the text of a table's caption, or "" if it has none."""
     return " ".join(text_of(caption) for caption in children(table, "caption"))
 
 
 def _race_id(table: Element) -> str:
+    """Return HalSail's id for a table's race, such as `halsail:123`, or "" if it is no race."""
     found = _RACE_ID.search(f"{attribute(table, 'id')} {attribute(table, 'class')}")
     return f"halsail:{found[1]}" if found and any(children(table, "caption")) else ""
 
 
 def _race(table: Element, caption: str) -> SourceRace:
-    """The race in a caption such as `Race 9 (provisional) 23/06/2022 19:00:00`."""
+    """Return a race with no results yet, with the label, date and start in its table's caption.
+
+    A caption reads `Race 9 (provisional) 23/06/2022 19:00:00`.
+    """
     date = _DATE.search(caption)
     name = caption[: date.start()] if date else caption.split(",")[0]
     race = SourceRace(re.sub(r"\(.*", "", name).strip(" ,"), publisher_id=_race_id(table))
@@ -95,6 +102,10 @@ def _race(table: Element, caption: str) -> SourceRace:
 def _summary(
     table: Element, titled: Titled, named: Mapping[str, str], skipped: list[Skipped]
 ) -> SourceSeries:
+    """Return the series in a HalSail summary grid, with the fleet and name in `titled`.
+
+    If the grid lists no boats, the series has no races.
+    """
     empty = SourceSeries([], titled.fleet, titled.series)
     rows = rows_of(table)
     if not rows:
@@ -112,6 +123,11 @@ def _summary(
 
 
 def _series(section: _Section, live: bool, skipped: list[Skipped]) -> SourceSeries:
+    """Return a section's series, with its race tables joined to its summary.
+
+    Empty races after the last sailed one become the race days to come. `live` says that the page is
+    from the live site, which lists every scheduled race, and so gives the series' length.
+    """
     series = section.summary
     sailed = []
     to_come: list[SourceRace] = []

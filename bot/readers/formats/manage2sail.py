@@ -37,7 +37,10 @@ class _Record(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, record: object) -> object:
-        """Drop nulls and blanks, as the site does. Other tools that save the file write them."""
+        """Return a JSON object without its null and blank values, so that the defaults apply.
+
+        The site leaves them out itself, but other tools that save the file write them.
+        """
         if not isinstance(record, dict):
             return {} if record is None else record
         tidied = {
@@ -63,6 +66,10 @@ class _Result(_Record):
     @model_validator(mode="wrap")
     @classmethod
     def _spoiling_only_its_race(cls, record: Any, validate: Callable[[Any], Self]) -> Self:
+        """Validate one result, and mark it as unreadable instead of raising if a value is bad.
+
+        Only its race is then left out, and not the whole file.
+        """
         try:
             return validate(record)
         except ValidationError as error:
@@ -129,15 +136,21 @@ _Line = tuple[Entrant, _Entry, _Result]
 
 
 def identify(file: File) -> bool:
+    """Return whether the file is JSON with the keys of Manage2Sail's results."""
     return file.is_json and bool(re.search(r'"(?:RegattaName|EntryResults|RaceInfos)"', file.text))
 
 
 def extract(file: File) -> Source:
+    """Return the series in an uploaded file of Manage2Sail's JSON."""
     return read_manage2sail(file.text)
 
 
 def read_manage2sail(text: str, class_name: str = "") -> Source:
-    """Read one class's results. `class_name` keeps a followed class's name as it was."""
+    """Return a series for each class and scoring in Manage2Sail's JSON, or raise `UserError`.
+
+    `class_name` replaces the name in the JSON, so that a followed class stays the same one when the
+    organiser renames it.
+    """
     try:
         payloads = _PAYLOADS.validate_json(text if text.lstrip().startswith("[") else f"[{text}]")
     except ValidationError as error:
@@ -163,6 +176,7 @@ def read_manage2sail(text: str, class_name: str = "") -> Source:
 
 
 def _series(payload: _Payload, boat_class: str, skipped: list[Skipped]) -> SourceSeries:
+    """Return one class's table, races and discards, as a series named `boat_class`."""
     series = SourceSeries([], boat_class, boat_class, boat_class)
     entrants = [_entrant(entry) for entry in payload.entry_results]
     number_twins(entrants)
@@ -195,6 +209,7 @@ def _series(payload: _Payload, boat_class: str, skipped: list[Skipped]) -> Sourc
 
 
 def _entrant(entry: _Entry) -> Entrant:
+    """Return who a Manage2Sail entry is: its boat name, helm, sail number, team name and id."""
     skipper = entry.skipper
     if isinstance(skipper, _Skipper):
         skipper = f"{skipper.first_name} {skipper.last_name}".strip()
@@ -208,17 +223,20 @@ def _entrant(entry: _Entry) -> Entrant:
 
 
 def _is_entered(scored: _Result) -> bool:
+    """Return whether the scorer has entered anything for this result: a rank, a time or a code."""
     has_code = cells.read_code(scored.race_status_code)
     return bool(scored.rank or scored.corrected_time_ms or has_code or scored.unreadable)
 
 
 def _number(text: str) -> float | None:
+    """Return the number in a text of points or a rank, or None if it has no readable number."""
     with suppress(ValueError):
         return cells.read_mark(text)[0]
     return None
 
 
 def _info(payload: _Payload, index: int, race_id: str) -> _RaceInfo:
+    """Return a race's name and start, found by its id or else its index. Blank if not listed."""
     by_id = (info for info in payload.race_infos if race_id and info.race_id == race_id)
     by_index = (info for info in payload.race_infos if info.race_index == index)
     return next(by_id, None) or next(by_index, None) or _RaceInfo.model_construct(race_index=index)
@@ -232,6 +250,11 @@ def _race(
     boat_class: str,
     skipped: list[Skipped],
 ) -> SourceRace:
+    """Return one start of a class's race: the race at `index`, for the boats in `fleet`.
+
+    `lines` holds every entry's result in that race, and `fleet` is "" unless the class is split
+    into gold and silver. The race is marked incomplete while any of its boats has no result.
+    """
     entered = [line for line in lines if line[2].fleet == fleet and _is_entered(line[2])]
     race_id = entered[0][2].race_id
     info = _info(payload, index, race_id)
@@ -269,7 +292,10 @@ def _race(
 
 
 def _unrated(lines: Sequence[_Line]) -> set[Entrant]:
-    """The boats with no rating, which get no corrected time. The site ranks that zero first."""
+    """Return the boats in a handicap race that have no rating, and so no corrected time.
+
+    The site gives such a boat a time of zero and ranks her first, but she has not won.
+    """
     plain = [line for line in lines if not cells.read_code(line[2].race_status_code)]
     untimed = [line for line in plain if not line[2].corrected_time_ms]
     if len(untimed) == len(plain):
@@ -284,7 +310,10 @@ def _unrated(lines: Sequence[_Line]) -> set[Entrant]:
 
 
 def _count_discards(series: SourceSeries, payload: _Payload) -> None:
-    """Set the series' discards. The site lists the races that each bring one, as in `6,9,12;`."""
+    """Set the series' current number of discards, and its rule for when more come.
+
+    The site lists the races that each bring a discard, as in `6,9,12;`.
+    """
     steps = sorted(int(step) for step in re.findall(r"\d{1,4}", payload.discards.split(";")[0]))
     if payload.discards:
         series.rules = SeriesRules(discards_from=tuple(step for step in steps if step))

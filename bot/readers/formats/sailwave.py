@@ -38,6 +38,7 @@ from bot.readers.titles import (
 )
 from bot.text import UserError
 
+# The role of a column, by the class of its <col>. The classes stay when headings are translated.
 _COLUMN_CLASSES = {
     "race": "race",
     "rank": "rank",
@@ -56,6 +57,7 @@ _COLUMN_CLASSES = {
     "nett": "total",
     "total": "gross",
 }
+# A line of version 2.5's script, such as `swRace.Date = '13/05/26';`.
 _SCRIPT_VALUE = re.compile(r"^\s*(sw\w+\.\w+)\s*=\s*'?(.*?)'?;\s*$", re.MULTILINE)
 _PAGE_TITLE = re.compile(r"Sailwave results for (.*?)(?: at\b ?(.*?))?(?: ?(?:19|20)\d\d| -)?")
 
@@ -69,7 +71,10 @@ class _Table(NamedTuple):
 
 
 def _kind(table: Element) -> str:
-    """`racetable`, `summarytable` or neither. Before version 2.5, only the columns tell."""
+    """Return `racetable` or `summarytable` for one of Sailwave's tables, and "" for any other.
+
+    Before version 2.5 the table has no class, and only its columns show which it is.
+    """
     for kind in ("racetable", "summarytable"):
         if kind in classes_of(table):
             return kind
@@ -84,7 +89,10 @@ def _kind(table: Element) -> str:
 
 
 def _titles(page: Page) -> dict[int, str]:
-    """The kind of table that each title heads, by the title's `mem_id`."""
+    """Return, for each element that is a table's title, whether a race or a summary follows it.
+
+    The keys are the elements' `mem_id`, and the values are `racetable` or `summarytable`.
+    """
     kinds = {}
     heading = None
     for element in page.css("h3, table"):
@@ -100,10 +108,12 @@ def _titles(page: Page) -> dict[int, str]:
 
 
 def identify(file: File) -> bool:
+    """Return whether the file is a web page with at least one of Sailwave's tables."""
     return file.is_html and any(_kind(table) for table in file.page.css("table"))
 
 
 def extract(file: File) -> Source:
+    """Return a series for each fleet on a Sailwave page, combining summary and race tables."""
     page = file.page
     named = file.named_columns
     skipped: list[Skipped] = []
@@ -138,7 +148,10 @@ def extract(file: File) -> Source:
 
 
 def _event_and_venue(page: Page) -> list[str]:
-    """The page's headings, or else its title without the year of publishing that ends it."""
+    """Return the names of the event and its venue, from the page's headings or else its <title>.
+
+    Sailwave ends the <title> with the year of publishing, which is left out.
+    """
     headings = [h for h in page.css("h1, h2") if "title" not in attribute(h, "class")]
     names = [text_of(heading) for heading in headings if text_of(heading)]
     title = " ".join(text_of(element) for element in page.css("title")[:1])
@@ -151,12 +164,13 @@ def _event_and_venue(page: Page) -> list[str]:
 
 
 def _stamps(page: Page) -> list[str]:
-    """The `Results as of` that version 2.5 keeps in its script."""
+    """Return the `Results as of ...` texts that Sailwave 2.5 keeps in the page's scripts."""
     values = (value for s in page.css("script") for _, value in _SCRIPT_VALUE.findall(s.text()))
     return [tidy(value) for value in values if "as of" in value]
 
 
 def _summary(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> list[SourceSeries]:
+    """Return the series in a summary table, which has a row per boat and a column per race."""
     rows = rows_of(table.element)
     if not rows:
         return []
@@ -174,9 +188,10 @@ def _summary(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) ->
 
 
 def _race(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> SourceRace | None:
+    """Return the race in a race table. If it is not yet sailed, note that and return None."""
     titled = table.titled
-    stated = re.search(r"\bTime: ?([\d:.]+)", table.caption)
-    start = titled.start or (time_of_day(stated[1]) if stated else None)
+    in_caption = re.search(r"\bTime: ?([\d:.]+)", table.caption)
+    start = titled.start or (time_of_day(in_caption[1]) if in_caption else None)
     race = SourceRace(titled.label, titled.date, start)
     if rows := rows_of(table.element):
         header = _header(table.element, rows[0].cells, named)
@@ -192,7 +207,11 @@ def _race(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> So
 def _flights_together(
     summaries: Sequence[SourceSeries], races: dict[str, dict[int, Starts]]
 ) -> dict[str, dict[int, Starts]]:
-    """The races as flights of one fleet, if the only summary has several winners in a race."""
+    """Return `races` regrouped under one fleet, if the page's fleets are really its flights.
+
+    They are if the page has a single summary in which races have several winners. Otherwise `races`
+    is returned as it is. It holds each race's starts, by fleet and then by race.
+    """
     if len(summaries) != 1 or summaries[0].fleet in races or len(races) < 2:
         return races
     if not any(
@@ -209,6 +228,11 @@ def _flights_together(
 def _joined(
     summaries: list[SourceSeries], races: Mapping[str, Mapping[int, Starts]], skipped: list[Skipped]
 ) -> list[SourceSeries]:
+    """Return a series for each fleet, made by joining its race tables to its summary if it has one.
+
+    `races` holds each race's starts, by fleet and then by race. Several starts of one race are
+    labelled `R1 (1)`, `R1 (2)` and so on.
+    """
     all_series = list(summaries)
     for fleet, by_title in races.items():
         tables = list(by_title.values())
@@ -228,6 +252,7 @@ def _joined(
 
 
 def _titled_tables(page: Page) -> Iterator[_Table]:
+    """Yield each of the page's summary and race tables, with the title and caption above it."""
     heads = _titles(page)
     elements = page.css("h3, .caption, script, table, :not(h3).summarytitle, :not(h3).racetitle")
     fleets = [text_of(e) for e in elements if heads.get(e.mem_id) == "summarytable"]
@@ -257,7 +282,11 @@ def _titled_tables(page: Page) -> Iterator[_Table]:
 
 
 def _race_title(title: str, fleets: Sequence[str], has_fleet: bool) -> Titled:
-    """Read `name - fleet - date at time`, every part optional. `fleets` are the page's."""
+    """Return the label, fleet, date and start in a title such as `R1 - Gold - 13/05/26 at 19:00`.
+
+    Any part may be missing. `fleets` are the fleets known to be on the page, and `has_fleet` says
+    that this title names a fleet even if it is none of those.
+    """
     title, start = split_time(title)
     padded = _between_dashes(title)
     fleet = max((name for name in fleets if _between_dashes(name) in padded), key=len, default="")
@@ -279,11 +308,15 @@ def _race_title(title: str, fleets: Sequence[str], has_fleet: bool) -> Titled:
 
 
 def _between_dashes(title: str) -> str:
+    """Return the title with ` - ` around each part, so that a search matches only whole parts."""
     return " - ".join(["", *title_parts(title), ""])
 
 
 def _from_script(script: str, titled: Titled) -> Titled:
-    """`titled` with what a script sets, which is how version 2.5 writes its headings."""
+    """Return `titled` updated with the race, date, start, fleet or discards that a script sets.
+
+    Sailwave 2.5 writes its headings by script.
+    """
     for name, written in _SCRIPT_VALUE.findall(script):
         value = tidy(written.replace("\\'", "'"))
         if name == "swRace.Date":
@@ -300,7 +333,10 @@ def _from_script(script: str, titled: Titled) -> Titled:
 
 
 def _fleets_in(titles: Sequence[str], known: Sequence[str]) -> list[str]:
-    """The fleets that have no summary: whatever tells apart two titles of one race."""
+    """Return the names of fleets that appear in race titles and are not among the `known` fleets.
+
+    `R1 - Gold` beside `R1 - Silver` shows that Gold and Silver are fleets.
+    """
     seconds = defaultdict(set)
     for title in titles:
         name, *rest = title_parts(title)
@@ -314,7 +350,11 @@ def _fleets_in(titles: Sequence[str], known: Sequence[str]) -> list[str]:
 
 
 def _header(table: Element, headings: Sequence[str], named: Mapping[str, str]) -> Header:
-    """The table's header. Column classes explain translated headings, but overrule none."""
+    """Return a Sailwave table's header, with roles from its headings and its <col> classes.
+
+    The classes explain translated headings. They can be wrong, so they are ignored if they
+    contradict headings that are understood.
+    """
     header = read_header(headings, named)
     classes = [attribute(column, "class") for column in table.css("col")]
     if len(classes) == len(headings):
@@ -325,7 +365,10 @@ def _header(table: Element, headings: Sequence[str], named: Mapping[str, str]) -
 
 
 def _contradict(roles: Sequence[str], header: Header) -> bool:
-    """Whether the classes give any column a role that its heading cannot have."""
+    """Return whether the <col> classes give any column a role that its heading cannot have.
+
+    `roles` holds the role that each column's class stands for.
+    """
     if any(roles[at] not in ("", "race") for at in header.races):
         return True
     return any(
@@ -336,7 +379,10 @@ def _contradict(roles: Sequence[str], header: Header) -> bool:
 
 
 def _by_classes(roles: Sequence[str], header: Header) -> Header:
-    """The header with the classes' roles. Those that the admin has named still stand."""
+    """Return the header with each column's role taken from `roles`, which the <col> classes gave.
+
+    A column with no such role keeps its own, and so does one that the admin has named.
+    """
     chosen = {role: header.columns[role] for role in header.named}
     columns = {role: at for role, at in header.columns.items() if not roles[at]}
     columns |= {role: at for at, role in enumerate(roles) if role not in ("", "race")}

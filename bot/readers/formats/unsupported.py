@@ -14,19 +14,22 @@ _SIGNATURES = {
     b"GIF8": "file.picture",
     b"{\\rtf": "file.unknown_format",
 }
+# A line of Sailwave's own .blw file, which would otherwise be taken for CSV.
 _SAILWAVE_SERIES = re.compile(r'^"(?:ser|comp|race|scr)[a-z]+",".*","\d*","\d*"\s*$', re.MULTILINE)
 
 
 def identify(file: File) -> bool:
+    """Return whether the file is empty, or of a kind that is known and cannot be read."""
     return bool(_refusal(file))
 
 
 def extract(file: File) -> NoReturn:
+    """Raise the `UserError` that says what kind of file this is, and what to upload instead."""
     raise UserError(_refusal(file))
 
 
 def _refusal(file: File) -> str:
-    """The key of the message that refuses the file, if any does."""
+    """Return the key of the message that refuses this kind of file, or "" if it may be readable."""
     for signature, refusal in _SIGNATURES.items():
         if file.data.startswith(signature):
             return refusal

@@ -26,15 +26,17 @@ from bot.text import UserError
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = ("a", "b", "big", "em", "font", "i", "small", "span", "strong", "sup", "time", "u")
 _MENUS = ("nav", "aside", "footer", "li", "select", "button", "label", "title")
-_MOST_WORDS_IN_A_TITLE = 8
+_MOST_WORDS_IN_A_TITLE = 8  # more is a sentence of a race report, whose dates name no race
 _SAIL100_STAMP = re.compile(r"\w{3} (\d\d? \w{3} \d{2,4}) \d\d:\d\d Sail100")
 
 
 def identify(file: File) -> bool:
+    """Return whether the file is a web page."""
     return file.is_html
 
 
 def extract(file: File) -> Source:
+    """Return the series in the tables of a web page that no known scoring program made."""
     page = file.page
     page.strip_tags(["script", "style"])
     if page.css_first("#ddRacingClasses") is not None:
@@ -50,6 +52,7 @@ def extract(file: File) -> Source:
 
 
 def _why_there_is_no_table(page: Page) -> UserError | None:
+    """Return the error that explains why a page has no table, or None if it does have one."""
     if any(block.text().strip().count("\n") > 1 for block in page.css("pre")):
         return UserError("file.fixed_width")
     if len(page.css("tr")) > 2:
@@ -60,6 +63,7 @@ def _why_there_is_no_table(page: Page) -> UserError | None:
 
 
 def _as_sheet(page: Page) -> Sheet:
+    """Return the page's titles and table rows, in reading order, as the rows of one sheet."""
     lines = [line for line in _lines(page) if any(line.cells)]
     width = max((line.width for line in lines), default=0)
     rows = []
@@ -70,7 +74,10 @@ def _as_sheet(page: Page) -> Sheet:
 
 
 def _lines(page: Page) -> Iterator[Row]:
-    """Each table's rows after the titles above it. What follows the last table is left out."""
+    """Yield a one-cell row for each of the page's titles, and each table's rows, in reading order.
+
+    Text after the last table is left out.
+    """
     titles: list[str] = []
     loose_text = ""
     for part in _in_reading_order(page):
@@ -89,7 +96,7 @@ def _lines(page: Page) -> Iterator[Row]:
 
 
 def _in_reading_order(page: Page) -> Iterator[Element | str]:
-    """The page's headings and tables, and the text between them apart from menus and links."""
+    """Yield the page's headings, its tables and the text between them, without menus and links."""
     pending: list[Element | str] = [page.body or ""]
     while pending:
         part = pending.pop()
@@ -111,19 +118,23 @@ def _in_reading_order(page: Page) -> Iterator[Element | str]:
 
 
 def _is_for_navigating(element: Element) -> bool:
+    """Return whether the element is a link, a menu or the like, whose text is no table's title."""
     return element.tag in _MENUS or "href" in element.attributes
 
 
 def _could_be_a_title(line: str) -> bool:
+    """Return whether a line is short enough to be a title, or is like `Results as of ...`."""
     is_short = all(len(part.split()) <= _MOST_WORDS_IN_A_TITLE for part in title_parts(line))
     return is_short or BOILERPLATE.search(line[:150]) is not None
 
 
 def _main_headings(page: Page) -> list[str]:
+    """Return the page's top headings, which may name its series, without any that names a race."""
     found = page.css("h1, h2")[:2] or page.css("p[class*=heading]")[:1] or page.css("title")[:1]
     return [text for text in map(text_of, found) if not read_title(text).names_a_race]
 
 
 def _sail100_stamp(page: Page) -> dt.date | None:
+    """Return the day on which the program Sail100 made the page, or None if it does not say."""
     found = (_SAIL100_STAMP.match(text_of(element)) for element in page.css("h3, h4, h5, p"))
     return next((full_date(stamp[1]) for stamp in found if stamp), None)

@@ -22,14 +22,17 @@ _ODS_REPEAT = re.compile(rb"""-repeated\s*=\s*["'](\d{1,12})""")
 
 
 def identify(file: File) -> bool:
-    return file.data.startswith(b"PK\x03\x04")  # a zip archive
+    """Return whether the file is a zip archive, as XLSX and ODS workbooks are."""
+    return file.data.startswith(b"PK\x03\x04")
 
 
 def extract(file: File) -> Source:
+    """Return the series in a workbook's visible sheets."""
     return read_sheets(visible_sheets(file.data), file.named_columns)
 
 
 def visible_sheets(data: bytes) -> list[Sheet]:
+    """Return the workbook's unhidden sheets, or raise `UserError` if it is damaged or huge."""
     try:
         _check_limits(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -38,7 +41,7 @@ def visible_sheets(data: bytes) -> list[Sheet]:
             if about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 sheets.append(Sheet(about.name, clean_rows(_rows(sheet))))
-                check_rows(sum(len(each.rows) - 1 for each in sheets))
+                check_rows(sum(len(loaded.rows) - 1 for loaded in sheets))
     except (UserError, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # the reader is native code, and its panics are no Exception
@@ -47,6 +50,7 @@ def visible_sheets(data: bytes) -> list[Sheet]:
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
+    """Yield the row number and the cells, as text, of each non-empty row of a sheet."""
     first_row = sheet.start[0] + 1 if sheet.start else 1
     for number, row in enumerate(sheet.to_python(skip_empty_area=True), first_row):
         if row.count("") < len(row):
@@ -54,7 +58,10 @@ def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
 
 
 def _check_limits(data: bytes) -> None:
-    """Refuse what is too large unpacked: a sheet fills a rectangle, out to any stray cell."""
+    """Raise `UserError` if the archive is not a workbook, or would be too large once it is loaded.
+
+    A sheet is loaded as a full rectangle, so one stray cell far away can take gigabytes.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
@@ -69,7 +76,7 @@ def _check_limits(data: bytes) -> None:
 
 
 def _xlsx_area(sheet: bytes) -> int:
-    """The size of the rectangle around a sheet's filled cells."""
+    """Return how many cells are in the rectangle around the filled ones, in an XLSX sheet's XML."""
     letters = set()
     rows = set()
     for cell in _XLSX_CELL.finditer(sheet):
@@ -82,6 +89,7 @@ def _xlsx_area(sheet: bytes) -> int:
 
 
 def _column_number(letters: bytes) -> int:
+    """Return the number of a spreadsheet column from its letters: A is 1, and AA is 27."""
     number = 0
     for letter in letters:
         number = number * 26 + letter - ord("A") + 1
@@ -89,7 +97,10 @@ def _column_number(letters: bytes) -> int:
 
 
 def _ods_area(content: bytes) -> int:
-    """The cells out to each sheet's last filled one. ODS writes a run of equal cells only once."""
+    """Return how many cells an ODS file's XML has, counting each sheet to its last filled cell.
+
+    ODS writes a run of equal cells or rows once, with a count.
+    """
     areas = [0]
     row = 0
     column = 0
@@ -113,6 +124,7 @@ def _ods_area(content: bytes) -> int:
 
 
 def _as_text(cell: object) -> str:
+    """Return a spreadsheet cell as text. A number or duration keeps its value too, as `Typed`."""
     if isinstance(cell, float):
         return Typed.of(cell, f"{cell:.9f}".rstrip("0").rstrip("."))
     if isinstance(cell, dt.time):

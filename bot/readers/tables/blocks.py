@@ -21,7 +21,8 @@ from bot.readers.titles import (
 )
 
 SEARCHED_ROWS = 100  # for the first header
-_COMPARED_ROWS = 50
+_COMPARED_ROWS = 50  # enough of a table to see who its boats are, and whether it has a winner
+# What a printed table has at a page break: `Page 2`, or `continued`.
 _PAGE_MARK = re.compile(r"\b(?:page|side) \d|\bcont(?:inued|'?d)\b|\bfortsat\b", re.IGNORECASE)
 
 
@@ -45,7 +46,11 @@ class Block:
 
     @cached_property
     def titles(self) -> list[str]:
-        """One text for each row of titles, or for each of its labelled cells or stamps."""
+        """Return the texts of the titles over this table.
+
+        A row is one title, but a pair such as `Class | Solo`, or a `Results as of ...`, is a title
+        of its own.
+        """
         titles = []
         for row in (*self.above, *self.below):
             stamps = [cell for cell in row.cells if BOILERPLATE.search(cell)]
@@ -55,17 +60,21 @@ class Block:
         return [title for title in titles if title]
 
     def boats(self) -> set[str]:
+        """Return the name keys of the table's boats: by name, else helm, else sail number."""
         role = next(role for role in NAME_ROLES if role in self.header.columns)
         return {name_key(name) for name in {self.header.cell(row.cells, role) for row in self.rows}}
 
     def marks(self, at: int) -> list[float]:
-        """The places or points in a column, leaving out those that come with a code."""
+        """Return the places or points in column `at`, leaving out those that come with a code."""
         scores = (score_in(row.cells[at]) for row in self.rows if at < len(row.cells))
         return [score.points for score in scores if score.points and not score.code]
 
 
 def best_header(rows: Sequence[Row], named: Mapping[str, str]) -> tuple[int, Header]:
-    """The first likely header and its index, or else the row that comes closest."""
+    """Return the index and header of the first row that looks like the headings of a results table.
+
+    If no row does, return the one with most known headings, for the error message to show.
+    """
     headers = []
     for at, row in enumerate(rows[:SEARCHED_ROWS]):
         header = read_header(row.cells, named)
@@ -80,12 +89,18 @@ def best_header(rows: Sequence[Row], named: Mapping[str, str]) -> tuple[int, Hea
 
 
 def _labels_a_race(row: Row) -> bool:
-    """Whether it reads like `Class | Solo | Race | 3`, whose labels are also headings."""
+    """Return whether the row is a race's title in labelled cells, like `Class | Solo | Race | 3`.
+
+    Its labels are also known headings, so it could be mistaken for a header.
+    """
     return any(read_title(title).names_a_race for title in labelled_cells(row.cells))
 
 
 def cut_into_blocks(sheet: Sheet, named: Mapping[str, str], skipped: list[Skipped]) -> list[Block]:
-    """The sheet's tables. One that a page break or a note interrupts is still one."""
+    """Return the tables in a sheet, each with its header, its titles and its rows.
+
+    A table that a page break or a note interrupts is returned as one.
+    """
     blocks: list[Block] = []
     for piece in _pieces(sheet, named):
         if blocks and (not piece.rows or _continues(blocks[-1], piece)):
@@ -99,7 +114,10 @@ def cut_into_blocks(sheet: Sheet, named: Mapping[str, str], skipped: list[Skippe
 
 
 def _pieces(sheet: Sheet, named: Mapping[str, str]) -> Iterator[Block]:
-    """The sheet cut at every header and title. A piece with no header has the one before."""
+    """Yield the sheet in pieces, cut at every header and at every title between rows.
+
+    A piece with no header of its own has the header of the piece before.
+    """
     start, header = best_header(sheet.rows, named)
     if not header.likely:
         return
@@ -131,7 +149,10 @@ def _pieces(sheet: Sheet, named: Mapping[str, str]) -> Iterator[Block]:
 
 
 def _heads_a_table(row: Row, header: Header) -> bool:
-    """Whether a row just above a header is that table's title, and not the last boat before it."""
+    """Return whether a row just above a new header is that table's title, and not a boat.
+
+    `header` is that of the table before, whose last boat the row would otherwise be.
+    """
     filled = [cell for cell in row.cells if cell]
     if len(filled) == 1:
         return True
@@ -145,7 +166,11 @@ def _heads_a_table(row: Row, header: Header) -> bool:
 
 
 def _continues(block: Block, piece: Block) -> bool:
-    """Whether the piece is the rest of the block's table."""
+    """Return whether `piece` is the rest of the table in `block`, and not a new table.
+
+    It needs the same headings. It is a new table if it has a winner of its own, or if a new title
+    stands over it and its places do not run on from the block's.
+    """
     header = block.header
     if piece.header.cells != header.cells:
         return False
@@ -176,7 +201,11 @@ def _continues(block: Block, piece: Block) -> bool:
 
 
 def _adds_to_the_columns(title: str, block: Block, piece: Block) -> bool:
-    """Whether a title inside a long table says something that its rows do not."""
+    """Return whether a title between rows names a fleet, series or date that no column gives.
+
+    The table has a row per boat and race. `block` is its part above the title, and `piece` the part
+    below.
+    """
     titled = read_title(title)
     said = {"course": titled.fleet, "series": titled.series, "date": titled.date}
     if titled.name and not any(said.values()) and _begins_a_race(block, piece):
@@ -188,7 +217,7 @@ def _adds_to_the_columns(title: str, block: Block, piece: Block) -> bool:
 
 
 def _begins_a_race(block: Block, piece: Block) -> bool:
-    """Whether a piece of a long table opens with a race of its own, and not with one's rest."""
+    """Return whether the first row of `piece` starts a new race, and not more of `block`'s last."""
     header = block.header
     if not block.rows or len(piece.boats()) < 2:
         return False
@@ -199,7 +228,7 @@ def _begins_a_race(block: Block, piece: Block) -> bool:
 
 
 def _each_has_a_winner(block: Block, other: Block, columns: Sequence[int]) -> bool:
-    """Whether both have a first place in most of the columns where both have places."""
+    """Return whether both blocks have a first place in most of the `columns` that both fill."""
     best = [
         max(min(ours), min(theirs))
         for at in columns
@@ -209,14 +238,22 @@ def _each_has_a_winner(block: Block, other: Block, columns: Sequence[int]) -> bo
 
 
 def _spellings_of_name_headings(rows: Sequence[Row]) -> set[str]:
-    """The texts that could head a column of names, so that most rows need no closer look."""
+    """Return the cell texts in these rows that could be headings, such as `Boat` or `HELM`.
+
+    They are the known headings for names, and those of the first row. A row with none of them need
+    not be checked for being a header, which saves time.
+    """
     texts = {cell for row in rows for cell in row.cells}
     wanted = NAME_KEYS.union(map(heading_key, rows[0].cells))
     return {text for text in texts if text[:1].isalpha() and heading_key(text) in wanted}
 
 
 def _as_header(row: Row, above: Header, named: Mapping[str, str]) -> Header | None:
-    """The row as a header, if it is like the one above, or known headings with no result."""
+    """Return the row as a header if it starts another table, or None if it is an ordinary row.
+
+    A boat may be called `Skipper`, so the row must resemble the header `above`, or else have
+    several known headings and no numbers.
+    """
     header = read_header(row.cells, named)
     if not header.likely or _labels_a_race(row):
         return None
@@ -229,7 +266,11 @@ def _as_header(row: Row, above: Header, named: Mapping[str, str]) -> Header | No
 
 
 def _is_title(row: Row, header: Header) -> bool:
-    """Whether the row is text with no result. Under the names, that may also be a boat."""
+    """Return whether a row inside a table is a title, a note or a total, and not a boat's row.
+
+    A lone text in the column of names is taken as a boat with no result, unless it reads like a
+    title.
+    """
     if row.spans and not _has_a_result(row):
         return True
     if len(row.cells) > 2 and all(row.cells[:3]) and row.cells[-1][:1].isdigit():
@@ -249,13 +290,16 @@ def _is_title(row: Row, header: Header) -> bool:
 
 
 def _has_a_result(row: Row) -> bool:
-    """Whether a row of merged cells is a boat's, as when `DNF` spans the columns of times."""
+    """Return whether a row of merged cells has a place or a code, as when `DNF` spans the times."""
     has_code = any(cell.upper() in KNOWN_CODES for cell in row.cells)
     return len(row.cells) > 1 and (has_code or row.cells[0][:1].isdecimal())
 
 
 def _squared(block: Block) -> Block:
-    """The block with header and rows of one width. A row that outruns its header stays longer."""
+    """Pad the block's header and rows with blanks to the same width, and return the block.
+
+    A row with more cells than the header stays longer, so that it can be reported.
+    """
     widths = (len(row.cells) for row in block.rows if len(row.cells) <= block.width)
     width = max(len(block.header.cells), max(widths, default=0))
     check_cells(width * len(block.rows))

@@ -12,6 +12,7 @@ from bot.readers.source import Season
 from bot.readers.tables.export import is_old_export
 from bot.text import UserError
 
+# Words under `Status` that describe the sailor or the entry, and not the finish.
 _CATEGORY = re.compile(
     r"junior|senior|youth|(?:grand ?)?master|veteran|adult|novice|apprentice|lady|ladies|female|"
     r"male|(?:non ?)?member|guest|visitor|amateur|corinthian|pro|provisional|final|official|"
@@ -19,12 +20,18 @@ _CATEGORY = re.compile(
     re.IGNORECASE,
 )
 _MISHAP = re.compile(r"capsiz|kæntr|havari|damage|protest|absent|missed|(?:did )?not? ", re.I)
+# What a course card calls a route round the marks: `W2`, `14` or `B`.
 _ROUTE = re.compile(r"[A-Z]{0,2} ?\d\d?[A-Z]?|[A-Z]", re.IGNORECASE)
+# Codes that cannot be anything else. `AP` and `RC` may be someone's initials or club.
 _SURE_CODES = frozenset({"DNF", "DSQ", "DNS", "DNC", "OCS", "RET"})
 
 
 def judge_columns(header: Header, rows: Sequence[Row]) -> None:
-    """Correct the roles of a table with a row per boat and race."""
+    """Correct the header's roles, in place, where a column's cells show that its heading misleads.
+
+    `Year` may be a year of birth, `Status` may say Junior, and `Course` may be the route sailed.
+    The table has a row per boat and race.
+    """
     if "season" not in header.named and not _holds_seasons(header, rows):
         header.columns.pop("season", None)
     if "status" in header.columns:
@@ -38,11 +45,15 @@ def judge_columns(header: Header, rows: Sequence[Row]) -> None:
 
 
 def _places(header: Header, rows: Sequence[Row]) -> list[str]:
+    """Return every row's cell in the column of places, or else in the column of ranks."""
     return column(header, rows, "place" if "place" in header.columns else "rank")
 
 
 def _holds_prize_groups(header: Header, rows: Sequence[Row]) -> bool:
-    """Whether the fleets are prize groups in one start, with one winner between them."""
+    """Return whether the column of fleets only names prize groups within one start.
+
+    It does if, in most races, the groups have one winner between them.
+    """
     if header.key("course") in ("", "course", "bane") or "course" in header.named:
         return False
     races = columns(header, rows, "season", "date", "race")
@@ -58,11 +69,14 @@ def _holds_prize_groups(header: Header, rows: Sequence[Row]) -> bool:
 
 
 def _holds_routes(header: Header, rows: Sequence[Row]) -> bool:
-    """Whether the courses are routes such as W2, in one fleet's races numbered in one run."""
+    """Return whether the `Course` column names the route sailed, such as W2, and not a fleet.
+
+    It does if each race has one course, and most boats have sailed more than one of them.
+    """
     courses = column(header, rows, "course")
     like_routes = len(set(courses)) > 2 or all(map(_ROUTE.fullmatch, courses))
-    stated = "course" in header.named or is_old_export(header.cells)
-    if stated or not like_routes or not all(courses):
+    surely_fleets = "course" in header.named or is_old_export(header.cells)
+    if surely_fleets or not like_routes or not all(courses):
         return False
     races = set(zip(column(header, rows, "race"), courses, strict=True))
     if len({race for race, _ in races}) < len(races):
@@ -73,9 +87,10 @@ def _holds_routes(header: Header, rows: Sequence[Row]) -> bool:
 
 
 def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:
-    """Find codes under any heading: to miss them would count a disqualified boat as a finisher.
+    """Find columns that hold codes such as DSQ under an unknown heading, and add them to `header`.
 
-    With `ask`, a column that has codes inside longer remarks is for the admin to name.
+    To miss one would count a disqualified boat as a finisher. If `ask` is set, a column that has
+    codes inside longer remarks raises `UserError`, so that the admin says what it is.
     """
     _find_ticks(header, rows, ask)
     if "status" in header.columns:
@@ -91,7 +106,10 @@ def find_codes(header: Header, rows: Sequence[Row], ask: bool) -> None:
 
 
 def _find_ticks(header: Header, rows: Sequence[Row], ask: bool) -> None:
-    """Find columns headed by a code such as DNF, with a cross for each boat that has it."""
+    """Add to `header` the columns that are headed by a code, such as DNF, and hold ticks.
+
+    If `ask` is set, such a column that holds other text raises `UserError`.
+    """
     for at in header.unused:
         words = _words(header.cells[at])
         if not words or not cells.KNOWN_CODES.issuperset(words):
@@ -106,6 +124,7 @@ def _find_ticks(header: Header, rows: Sequence[Row], ask: bool) -> None:
 
 
 def _is_a_flag(text: str) -> bool:
+    """Return whether a cell is a yes, a no, a tick or blank."""
     try:
         cells.read_flag(text)
     except ValueError:
@@ -114,16 +133,18 @@ def _is_a_flag(text: str) -> bool:
 
 
 def _is_a_remark_with_a_code(text: str) -> bool:
-    """Whether it is like `DNF last week`, which may or may not be about this race."""
+    """Return whether a cell has a code among other words, as `DNF last week` has."""
     words = _words(text)
     return not _SURE_CODES.isdisjoint(words) and not cells.KNOWN_CODES.issuperset(words)
 
 
 def _words(text: str) -> list[str]:
+    """Return a cell's words in capitals, with spelled-out codes shortened: `retired` to RET."""
     return re.findall(r"[^\W\d_]+", cells.with_short_codes(text).upper())
 
 
 def season_in(text: str) -> Season | None:
+    """Return the season in a cell, or None if it is blank or unreadable."""
     try:
         return cells.read_season(text)
     except ValueError:
@@ -131,7 +152,10 @@ def season_in(text: str) -> Season | None:
 
 
 def _holds_seasons(header: Header, rows: Sequence[Row]) -> bool:
-    """Whether `Year` is the season, and not an age or when a sailor or boat came into being."""
+    """Return whether the column headed `Season` or `Year` really holds the races' seasons.
+
+    `Year` may instead be a sailor's year of birth or school year, or when a boat was built.
+    """
     texts = column(header, rows, "season")
     seasons = {text: season_in(text) for text in set(texts) if text}
     if sum(seasons[text] is None for text in texts if text) * 2 >= sum(map(bool, texts)):
@@ -160,7 +184,11 @@ def _holds_seasons(header: Header, rows: Sequence[Row]) -> bool:
 
 
 def _categories(texts: Sequence[str]) -> frozenset[str]:
-    """The words under Status that are no codes: Junior and the like, and any on most rows."""
+    """Return the words in a `Status` column that are not codes but categories, such as JUNIOR.
+
+    An unknown word normally means that the boat did not finish. But if most rows have such words,
+    they cannot mean that.
+    """
     codes = [cells.read_code(text) for text in texts]
     words = Counter(
         code
@@ -177,7 +205,10 @@ def _categories(texts: Sequence[str]) -> frozenset[str]:
 
 
 def _each_boat_has_one(header: Header, rows: Sequence[Row], role: str) -> bool:
-    """Whether a column with several values describes the boats, and not the races."""
+    """Return whether each boat keeps one value in the column for `role`, while boats differ.
+
+    The column then describes the boats, and not the races.
+    """
     boats = columns(header, rows, *NAME_ROLES)
     values = defaultdict(set)
     for boat, value in zip(boats, column(header, rows, role), strict=True):

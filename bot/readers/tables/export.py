@@ -29,20 +29,29 @@ _DISCARDS = re.compile(r"(\d{1,4})? ?(none|from(?: \d{1,4})*)? ?(high)? ?(starte
 
 
 def is_export(headings: Sequence[str]) -> bool:
+    """Return whether these are the headings of fleetodds' own export."""
     return {"boat", "boat_name", "corrected_seconds"} <= {cell.casefold() for cell in headings}
 
 
 def is_old_export(headings: Sequence[str]) -> bool:
+    """Return whether these are exactly the nine headings of an export that has no series."""
     return tuple(headings) == RESULT_COLUMNS
 
 
 def goes_without_saying(code: str, has_other_points: bool) -> bool:
-    """Whether a boat with no points is in a series all the same, as after an admin's DSQ."""
+    """Return whether a result belongs to a series even though the export gives it no points there.
+
+    It does if it has a code other than DNC, such as an admin's DSQ, and the boat has points in that
+    series' other races.
+    """
     return has_other_points and code not in ("", "DNC")
 
 
 class _Scored(NamedTuple):
-    """A race, and for each of its results the points by the index of each series that has it."""
+    """One exported race, with the series that it is in and each boat's points in them.
+
+    `points` has a dict for each of the race's results, whose keys are indexes into `series`.
+    """
 
     race: SourceRace
     points: list[dict[int, float | None]]
@@ -50,7 +59,7 @@ class _Scored(NamedTuple):
 
 
 def read_export(top: Row, rows: Sequence[Row]) -> Source:
-    """The series in an export, from its row of headings and the rows under it."""
+    """Return the series in fleetodds' own export, from its headings and the rows under them."""
     keys = enumerate(map(heading_key, top.cells))
     header = Header(top.cells, {_ROLES[key]: at for at, key in keys if key in _ROLES}, {})
     races: dict[tuple[str, ...], list[Row]] = {}
@@ -81,7 +90,11 @@ def read_export(top: Row, rows: Sequence[Row]) -> Source:
 
 
 def _share_out(scored: Sequence[_Scored]) -> list[SourceSeries]:
-    """Give each series its boats' results. Returns bare tables of the races that none has whole."""
+    """Add each race to the series that it is in, with only that series' boats and points.
+
+    Returns one extra, unnamed series per course for the races of which no series has every boat, so
+    that no result is lost.
+    """
     with_points = {
         (id(series[at]), result.entrant.team)
         for race, points, series in scored
@@ -109,6 +122,7 @@ def _share_out(scored: Sequence[_Scored]) -> list[SourceSeries]:
 
 
 def _result(header: Header, row: Row, entrant: Entrant) -> SourceResult:
+    """Return the entrant's code, place, corrected time and class from one row of an export."""
     place = read_cell(_number, header, row, header.columns.get("place"))
     seconds = read_cell(_seconds, header, row, header.columns["corrected_seconds"])
     code = header.cell(row.cells, "status").upper()
@@ -117,6 +131,7 @@ def _result(header: Header, row: Row, entrant: Entrant) -> SourceResult:
 
 
 def _check_boats(results: Sequence[SourceResult], rows: Sequence[Row]) -> None:
+    """Raise `UserError` if one of a race's rows names no boat, or repeats a boat."""
     seen: dict[Entrant, int] = {}
     for result, row in zip(results, rows, strict=True):
         boat = result.entrant.shown
@@ -127,10 +142,12 @@ def _check_boats(results: Sequence[SourceResult], rows: Sequence[Row]) -> None:
 
 
 def _parts(text: str) -> list[str]:
+    """Split a cell that has one value for each series, such as `Spring | Overall`, at its bars."""
     return [part.strip() for part in _BAR.split(text)]
 
 
 def _number(text: str) -> float | None:
+    """Return the number in a cell, or None if it is blank, or else raise `ValueError`."""
     if not text:
         return None
     number = float(text.replace(",", "."))
@@ -140,18 +157,25 @@ def _number(text: str) -> float | None:
 
 
 def _points(text: str) -> dict[int, float | None]:
-    """By the index of each series that has the boat."""
+    """Return a boat's points by the index of each series, from a cell such as `3 | auto`.
+
+    `auto` gives None, as the points are then worked out. A series whose part is blank is left out.
+    """
     parts = enumerate(_parts(text))
     return {at: None if part == WORKED_OUT else _number(part) for at, part in parts if part}
 
 
 def _seconds(text: str) -> float | None:
+    """Return the seconds in a cell of corrected times, even if a spreadsheet has reformatted it."""
     is_reformatted = ":" in text or cells.THOUSANDS.fullmatch(text)  # by a spreadsheet
     return cells.read_time(text)[0] if is_reformatted else _number(text)
 
 
 def _scorings(text: str) -> list[SourceSeries]:
-    """Each series' way of scoring: `2`, `from 6 9 12` or `none`, then `high` or `starters`."""
+    """Return an empty series with the scoring rules in each part of an export's `discards` cell.
+
+    A part reads `2`, `from 6 9 12` or `none`, and then perhaps `high` and `starters`.
+    """
     scorings = []
     for part in _parts(text):
         found = _DISCARDS.fullmatch(part)

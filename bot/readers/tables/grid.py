@@ -19,8 +19,13 @@ from bot.readers.tables.ranking import placing_in, read_ranking
 from bot.readers.titles import Titled
 from model.records import Entrant, SeriesRules
 
-Fleets = list[tuple[str, list[Row]]]
+Fleets = list[tuple[str, list[Row]]]  # each fleet's name, and the rows of its boats
 
+# The average number of boats on one place above which a grid must hold several starts. A tie now
+# and then stays below it.
+_SEVERAL_STARTS = 1.5
+
+# Home-made grids have rows such as `Starters` and `Wind` above or below the boats.
 _COUNT_OF_BOATS = re.compile(
     r"(?:(?:no\.?|number) of |antal ?)?"
     r"(?:starters|entries|finishers|boats|både|startende|startede|deltagere|tilmeldte|fuldførte):?",
@@ -33,7 +38,10 @@ _ABOUT_THE_RACE = re.compile(r"(?:date|dato|wind|vind|total|sum|i alt|start)?:?"
 def read_grid(
     header: Header, rows: Sequence[Row], titled: Titled, skipped: list[Skipped]
 ) -> list[SourceSeries]:
-    """A series for each fleet in the grid. `titled` names those that no column names."""
+    """Return a series for each fleet in a table that has a row per boat and a column per race.
+
+    The fleet and series in `titled` are used where no column names them.
+    """
     header, boats = _dates_and_boats(header, rows, skipped)
     boats = list(filled_down(header, boats, "series", "course", "division", "class", "flight"))
     boats = _without_thousands_signs(header, boats)
@@ -48,7 +56,11 @@ def read_grid(
 
 
 def _without_thousands_signs(header: Header, rows: list[Row]) -> list[Row]:
-    """The rows with `1,000` as a thousand and not one, if the scores are in the hundreds."""
+    """Return the rows with a score of `1,000` rewritten as 1000, if scores run into the hundreds.
+
+    Some high-point systems give the winner 1,000. Among small scores, `1,000` is one point with a
+    decimal comma, and is left alone.
+    """
     if not any(_THOUSANDS.search(row.cells[at]) for row in rows for at in header.races):
         return rows
     scores = [points for _, _, points in _finishes(header, [("", rows)])]
@@ -58,6 +70,7 @@ def _without_thousands_signs(header: Header, rows: list[Row]) -> list[Row]:
     scored = {*header.races, *totals}
 
     def plain(row: Row) -> list[str]:
+        """Return the row's cells, without thousands separators in its scores and totals."""
         return [_THOUSANDS.sub(r"\1\2", c) if at in scored else c for at, c in enumerate(row.cells)]
 
     return [row._replace(cells=plain(row)) for row in rows]
@@ -66,13 +79,14 @@ def _without_thousands_signs(header: Header, rows: list[Row]) -> list[Row]:
 def _fill(
     series: SourceSeries, header: Header, rows: Sequence[Row], skipped: list[Skipped]
 ) -> None:
-    """Give the series its table, its sailed races, and the days of those to come."""
+    """Add to `series` its table, sailed races and race days to come, from one fleet's rows."""
     boats = _boats(header, rows, series.fleet, skipped)
     series.table, series.ranked_on = read_ranking(header, boats)
     years = set(column(header, rows, "season"))
     season = season_in(years.pop()) if len(years) == 1 else None  # else ages, or years of birth
     several_starts = (
-        min(_boats_on_place(header, [("", list(rows))], place) for place in (1, 2)) >= 1.5
+        min(_boats_on_place(header, [("", list(rows))], place) for place in (1, 2))
+        >= _SEVERAL_STARTS
     )
     scheduled = 0
     columns = list(header.races)
@@ -107,6 +121,7 @@ def _fill(
 def _boats(
     header: Header, rows: Sequence[Row], fleet: str, skipped: list[Skipped]
 ) -> dict[Entrant, Row]:
+    """Return each entrant's row in a grid. Unusable rows are noted in `skipped` instead."""
     entrants = read_entrants(header, rows)
     tell_twins_apart(header, rows, entrants, [range(len(rows))])
     skipped += [note("twins", fleet, twin.shown) for twin in number_twins(entrants)]
@@ -122,6 +137,7 @@ def _boats(
 
 
 def _read_column(race: SourceRace, header: Header, at: int, boats: dict[Entrant, Row]) -> None:
+    """Add each boat's result in column `at` to `race`. An unreadable cell sets its fault."""
     for entrant, row in boats.items():
         try:
             points, code, discarded, place = cells.read_score(row.cells[at])
@@ -137,7 +153,7 @@ def _read_column(race: SourceRace, header: Header, at: int, boats: dict[Entrant,
 def _dates_and_boats(
     header: Header, rows: Sequence[Row], skipped: list[Skipped]
 ) -> tuple[Header, list[Row]]:
-    """The header with any dates from the rows under it, and the rows that are boats."""
+    """Return the header, with race dates from any row of dates under it, and the boats' rows."""
     races = dict(header.races)
     boats = []
     for row in rows:
@@ -153,7 +169,11 @@ def _dates_and_boats(
 
 
 def _is_a_boat(header: Header, row: Row, rows: Sequence[Row]) -> bool:
-    """Whether the row is a boat. One may be called Wind or Total, and then its numbers tell."""
+    """Return whether a grid's row is a boat, and not a row such as `Date`, `Starters` or `Total`.
+
+    A boat may be called Wind or Total, so such a row counts as a boat if it has a rank, or if its
+    numbers fit in among the places in the other `rows`.
+    """
     name = _names(header, row)
     if name and all(map(cells.is_empty, name.split())):
         return any(score_in(row.cells[at]).points for at in header.races)
@@ -177,10 +197,15 @@ def _is_a_boat(header: Header, row: Row, rows: Sequence[Row]) -> bool:
 
 
 def _names(header: Header, row: Row) -> str:
+    """Return the row's boat name, helm and sail number, joined by spaces."""
     return " ".join(filter(None, (header.cell(row.cells, role) for role in NAME_ROLES)))
 
 
 def _takes_a_place(text: str, others: Sequence[float]) -> bool:
+    """Return whether a cell could be a boat's result in a race where the other boats have `others`.
+
+    It could if it is a known code, or a place that fits the fleet's size and that no other has.
+    """
     points, code, *_ = score_in(text)
     if code or points is None:
         return code in cells.KNOWN_CODES
@@ -188,13 +213,19 @@ def _takes_a_place(text: str, others: Sequence[float]) -> bool:
 
 
 def _fleets(header: Header, rows: list[Row]) -> Fleets:
-    """The first way to split the boats that leaves one winner per race."""
+    """Split a grid's rows into fleets, in the first way that leaves each fleet one winner per race.
+
+    If no way does, the likeliest is used.
+    """
     splits = list(_splits(header, rows))
-    return next((split for split in splits if _boats_on_place(header, split, 1) < 1.5), splits[0])
+    return next(
+        (split for split in splits if _boats_on_place(header, split, 1) < _SEVERAL_STARTS),
+        splits[0],
+    )
 
 
 def _finishes(header: Header, fleets: Fleets) -> Iterator[tuple[str, int, float]]:
-    """The fleet, race and place or points of every plain finish."""
+    """Yield the fleet, the race's column and the place or points, for each cell with no code."""
     for name, rows in fleets:
         for row in rows:
             for at in header.races:
@@ -204,13 +235,17 @@ def _finishes(header: Header, fleets: Fleets) -> Iterator[tuple[str, int, float]
 
 
 def _boats_on_place(header: Header, fleets: Fleets, place: int) -> float:
-    """How many boats of one fleet have this place in a race, on average."""
+    """Return how many boats of a fleet share `place` in a race, on average: 1 with no ties."""
     found = Counter((name, at) for name, at, got in _finishes(header, fleets) if got == place)
     return found.total() / max(len(found), 1)
 
 
 def _splits(header: Header, rows: list[Row]) -> Iterator[Fleets]:
-    """The ways to split the boats into fleets, the likeliest first."""
+    """Yield each way to split a grid's rows into fleets, the likeliest first.
+
+    They are split by the column of fleets, of divisions, of classes or of flights, and last by
+    titles that stand between the rows.
+    """
     by_fleet = _grouped(header, rows, "course")
     are_courses = "course" in header.named or header.key("course") in ("course", "bane")
     yield by_fleet if are_courses or not _share_a_start(header, by_fleet) else [("", rows)]
@@ -228,7 +263,7 @@ def _splits(header: Header, rows: list[Row]) -> Iterator[Fleets]:
 
 
 def _share_a_start(header: Header, fleets: Fleets) -> bool:
-    """Whether the fleets are only prize groups, with one winner between them in most races."""
+    """Return whether the fleets race as one, with a single winner between them in most races."""
     sailing = defaultdict(set)
     winning = defaultdict(set)
     for name, at, points in _finishes(header, fleets):
@@ -240,6 +275,7 @@ def _share_a_start(header: Header, fleets: Fleets) -> bool:
 
 
 def _grouped(header: Header, rows: Sequence[Row], role: str) -> Fleets:
+    """Return the rows grouped by their cell for `role`, each group with that cell's text."""
     groups = defaultdict(list)
     for row in rows:
         groups[name_key(header.cell(row.cells, role))].append(row)

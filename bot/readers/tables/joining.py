@@ -19,7 +19,8 @@ from model.records import Entrant
 
 Starts = list[SourceRace]  # the tables of one race: several, if it was sailed in flights
 
-# What must agree, tried in this order.
+# What must agree for a row of a race table to be a boat in the grid, and for a race table to be a
+# column of the grid. Each list is tried in order, so the surest matches are made first.
 _SAME_BOAT = (
     "name helm sail score",
     "name helm sail",
@@ -34,7 +35,11 @@ _SAME_RACE = ("label day order", "label day", "label order", "day order", "label
 
 
 def join(summary: SourceSeries, tables: Sequence[Starts], skipped: list[Skipped]) -> None:
-    """Put the race tables into the summary, in place of its columns for those races."""
+    """Replace the races in `summary`, which came from a grid, with their own race tables.
+
+    Each race keeps the grid's points and discards, and gains the table's times and places. `tables`
+    has each race's starts. `summary` is changed in place.
+    """
     columns = summary.races
     entrants = list(summary.table)
     fields = _shared_fields(entrants, [r.entrant for t in tables for s in t for r in s.results])
@@ -68,7 +73,7 @@ def join(summary: SourceSeries, tables: Sequence[Starts], skipped: list[Skipped]
 
 
 def _use_grid_for_faulty(starts: Starts, column: SourceRace, skipped: list[Skipped]) -> None:
-    """Take a race's order from its column, where its table cannot be read."""
+    """Replace `starts` with the results in the grid's `column`, if a race table has a fault."""
     fault = next((start.fault for start in starts if start.fault), None)
     if fault and column.results and not column.fault:
         race = starts[0]
@@ -78,7 +83,10 @@ def _use_grid_for_faulty(starts: Starts, column: SourceRace, skipped: list[Skipp
 
 
 def _add_unlisted(starts: Starts, column: SourceRace, skipped: list[Skipped]) -> None:
-    """Add the grid's boats that the race's table leaves out, as it may if they did not sail."""
+    """Add to a race the boats that are in the grid's `column` but not in the race's own tables.
+
+    Race tables often leave out the boats that did not come. Such a boat never counts as a finisher.
+    """
     race = starts[0]
     listed = {result.entrant for start in starts for result in start.results}
     for score in column.results:
@@ -97,7 +105,12 @@ def _join_race(
     fields: set[str],
     fuller: dict[Entrant, Entrant],
 ) -> None:
-    """Give a race the grid's boats and points. `fuller` collects names that the grid lacks."""
+    """Match each result in a race's tables to one of the grid's `entrants`, and copy its points.
+
+    `column` is the same race as the grid has it, and `fields` are the kinds of name that both show.
+    `fuller` is filled with each grid entrant's fuller form, where the race table adds a detail such
+    as the helm.
+    """
     scores = {result.entrant: result for result in column.results}
     rows = [(start, at) for start in starts for at in range(len(start.results))]
     pairs = _pair(
@@ -119,6 +132,7 @@ def _join_race(
 
 
 def _scored(result: SourceResult, score: SourceResult | None) -> SourceResult:
+    """Return a race table's result with the points, discard and code of the grid's `score`."""
     if not score:
         return result
     points = result.points if score.points is None else score.points
@@ -126,13 +140,19 @@ def _scored(result: SourceResult, score: SourceResult | None) -> SourceResult:
 
 
 def _shared_fields(listed: Iterable[Entrant], sailed: Iterable[Entrant]) -> set[str]:
+    """Return which of `name`, `helm` and `sail` are given in both lists of entrants."""
+
     def shown(entrants: Iterable[Entrant]) -> set[str]:
-        return {f for each in set(entrants) for f in ("name", "helm", "sail") if getattr(each, f)}
+        """Return which of `name`, `helm` and `sail` at least one of the entrants has."""
+        return {
+            f for entrant in set(entrants) for f in ("name", "helm", "sail") if getattr(entrant, f)
+        }
 
     return shown(listed) & shown(sailed)
 
 
 def _boat_facts(result: SourceResult, fields: set[str]) -> dict[str, Hashable]:
+    """Return what a result can be matched on: its entrant's names in `fields`, and its score."""
     facts: dict[str, Hashable] = {f: name_key(getattr(result.entrant, f)) for f in fields}
     if "name" in fields:  # without what was added to tell twins apart
         name = re.sub(r" \([^()]*\)$", "", result.entrant.name)
@@ -142,6 +162,7 @@ def _boat_facts(result: SourceResult, fields: set[str]) -> dict[str, Hashable]:
 
 
 def _race_facts(starts: Starts, fields: set[str]) -> dict[str, Hashable]:
+    """Return what a race can be matched on: its label, its day and its finishing order."""
     race = starts[0]
     finishers = sorted(
         (r.points or r.place or r.seconds or 0, [getattr(r.entrant, f) for f in sorted(fields)])
@@ -162,14 +183,18 @@ def _pair(
     right: Sequence[Mapping[str, Hashable]],
     rules: Iterable[str],
 ) -> dict[int, int]:
-    """Indexes of `left` to indexes of `right`. Each rule names facts that must be equal."""
+    """Match items of `left` one to one with items of `right`, and return the pairs of indexes.
+
+    A rule, such as `name sail`, lists the facts that must be equal. Each rule in turn is tried on
+    the items that are still unmatched.
+    """
     pairs: dict[int, int] = {}
     for rule in rules:
         key = partial(_key, rule.split())
-        taken = set(pairs.values())
+        matched = set(pairs.values())
         free = defaultdict(list)
         for at, facts in enumerate(right):
-            if at not in taken:
+            if at not in matched:
                 free[key(facts)].append(at)
         for at, facts in enumerate(left):
             if at not in pairs and key(facts) and free[key(facts)]:
@@ -178,7 +203,10 @@ def _pair(
 
 
 def _key(names: Sequence[str], facts: Mapping[str, Hashable]) -> Hashable:
-    """The named facts. None where they are blank, or only a score: those agree by chance."""
+    """Return the values of the named facts, to match on, or None if they are too blank to go by.
+
+    A score alone is not enough, since two boats may have the same one by chance.
+    """
     if not any(facts[name] for name in names if name != "score"):
         return None
     if "score" in names and facts["score"] is None:

@@ -25,7 +25,7 @@ RACE_ROLES = ("season", "course", "date", "race", "series", "flight")
 
 @dataclass
 class _Start:
-    """The rows that make up one race."""
+    """One race of the table, with its fleet, its series and the indexes of its rows."""
 
     race: SourceRace
     fleet: str
@@ -37,7 +37,10 @@ class _Start:
 def read_long_table(
     header: Header, rows: Sequence[Row], titled: Titled, skipped: list[Skipped]
 ) -> list[SourceSeries]:
-    """The table's series. `titled` holds for rows that do not name their own fleet or race."""
+    """Return the series in a table with a row per boat and race, or in a table of a single race.
+
+    The fleet, series, race and date in `titled` are used for rows that do not give their own.
+    """
     rows = _in_one_spelling(header, filled_down(header, rows, *RACE_ROLES, "class"))
     judge_columns(header, rows)
     find_codes(header, rows, ask=True)
@@ -65,7 +68,10 @@ def read_long_table(
 def read_race_table(
     header: Header, rows: Sequence[Row], race: SourceRace, skipped: list[Skipped]
 ) -> None:
-    """Fill a race from a table that a scoring program has ranked, whatever its columns say."""
+    """Fill `race` with the results in a scoring program's table for that one race.
+
+    The program has ranked the rows together, so no column of fleets or dates splits them.
+    """
     if not header.has_names or not any(role in header.columns for role in RESULT_ROLES):
         raise header.not_understood()
     header = header.as_one_scoring().without(*RACE_ROLES)
@@ -78,6 +84,7 @@ def read_race_table(
 
 
 def _starts(header: Header, rows: Sequence[Row], titled: Titled) -> list[_Start]:
+    """Group the rows into races, by their season, course, date, race, series and flight."""
     by_key: dict[tuple[object, ...], _Start] = {}
     by_text: dict[tuple[str, ...], _Start] = {}
     for at, texts in enumerate(columns(header, rows, *RACE_ROLES)):
@@ -89,6 +96,7 @@ def _starts(header: Header, rows: Sequence[Row], titled: Titled) -> list[_Start]
 
 
 def _start(header: Header, row: Row, titled: Titled) -> _Start:
+    """Return the race that a row is in, with no rows yet. `titled` gives what the row lacks."""
     year, fleet, date, label, series, flight = (str(header.cell(row.cells, r)) for r in RACE_ROLES)
     label = cells.without_number_format(label)
     if cells.is_empty(date):
@@ -116,12 +124,13 @@ def _start(header: Header, row: Row, titled: Titled) -> _Start:
 
 
 def _time_in(header: Header, row: Row) -> dt.time | None:
+    """Return a row's start time, from its `Start` cell or else from its date, or None."""
     in_the_date = split_time(header.cell(row.cells, "date"))[1]
     return time_of_day(header.cell(row.cells, "start")) or in_the_date
 
 
 def _start_time(header: Header, rows: Sequence[Row]) -> dt.time | None:
-    """The race's own start: the one that all its boats have."""
+    """Return the start time that a race's rows agree on, or None if they give none or several."""
     written = columns(header, rows, "start", "date")
     distinct = dict(zip(written, rows, strict=True))
     times = {_time_in(header, row) for row in distinct.values()} - {None}
@@ -131,7 +140,11 @@ def _start_time(header: Header, rows: Sequence[Row]) -> dt.time | None:
 def _by_start_time(
     header: Header, rows: Sequence[Row], entrants: Sequence[Entrant], start: _Start
 ) -> list[_Start]:
-    """The start cut by time of day, if it has no label and the same boats sail in it again."""
+    """Split one day's rows into a race for each start time, if boats are listed more than once.
+
+    This is for a file that has two races on a day and no race numbers. In any other case `start` is
+    returned alone.
+    """
     if start.race.label or not repeats(entrants, start.indexes):
         return [start]
     by_time = defaultdict(list)
@@ -150,7 +163,10 @@ def _by_start_time(
 
 
 def _in_one_spelling(header: Header, rows: Sequence[Row]) -> Sequence[Row]:
-    """The rows with `CRUISERS` and `Cruisers` spelled as most of them have it."""
+    """Return the rows with each course, class, series and flight in its most common spelling.
+
+    So `CRUISERS` and `Cruisers` are one fleet.
+    """
     for role in ("course", "class", "series", "flight"):
         texts = column(header, rows, role)
         usual: dict[str, str] = {}
@@ -162,14 +178,18 @@ def _in_one_spelling(header: Header, rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _check_blanks(header: Header, starts: Sequence[_Start], entrants: Sequence[Entrant]) -> None:
-    """Fault a race from which one forgotten cell has split a boat off."""
+    """Set a fault on races where a row lacks the date, course or the like that the other rows have.
+
+    The forgotten cell would otherwise put that boat in a race of her own, and leave the real race
+    without her.
+    """
     for at, role in enumerate(RACE_ROLES):
-        stated = defaultdict(list)
+        with_the_cell = defaultdict(list)
         for start in starts:
             if start.key[at]:
-                stated[start.key[:at] + start.key[at + 1 :]].append(start)
+                with_the_cell[start.key[:at] + start.key[at + 1 :]].append(start)
         for start in starts:
-            rest = stated.get(start.key[:at] + start.key[at + 1 :])
+            rest = with_the_cell.get(start.key[:at] + start.key[at + 1 :])
             # A race with no label or series may share its day with one that has.
             own_race = role in ("race", "series") and len(start.indexes) > 1
             if start.key[at] or own_race or not rest:
@@ -183,7 +203,11 @@ def _check_blanks(header: Header, starts: Sequence[_Start], entrants: Sequence[E
 
 
 def _by_class_where_needed(header: Header, starts: list[_Start]) -> list[_Start]:
-    """The starts cut by class, where each class has a winner and no course joins them on time."""
+    """Return the races, split into a fleet for each class if the classes have separate winners.
+
+    With a column of courses they are not split, since a course's classes are combined on corrected
+    time. A race that lacks the times for that gets a fault.
+    """
     if "class" not in header.columns:
         return starts
     if "course" not in header.columns and any(_classes_with_a_winner(s.race) > 1 for s in starts):
@@ -200,6 +224,7 @@ def _by_class_where_needed(header: Header, starts: list[_Start]) -> list[_Start]
 
 
 def _classes_with_a_winner(race: SourceRace) -> int:
+    """Return how many of the race's classes have a boat in first place."""
     return len(
         {
             result.boat_class
@@ -210,6 +235,7 @@ def _classes_with_a_winner(race: SourceRace) -> int:
 
 
 def _by_class(start: _Start) -> list[_Start]:
+    """Split one race into a race for each class, with the class as its fleet."""
     by_class = defaultdict(list)
     for result in start.race.results:
         by_class[result.boat_class].append(result)

@@ -29,18 +29,25 @@ from bot.readers.titles import (
 Kind = Literal["series", "fleet", "label", "date"]
 Facts = dict[Kind, str]  # in the order in which the titles state them
 
-# What a title ends, if that was stated under the title which it replaces.
+# What stops holding when a title is replaced. A new series ends the fleet, race and date that were
+# named under the old one, and a new race ends the old race's date.
 _ENDS: dict[Kind, set[Kind]] = {"series": {"fleet", "label", "date"}, "label": {"date"}}
 
 
 def titles_of(block: Block, several: bool) -> list[str]:
-    """The titles that may name something. Among several blocks, a sheet's name is one."""
+    """Return a table's titles, without lines such as `Results as of ...` that name nothing.
+
+    If `several` says that the file has several tables, the sheet's name counts as the first title.
+    """
     titles = [title for title in block.titles if not BOILERPLATE.search(title)]
     return [block.sheet, *titles] if several and block.sheet else titles
 
 
 def outline(blocks: Sequence[Block], page_headings: Sequence[str]) -> list[Titled]:
-    """What holds for each block. `page_headings` name the series, if the file is a web page."""
+    """Return the series, fleet, race and date of each block, as the titles above it give them.
+
+    `page_headings` are a web page's top headings, which may name the series.
+    """
     titles = []
     for at, block in enumerate(blocks):
         opens_its_sheet = at == 0 or block.sheet != blocks[at - 1].sheet
@@ -65,7 +72,10 @@ def outline(blocks: Sequence[Block], page_headings: Sequence[str]) -> list[Title
 def _in_force(
     blocks: Sequence[Block], titles: Sequence[Sequence[Titled]], kinds: Mapping[str, Kind]
 ) -> list[Facts]:
-    """For each block, what its own titles state and what still holds from earlier ones."""
+    """Return each block's series, fleet, race and date, from its own titles and earlier blocks'.
+
+    `titles` has each block's own titles. `kinds` says what plain names such as `Lasers` stand for.
+    """
     found: list[Facts] = []
     for at, block in enumerate(blocks):
         earlier: Facts = {}
@@ -73,12 +83,17 @@ def _in_force(
             earlier = dict(found[-1])
             if block.header.is_grid and not blocks[at - 1].header.is_grid:
                 earlier.pop("fleet", None)  # it may sum up the races of every fleet above
-        own = _stated(block, titles[at], kinds)
+        own = _own_facts(block, titles[at], kinds)
         found.append(_still_holding(earlier, own) | own)
     return found
 
 
 def _still_holding(earlier: Facts, own: Facts) -> Facts:
+    """Return the facts from earlier titles that still apply to a table whose titles state `own`.
+
+    The fleet still applies under a new race's title, for example, but the last race's date does
+    not.
+    """
     ended: set[Kind] = set()
     holding: Facts = {}
     for kind, value in earlier.items():
@@ -93,8 +108,11 @@ def _still_holding(earlier: Facts, own: Facts) -> Facts:
     return holding
 
 
-def _stated(block: Block, titles: Sequence[Titled], kinds: Mapping[str, Kind]) -> Facts:
-    """What a block's own titles state. `kinds` says what their plain names are."""
+def _own_facts(block: Block, titles: Sequence[Titled], kinds: Mapping[str, Kind]) -> Facts:
+    """Return the series, fleet, race and date that a block's own titles state.
+
+    `kinds` says what plain names such as `Lasers` stand for.
+    """
     one_race = block.header.is_one_race
     numbered = any(title.label for title in titles)
     facts: Facts = {}
@@ -102,6 +120,7 @@ def _stated(block: Block, titles: Sequence[Titled], kinds: Mapping[str, Kind]) -
         if title.name in kinds:
             facts[kinds[title.name]] = title.name
         elif title.series and facts.get("series") not in kinds:
+            # `Commodore's Cup` over one unnumbered race is that evening's prize, and no series.
             is_prize_for_one_race = one_race and not numbered and PRIZE_WORD.search(title.series)
             if not is_prize_for_one_race:
                 facts["series"] = title.series
@@ -120,7 +139,12 @@ def _stated(block: Block, titles: Sequence[Titled], kinds: Mapping[str, Kind]) -
 def _kinds_of_plain_names(
     blocks: Sequence[Block], titles: Sequence[Sequence[Titled]], facts: Sequence[Facts]
 ) -> dict[str, Kind]:
-    """What the names are that tell apart rivals: blocks that seem to hold the same races."""
+    """Return whether each plain title, such as `Lasers`, names a fleet, a series or a race.
+
+    Only titles that are needed are returned: those that tell apart rivals, which are tables that
+    would otherwise be the same race. Over different boats such a title is a fleet. Over the same
+    boats it is another series, race or scoring.
+    """
     by_race = defaultdict(list)
     for at, block in enumerate(blocks):
         race = facts[at].get("label") or facts[at].get("date")
@@ -162,7 +186,11 @@ def _names_with_own_boats(
     facts: Sequence[Facts],
     uses: Mapping[str, int],
 ) -> list[str]:
-    """The plain names over runs of races, if each has other boats, on whatever days they sail."""
+    """Return the plain titles, such as `Lasers`, that are fleets because each has its own boats.
+
+    It is empty unless there are at least two, and none shares most of its boats with the others.
+    `uses` counts how often each title occurs in the file.
+    """
     boats: dict[str, set[str]] = defaultdict(set)
     name = ""
     for block, own, known in zip(blocks, titles, facts, strict=True):
@@ -179,27 +207,30 @@ def _names_with_own_boats(
 
 
 def _days(block: Block) -> set[str]:
-    """The dates over a grid's columns, as written."""
+    """Return the dates in the headings of a grid's race columns, as written."""
     return {date for _, date in block.header.races.values() if date}
 
 
 def _has_days_of_its_own(block: Block, grids_on_day: Counter[str]) -> bool:
-    """Whether it is one of several dated grids, and no other has any of its days."""
+    """Return whether the block is one of several dated grids, and shares no date with the others.
+
+    `grids_on_day` counts the grids that have each date.
+    """
     days = _days(block)
     return 0 < len(days) < len(grids_on_day) and all(grids_on_day[day] == 1 for day in days)
 
 
 def _numbers_run_across_days(facts: Sequence[Facts]) -> bool:
-    """Whether races are numbered through a series, so that some day has no race 1."""
+    """Return whether race numbers run on from day to day, as shown by a day that has no race 1."""
     days = defaultdict(set)
-    for each in facts:
-        if "date" in each and "label" in each:
-            days[each["date"]].add(race_number(each["label"]))
+    for known in facts:
+        if "date" in known and "label" in known:
+            days[known["date"]].add(race_number(known["label"]))
     return any(1 not in numbers for numbers in days.values())
 
 
 def _heads_races(name: str, titles: Sequence[Titled]) -> bool:
-    """Whether the name has a line to itself over a numbered race, and no title names a series."""
+    """Return whether `name` stands alone above a numbered race, and no title names a series."""
     stands_alone = not any(title.names_a_race for title in titles if title.name == name)
     return stands_alone and any(t.label for t in titles) and not any(t.series for t in titles)
 
@@ -207,7 +238,11 @@ def _heads_races(name: str, titles: Sequence[Titled]) -> bool:
 def _kind_for_same_boats(
     name: str, header: Header, facts: Facts, shares_its_date: bool
 ) -> Kind | None:
-    """What a name is, over boats that a rival also has. None where it is not needed."""
+    """Return what a plain title names, when another table has the same race and the same boats.
+
+    It is a race's label, a series, or a fleet such as `IRC` beside `ECHO`. Returns None if the
+    title is not needed, because the tables' dates already tell them apart.
+    """
     if name == facts.get("series") or not (shares_its_date or header.is_grid):
         return None
     if header.is_one_race and "label" not in facts:
@@ -218,7 +253,10 @@ def _kind_for_same_boats(
 
 
 def _first_title(block: Block, titled: Titled, fleets: set[str]) -> list[str]:
-    """The title that names a series by standing first, over a grid or over numbered races."""
+    """Return a list of the block's first title, if it can be the series' name, or an empty list.
+
+    It can be if it stands over a grid or over numbered races, and is not one of `fleets`.
+    """
     titles = [title for title in titles_of(block, several=False) if title not in fleets]
     if not titles:
         return []
@@ -230,7 +268,11 @@ def _first_title(block: Block, titled: Titled, fleets: set[str]) -> list[str]:
 def _name_the_series(
     blocks: Sequence[Block], found: Sequence[Titled], page_headings: Sequence[str]
 ) -> None:
-    """Complete each series' name with the page's headings, or with the first title."""
+    """Set the series' full name in each of `found`, which has one item for each block.
+
+    The name is made of the web page's headings and the block's own series title. If there are
+    neither, it is the file's first title.
+    """
     fleets = {titled.fleet for titled in found}
     several = len({titled.series for titled in found} - {""}) > 1
     headings = [split_fleet(text)[0] for text in page_headings if text not in fleets]

@@ -13,6 +13,7 @@ from bot.readers.labels import split_heading
 from bot.readers.rows import Row
 from bot.readers.tables.ranking import NO_SUM
 
+# Columns of numbers that add to a total and are not races, such as points carried forward.
 _NO_RACE = re.compile(
     r"bonus|penal|carr|straf|hcap|handicap|adjust|disc|drop|total|sailed|races|starts|\bage\b|"
     r"^[bc][/.]?f(?:wd)?\b|forward|overført",
@@ -27,7 +28,10 @@ _PART = re.compile(rf"\b(?:{'|'.join(_PARTS)})\b\.?", re.IGNORECASE)
 
 
 def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str]) -> None:
-    """Complete `header.races`. `above` is the row over the header, which may name the races."""
+    """Decide which of a table's columns are races, by their cells too, and set `header.races`.
+
+    `above` is the row over the header, which may hold the races' names or dates.
+    """
     if header.is_long:
         return
     header.races = _repeated_results(header, above) or _named_parts(header) or header.races
@@ -54,7 +58,10 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
 
 
 def check_race_columns(header: Header, rows: Sequence[Row]) -> None:
-    """Mend a header that follows a page's hidden column classes, where the cells gainsay them."""
+    """Correct `header.races` in place, where Sailwave's <col> classes marked the wrong columns.
+
+    A column of words is not a race, and a column that the totals need is one.
+    """
     header.races = {at: race for at, race in header.races.items() if not _is_text(header, rows, at)}
     unconfirmed = [
         role
@@ -68,18 +75,18 @@ def check_race_columns(header: Header, rows: Sequence[Row]) -> None:
 
 
 def _leftmost_name(header: Header) -> int:
-    """The first column that says who a boat is. Races are looked for to the right of it."""
+    """Return the index of the first column that holds a boat name, a helm or a sail number."""
     return min(header.columns[role] for role in NAME_ROLES if role in header.columns)
 
 
 def _add_races(header: Header, columns: Sequence[int]) -> None:
-    """Take these columns as races too, keeping all in the table's order."""
+    """Add these columns to `header.races`, keeping all the races in the table's order."""
     found = {at: _label(header.cells[at]) for at in columns}
     header.races = dict(sorted((header.races | found).items()))
 
 
 def _is_text(header: Header, rows: Sequence[Row], at: int) -> bool:
-    """Whether, like `Club`, a column has words, no score, and a heading unlike a race's."""
+    """Return whether a column that was taken for a race really holds only words, as `Club` does."""
     label, date = header.races[at]
     texts = [row.cells[at] for row in rows if not cells.is_empty(row.cells[at])]
     if date or race_number(label) is not None or not texts:
@@ -88,13 +95,18 @@ def _is_text(header: Header, rows: Sequence[Row], at: int) -> bool:
 
 
 def _could_be_a_score(text: str) -> bool:
+    """Return whether a cell could be in a race's column: points, a code, or `cancelled`."""
     score = cells.score_in(text)
     is_unsailed = cells.is_to_come(text) or cells.is_called_off(text)
     return is_unsailed or score.points is not None or score.code in cells.KNOWN_CODES
 
 
 def _repeated_results(header: Header, above: Sequence[str]) -> dict[int, tuple[str, str]]:
-    """The races in `Place, Pts, Place, Pts` under `Race 1` and `Race 2`."""
+    """Return each race's label and date by column, for headings that repeat under the races' names.
+
+    That is `Place, Pts, Place, Pts` under a row `above` that has `Race 1` and `Race 2`. The
+    repeated columns lose their roles in `header`. Any other table gives an empty dict.
+    """
     for role in ("place", "points"):
         repeats = [
             at
@@ -122,11 +134,15 @@ def _repeated_results(header: Header, above: Sequence[str]) -> dict[int, tuple[s
 
 
 def _without_part(heading: str) -> tuple[str, str]:
+    """Return the race's label and date from a heading such as `R1 Pts`, ignoring `Pts` or `Pos`."""
     return _label(" ".join(_PART.sub("", heading).split()).strip(" -:"))
 
 
 def _named_parts(header: Header) -> dict[int, tuple[str, str]]:
-    """The races in `R1 Pos, R1 Pts, R2 Pos, R2 Pts`, each by its most telling column."""
+    """Return each race's label and date by column, for headings like `R1 Pos, R1 Pts, R2 Pos`.
+
+    A race's column of places is chosen before its points. Any other table gives an empty dict.
+    """
     races: dict[tuple[str, str], int] = {}
     for part in _PARTS:
         for at, heading in enumerate(header.cells):
@@ -145,14 +161,19 @@ def _named_parts(header: Header) -> dict[int, tuple[str, str]]:
 
 
 def _is_part_of_a_race(header: Header, at: int) -> bool:
+    """Return whether column `at`, such as `R1 Pts`, is a second column of a known race."""
     heading = header.cells[at]
     return bool(_PART.search(heading)) and _without_part(heading) in header.races.values()
 
 
 def _is_a_subtotal(rows: Sequence[Row], at: int, names: int) -> bool:
-    """Whether, like `Day 1`, the column is on every row the sum of the few before it."""
+    """Return whether column `at` is on every row the sum of the few before it, as `Day 1` may be.
+
+    `names` is the index of the column of names. Only columns to the right of it are added up.
+    """
 
     def adds_up(first: int) -> bool:
+        """Return whether column `at` is always the sum of the columns from `first` up to it."""
         try:
             lines = [
                 [cells.read_score(cell).points or 0 for cell in row.cells[first : at + 1]]
@@ -166,7 +187,10 @@ def _is_a_subtotal(rows: Sequence[Row], at: int, names: int) -> bool:
 
 
 def _find_rank(header: Header, rows: Sequence[Row]) -> None:
-    """Take `Overall` as the rank if it has a first and no gaps. Otherwise it may be a total."""
+    """Give the role `rank` to a column headed `Overall` or the like, if it counts up from 1.
+
+    With other numbers, such a column may be a total.
+    """
     for at in header.unused:
         if heading_key(header.cells[at]) not in ("overall", "final", "oa"):
             continue
@@ -177,7 +201,11 @@ def _find_rank(header: Header, rows: Sequence[Row]) -> None:
 
 
 def _could_head_a_race(header: Header, at: int) -> bool:
-    """Whether the heading could be a race's: among or like the known ones, if there are any."""
+    """Return whether an unknown heading could be a race's, by its wording and where it stands.
+
+    It must stand between known races, or be spelled like them. If none is known, it must have a
+    digit or stand before the total.
+    """
     heading = header.cells[at]
     if NO_SUM.search(heading):
         return False
@@ -194,19 +222,23 @@ def _could_head_a_race(header: Header, at: int) -> bool:
 
 
 def _needed_for_the_totals(header: Header, rows: Sequence[Row], races: Sequence[int]) -> list[int]:
-    """Columns with any heading, such as `Pursuit`, without which the totals do not add up."""
+    """Return the unknown columns that must be races, as the totals do not add up without them.
+
+    This finds a race with a heading such as `Pursuit`. `races` are the columns already known.
+    """
     total = header.columns.get("total", header.columns.get("points"))
     if total is None or not races:
         return []
 
     def rows_that_add_up(columns: Sequence[int]) -> int:
+        """Return how many of the first 50 rows have a total that is the sum of these columns."""
         count = 0
         for row in rows[:50]:
             with suppress(ValueError):
                 scores = [cells.read_score(row.cells[at]) for at in columns]
                 counted = sum(score.points or 0 for score in scores if not score.discarded)
-                stated = cells.read_mark(row.cells[total])[0]
-                count += stated is not None and abs(stated - counted) < cells.ROUNDING
+                published = cells.read_mark(row.cells[total])[0]
+                count += published is not None and abs(published - counted) < cells.ROUNDING
         return count
 
     names = _leftmost_name(header)
@@ -227,13 +259,18 @@ def _needed_for_the_totals(header: Header, rows: Sequence[Row], races: Sequence[
 
 
 def _label(heading: str) -> tuple[str, str]:
+    """Return the label and the date in the heading of a column that is known to be a race."""
     if heading.replace(".", "", 1).isdecimal() and looks_like_date(f"{heading}."):
         return "", heading  # the Danish 6.5, which elsewhere would be a number
     return split_heading(heading)
 
 
 def _holds_a_race(rows: Sequence[Row], at: int, best: int = 2) -> bool:
-    """Whether it has only points and codes, with a boat on `best` or fewer and one behind."""
+    """Return whether the cells in column `at` look like one race's scores.
+
+    They must be points and codes that are mostly known, not all equal, and the lowest must be
+    `best` or less. A column of ratings or ages has no such winner.
+    """
     try:
         marks = [
             cells.read_score(row.cells[at])[:2]

@@ -21,7 +21,7 @@ _CLOCK_COLUMNS = ("elapsed", "finish", "start")
 
 
 class _Outcome(NamedTuple):
-    """What a row's cells say, before the race's other rows are known."""
+    """The result that one row's cells give, before it is compared with the race's other rows."""
 
     code: str
     place: int | None
@@ -42,9 +42,13 @@ class _Line(NamedTuple):
 
 
 class RaceReader:
-    """Reads the races of one table, whose columns mean the same in all of them."""
+    """Turns the rows of a table into races' results, one race at a time.
+
+    It is made from the whole table, so that a time such as `44.55` is read alike in every race.
+    """
 
     def __init__(self, header: Header, rows: Sequence[Row], skipped: list[Skipped]) -> None:
+        """Work out from all the rows how the table writes times. Notes will go to `skipped`."""
         self._header = header
         self._skipped = skipped
         times = set(column(header, rows, "time"))
@@ -57,7 +61,10 @@ class RaceReader:
         self._outcomes: dict[tuple[str, ...], _Outcome] = {}
 
     def fill(self, race: SourceRace, rows: Sequence[Row], entrants: Sequence[Entrant]) -> None:
-        """Give the race its results, or the fault that keeps it out."""
+        """Set the race's results from its rows, or set its fault if they give no safe order.
+
+        `entrants` has one entrant for each row.
+        """
         lines = []
         title = race.title
         for row, entrant in zip(rows, entrants, strict=True):
@@ -84,15 +91,18 @@ class RaceReader:
             race.fault = Fault("several_winners", rows[0].number)
 
     def _outcome(self, row: Row) -> _Outcome:
+        """Return the result in a row, reusing the answer for an earlier row with the same cells."""
         texts = tuple([row.cells[at] for at in self._read])
         if texts not in self._outcomes:
             self._outcomes[texts] = self._read_outcome(row)
         return self._outcomes[texts]
 
     def _read_outcome(self, row: Row) -> _Outcome:
+        """Return a row's code, place, time and points, and the roles of any unreadable cells."""
         unreadable = []
 
         def read(reader: Callable[[str], T], role: str) -> T:
+            """Return the parsed cell for `role`. An unreadable one is noted and read as blank."""
             try:
                 return reader(self._header.cell(row.cells, role))
             except ValueError:
@@ -127,12 +137,13 @@ class RaceReader:
         )
 
     def _time(self, text: str) -> tuple[float | None, str]:
+        """Return the seconds and the code in a cell of this table's corrected times."""
         if self._in_minutes and re.fullmatch(r"[1-9]\d?(?:\.[0-5])?", text):
             text = f"{float(text):.2f}"  # a spreadsheet has dropped the zeros of 44.50
         return cells.read_time(text, self._in_seconds)
 
     def _results(self, lines: Sequence[_Line]) -> list[SourceResult]:
-        """The results, with the sailed places if all have one, and otherwise with the ranks."""
+        """Return each line's result, placed by the `Place` column, or `Rank` if that has gaps."""
         on_rank = any(o.rank and not o.place and not o.code for _, _, o in lines)
         results = []
         for _, entrant, (code, place, rank, seconds, boat_class, points, discarded, _) in lines:
@@ -146,7 +157,10 @@ class RaceReader:
     def _unreadable(
         self, race: SourceRace, lines: Sequence[_Line], results: Sequence[SourceResult]
     ) -> Fault | None:
-        """The fault, if the order depends on a cell that cannot be read. Others are only listed."""
+        """Return a fault if the finishing order depends on an unreadable cell, and otherwise None.
+
+        Unreadable cells that do not affect the order are only noted for the preview.
+        """
         for (row, entrant, outcome), result in zip(lines, results, strict=True):
             for role in outcome.unreadable:
                 value = self._header.cell(row.cells, role)[:60]
@@ -160,7 +174,10 @@ class RaceReader:
     def _absurd(
         self, race: SourceRace, lines: Sequence[_Line], results: list[SourceResult]
     ) -> Fault | None:
-        """The fault, if the order depends on an absurd time. Otherwise that time is dropped."""
+        """Return a fault if the order depends on a time that is wildly unlike the others, or None.
+
+        If the boats have places to go by, such a time is removed from `results` and noted instead.
+        """
         absurd = absurd_times(results) if self._clock_times else []
         if absurd and not all(r.place or r.code for r in results if r.finished):
             timed = sorted(
@@ -186,7 +203,10 @@ class RaceReader:
     def _with_a_result(
         self, race: SourceRace, results: Sequence[SourceResult]
     ) -> list[SourceResult]:
-        """Leave out, and list, the boats that cannot be ordered against the others."""
+        """Return the results that have a code or can be put in order, and note the rest as skipped.
+
+        If no boat has any result, the race was not sailed, and the list is empty.
+        """
         if not any(r.code or r.finished or r.points is not None for r in results):
             return []
         timed = all(r.seconds for r in results if r.finished)
@@ -206,12 +226,16 @@ class RaceReader:
 
 
 def _holds_seconds(header: Header, times: set[str]) -> bool:
-    """Whether `59.50` is seconds: the heading says so, or another cell cannot be minutes."""
+    """Return whether a column of times is in seconds, so that `59.50` is not minutes and seconds.
+
+    It is if its heading says so, or if it has a time such as `3725.4` that cannot be minutes.
+    """
     decimals = re.compile(r"(?!\d\d?\.[0-5]\d?$)[1-9]\d*\.\d\d?")
     return bool(re.search(r"se[ck]|s$", header.key("time"))) or any(map(decimals.fullmatch, times))
 
 
 def _code_in_remark(text: str) -> str:
+    """Return the scoring code in a cell of remarks, or "". Any three capitals count as one."""
     code = cells.read_code(text)
     looks_like_one = len(text) == 3 and text.isalpha() and text.isupper()
     return code if code in cells.KNOWN_CODES or looks_like_one else ""
@@ -219,7 +243,7 @@ def _code_in_remark(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def _code_for_a_time(text: str) -> str:
-    """The code that stands in place of a start, finish or elapsed time, if there is one."""
+    """Return the code, such as DNF, written in place of a start, finish or elapsed time, or ""."""
     try:
         code = cells.read_time(text)[1]
     except ValueError:

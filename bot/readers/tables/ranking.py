@@ -11,6 +11,7 @@ from bot.readers.rows import Row
 from model.records import Entrant, Placing
 
 NOT_RANKED = 0  # the rank of a boat whose cell says DNQ or the like
+# Headings of averages and percentages, on which some clubs rank instead of a total.
 NO_SUM = re.compile(
     r"\b(?:averages?|av[eg]?|mean|pct|per ?cent(?:age)?|procent)\b|snit\b|%", re.IGNORECASE
 )
@@ -19,9 +20,10 @@ _TOO_FEW_TO_SHOW_AN_ORDER = 3  # boats: any column may be in the order of so few
 
 
 def placing_in(header: Header, row: Row) -> Placing:
-    """The rank and totals that a row states."""
+    """Return the rank, the net points and the gross points that a grid's row states."""
 
     def first_filled(*roles: str) -> str:
+        """Return the row's first non-empty cell among the columns for these roles, or ""."""
         return next(filter(None, (header.cell(row.cells, role) for role in roles)), "")
 
     written = first_filled("rank", "place")
@@ -33,7 +35,10 @@ def placing_in(header: Header, row: Row) -> Placing:
 def read_ranking(
     header: Header, boats: Mapping[Entrant, Row]
 ) -> tuple[dict[Entrant, Placing], str]:
-    """The table, and the heading of its figures if its ranks do not rest on a plain sum."""
+    """Return each boat's published rank and totals, and the heading of what they are ranked on.
+
+    The heading, such as `Average`, is "" in the usual case that they are ranked on summed points.
+    """
     table = {entrant: placing_in(header, row) for entrant, row in boats.items()}
     rows = list(boats.values())
     ranks = [placing.rank for placing in table.values()]
@@ -58,7 +63,10 @@ def read_ranking(
 def _ranked_column(
     header: Header, rows: Sequence[Row], ranks: Sequence[int | None], total: int | None
 ) -> int | None:
-    """The total, unless there is none or the ranks follow another column instead."""
+    """Return the index of the column of figures on which the boats are ranked, or None if none is.
+
+    That is the column `total`, unless the ranks follow another instead, such as an average.
+    """
     has_ranks = any(rank is not None for rank in ranks)
     order = ranks if has_ranks else range(1, len(rows) + 1)
     unused = [at for at in header.unused if header.cells[at] and any(_figures(rows, at))]
@@ -77,20 +85,23 @@ def _ranked_column(
 
 
 def _figures(rows: Sequence[Row], at: int) -> list[float | None]:
+    """Return the number in column `at` of each row, or None where there is none."""
     return [score_in(row.cells[at]).points for row in rows]
 
 
 def _counted_points(header: Header, row: Row) -> list[float]:
+    """Return a row's points in each race, leaving out those that are marked as discarded."""
     scores = (score_in(row.cells[at]) for at in header.races)
     return [score.points for score in scores if score.points is not None and not score.discarded]
 
 
 def _sums(header: Header, rows: Sequence[Row]) -> list[float]:
+    """Return the sum of each row's race points, leaving out those that are marked as discarded."""
     return [sum(_counted_points(header, row)) for row in rows]
 
 
 def _rise(ranks: Sequence[int | None], figures: Sequence[float | None]) -> bool:
-    """Whether the ranked boats' figures grow down the table."""
+    """Return whether the figures go up, and never down, from the best-ranked boat to the worst."""
     pairs = zip(ranks, figures, strict=True)
     ranked = sorted((rank, figure) for rank, figure in pairs if rank and figure is not None)
     steps = [behind - ahead for (_, ahead), (_, behind) in pairwise(ranked)]
@@ -98,13 +109,13 @@ def _rise(ranks: Sequence[int | None], figures: Sequence[float | None]) -> bool:
 
 
 def _follow(ranks: Sequence[int | None], figures: Sequence[float | None]) -> bool:
-    """Whether the ranks follow from the figures, with the lowest or the highest first."""
+    """Return whether the ranks are in the order of the figures, lowest or highest first."""
     negated = [None if figure is None else -figure for figure in figures]
     return _rise(ranks, figures) or _rise(ranks, negated)
 
 
 def _holds_no_sums(header: Header, rows: Sequence[Row], at: int) -> bool:
-    """Whether a column holds percentages or averages, whatever its heading."""
+    """Return whether column `at` holds averages or percentages, by its heading or its cells."""
     if NO_SUM.search(header.cells[at]) or any("%" in row.cells[at] for row in rows):
         return True
     is_mean = [
@@ -118,7 +129,11 @@ def _holds_no_sums(header: Header, rows: Sequence[Row], at: int) -> bool:
 def _rewards_places(
     header: Header, rows: Sequence[Row], ranks: Sequence[int | None], totals: Sequence[float | None]
 ) -> bool:
-    """Whether the highest total wins, though it goes with lower scores than the lowest does."""
+    """Return whether a grid shows places for the races, but totals points of which the most wins.
+
+    In such a grid, the leader's row reads `1, 1, 2` with a total of 29, and the last boat's reads
+    `5, 4, 5` with 19. The totals cannot be worked out from the cells.
+    """
     order = ranks if any(ranks) else range(1, len(rows) + 1)
     if _rise(order, totals) or not _follow(order, totals):
         return False
@@ -129,7 +144,11 @@ def _rewards_places(
 
 
 def _some_do_not_qualify(ranks: Sequence[int | None], totals: Sequence[float | None]) -> bool:
-    """Whether the page ranks nobody, or puts a boat behind others whose totals she beats."""
+    """Return whether the ranks show a rule that boats must qualify, as by sailing enough races.
+
+    They do if a boat is ranked behind others whose totals she beats, or if nobody has a rank yet
+    and some are marked DNQ or the like.
+    """
     if not any(ranks):
         return NOT_RANKED in ranks
     if len({total for rank, total in zip(ranks, totals, strict=True) if rank == 1}) > 1:

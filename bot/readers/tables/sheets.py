@@ -18,7 +18,11 @@ from bot.readers.titles import heading_season, published_on, read_title
 def read_sheets(
     sheets: Sequence[Sheet], named: Mapping[str, str], page_headings: Sequence[str] = ()
 ) -> Source:
-    """Read a file's sheets. `page_headings` name the series, if the file is a web page."""
+    """Return the series in a file's sheets, or raise `UserError` if they have no table of results.
+
+    `named` holds the roles that the admin has given to headings. `page_headings` are a web page's
+    top headings, which may name the series.
+    """
     for sheet in sheets:
         for at, row in enumerate(sheet.rows[:SEARCHED_ROWS]):
             if is_export(row.cells):
@@ -52,7 +56,7 @@ def read_sheets(
 def _usable_blocks(
     sheets: Sequence[Sheet], named: Mapping[str, str], skipped: list[Skipped]
 ) -> list[Block]:
-    """The blocks that have both boats and results. A file with none is refused."""
+    """Return the sheets' tables that have both boats and results, or raise `UserError` if none."""
     blocks = [block for sheet in sheets for block in cut_into_blocks(sheet, named, skipped)]
     for block in blocks:
         settle_race_columns(block.header, block.rows, block.above[-1].cells if block.above else [])
@@ -66,7 +70,10 @@ def _usable_blocks(
 
 
 def _has_dates_of_finishing(header: Header) -> bool:
-    """Whether `Date` and `Time` side by side tell when each boat finished, perhaps a day later."""
+    """Return whether the `Date` column is when each boat finished, and not the day of the race.
+
+    Offshore results have `Date` and `Time` side by side for that, and no column of races.
+    """
     date = header.columns.get("date")
     if date is None or "race" in header.columns:
         return False
@@ -74,7 +81,11 @@ def _has_dates_of_finishing(header: Header) -> bool:
 
 
 def _without_rankings(blocks: Sequence[Block], skipped: list[Skipped]) -> list[Block]:
-    """The blocks, but for those that name no race and only rank the boats of those that do."""
+    """Return the blocks without any table of overall standings, which would pass for a race.
+
+    Such a table has no race or date in its titles or columns, and mostly has the boats of the
+    tables that do. It is noted in `skipped`.
+    """
     racers: set[str] = set()
     titles_of_races: set[str] = set()
     unnamed = []
@@ -100,7 +111,7 @@ def _without_rankings(blocks: Sequence[Block], skipped: list[Skipped]) -> list[B
 
 
 def _merged(parts: Sequence[SourceSeries]) -> list[SourceSeries]:
-    """One series of each that is spread over several tables or sheets."""
+    """Return the series, with those that have the same fleet, season and title made into one."""
     merged: dict[tuple[object, ...], SourceSeries] = {}
     for part in parts:
         key = name_key(part.fleet), part.races[0].season, name_key(part.title)
@@ -112,14 +123,18 @@ def _merged(parts: Sequence[SourceSeries]) -> list[SourceSeries]:
 def _joined(
     grids: Sequence[SourceSeries], others: Sequence[SourceSeries], skipped: list[Skipped]
 ) -> list[SourceSeries]:
-    """The series, with each grid joined to the tables of races that have its boats."""
+    """Return all the series, with each summary grid joined to the race tables that have its boats.
+
+    `others` are the series that were read from race tables. A grid that repeats their races, and
+    cannot be joined to just one of them, is dropped and noted in `skipped`.
+    """
     kept = []
     spare = list(others)
     for grid in grids:
         names = [set(identity(entrant)) - {""} for entrant in grid.table]
         rivals = [series for series in others if _mostly_in(names, series)]
         own = [series for series in rivals if name_key(series.fleet) == name_key(grid.fleet)]
-        own = [series for series in own or rivals if any(series is each for each in spare)]
+        own = [series for series in own or rivals if any(series is unjoined for unjoined in spare)]
         if not rivals:
             kept.append(grid)
         elif len(own) == 1 and len(own[0].races) <= len(grid.races):
@@ -133,5 +148,6 @@ def _joined(
 
 
 def _mostly_in(boats: Sequence[set[str]], series: SourceSeries) -> bool:
+    """Return whether over half of `boats`, each given as a set of its names, are in the series."""
     known = {name for entrant in series.entrants for name in identity(entrant)}
     return sum(not names.isdisjoint(known) for names in boats) * 2 > len(boats)
