@@ -8,8 +8,9 @@ from discord import app_commands
 from discord.backoff import ExponentialBackoff
 
 from bot.chat.buttons import BUTTONS
+from bot.chat.channel_rights import PERMISSIONS
 from bot.chat.commands import COMMANDS
-from bot.chat.jobs.board import PERMISSIONS
+from bot.chat.jobs.greeting import greet_new_servers
 from bot.chat.jobs.membership import DiscordClock, DiscordMembership
 from bot.chat.jobs.publishing import Publisher
 from bot.chat.jobs.rounds import Rounds
@@ -54,6 +55,7 @@ class Bot(Client):
             describe(command)
             self.tree.add_command(command)
         jobs = {
+            "hello": self.greet,
             "posts": self.rounds.post,
             "following": self.rounds.follow,
             "advice": self.rounds.advise,
@@ -95,6 +97,13 @@ class Bot(Client):
     async def on_ready(self) -> None:
         if self._schedule:
             self._schedule.run_now()
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        if self._schedule:
+            self._schedule.run_now()
+
+    async def greet(self) -> None:
+        await greet_new_servers(self, self.resources.service)
 
     async def close(self) -> None:
         if self._schedule:

@@ -21,6 +21,7 @@ from bot.service.results.sheet import RaceSheet
 from bot.text import Text
 
 MENU_ID = r"course:(?P<command>[\w ]+):(?P<option>\w+):\d"
+MAX_COURSES_UNASKED = 2  # with more, a message for each would flood the channel
 MAX_MENUS = 5  # the rows of a message
 SlashCommand = app_commands.Command[Any, ..., Any]
 

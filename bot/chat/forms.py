@@ -1,4 +1,4 @@
-"""Forms: modals with one text box, for admins."""
+"""Forms: modals with one text box or one file, for admins."""
 
 from collections.abc import Awaitable, Callable
 from functools import wraps
@@ -18,14 +18,28 @@ PATIENCE_SECONDS = 3600
 P = ParamSpec("P")
 
 
-class Form(discord.ui.Modal):
-    """A form with one text box. A subclass gives `submit`, where rights are checked again."""
+class AdminForm(discord.ui.Modal):
+    """A form for admins. A subclass gives `submit`, before which rights are checked again."""
 
-    one_line = False
     in_place = False  # whether the reply replaces the message whose button opened the form
 
-    def __init__(self, title: str, label: str, *, example: str = "", text: str = "") -> None:
+    def __init__(self, title: str) -> None:
         super().__init__(title=clip(title, MAX_LABEL), timeout=PATIENCE_SECONDS)
+
+    async def submit(self, request: Request) -> Reply:
+        raise NotImplementedError
+
+    async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
+        await respond(interaction, self.submit, admin=True, in_place=self.in_place)
+
+
+class Form(AdminForm):
+    """A form with one text box."""
+
+    one_line = False
+
+    def __init__(self, title: str, label: str, *, example: str = "", text: str = "") -> None:
+        super().__init__(title)
         self._box: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id="text",
             style=discord.TextStyle.short if self.one_line else discord.TextStyle.paragraph,
@@ -38,14 +52,22 @@ class Form(discord.ui.Modal):
     def typed(self) -> str:
         return self._box.value
 
-    async def submit(self, request: Request) -> Reply:
-        raise NotImplementedError
 
-    async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
-        await respond(interaction, self.submit, admin=True, in_place=self.in_place)
+class FileForm(AdminForm):
+    """A form that takes one file."""
+
+    def __init__(self, title: str, label: str, hint: str) -> None:
+        super().__init__(title)
+        self._upload: discord.ui.FileUpload[Any] = discord.ui.FileUpload(custom_id="file")
+        text, description = clip(label, MAX_LABEL), clip(hint, MAX_PLACEHOLDER)
+        self.add_item(discord.ui.Label(text=text, description=description, component=self._upload))
+
+    @property
+    def file(self) -> discord.Attachment:
+        return self._upload.values[0]
 
 
-def opens_form(command: Callable[Concatenate[Request, P], Awaitable[Form]]) -> Callback[P]:
+def opens_form(command: Callable[Concatenate[Request, P], Awaitable[AdminForm]]) -> Callback[P]:
     """Like `responds`, for a function that gives a form. It cannot be deferred, so be quick."""
 
     @wraps(command)

@@ -61,11 +61,15 @@ def _as_if_set(context: Context, model: ModelName | None, prior_sd: float | None
 
 async def pick_club(service: Service, server: str | None, create: bool = False) -> Context:
     """The club that `--server` names, or else the only one."""
-    known = [club.server_id for club in await service.clubs()]
+    clubs = await service.clubs()
+    known = [club.server_id for club in clubs]
     listed = [club_name(each) for each in known]
-    if server is None and len(known) > 1:
+    # A server that the bot has only said hello in is no rival to the operator's local club.
+    in_use = [club.server_id for club in clubs if club.revision or club.settings.model_fields_set]
+    candidates = in_use or known
+    if server is None and len(candidates) > 1:
         raise UserError("clubs.several", clubs=listed)
-    chosen = next(iter(known), None) if server is None else server_named(server)
+    chosen = next(iter(candidates), None) if server is None else server_named(server)
     if server is not None and chosen not in known and (not create or server.startswith(FORMER)):
         raise UserError("clubs.unknown", value=server, clubs=listed or ["–"])
     return await service.context(chosen, Actor(_user(), "terminal"))

@@ -12,31 +12,26 @@ from bot.service.notices import text_of
 from bot.service.posting.timetable import Timetable
 from bot.text import Text
 from model.season import DEFAULT_PRIOR_SD
+from storage.clubs import Settings
 from storage.notices import Notice, Particulars
 
 
 def status_card(say: Voice, status: Status, timetable: Timetable) -> Card:
     settings = status.settings
     card = Card(say("setup.title"))
-    role = Markup(f"<@&{settings.role_id}>" if say.discord else settings.role_id)
     card.add(
         channel_line(say, settings.channel_id),
         *(
             say("setup.own_channel", courses=courses, channel=_channel(say, channel_id))
             for channel_id, courses in timetable.own_channels.items()
         ),
-        say(
-            "setup.slot" if settings.posts_weekly else "setup.slot_each_race_day",
-            weekday=say.weekday(settings.weekday),
-            time=Markup(f"{settings.time:%H:%M}"),
-            zone=settings.timezone,
-        ),
+        _slot_line(say, settings),
         say("setup.next", when=timetable.next_post.astimezone(settings.zone)),
     )
     card.add(
         say("setup.language", language=language_for(settings.language).name),
-        say("setup.role", role=role) if settings.role_id else say("setup.no_role"),
-        say("setup.model", model=settings.model, prior_sd=settings.prior_sd or DEFAULT_PRIOR_SD),
+        say("setup.role", role=_role(say, settings)) if settings.role_id else say("setup.no_role"),
+        _model_line(say, settings),
     )
     card.add(
         _site_line(say, status),
@@ -49,6 +44,41 @@ def status_card(say: Voice, status: Status, timetable: Timetable) -> Card:
     else:
         card.add(say("setup.healthy"))
     return card
+
+
+def channel_chosen(say: Voice, settings: Settings) -> Markup:
+    """Return where, when and in which language the posts will come."""
+    return say(
+        "first.channel_chosen",
+        channel=_channel(say, settings.channel_id or 0),
+        slot=_slot_line(say, settings),
+        language=language_for(settings.language).name,
+    )
+
+
+def role_needs_showing(say: Voice, settings: Settings) -> Markup:
+    """Return how to let the admin role see its commands, which a bot cannot do by itself."""
+    return say("setup.show_to_role", role=_role(say, settings))
+
+
+def _role(say: Voice, settings: Settings) -> Markup:
+    return Markup(f"<@&{settings.role_id}>" if say.discord else settings.role_id)
+
+
+def _slot_line(say: Voice, settings: Settings) -> Markup:
+    return say(
+        "setup.slot" if settings.posts_weekly else "setup.slot_each_race_day",
+        weekday=say.weekday(settings.weekday),
+        time=Markup(f"{settings.time:%H:%M}"),
+        zone=settings.timezone,
+    )
+
+
+def _model_line(say: Voice, settings: Settings) -> Markup:
+    """Discord names the model only for a club that has set its prior SD, and so knows the word."""
+    if say.discord and settings.prior_sd is None:
+        return say("setup.remembers" if settings.model == "form" else "setup.starts_afresh")
+    return say("setup.model", model=settings.model, prior_sd=settings.prior_sd or DEFAULT_PRIOR_SD)
 
 
 def _site_line(say: Voice, status: Status) -> Markup:

@@ -120,6 +120,7 @@ class Bench:
                 await asyncio.sleep(0.5)
                 while process.cpu_percent() > 5:
                     await asyncio.sleep(0.5)
+                self._sql("DELETE FROM clubs WHERE server_id = ?", cold)  # the hello made one
                 for club in hidden:
                     self._sql(f"INSERT INTO clubs VALUES ({','.join('?' * len(club))})", *club)
                 yield discord, bot

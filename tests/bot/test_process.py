@@ -58,7 +58,18 @@ async def test_a_gateway_error_at_the_first_connection_is_retried(tmp_path, faul
         async with discord.bot(tmp_path / "x.db"):
             reply = await (await discord.slash(100, "help")).answer
     assert not discord.gateway_faults
-    assert "docs/privacy.md" in reply["embeds"][0]["description"]
+    assert "`/standings`" in reply["embeds"][0]["description"]
+
+
+async def test_a_server_is_greeted_on_joining_and_not_again_after_a_reconnect(service):
+    await Club(service, 100).load(simulated_results())
+    async with discord_stand_in([100]) as discord, discord.bot(service.database.path):
+        await discord.join(200)
+        await until(lambda: discord.titles(200), seconds=15)  # sooner than the next round
+        discord.server_ids.append(300)  # this one invites the bot while it is disconnected
+        await discord.socket.close(code=4000)
+        await until(lambda: discord.titles(300))
+        assert [discord.titles(each) for each in (100, 200, 300)] == [[], ["Hello!"], ["Hello!"]]
 
 
 BAD_NAME = {"0": {"name": {"_errors": [{"code": "X", "message": "Command name is invalid"}]}}}

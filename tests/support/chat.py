@@ -73,6 +73,11 @@ class Server:
     async def set_up(self, **options):
         return await self.run("setup", channel=self.channel, **options)
 
+    async def show_admin_commands(self, role):
+        """What a server's manager does under Server Settings, Integrations."""
+        for command in await self.chat.bot.tree.fetch_commands():
+            self.guild.set_command_permissions(command, {role: True})
+
     def posts(self):
         return [
             message

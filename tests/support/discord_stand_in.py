@@ -93,6 +93,11 @@ class Discord:
     async def dispatch(self, event, data):
         await self.socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
 
+    async def join(self, server_id):
+        """A server invites the bot while it is connected."""
+        self.server_ids.append(server_id)
+        await self.dispatch("GUILD_CREATE", self._guild(server_id))
+
     async def gateway(self, request):
         fault = self.gateway_faults.pop(0) if self.gateway_faults else None
         if fault and fault < 1000:

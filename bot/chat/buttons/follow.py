@@ -62,7 +62,10 @@ async def following_message(request: Request) -> Message:
 
 async def _started(request: Request, offer: Offer, lines: list[str]) -> Message:
     await control.start(request.context, offer, lines, request.user_id)
-    return await following_message(await request.refreshed())
+    message = await following_message(await request.refreshed())
+    if not request.context.results.courses:
+        message.card.add(request.say("first.load"))
+    return message
 
 
 async def _loaded(request: Request, follow_id: str) -> Message:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import discord
 from discord.ui import Button, DynamicItem, Select
 
-from bot.chat.forms import Form, opens_form
+from bot.chat.forms import AdminForm, opens_form
 from bot.chat.messages import MAX_BUTTON_LABEL, MAX_CHOICE
 from bot.chat.request import Request
 from bot.chat.responding import Reply, respond
@@ -56,7 +56,7 @@ class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
 class FormButton(LastingButton, template=r"(?!)"):
     """Opens a form for an admin. A subclass gives `form` in place of `press`."""
 
-    async def form(self, request: Request) -> Form:
+    async def form(self, request: Request) -> AdminForm:
         raise NotImplementedError
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:

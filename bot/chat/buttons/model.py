@@ -1,4 +1,4 @@
-"""The button under the advice that the `form` model has done better."""
+"""The buttons under the offer to remember last season."""
 
 from contextlib import suppress
 from typing import Any
@@ -7,10 +7,11 @@ import discord
 
 from bot.chat.buttons.lasting import LastingButton
 from bot.chat.messages import Message, render
-from bot.chat.request import Interaction, voice_for
-from bot.chat.responding import show_error
+from bot.chat.next_step import with_next_step
+from bot.chat.request import Interaction, Request, voice_for
+from bot.chat.responding import Reply, show_error
 from bot.present.card import note
-from bot.service.admin import settings
+from bot.service.admin import model_advice
 from bot.service.context import Context
 from bot.text import UserError
 
@@ -18,22 +19,43 @@ from bot.text import UserError
 class UseFormButton(LastingButton, template=r"use-form:(?P<server>\d{1,19})"):
     """Switches a club to `form`.
 
-    It is sent in a direct message, which has no server. So its id names one, and it checks rights.
+    It may be in a direct message, which has no server. So its id names one, and it checks rights.
     """
 
-    look = discord.ButtonStyle.primary
+    admin = True
+    in_place = True
+
+    async def press(self, request: Request) -> Reply:
+        await model_advice.remember_earlier_seasons(request.context)
+        return await with_next_step(request, note(request.say("advice.switched")))
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
+        if interaction.guild_id:
+            await super().callback(interaction)
+        else:
+            await self._press_in_direct_message(interaction)
+
+    async def _press_in_direct_message(self, interaction: Interaction) -> None:
         await interaction.response.defer()
         try:
             context = await _context_of_admin(interaction, int(self.parts["server"]))
-            await settings.change(context, {"model": "form"})
+            await model_advice.remember_earlier_seasons(context)
         except Exception as error:
             await show_error(interaction, error)
             return
         say = voice_for(interaction)
         done = await render(say, Message(note(say("advice.switched"))))
         await interaction.edit_original_response(**done.for_editing())
+
+
+class StartAfreshButton(LastingButton, template=r"start-afresh"):
+    """Declines the offer."""
+
+    admin = True
+    in_place = True
+
+    async def press(self, request: Request) -> Reply:
+        return await with_next_step(request, note(request.say("advice.declined")))
 
 
 async def _context_of_admin(interaction: Interaction, server_id: int) -> Context:
@@ -47,3 +69,6 @@ async def _context_of_admin(interaction: Interaction, server_id: int) -> Context
         if member.guild_permissions.manage_guild or (role_id and member.get_role(role_id)):
             return context
     raise UserError("access.admin_only")
+
+
+BUTTONS = (UseFormButton, StartAfreshButton)

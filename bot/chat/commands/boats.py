@@ -5,13 +5,13 @@ from discord import app_commands
 from bot.chat import completion
 from bot.chat.buttons.duplicates import boats_message
 from bot.chat.buttons.erase import erase_message
-from bot.chat.commands.options import Name
+from bot.chat.commands.options import ADMINS_ONLY, Name
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
 from bot.present.card import note
 from bot.service.admin import boats, erasing
 
-group = app_commands.Group(name="boats", description="…", extras={"admin": True})
+group = app_commands.Group(name="boats", description="…", default_permissions=ADMINS_ONLY)
 
 
 @group.command(name="list")

@@ -4,18 +4,19 @@ import discord
 from discord import app_commands
 
 from bot.chat import completion
-from bot.chat.commands.options import Name
-from bot.chat.commands.setup import usable_channel_id
+from bot.chat.commands.options import ADMINS_ONLY, Name
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
+from bot.chat.setting_up import change_settings, usable_channel_id
 from bot.present.boats import course_line
 from bot.present.card import Card, note
 from bot.present.status import channel_line
 from bot.service.admin import courses
+from bot.service.admin.settings import has_no_language_yet
 from bot.service.posting import channels
 from model.records import Rated
 
-group = app_commands.Group(name="courses", description="…", extras={"admin": True})
+group = app_commands.Group(name="courses", description="…", default_permissions=ADMINS_ONLY)
 
 
 @group.command(name="set")
@@ -28,8 +29,10 @@ async def set_course(
     season_start: Name | None = None,
     channel: discord.TextChannel | None = None,
 ) -> Reply:
-    channel_id = usable_channel_id(channel) if channel else None
+    channel_id = usable_channel_id(request, channel.id) if channel else None
     changed = await courses.change(request.context, course, rate, season_start)
+    if channel_id and has_no_language_yet(request.context.settings):
+        await change_settings(request, {})  # this is the club's first channel
     posts_in = await channels.change(request.context, changed.id, channel_id)
     card = Card()
     card.add(

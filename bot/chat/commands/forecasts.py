@@ -6,6 +6,7 @@ from bot.chat import completion
 from bot.chat.buttons.site import link_to, link_to_boat, link_to_course, link_to_odds
 from bot.chat.buttons.trend import TrendButton
 from bot.chat.commands.options import Name, Names, Season
+from bot.chat.course_question import MAX_COURSES_UNASKED
 from bot.chat.messages import Message
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
@@ -73,7 +74,8 @@ async def fleet(
         found = [await request.compute(fleet_of, context, [boats], when, asker)]
     else:
         lineups = await intentions.lineups(context)
-        found = await request.compute(fleets, context, when, asker, lineups, MAX_CARDS)
+        at_most = MAX_CARDS if asker.boats else MAX_COURSES_UNASKED
+        found = await request.compute(fleets, context, when, asker, lineups, at_most)
     return [
         Message(
             await request.compute(fleet_card, request.say, each),

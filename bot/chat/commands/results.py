@@ -7,21 +7,22 @@ from bot.chat import completion
 from bot.chat.buttons.preview import preview_message
 from bot.chat.buttons.undo import undo_message
 from bot.chat.commands.follow import follow
-from bot.chat.commands.options import Name, Season
+from bot.chat.commands.options import ADMINS_ONLY, Name, Season
 from bot.chat.forms import Form, opens_form
 from bot.chat.messages import Message
+from bot.chat.posting_by_hand import post_now
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
-from bot.present.card import Card, note
+from bot.present.card import note
 from bot.present.results import edited_card, races_card, season_card, taken_card
-from bot.present.voice import Markup, Voice
+from bot.present.voice import Voice
 from bot.readers.source import check_size
 from bot.service.admin import editing, results, undoing, upkeep
 from bot.service.admin.export import export_files
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
 
-group = app_commands.Group(name="results", description="…", extras={"admin": True})
+group = app_commands.Group(name="results", description="…", default_permissions=ADMINS_ONLY)
 
 
 async def _preview(
@@ -176,10 +177,4 @@ group.command()(follow)
 @app_commands.autocomplete(course=completion.course)
 @responds(admin=True)
 async def post(request: Request, course: Name | None = None) -> Reply:
-    server_id = request.interaction.guild_id or 0
-    card = Card()
-    for made, new in await request.resources.posting.post_now(server_id, course):
-        link = f"https://discord.com/channels/{server_id}/{made.channel_id}/{made.message_id}"
-        key = "post.sent" if new else "post.already"
-        card.add(request.say(key, course=made.course_name, date=made.day, link=Markup(link)))
-    return card
+    return await post_now(request, course)

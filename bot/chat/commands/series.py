@@ -6,7 +6,8 @@ from discord import app_commands
 
 from bot.chat import completion
 from bot.chat.buttons.standings import table_message
-from bot.chat.commands.options import Name, Season
+from bot.chat.commands.options import ADMINS_ONLY, Name, Season
+from bot.chat.course_question import MAX_COURSES_UNASKED
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
 from bot.present.card import Card, note
@@ -21,7 +22,7 @@ from model.records import NonFinishers
 MAX_TABLES_AT_ONCE = 4
 Races = app_commands.Range[int, 1, MAX_RACES]
 
-group = app_commands.Group(name="series", description="…", extras={"admin": True})
+group = app_commands.Group(name="series", description="…", default_permissions=ADMINS_ONLY)
 
 
 @completion.completer
@@ -51,7 +52,8 @@ async def standings(
     found = await request.compute(
         choosing.to_show, request.context, when, series, asker.boats, said
     )
-    return [await table_message(request, each) for each in choosing.few(found, MAX_TABLES_AT_ONCE)]
+    at_most = MAX_TABLES_AT_ONCE if course or series or asker.boats else MAX_COURSES_UNASKED
+    return [await table_message(request, each) for each in choosing.few(found, at_most)]
 
 
 @group.command(name="set")

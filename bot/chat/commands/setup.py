@@ -6,12 +6,13 @@ from discord.app_commands import Choice, locale_str
 
 from bot.chat import completion
 from bot.chat.buttons.publish import publish_message, require_right_to_publish
-from bot.chat.commands.options import Name, Season
-from bot.chat.jobs.board import channel_problem
+from bot.chat.commands.options import ADMINS_ONLY, Name, Season
+from bot.chat.next_step import with_next_step
 from bot.chat.request import Request, manages_server
 from bot.chat.responding import Reply, responds
+from bot.chat.setting_up import change_settings, usable_channel_id
 from bot.languages import DEFAULT, languages
-from bot.present.status import notice_text, posting_day, status_card
+from bot.present.status import posting_day, role_needs_showing, status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings
 from bot.service.posting.timetable import timetable
@@ -25,7 +26,8 @@ _WEEKDAYS = [
 ]
 
 
-@app_commands.command(extras={"admin": True})
+@app_commands.command()
+@app_commands.default_permissions(ADMINS_ONLY)
 @app_commands.autocomplete(timezone=completion.timezone)
 @app_commands.choices(weekday=_WEEKDAYS)
 @app_commands.choices(
@@ -62,23 +64,18 @@ async def setup(
     if site:
         await require_right_to_publish(request)
     if channel:
-        given["channel_id"] = usable_channel_id(channel)
+        given["channel_id"] = usable_channel_id(request, channel.id)
     if role:
         given["role_id"] = _role_id(request, role)
-    if given:
-        await settings.change(request.context, given | {"contact_id": request.user_id})
-        request = await request.refreshed()
+    if given or site:
+        request = await change_settings(request, given)
     if site:
         return await publish_message(request)
-    return status_card(
-        request.say, await settings.status(request.context), await timetable(request.context)
-    )
-
-
-def usable_channel_id(channel: discord.TextChannel) -> int:
-    if problem := channel_problem(channel.guild, channel.id):
-        raise UserError("setup.refused", problem=notice_text(problem))
-    return channel.id
+    context = request.context
+    card = status_card(request.say, await settings.status(context), await timetable(context))
+    if given.get("role_id"):
+        card.sections.insert(0, [role_needs_showing(request.say, context.settings)])
+    return await with_next_step(request, card)
 
 
 def _role_id(request: Request, role: discord.Role) -> int | None:

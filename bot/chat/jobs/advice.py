@@ -1,50 +1,34 @@
-"""Looking, now and then, at whether a club would be better off with `form`."""
-
-import asyncio
-import datetime as dt
+"""Offering to remember last season, where the new one's results came with no admin at hand."""
 
 import discord
 
-from bot.chat.buttons.model import UseFormButton
 from bot.chat.jobs.telling import tell_an_admin
 from bot.chat.messages import Message, render
+from bot.chat.next_step import remember_button
 from bot.chat.request import club_voice
 from bot.present.card import Card
 from bot.service.admin import model_advice
 from bot.service.context import Service
 
-INTERVAL = dt.timedelta(hours=1)
-
 
 class Adviser:
-    """Suggests `form` to a club. Scoring is slow, so it is done hourly, after a new race."""
+    """Sends an admin the offer. It looks at a club again only when its results have changed."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._last_round = service.clock()
-        self._races_scored: dict[int, int] = {}
-        self._one_at_a_time = asyncio.Lock()
-
-    def start_round(self) -> bool:
-        """Begin a round and return True, unless it is too soon for another."""
-        now = self._service.clock()
-        if abs(now - self._last_round) < INTERVAL:
-            return False
-        self._last_round = now
-        return True
+        self._revisions_seen: dict[int, int] = {}
 
     async def advise(self, guild: discord.Guild) -> None:
         context = await self._service.context(guild.id)
-        races = len(context.results.races)
-        if not model_advice.is_open(context) or self._races_scored.get(guild.id) == races:
+        if self._revisions_seen.get(guild.id) == context.results.revision:
             return
-        async with self._one_at_a_time:
-            advice = await context.compute(model_advice.form_advice, context)
-        if advice:
+        if await model_advice.take_offer(context):
             say = club_voice(context.settings)
-            card = Card(say.show(guild.name), [[say("advice.form", **advice._asdict())]])
-            button = UseFormButton(f"use-form:{guild.id}", say.plain("advice.button"))
-            await tell_an_admin(guild, context.settings, await render(say, Message(card, [button])))
-        self._races_scored[guild.id] = races  # first, in case the disk cannot record the telling
-        if advice:
-            await model_advice.mark_told(context)
+            card = Card(say.show(guild.name), [[say("advice.offer")], [say("advice.once")]])
+            message = await render(say, Message(card, [remember_button(say, guild.id)]))
+            try:
+                await tell_an_admin(guild, context.settings, message)
+            except Exception:
+                await model_advice.put_offer_back(context)
+                raise
+        self._revisions_seen[guild.id] = context.results.revision

@@ -7,26 +7,16 @@ from contextlib import suppress
 import discord
 
 from bot.chat.buttons.post import PostButton, ResultsButton, post_buttons
+from bot.chat.channel_rights import channel_problem
 from bot.chat.messages import Message, Rendered, render
 from bot.chat.request import club_voice
 from bot.present.post import post_card
 from bot.service.context import Context
 from bot.service.posting.poster import Found
 from bot.service.posting.report import Report
-from storage.notices import Notice, Permission
 from storage.posts import Post
 
-PERMISSIONS = discord.Permissions(**{permission.value: True for permission in Permission})
 RECENT_MESSAGES = 100
-
-
-def channel_problem(guild: discord.Guild, channel_id: int) -> Notice | None:
-    channel = guild.get_channel(channel_id)
-    if not isinstance(channel, discord.TextChannel):
-        return Notice("channel", "notice.channel_gone")
-    granted = channel.permissions_for(guild.me)
-    missing = [permission for permission in Permission if not getattr(granted, permission)]
-    return Notice("channel", "notice.permissions", missing) if missing else None
 
 
 class ChannelBoard:
@@ -59,7 +49,7 @@ class ChannelBoard:
             if message.id <= post.after_message_id:
                 break
             if message.author == self._guild.me and message.id not in others:
-                ids = _button_ids(message)
+                ids = button_ids(message)
                 if wanted in ids:
                     return Found(message.id, ResultsButton.digest_among(ids))
         return None
@@ -91,6 +81,6 @@ class ChannelBoard:
         return await render(self._say, Message(card, buttons), self._context)
 
 
-def _button_ids(message: discord.Message) -> list[str]:
+def button_ids(message: discord.Message) -> list[str]:
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
     return [item.custom_id or "" for row in rows for item in row.children]

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import discord
 
+from bot.chat.channel_rights import channel_problem
 from bot.chat.jobs.advice import Adviser
-from bot.chat.jobs.board import ChannelBoard, channel_problem
+from bot.chat.jobs.board import ChannelBoard
 from bot.chat.jobs.telling import Teller, may_pass
 from bot.present.status import notice_text
 from bot.service import notices
@@ -68,8 +69,7 @@ class Rounds:
         await self._for_each_club(lambda guild: checking.check(self._service, self._web, guild.id))
 
     async def advise(self) -> None:
-        if self._adviser.start_round():
-            await self._for_each_club(self._adviser.advise)
+        await self._for_each_club(self._adviser.advise)
 
     async def keep_house(self) -> None:
         if self._is_connected():

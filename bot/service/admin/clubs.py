@@ -26,6 +26,12 @@ def server_named(name: str) -> int | None:
     return int(number) if number == name else -int(number)
 
 
+async def register(database: Database, server_id: int) -> None:
+    """Give a server an empty club, unless it has one."""
+    async with database.write() as sql:
+        await clubs.find_or_create(sql, server_id)
+
+
 async def attach_club(context: Context, name: str = LOCAL) -> None:
     """Give a club to the context's server. The server's own settings come first."""
     server_id = context.club.server_id

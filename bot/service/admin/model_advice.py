@@ -1,36 +1,64 @@
-"""Telling a club, once, that `form` has done better on its own races than the default."""
+"""Offering a club, once, to remember last season, so that its new one has odds from the start."""
 
-from typing import NamedTuple
-
-from bot.service.admin import settings
 from bot.service.context import Context
-from bot.service.forecasts.accuracy import both_models
-from bot.text import UserError
+from bot.service.forecasts.forecast import forecast_after
+from bot.service.results.club import CourseResults
+from model import forecaster_for
+from storage import clubs, posts
+from storage.posts import Post
 
 
-class Advice(NamedTuple):
-    """How much better `form` has done in a season."""
-
-    season: int
-    races: int
-    saving: float  # the share by which the log loss was lower
-
-
-def is_open(context: Context) -> bool:
-    return context.settings.model == "season" and not context.settings.told_of_form
+def is_worth_offering(context: Context) -> bool:
+    """Return whether a course has begun a season with no odds, where `form` would give it some."""
+    if context.settings.model == "form" or context.settings.told_of_form:
+        return False
+    return any(_would_gain_odds(context, course) for course in context.results.courses.values())
 
 
-def form_advice(context: Context) -> Advice | None:
-    """By the test that `/accuracy` shows. It is slow: two walks through the latest season."""
-    try:
-        own, form = both_models(context, None)
-    except UserError:  # nothing can be scored yet
-        return None
-    if own.verdict(own.advantage_over(form)) != "worse":
-        return None
-    saving = 1 - form.means["log_loss"] / own.means["log_loss"]
-    return Advice(own.seasons[-1], len(own.races), saving)
+def _would_gain_odds(context: Context, course: CourseResults) -> bool:
+    season = course.course.season_of(context.today)
+    afresh, remembering = (
+        forecast_after(course, len(course.races), season, forecaster)
+        for forecaster in (context.settings.forecaster, forecaster_for("form"))
+    )
+    return bool(afresh.races) and afresh.too_early and not remembering.too_early
 
 
-async def mark_told(context: Context) -> None:
-    await settings.change(context, {"told_of_form": True})
+async def take_offer(context: Context) -> bool:
+    """Return True if the caller is to make the offer. Nobody else will then be told to."""
+    return await context.compute(is_worth_offering, context) and await _set_told(context, True)
+
+
+async def put_offer_back(context: Context) -> None:
+    """Let an offer that could not be delivered be made again."""
+    await _set_told(context, False)
+
+
+async def _set_told(context: Context, told: bool) -> bool:
+    """Return whether this changed anything."""
+    async with context.database.write() as sql:
+        club = await clubs.find_or_create(sql, context.club.server_id)
+        await clubs.save_settings(sql, club.id, club.settings.with_values({"told_of_form": told}))
+    return club.settings.told_of_form != told
+
+
+async def remember_earlier_seasons(context: Context) -> None:
+    """Switch to `form`. If this season's last post went out with no odds, it now gets them."""
+    lacking_odds = await context.compute(
+        lambda: {c.id for c in context.results.courses.values() if _would_gain_odds(context, c)}
+    )
+    async with context.database.write() as sql:
+        club = await clubs.find_or_create(sql, context.club.server_id)
+        await clubs.save_settings(sql, club.id, club.settings.with_values({"model": "form"}))
+        made = await posts.of_club(sql, club.id)
+        for course_id in lacking_odds:
+            of_course = (post for post in made if post.course_id == course_id)
+            latest = max(of_course, key=lambda post: post.day, default=None)
+            if latest and _is_of_this_season(context, course_id, latest):
+                latest.history_digest = ""  # fits no results, so the next round rewrites the post
+                await posts.put(sql, club.id, latest)
+
+
+def _is_of_this_season(context: Context, course_id: str, post: Post) -> bool:
+    season_of = context.results.by_id[course_id].course.season_of
+    return season_of(post.day) == season_of(context.today)

@@ -43,6 +43,12 @@ async def status(context: Context) -> Status:
     return Status(context.settings, site_url(context.club), left_off, await links(context), current)
 
 
+def has_no_language_yet(settings: Settings) -> bool:
+    """Return whether none was chosen, and members have seen no post or page in the default one."""
+    is_public = settings.channel_id or settings.course_channels or settings.site
+    return "language" not in settings.model_fields_set and not is_public
+
+
 @cache
 def timezones() -> list[str]:
     return sorted(available_timezones())

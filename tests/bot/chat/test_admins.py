@@ -69,7 +69,9 @@ async def test_an_old_preview_expires(server, clock):
 async def test_the_role_gives_rights_but_not_over_itself_and_buttons_check_again(chat, server):
     role = server.guild.create_role("Results")
     officer = server.guild.add_member(chat.env.create_user("officer"), roles=[role])
-    await server.run("setup", role=role)
+    assert "Server Settings → Integrations" in text_of(await server.run("setup", role=role))
+    assert "results upload" not in officer.available_commands(server.channel)
+    await server.show_admin_commands(role)
     preview = await server.run("results upload", officer, file=("a.csv", weeks("A B").encode()))
     assert "Only a member with Manage Server" in text_of(
         await server.run("setup", officer, role=server.guild.default_role)

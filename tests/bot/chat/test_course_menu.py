@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.chat import last_message, text_of
+from tests.support.club import weeks
 
 COURSES = ["Bay", "Bay 2", "Cove", "*Lake*: @everyone", "Pond"]
 
@@ -82,9 +83,22 @@ async def test_rights_are_checked_again_when_the_choice_is_made(chat, ready):
     role = ready.guild.create_role("Scorers")
     scorer = ready.guild.add_member(chat.env.create_user("scorer"), roles=[role])
     await ready.run("setup", role=role)
+    await ready.show_admin_commands(role)
     question = await ready.run("courses set", scorer, season_start="October")
     await ready.run("setup", role=ready.guild.create_role("Others"))
     assert "That is for admins" in text_of(await choose(scorer, question, "Bay"))
+
+
+@pytest.mark.parametrize("command", ["fleet", "standings"])
+async def test_from_three_courses_a_member_with_no_boat_gets_the_menu(server, command):
+    await server.club.load(results_on(["Bay", "Cove"]))
+    both = await server.member.slash(server.channel, command)
+    assert len(both.followups) == 1
+    assert not both.response.ephemeral
+    await server.club.load(weeks("Eider Fulmar", course="Pond"))
+    assert sorted(offered(await server.run(command, server.member))) == ["Bay", "Cove", "Pond"]
+    await server.ask("iam", boat="Eider")
+    assert "Pond" in await server.ask(command)
 
 
 async def test_more_courses_than_one_menu_holds(server):

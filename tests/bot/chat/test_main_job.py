@@ -55,6 +55,10 @@ async def test_a_member_is_refused_every_admin_command(chat, server):
     }
     commands = [c for c in chat.bot.tree.walk_commands() if c.parent or c.name == "setup"]
     assert len(commands) >= 19
+    seen = server.member.available_commands(server.channel)
+    assert "odds" in seen
+    assert not {command.qualified_name for command in commands}.intersection(seen)
+    await server.show_admin_commands(server.guild.default_role)
     for command in commands:
         options = {p.name: needed[p.name] for p in command.parameters if p.required}
         reply = await server.run(command.qualified_name, server.member, **options)

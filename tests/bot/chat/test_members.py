@@ -51,6 +51,7 @@ async def test_autocomplete(sailing):
     assert len(await offered(sailing, "odds", "opponent", "", boat="Tina")) == 7
     assert await offered(sailing, "fleet", "course", "sh") == ["Short Course"]
     assert (await offered(sailing, "fleet", "date", "jun"))[0] == "2025-06-25"
+    await sailing.show_admin_commands(sailing.guild.default_role)
     assert await offered(sailing, "setup", "timezone", "copen") == ["Europe/Copenhagen"]
 
 
@@ -166,7 +167,9 @@ async def test_danish(chat, sailing, in_danish):
     )
     assert "Ingen båd hedder" in await sailing.ask("boat", boat="Zzyzx")
     assert "Farvetabel" in (await sailing.run("fleet")).attachments[0].description
-    assert "`/resultater fortryd`" in text_of(await sailing.run("help"))
+    assert "`/resultater fortryd`" in text_of(
+        await sailing.press(await sailing.run("help"), "For admins")
+    )
     assert labels_of(await sailing.preview(weeks("A B")))[1:] == ["Gem", "Skriv svaret", "Afbryd"]
 
 

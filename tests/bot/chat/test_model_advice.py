@@ -1,9 +1,8 @@
-"""The lottery safeguard as members see it, and the one-time advice to use `form`."""
+"""The lottery safeguard as members see it, and the one offer to remember last season."""
 
 import discord
 import pytest
 
-from bot.service.admin import model_advice
 from bot.service.forecasts import accuracy
 from model import forecaster_for
 from tests.support.chat import text_of
@@ -29,53 +28,62 @@ async def test_only_the_lottery_is_narrowed_and_only_by_default(server, data):
     assert "lottery" not in await server.ask("fleet", course=ECHO)
 
 
-async def an_hour_on(chat, clock):
-    clock.advance(hours=1)
+async def advise(chat):
     await chat.bot.rounds.advise()
     await chat.env.settle()
 
 
 @pytest.fixture
-async def advice(chat, server, clock):
-    """The same order every week: `form` knows that from last season, and `season` must learn it."""
+async def spring(server, clock):
+    """A club with last season's results, on the opening night of the new one."""
+    clock.set("2026-05-06 22:30")
     await server.set_up()
-    await server.club.load(weeks(*[ORDER] * 12, start="2025-05-07"), weeks(*[ORDER] * 10))
-    await an_hour_on(chat, clock)
-    channel = await chat.bot.create_dm(discord.Object(server.admin.id))
+    await server.club.load(weeks(*[ORDER] * 4, start="2025-05-07"))
+    return server
+
+
+@pytest.fixture
+async def offer(chat, spring):
+    await spring.club.load(weeks(ORDER))
+    await advise(chat)
+    channel = await chat.bot.create_dm(discord.Object(spring.admin.id))
     (message,) = [message async for message in channel.history()]
     return message
 
 
-async def test_an_admin_is_told_once_and_the_button_switches(chat, server, clock, advice):
-    assert "Over 7 races in 2026" in text_of(advice)
+async def test_the_offer_comes_once_and_gives_the_opening_night_odds(chat, spring, offer):
+    assert "Shall I remember last season?" in text_of(offer)
+    await chat.tick()
+    assert "% A" not in text_of(spring.posts()[0])
     await chat.restart()
-    await server.club.load(weeks(*[ORDER] * 11))
-    await an_hour_on(chat, clock)
-    assert len(await server.told()) == 1
-    assert "season model" in await server.ask("fleet")
-    await server.admin.user.click(advice, label="Switch to form")
-    assert "form model" in await server.ask("fleet")
+    await advise(chat)
+    assert len(await spring.told()) == 1
+    assert "Too early" in await spring.ask("fleet")
+    await spring.admin.user.click(offer, label="Remember last season")
+    assert "% A" in await spring.ask("fleet")
+    await chat.tick()
+    (post,) = spring.posts()
+    assert "% A" in text_of(post)
 
 
-async def test_one_who_is_no_longer_an_admin_cannot_switch(chat, server, advice):
+async def test_one_who_is_no_longer_an_admin_cannot_switch(chat, server, offer):
     member = await chat.bot.get_guild(server.guild.id).fetch_member(server.admin.id)
     await member.edit(roles=[])
-    pressed = await server.admin.user.click(advice, label="Switch to form")
+    pressed = await server.admin.user.click(offer, label="Remember last season")
     assert "for admins" in text_of(pressed.followups[-1])
-    assert "season model" in await server.ask("fleet")
+    assert "Too early" in await server.ask("fleet")
 
 
-async def test_no_advice_without_proof_and_no_scoring_without_a_new_race(
-    chat, server, clock, monkeypatch
-):
-    scored = []
-    form_advice = model_advice.form_advice
-    monkeypatch.setattr(model_advice, "form_advice", lambda c: scored.append(c) or form_advice(c))
-    await server.set_up()
-    await server.club.load(weeks(*[ORDER] * 6))
-    await chat.bot.rounds.advise()
-    assert not scored
-    await an_hour_on(chat, clock)
-    await an_hour_on(chat, clock)
-    assert len(scored) == 1
-    assert await server.told() == []
+@pytest.mark.parametrize(
+    "this_season",
+    [
+        pytest.param([], id="not begun"),
+        pytest.param([weeks(*[ORDER] * 3, start="2026-04-22")], id="has odds"),
+        pytest.param([weeks("K L M")], id="all boats are new"),
+    ],
+)
+async def test_no_offer_where_it_would_give_no_new_odds(chat, spring, this_season):
+    for file in this_season:
+        await spring.club.load(file)
+    await advise(chat)
+    assert await spring.told() == []

@@ -128,13 +128,6 @@ async def test_boats_further_down_get_a_word_once_each(post_on):
     assert mentioned == [["F", "G"], ["H", "I"], []]
 
 
-async def test_help_lists_an_admins_commands_to_admins_only(server):
-    for_members = await server.ask("help")
-    assert "`/picks`" in for_members
-    assert "`/results upload`" not in for_members
-    assert "`/results upload`" in text_of(await server.run("help"))
-
-
 async def test_buttons_for_namesakes_on_two_courses_name_the_course(server):
     await server.club.load(
         weeks(*FOUR), weeks(*FOUR, course="Sea", start="2026-05-09"), fleet_is="Sea=Sea"

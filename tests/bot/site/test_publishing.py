@@ -131,6 +131,7 @@ async def test_pages_follow_the_results_from_being_turned_on_until_turned_off(se
     await publish(server)
     assert not pages.exists()
     assert not links_of(await server.run("fleet"))
+    await server.show_admin_commands(server.guild.default_role)
     assert "for admins" in await server.ask("setup", site=True)
 
     set_application(server.chat, bot_public=False)
