@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.names import MAX_NAME_LENGTH, name_key, tidy
 from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.context import Context
-from bot.service.importing.which_boat import merge_of
+from bot.service.importing.boats.which_boat import merge_of
 from bot.service.results.boats import Boat, BoatIndex
 from bot.service.results.club import CourseResults
 from bot.service.results.duplicates import Duplicate, likely_duplicates

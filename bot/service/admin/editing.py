@@ -9,7 +9,7 @@ from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.admin.results import one_race
 from bot.service.context import Context
 from bot.service.forecasts.when import When, day_in_season
-from bot.service.importing.which_boat import new_entry
+from bot.service.importing.boats.which_boat import new_entry
 from bot.service.results.boats import BoatIndex
 from bot.service.results.changes import RaceChange, race_change
 from bot.service.results.club import ClubResults, CourseResults

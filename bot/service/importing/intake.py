@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from bot.names import MAX_NAME_LENGTH, free_id, name_key
 from bot.readers.source import Skipped, Source, SourceRace, SourceSeries
-from bot.service.importing import boat_questions
-from bot.service.importing.dating import FileDates
-from bot.service.importing.incoming import Incoming
+from bot.service.importing.boats.which_boat import EntryList
+from bot.service.importing.courses.scorings import sort_scorings
+from bot.service.importing.courses.which_course import CourseFinder
+from bot.service.importing.days.dating import FileDates
+from bot.service.importing.days.seasons import Dated, StrayDates, settle_season_start
+from bot.service.importing.matching.incoming import Incoming
 from bot.service.importing.pending import Pending
-from bot.service.importing.scorings import sort_scorings
-from bot.service.importing.seasons import Dated, StrayDates, settle_season_start
-from bot.service.importing.stating import CourseIntake
-from bot.service.importing.which_boat import EntryList
-from bot.service.importing.which_course import CourseFinder
+from bot.service.importing.review import boat_questions
+from bot.service.importing.stating.listings import CourseIntake
 from bot.service.results.combining import is_timed
 from bot.text import UserError
 from model.records import Entrant, Score

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
-from bot.service.importing.incoming import Incoming
-from bot.service.importing.known_races import KnownRaces
-from bot.service.importing.which_race import Matching
-from bot.service.importing.which_series import which_publication
+from bot.service.importing.matching.incoming import Incoming
+from bot.service.importing.matching.known_races import KnownRaces
+from bot.service.importing.matching.which_race import Matching
+from bot.service.importing.matching.which_series import which_publication
 from bot.service.results.club import ClubResults, CourseResults
 from storage.decisions import CourseMerge, RaceMerge, SeriesMerge, SeriesRef
 from storage.ledger import Ledger, Record

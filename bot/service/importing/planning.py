@@ -7,16 +7,16 @@ from dataclasses import replace
 
 from bot.readers import points
 from bot.readers.source import Source
-from bot.service.importing import asking, moving_classes, overruling
-from bot.service.importing.asking import TiedQuestion
 from bot.service.importing.draft import Draft
-from bot.service.importing.edits import settle_edits
-from bot.service.importing.effects import Effects
 from bot.service.importing.intake import MAX_BOATS, FileIntake, too_many_boats
 from bot.service.importing.pending import Held, Pending
 from bot.service.importing.plan import Plan
 from bot.service.importing.questions import Choice, OpenQuestionError, Question
-from bot.service.importing.series_questions import settle_discards
+from bot.service.importing.review import asking, moving_classes, unattended
+from bot.service.importing.review.asking import TiedQuestion
+from bot.service.importing.review.edits import settle_edits
+from bot.service.importing.review.effects import Effects
+from bot.service.importing.review.series_questions import settle_discards
 from bot.service.results.changes import is_unchanged
 from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.sheet import check_comparable
@@ -123,7 +123,7 @@ def _hold_for_an_admin(pending: Pending, effects: Effects, asked: Sequence[TiedQ
     written = pending.findings.written
     losing = effects.races_losing_a_boat()
     for race_id in effects.races.keys() & written.keys():
-        if reason := overruling.objection(pending, race_id, race_id in losing):
+        if reason := unattended.objection(pending, race_id, race_id in losing):
             pending.hold(written[race_id], reason)
     for question, race_ids in asked:
         if question.blocking:

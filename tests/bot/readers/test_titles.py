@@ -6,7 +6,7 @@ import random
 import pytest
 
 from bot.readers.source import Season
-from bot.service.importing.dating import FileDates
+from bot.service.importing.days.dating import FileDates
 from bot.service.importing.questions import Answers
 from model.records import Course
 from tests.bot.readers.reading import listed, order, orders, races, read

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.names import name_key, short_id
-from bot.service.importing.incoming import Incoming
+from bot.service.importing.matching.incoming import Incoming
 from bot.service.results.combining import is_timed
 from bot.service.results.races import RaceSources
 from storage.ledger import Ledger

@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 
 from bot.readers.cells import KNOWN_CODES
-from bot.service.importing import boat_questions
 from bot.service.importing.pending import Pending
 from bot.service.importing.plan import BoatInRace
+from bot.service.importing.review import boat_questions
 from bot.service.results.boats import Boat
 from bot.service.results.changes import RaceChange, race_change
 from bot.service.results.club import CourseResults

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.names import name_key
-from bot.service.importing.incoming import Incoming
+from bot.service.importing.matching.incoming import Incoming
 from bot.service.results.club import CourseResults
 from bot.service.results.combining import same_racing
 from model.records import Score

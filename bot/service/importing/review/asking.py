@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.names import name_key
-from bot.service.importing import boat_questions
-from bot.service.importing.edits import Edited
-from bot.service.importing.effects import Effects
 from bot.service.importing.pending import Pending
 from bot.service.importing.questions import NEW, SAME, Bulk, Choice, Question
-from bot.service.importing.series_questions import which_day
+from bot.service.importing.review import boat_questions
+from bot.service.importing.review.edits import Edited
+from bot.service.importing.review.effects import Effects
+from bot.service.importing.review.series_questions import which_day
 from bot.service.results.sheet import RaceSheet
 from bot.text import Text
 

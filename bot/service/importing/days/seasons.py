@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.names import name_key
 from bot.readers.source import Season, Source, SourceRace
-from bot.service.importing.dating import on_day, where
+from bot.service.importing.days.dating import on_day, where
 from bot.service.importing.questions import MID_YEAR, Answers, Choice, OpenQuestionError, Question
 from bot.service.results.club import CourseResults
 from bot.service.results.seasons import LONGEST_BREAK

@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 from bot.names import free_id, name_key
-from bot.service.importing.incoming import Incoming
+from bot.service.importing.matching.incoming import Incoming
 from bot.service.results.club import CourseResults
 from bot.service.results.publications import Publication
 from model.records import SeriesRules

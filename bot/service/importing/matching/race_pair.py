@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from bot.race_labels import label_key, race_number
-from bot.service.importing.comparing import compare
-from bot.service.importing.known_races import KnownRace
+from bot.service.importing.matching.comparing import compare
+from bot.service.importing.matching.known_races import KnownRace
 from storage.records import Edition
 
 RACES_A_DAY = 5

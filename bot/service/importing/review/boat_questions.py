@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from bot.names import is_placeholder, likely_misspelling, name_key
+from bot.service.importing.boats.which_boat import boat_question, merge_of
 from bot.service.importing.pending import Findings
 from bot.service.importing.questions import Bulk, Choice, Question
-from bot.service.importing.which_boat import boat_question, merge_of
 from bot.service.results.boats import Boat
 from bot.service.results.club import CourseResults
 from bot.service.results.duplicates import likely_duplicates

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from bot.names import name_key
 from bot.race_labels import label_key
-from bot.service.importing.comparing import Account, account_of
+from bot.service.importing.matching.comparing import Account, account_of
 from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.combining import by_boat
 from model.records import Result

@@ -7,8 +7,8 @@ from rapidfuzz import fuzz
 
 from bot.names import folded, name_key, words
 from bot.race_labels import label_key
-from bot.service.importing.incoming import Incoming
-from bot.service.importing.known_races import KnownRace
+from bot.service.importing.matching.incoming import Incoming
+from bot.service.importing.matching.known_races import KnownRace
 from bot.service.results.club import CourseResults
 from bot.service.results.publications import Publication
 

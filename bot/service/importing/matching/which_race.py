@@ -14,10 +14,10 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 
 from bot.names import name_key
 from bot.race_labels import label_key
-from bot.service.importing.comparing import FEWEST_FOR_PROOF, most_agree
-from bot.service.importing.incoming import Incoming
-from bot.service.importing.known_races import KnownRace, KnownRaces
-from bot.service.importing.race_pair import Pair
+from bot.service.importing.matching.comparing import FEWEST_FOR_PROOF, most_agree
+from bot.service.importing.matching.incoming import Incoming
+from bot.service.importing.matching.known_races import KnownRace, KnownRaces
+from bot.service.importing.matching.race_pair import Pair
 
 NEAR_DAYS = 2
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from bot.names import name_key
 from bot.readers.source import SourceRace
-from bot.service.importing.editions import as_stated, edition_of
-from bot.service.importing.incoming import Incoming
-from bot.service.importing.known_races import KnownRace, KnownRaces
-from bot.service.importing.listing_ids import ListingIds
-from bot.service.importing.own_export import is_stored_already
-from bot.service.importing.pasting import as_edits, replaces_a_paste
+from bot.service.importing.matching.incoming import Incoming
+from bot.service.importing.matching.known_races import KnownRace, KnownRaces
+from bot.service.importing.matching.race_pair import Pair
+from bot.service.importing.matching.which_race import Matching
+from bot.service.importing.matching.which_series import which_publication
 from bot.service.importing.pending import Doubt, Pending
-from bot.service.importing.race_pair import Pair
-from bot.service.importing.which_race import Matching
-from bot.service.importing.which_series import which_publication
+from bot.service.importing.stating.editions import as_stated, edition_of
+from bot.service.importing.stating.listing_ids import ListingIds
+from bot.service.importing.stating.own_export import is_stored_already
+from bot.service.importing.stating.pasting import as_edits, replaces_a_paste
 from bot.service.results.club import CourseResults
 from bot.service.results.combining import by_boat, same_racing, same_results
 from bot.service.results.publications import Publication

@@ -11,7 +11,8 @@ from bot.name_index import NameIndex
 from bot.names import MAX_NAME_LENGTH, free_id, name_key, words
 from bot.readers.dates import readings
 from bot.readers.source import Skipped, Source, SourceRace, SourceSeries
-from bot.service.importing.comparing import Comparison, account_of, compare, most_agree
+from bot.service.importing.courses.scorings import Scorings
+from bot.service.importing.matching.comparing import Comparison, account_of, compare, most_agree
 from bot.service.importing.pending import Pending
 from bot.service.importing.questions import (
     ALL,
@@ -20,7 +21,6 @@ from bot.service.importing.questions import (
     Question,
     plain_choices,
 )
-from bot.service.importing.scorings import Scorings
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.text import Text, UserError
