@@ -13,7 +13,7 @@ from bot.service.following import courses, dating, waiting
 from bot.service.following.reading import Read, digest, draft_of, racing_digest
 from bot.service.importing import uploads
 from bot.service.importing.draft import Draft
-from bot.service.importing.pending import HoldReason
+from bot.service.importing.holding import HoldReason
 from bot.service.importing.plan import Plan
 from bot.service.notices import wording_of
 from bot.text import Text, UserError

@@ -1,7 +1,5 @@
-"""The one way in for results: a Draft is planned, previewed, then saved.
+"""The one way in for results: an upload, a paste or a fetch is planned, previewed, then saved.
 
-    read -> settle (course, dates, boats) -> match -> state the listings -> combine -> plan
-
-`uploads` reads and saves, `intake` takes a file through the stages, and `planning` says what
-would come of it.
+`uploads` reads files into a `Draft` and saves its `Plan`. Start reading at `planning`, which takes
+the draft through the stages. Each stage has a folder, whose `__init__.py` holds its one function.
 """

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.readers.source import Skipped
-from bot.service.importing.pending import Held
+from bot.service.importing.holding import Held
 from bot.service.importing.questions import Bulk, Question
 from bot.service.results.boats import Boat
 from bot.service.results.changes import RaceChange

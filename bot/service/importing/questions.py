@@ -53,6 +53,7 @@ class Question:
     blocking: bool = True  # otherwise saving takes the cautious answer
     free_text: bool = False
     bulk: Bulk | None = None  # answering all at once takes its first choice
+    race_ids: Sequence[str] = ()  # the races that a fetch holds back until it is answered
 
 
 class OpenQuestionError(Exception):

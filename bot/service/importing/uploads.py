@@ -15,7 +15,7 @@ from bot.service.importing.draft import Draft
 from bot.service.importing.plan import Plan
 from bot.service.importing.planning import plan_import
 from bot.service.importing.questions import Answers, Bulk
-from bot.service.importing.review.series_questions import is_race_day
+from bot.service.importing.review.race_day import is_race_day
 from bot.text import UserError
 from bot.workers.progress import step
 from bot.workers.reading import read_safely, read_safely_at_any_size

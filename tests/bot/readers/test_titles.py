@@ -9,6 +9,7 @@ from bot.readers.source import Season
 from bot.service.importing.days.dating import FileDates
 from bot.service.importing.questions import Answers
 from model.records import Course
+from storage.decisions import FileHabits
 from tests.bot.readers.reading import listed, order, orders, races, read
 from tests.support.samples import sailwave_page
 from tests.support.workbooks import xlsx
@@ -383,7 +384,7 @@ def test_dates_with_no_year_stay_one_series_in_any_order(days, years, form):
     if form == "tables":
         lines = " / ".join(f"{day} / {FAST}" for day in days.split(","))
     source = read(f"Sunday Series 2023 / {lines}")
-    dates = FileDates(source, Answers(today=dt.date(2026, 1, 1)), {})
+    dates = FileDates(source, Answers(today=dt.date(2026, 1, 1)), FileHabits())
     found = {race.date: day.year for race, day in dates.of(races(source), Course("c", "Dinghies"))}
     assert [found[day] for day in days.split(",")] == years
 

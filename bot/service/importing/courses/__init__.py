@@ -1,0 +1,84 @@
+"""Stage 1: which course each fleet in a file is.
+
+`scorings` finds the fleets that score the same races twice. `which_course` then finds or opens a
+course for each fleet, and asks `likeness` how much a fleet has in common with a stored course.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from bot.names import name_key
+from bot.readers.source import Skipped, Source, SourceSeries
+from bot.service.importing.courses.scorings import Scorings, sort_scorings
+from bot.service.importing.courses.which_course import CourseFinder
+from bot.service.importing.findings import Findings
+from bot.service.importing.proposal import Proposal
+from bot.service.importing.questions import Answers
+from storage.decisions import FileHabits
+
+
+class CourseSeries(NamedTuple):
+    """A series as it was read, once its course is known."""
+
+    as_read: SourceSeries
+    is_division: bool = False  # it scores some of the boats of an overall result in the same file
+
+
+class FoundCourses(NamedTuple):
+    """A file's series by course id, and the parts of the file that were left out."""
+
+    series: dict[str, list[CourseSeries]]
+    findings: Findings
+
+
+def find_courses(proposal: Proposal, source: Source, answers: Answers) -> FoundCourses:
+    """Return the file's series by course. New courses and fleet titles join the proposal."""
+    scorings = sort_scorings(proposal.results(), source, answers)
+    skipped = [*source.skipped, *(Skipped("scorings", f) for f in sorted(scorings.left_out))]
+    if picked := set(map(name_key, scorings.picked)) - set(proposal.results().habits.scorings):
+        proposal.state(FileHabits(scorings=tuple(sorted(picked))))
+
+    fleets = _fleets_needing_a_course(source, scorings)
+    groups = _grouped_by_start(fleets, scorings)
+    names_its_fleets = all(series.fleet and not series.boat_class for series in source.series)
+    if answers.course and len(groups) > 1 and names_its_fleets:
+        skipped.append(Skipped("course", answers.course))  # it cannot name them all
+    finder = CourseFinder(proposal, source, answers, fleets)
+    course_ids: dict[str, str] = {}
+    for group in groups:
+        course_ids |= finder.courses_of(group, is_whole_file=len(groups) == 1)
+
+    by_course: dict[str, list[CourseSeries]] = defaultdict(list)
+    for key, fleet in fleets.items():
+        if key in course_ids:
+            by_course[course_ids[key]] += map(CourseSeries, fleet)
+            by_course[course_ids[key]] += _divisions_of(key, source, scorings)
+        else:
+            skipped.append(Skipped("scorings", fleet[0].fleet))
+    return FoundCourses(by_course, Findings(skipped=tuple(skipped)))
+
+
+def _fleets_needing_a_course(source: Source, scorings: Scorings) -> dict[str, list[SourceSeries]]:
+    """Return each fleet's series, by its title's key. A division follows its overall fleet."""
+    fleets = defaultdict(list)
+    for series in source.series:
+        if series.fleet not in scorings.left_out and series.fleet not in scorings.divisions:
+            fleets[name_key(series.fleet)].append(series)
+    return fleets
+
+
+def _grouped_by_start(fleets: dict[str, list[SourceSeries]], scorings: Scorings) -> list[list[str]]:
+    """Return the fleets' keys, with those that score the same starts together. Most are alone."""
+    groups = [[name_key(title) for title in siblings] for siblings in scorings.siblings]
+    grouped = {key for group in groups for key in group}
+    return groups + [[key] for key in fleets if key not in grouped]
+
+
+def _divisions_of(fleet_key: str, source: Source, scorings: Scorings) -> list[CourseSeries]:
+    """Return the file's series that score a part of this overall fleet."""
+    overall = scorings.divisions
+    return [
+        CourseSeries(series, is_division=True)
+        for series in source.series
+        if series.fleet in overall and name_key(overall[series.fleet]) == fleet_key
+    ]

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 
@@ -22,6 +22,7 @@ from bot.service.importing.questions import (
 )
 from bot.text import Text, UserError
 from model.records import Course
+from storage.decisions import FileHabits
 
 JUST_SAILED = dt.timedelta(days=7)
 MONTHS_BACK_AT_NEW_YEAR = 8  # a longer step back from one race to the next is a new year
@@ -37,13 +38,10 @@ def where(race: SourceRace) -> Text:
 class FileDates:
     """How one file's dates are to be read."""
 
-    def __init__(
-        self, source: Source, answers: Answers, corrected: Mapping[str, dt.date | None]
-    ) -> None:
-        """`corrected` is what admins have said that faulty dates mean, by `name_key`."""
-        self._source = source
+    def __init__(self, source: Source, answers: Answers, habits: FileHabits) -> None:
+        self.source = source
         self._answers = answers
-        self._corrected = {**corrected, **answers.dates}
+        self._corrected = {**habits.dates, **answers.dates}
         races = [race for series in source.series for race in series.races]
         self._order = answers.date_order or self._only_order(races)
         days = (self._day(race) for race in races if race.date)
@@ -51,7 +49,7 @@ class FileDates:
 
     def season_of_undated(self, race: SourceRace, course: Course) -> int:
         season, is_calendar_year = self._season(race)
-        day = self._answers.date or self._source.published
+        day = self._answers.date or self.source.published
         if is_calendar_year and day and day.year == season.year:
             return course.season_of(day)
         if season.year > self._answers.today.year:
@@ -72,7 +70,7 @@ class FileDates:
         latest = max(filter(None, found), default=dt.date.min)
         # "Frostbite 2026" may well begin in November 2025.
         runs_on = len({day.year for day in found if day}) > 1
-        if runs_on and latest > (self._source.published or self._answers.today):
+        if runs_on and latest > (self.source.published or self._answers.today):
             found = self._counted_from(races, course, 0 if self._answers.season else -1)
         if found == [None]:
             found = [self._answers.date]
@@ -107,7 +105,7 @@ class FileDates:
                 start = course.start_month if course.through_new_year else None
                 found.append(on_day(race, season.year + (day.month < (start or MID_YEAR)), day))
                 continue
-            is_next_year = day.month < first_month and (self._source.is_page or is_calendar_year)
+            is_next_year = day.month < first_month and (self.source.is_page or is_calendar_year)
             found.append(on_day(race, season.year + shift + is_next_year, day))
         return found
 
@@ -115,11 +113,11 @@ class FileDates:
         """The season that a race without a year is in, and whether that is just a year."""
         if stated := race.season or self._answers.season:
             return stated, False
-        heading = self._source.heading_season
+        heading = self.source.heading_season
         if heading and heading.through_new_year:
             return heading, False
         years = self._years
-        if years and (self._source.is_page or len(years) == 1):
+        if years and (self.source.is_page or len(years) == 1):
             return Season(max(years, key=lambda y: (years[y], Season(y) == heading))), True
         if self._answers.date:
             return Season(self._answers.date.year), True
@@ -149,8 +147,8 @@ class FileDates:
             raise UserError(
                 "import.mixed_dates", where=where(not_dmy), value=not_dmy.date, other=not_mdy.date
             )
-        if len(orders) > 1 and self._source.published:
-            orders = self._fitting_the_page(orders, races, self._source.published)
+        if len(orders) > 1 and self.source.published:
+            orders = self._fitting_the_page(orders, races, self.source.published)
         if len(orders) == 1:
             return orders[0]
         race = next(r for r in races if len({dates.readings(r.date)[o] for o in orders}) > 1)
@@ -162,7 +160,7 @@ class FileDates:
         self, orders: list[DateOrder], races: Sequence[SourceRace], published: dt.date
     ) -> list[DateOrder]:
         """No race follows the page's own date, and a page comes out just after its last race."""
-        season = self._answers.season or self._source.heading_season or Season(published.year)
+        season = self._answers.season or self.source.heading_season or Season(published.year)
 
         def last_race(order: DateOrder) -> tuple[int, int, int]:
             days = (dates.readings(race.date)[order] for race in races)

@@ -1,19 +1,15 @@
 """Whether a course's season runs through New Year, and dates that lie outside their season."""
 
 import datetime as dt
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.names import name_key
 from bot.readers.source import Season, Source, SourceRace
-from bot.service.importing.days.dating import on_day, where
 from bot.service.importing.questions import MID_YEAR, Answers, Choice, OpenQuestionError, Question
 from bot.service.results.club import CourseResults
-from bot.service.results.seasons import LONGEST_BREAK
-from bot.text import Text, UserError
+from bot.text import Text
 from model.records import Course
 
 CHRISTMAS_BREAK = dt.timedelta(days=45)  # at the longest
@@ -76,52 +72,3 @@ def _straddles(days: Collection[dt.date], new: Collection[dt.date]) -> bool:
         for earlier, later in pairwise(sorted(days))
         if earlier in new or later in new
     )
-
-
-class StrayDates:
-    """A date outside the season that its file is about has probably got the wrong year."""
-
-    def __init__(
-        self,
-        stored: CourseResults,
-        dated: Sequence[Dated],
-        source: Source,
-        answers: Answers,
-    ) -> None:
-        self._course = course = stored.course
-        self._answers = answers
-        self._stored = {each.as_published.date for each in stored.sources.values()}
-        seasons = Counter(course.season_of(day) for _, day in dated)
-        heading = source.heading_season and source.heading_season.year
-        usual = max(seasons, key=lambda season: (seasons[season], season == heading), default=None)
-        self._season = answers.season.year if answers.season else usual if source.is_page else None
-        self._run_of: dict[dt.date, set[int]] = {}  # the seasons touched by unbroken racing
-        run: set[int] = set()
-        for earlier, day in pairwise([dt.date.min, *sorted({day for _, day in dated})]):
-            run = run if day - earlier <= LONGEST_BREAK else set()
-            run.update((day.year, course.season_of(day)))
-            self._run_of[day] = run
-
-    def checked(self, race: SourceRace, day: dt.date) -> dt.date:
-        season = race.season.year if race.season else self._season
-        if race.date and season and season not in self._run_of[day]:
-            day = self._settled(race, day, season)
-        if day > self._answers.today:
-            raise UserError("import.future", where=where(race), value=race.date)
-        return day
-
-    def _settled(self, race: SourceRace, day: dt.date, season: int) -> dt.date:
-        year = day.year + season - self._course.season_of(day)
-        stored_in = {d.year for d in self._stored if d and (d.month, d.day) == (day.month, day.day)}
-        answer = self._answers.stray_dates
-        if answer == "fix" or (not answer and stored_in & {year, day.year} == {year}):
-            return on_day(race, year, day)
-        if answer == "keep" or day in self._stored or name_key(race.date) in self._answers.dates:
-            return day
-        choices = [
-            Choice("fix", Text("choice.fix_year", season=year)),
-            Choice("keep", Text("choice.keep_year", season=day.year)),
-        ]
-        name = self._course.season_name(season)
-        text = Text("ask.stray_date", where=where(race), date=day, season=name)
-        raise OpenQuestionError(Question("stray-dates", text, choices))

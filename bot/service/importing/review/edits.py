@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from bot.names import short_id
 from bot.race_labels import label_key
-from bot.service.importing.pending import Pending
+from bot.service.importing.draft import Draft
+from bot.service.importing.findings import Findings
+from bot.service.importing.proposal import Proposal
 from bot.service.results.club import CourseResults
 from bot.service.results.combining import racing_in
 from bot.service.results.races import RaceSources
@@ -21,12 +23,12 @@ class Edited(NamedTuple):
     republished: list[str]  # those of either kind whose published results have changed
 
 
-def settle_edits(pending: Pending) -> Edited:
+def settle_edits(proposal: Proposal, findings: Findings, draft: Draft) -> Edited:
     """State what the admin has answered. With nobody to ask, the edits stay."""
     edited = Edited([], [], [])
-    results = pending.results
-    keep = pending.answers.keep_edits
-    for race_id, listings in pending.findings.listings.items():
+    results = proposal.results()
+    keep = draft.answers.keep_edits
+    for race_id, listings in findings.listings.items():
         if race_id not in results.races:
             continue
         course = results.course_of_race(race_id)
@@ -34,18 +36,18 @@ def settle_edits(pending: Pending) -> Edited:
         if listings[0].author == "paste" or not _disagrees(course, sources, listings):
             continue
         version = _version(sources)
-        before = pending.before.sources_of(race_id) if race_id in pending.before.races else None
+        before = proposal.before.sources_of(race_id) if race_id in proposal.before.races else None
         is_as_before = before is not None and version == _version(before)
         if not is_as_before:
             edited.republished.append(race_id)
         known = {"", *(each.publication_id for each in (before.listings if before else ()))}
         only_repeats = is_as_before and listings[0].publication_id not in known
         if keep is False:
-            pending.state(EditsDropped(race_id))
-        elif version in sources.kept_against or only_repeats or pending.draft.is_unattended:
+            proposal.state(EditsDropped(race_id))
+        elif version in sources.kept_against or only_repeats or draft.is_unattended:
             edited.kept.append(race_id)
         elif keep:
-            pending.state(EditsKept(race_id, version))
+            proposal.state(EditsKept(race_id, version))
             edited.kept.append(race_id)
         else:
             edited.in_dispute.append(race_id)

@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterator, Sequence
 
 from bot.readers.cells import KNOWN_CODES
-from bot.service.importing.pending import Pending
+from bot.service.importing.boats.renamed import is_now_named_in_full
+from bot.service.importing.findings import Findings
 from bot.service.importing.plan import BoatInRace
-from bot.service.importing.review import boat_questions
 from bot.service.results.boats import Boat
 from bot.service.results.changes import RaceChange, race_change
-from bot.service.results.club import CourseResults
+from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.sheet import RaceSheet
 from model.records import Series
 
@@ -16,13 +16,19 @@ from model.records import Series
 class Effects:
     """The races that an upload holds, before and after, and what else its preview lists."""
 
-    def __init__(self, pending: Pending, courses_left: Container[str]) -> None:
+    def __init__(
+        self,
+        before: ClubResults,
+        after: ClubResults,
+        findings: Findings,
+        courses_left: Container[str],
+    ) -> None:
         """`courses_left` are those that a class has moved from, whose races lose its boats."""
-        self._findings = pending.findings
-        self._before = before = pending.before
-        self._after = after = pending.results
-        written = self._findings.written
-        taken = [key for key in written if not all(map(pending.is_held, written[key]))]
+        self._findings = findings
+        self._before = before
+        self._after = after
+        written = self._findings.as_read
+        taken = [key for key in written if not all(map(findings.is_held, written[key]))]
         self.races = {key: race_change(before, after, key) for key in taken if key in after.races}
         for key, race in before.races.items():
             if race.course_id in courses_left and key not in self.races:
@@ -62,7 +68,7 @@ class Effects:
         for boat, line in before.results.items() if before and after.results else ():
             if boat not in after.results and line.code != "DNC":
                 others = [each.entry_id for each in after.results.values()]
-                if not boat_questions.is_now_named_in_full(course, line.entry_id, others):
+                if not is_now_named_in_full(course, line.entry_id, others):
                     yield BoatInRace(boat, after)
 
     def _unlisted(self, change: RaceChange) -> Iterator[BoatInRace]:
@@ -81,9 +87,9 @@ class Effects:
         return [
             course.sheet(sources.race)
             for course in self.courses
-            for key in self._findings.pages & course.publications.keys()
+            for key in set(self._findings.page_ids) & course.publications.keys()
             for sources in course.publications[key].races
-            if sources.race.id not in self._findings.written and not sources.race.void
+            if sources.race.id not in self._findings.as_read and not sources.race.void
         ]
 
     def new_series(self) -> list[Series]:
@@ -111,7 +117,9 @@ class Effects:
     def read_as(self) -> dict[str, str]:
         names = {e: name for course in self.courses for e, name in course.boat_names.items()}
         return {
-            typed: names[entry] for typed, entry in self._findings.read_as.items() if entry in names
+            typed: names[entry]
+            for typed, entry in dict(self._findings.read_as).items()
+            if entry in names
         }
 
     def relisted(self) -> list[Boat]:

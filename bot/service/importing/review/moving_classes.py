@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from bot.names import identity
-from bot.service.importing.pending import Pending
-from bot.service.results.club import CourseResults
+from bot.service.importing.findings import Findings
+from bot.service.importing.proposal import Proposal
+from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.families import entries_in
 from storage.decisions import BoatMerge, BoatSplit, RaceEdit, Voiding
 from storage.ledger import Record
@@ -13,16 +14,18 @@ from storage.ledger import Record
 Moves = dict[tuple[CourseResults, CourseResults], dict[str, str]]
 
 
-def decisions_taken_along(pending: Pending, moves: Moves) -> Iterator[Record]:
+def decisions_taken_along(
+    before: ClubResults, findings: Findings, moves: Moves
+) -> Iterator[Record]:
     """Corrections, voids and decisions about boats, stated again for the new course."""
     for (old, new), race_ids in moves.items():
-        moved = _entries_moved(pending, old, new)
+        moved = _entries_moved(findings, old, new)
         for old_id, new_id in race_ids.items():
             sources = old.sources[old_id]
             ours = [each for each in sources.race.corrections if each.entry_id in moved]
             if ours:
                 yield RaceEdit(new_id, tuple(replace(c, entry_id=moved[c.entry_id]) for c in ours))
-            if sources.race.void and new_id not in pending.before.races:
+            if sources.race.void and new_id not in before.races:
                 yield Voiding(new_id)
         for decision in (each.record for each in old.family.about_boats):
             if moved.keys() >= set(entries_in(decision)):
@@ -32,22 +35,22 @@ def decisions_taken_along(pending: Pending, moves: Moves) -> Iterator[Record]:
                 yield replace(decision, entry_ids=tuple(moved[each] for each in decision.entry_ids))
 
 
-def moves_in(pending: Pending) -> Moves:
+def moves_in(proposal: Proposal, findings: Findings) -> Moves:
     """For each course that is left and the one that is joined, the races' new ids by their old."""
-    before = pending.before
+    before = proposal.before
     moves: Moves = {}
-    for listing in (each for own in pending.findings.listings.values() for each in own):
+    for listing in (each for own in findings.listings.values() for each in own):
         earlier = before.ledger.listing(listing.id)
         race = before.races.get(before.families.race_ids.now(earlier.race_id)) if earlier else None
         if race and race.course_id != before.families.course_ids.now(listing.course_id):
-            courses = before.by_id[race.course_id], pending.results.by_id[listing.course_id]
+            courses = before.by_id[race.course_id], proposal.results().by_id[listing.course_id]
             moves.setdefault(courses, {})[race.id] = listing.race_id
     return moves
 
 
-def _entries_moved(pending: Pending, old: CourseResults, new: CourseResults) -> Mapping[str, str]:
+def _entries_moved(findings: Findings, old: CourseResults, new: CourseResults) -> Mapping[str, str]:
     """The ids of the file's entries on the new course, by their ids on the old one."""
-    listings = (each for own in pending.findings.listings.values() for each in own)
+    listings = (each for own in findings.listings.values() for each in own)
     listed = {line.entry_id for each in listings for line in each.results}
     ours = {identity(e): key for key, e in new.roster.entrants.items() if key in listed}
     theirs = old.roster.entrants.items()

@@ -1,42 +1,100 @@
-"""Holding back a fetched race where it would overrule a person: an upload, a paste or an undo.
+"""The rules for a fetch with no admin at hand: what it holds back, and when it saves nothing.
 
-An edit needs nothing from here, as it is applied to whatever the site says.
+It never answers a question itself, and never overrules what a person has uploaded, pasted or
+undone. An edit needs no rule here, as it is applied to whatever the site says.
 """
 
-from bot.service.importing.pending import HoldReason, Pending
+import datetime as dt
+from collections.abc import Iterator, Sequence
+
+from bot.service.importing.draft import Draft
+from bot.service.importing.findings import Findings
+from bot.service.importing.holding import Held, HoldReason
+from bot.service.importing.questions import Question
+from bot.service.importing.review.effects import Effects
+from bot.service.results.changes import is_unchanged
 from bot.service.results.club import ClubResults
 from bot.service.results.combining import by_boat, combine, same_racing
 from bot.service.results.races import RaceSources
 from storage.records import Listing
 
 
-def objection(pending: Pending, race_id: str, loses_a_boat: bool) -> HoldReason | None:
-    """Why the race's new listings are for an admin to decide on, if they are."""
-    before = pending.before
-    after = pending.results
-    if race_id not in before.races:
-        return "undone" if _was_undone(pending, race_id) else None
+def races_to_hold(
+    before: ClubResults,
+    after: ClubResults,
+    findings: Findings,
+    effects: Effects,
+    questions: Sequence[Question],
+    draft: Draft,
+) -> Iterator[Held]:
+    """Yield the fetched races that would overrule a person, or that wait for an answer."""
+    losing_a_boat = effects.races_losing_a_boat()
+    for race_id in effects.races.keys() & findings.as_read.keys():
+        reason: HoldReason | None = None
+        if race_id in before.races:
+            listings = findings.listings[race_id]
+            reason = _objection(before, after, race_id, listings, race_id in losing_a_boat)
+        elif race_id in findings.undone_race_ids:
+            reason = "undone" if _was_undone(before, race_id, draft.followed_since) else None
+        if reason:
+            yield from (Held(race, reason) for race in findings.as_read[race_id])
+    for question in questions:
+        if question.blocking:
+            for race_id in question.race_ids:
+                races = findings.as_read.get(race_id, ())
+                yield from (Held(race, "question", question.text) for race in races)
+
+
+def changes_nothing(
+    before: ClubResults, after: ClubResults, effects: Effects, any_held: bool
+) -> bool:
+    """Return whether the fetch is not worth saving as a change."""
+    if any_held:
+        # An admin has undone a fetch, so its races are held. If the page's course and title were
+        # saved again at once, the admin's next undo would take back only those.
+        return all(change.is_same for change in effects.races.values())
+    # A fetch that repeats an upload is saved too, so that the site has the last word again.
+    takes_over = any(
+        _is_fetched(after, race_id) and not _is_fetched(before, race_id)
+        for race_id in effects.races
+    )
+    return not takes_over and is_unchanged(before, after)
+
+
+def _is_fetched(results: ClubResults, race_id: str) -> bool:
+    """Return whether the club has this race, and a followed site had the last word on it."""
+    return race_id in results.races and results.sources_of(race_id).as_published.is_fetched
+
+
+def _objection(
+    before: ClubResults,
+    after: ClubResults,
+    race_id: str,
+    listings: Sequence[Listing],
+    loses_a_boat: bool,
+) -> HoldReason | None:
+    """Return why an admin must decide on a stored race's new listings, or None to save them."""
     old = before.sources_of(race_id)
     new = after.sources_of(race_id)
-    then, now = (each.course_of_race(race_id).roster for each in (before, after))
-    boat_of = {**then.boat_of, **now.boat_of}
+    boat_of = {
+        **before.course_of_race(race_id).roster.boat_of,
+        **after.course_of_race(race_id).roster.boat_of,
+    }
     same_day = old.as_published.date in (None, new.as_published.date)
     if same_day and same_racing(old.as_published.results, new.as_published.results, boat_of):
         return None
-    ours = pending.findings.listings[race_id]
-    if any(
-        _repeats(listing, before.ledger.undone_listing(listing.id), boat_of) for listing in ours
-    ):
+    ledger = before.ledger
+    if any(_repeats(listing, ledger.undone_listing(listing.id), boat_of) for listing in listings):
         return "undone"
     is_addition = same_day and _only_adds(old, new, boat_of)
     if not is_addition and not _is_as_fetched(before, old):
-        known = (_repeats(each, before.ledger.listing(each.id), boat_of) for each in ours)
-        return "already_overruled" if all(known) else "differs"
+        seen = all(_repeats(listing, ledger.listing(listing.id), boat_of) for listing in listings)
+        return "already_overruled" if seen else "differs"
     return "boat_gone" if loses_a_boat else None
 
 
 def _is_as_fetched(results: ClubResults, sources: RaceSources) -> bool:
-    """Whether whatever people have saved since the last fetch leaves the race as it was."""
+    """Return whether the race was fetched, and nothing that people saved since has changed it."""
     race = sources.as_published
     fetched = list(sources.listings)
     while fetched and fetched[-1].author != "site":
@@ -47,20 +105,22 @@ def _is_as_fetched(results: ClubResults, sources: RaceSources) -> bool:
     return same_racing(combine(fetched, roster), race.results, roster.boat_of)
 
 
-def _was_undone(pending: Pending, race_id: str) -> bool:
-    """An upload that was undone before the link was followed says nothing of the site."""
-    if race_id not in pending.findings.undone:
-        return False
-    since = pending.draft.followed_since
-    race_ids = pending.before.families.race_ids
+def _was_undone(before: ClubResults, race_id: str, followed_since: dt.datetime | None) -> bool:
+    """Return whether an admin has undone a fetch of this race, or an upload of it while following.
+
+    An upload that was undone before the link was followed says nothing about the site.
+    """
+    id_now = before.families.race_ids.now
+    since = followed_since and followed_since.replace(microsecond=0)
     return any(
-        listing.author == "site" or (since and each.made.at >= since.replace(microsecond=0))
-        for each in pending.before.ledger.undone.values()
-        if isinstance(listing := each.record, Listing) and race_ids.now(listing.race_id) == race_id
+        listing.author == "site" or (since and statement.made.at >= since)
+        for statement in before.ledger.undone.values()
+        if isinstance(listing := statement.record, Listing) and id_now(listing.race_id) == race_id
     )
 
 
 def _repeats(listing: Listing, earlier: Listing | None, boat_of: dict[str, str]) -> bool:
+    """Return whether the listing has the same date and racing as the `earlier` one."""
     if not earlier or earlier.date != listing.date:
         return False
     unknown = {line.entry_id: line.entry_id for line in (*earlier.results, *listing.results)}
@@ -68,11 +128,14 @@ def _repeats(listing: Listing, earlier: Listing | None, boat_of: dict[str, str])
 
 
 def _only_adds(old: RaceSources, new: RaceSources, boat_of: dict[str, str]) -> bool:
-    """Such as another class of the same start, or the rest of a race that was typed in."""
-    had = by_boat((line for line in old.as_published.results if line.code != "DNC"), boat_of)
+    """Return whether the race only gains boats or times, and its stored boats keep their order.
+
+    An example is another class of the same start, or the full results of a race that was pasted.
+    """
+    stored = by_boat((line for line in old.as_published.results if line.code != "DNC"), boat_of)
     kept = [
-        line if had[boat].seconds else line._replace(seconds=None)
+        line if stored[boat].seconds else line._replace(seconds=None)
         for boat, line in by_boat(new.as_published.results, boat_of).items()
-        if boat in had
+        if boat in stored
     ]
-    return same_racing(had.values(), kept, boat_of)
+    return same_racing(stored.values(), kept, boat_of)

@@ -1,33 +1,74 @@
-"""What an upload says about a series as a whole."""
+"""The edition of a series: what an upload says about it as a whole, such as its title and table."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
-from bot.names import free_id, name_key
+from bot.names import MAX_NAME_LENGTH, free_id, name_key
+from bot.readers.source import Source
+from bot.service.importing.boats import ListedSeries
 from bot.service.importing.matching.incoming import Incoming
 from bot.service.results.club import CourseResults
+from bot.service.results.combining import is_timed
 from bot.service.results.publications import Publication
-from model.records import SeriesRules
+from model.records import Entrant, Entry, SeriesRules
 from storage.records import Edition
 
 RACES_AHEAD_FOR_A_LENGTH = 2  # a scorer who adds next week's race has not said that it is the last
+MAX_TITLE_LENGTH = MAX_NAME_LENGTH - 20  # leaves room for a division's name, or a number
+
+
+def as_incoming(
+    listed: ListedSeries, entry_of: Mapping[Entrant, Entry], source: Source, is_fetched: bool
+) -> Incoming:
+    """Return the series as `matching` takes it: its listings, and an edition with no id yet."""
+    series = listed.dated.as_read
+    listings = listed.listings
+    if is_fetched:
+        listings = [replace(listing, author="site") for listing in listings]
+    # An export joins the names of a race's series with "|", so no name may hold one.
+    name = series.title.replace("|", "/")[:MAX_TITLE_LENGTH].strip()
+    if listed.dated.is_division:
+        name = f"{name}, {series.fleet.replace('|', '/')}".strip(", ")[:MAX_NAME_LENGTH]
+    classes = {line.boat_class for listing in listings for line in listing.results}
+    is_exported_class = source.exported and series.title in classes
+    has_every_race = len(listings) == len(series.races)
+    table = series.table if has_every_race else {}
+    edition = Edition(
+        publication_id="",
+        sailed=0,
+        course_id=listings[0].course_id,
+        title=name_key(series.title),
+        name=name,
+        fleet=series.fleet,
+        boat_class=series.title if is_exported_class else series.boat_class,
+        timed=any(is_timed(listing.results) for listing in listings),
+        high_points=series.high_points,
+        table={entry_of[who].id: line for who, line in table.items() if who in entry_of},
+        ranked_on=series.ranked_on,
+        discards=series.discards if has_every_race else None,
+        rules=series.rules,
+        race_days=listed.dated.days_to_come,
+    )
+    return Incoming(edition, listings, source.is_page, source.exported)
 
 
 def edition_of(
     incoming: Incoming,
     stored: Publication | None,
     course: CourseResults,
-    taken: Container[str],
-    called_new: bool,
+    used_ids: Container[str],
+    starts_again: bool,
 ) -> Edition | None:
-    """With its publication's id and name. A new one gets an id that is not `taken`.
+    """Return the incoming edition with the id and name of its publication, `stored` or new.
 
-    None for bare results and pastes: races in no series form one by themselves.
+    Return None for a paste, and for results with no title, points or rules: such races count in
+    the course's own series. `starts_again` says that an undated race with a stored one's label is
+    another race, so that an untitled file begins a second series.
     """
     edition = incoming.edition
     is_scored = any(listing.scores for listing in incoming.listings)
     has_rules = edition.discards is not None or edition.rules != SeriesRules()
-    is_named = bool(edition.title or called_new or (stored and stored.latest.name))
+    is_named = bool(edition.title or starts_again or (stored and stored.latest.name))
     if incoming.listings[0].author == "paste" or not (is_named or is_scored or has_rules):
         return None
     if stored:
@@ -35,35 +76,47 @@ def edition_of(
         name = latest.name if edition.title in stored.titles else edition.name
         return replace(edition, publication_id=stored.id, course_id=latest.course_id, name=name)
     season = incoming.listings[0].season
-    untitled = (p for p in course.publications.values() if not p.latest.name)
-    if not edition.name and (called_new or any(p.season == season for p in untitled)):
+    untitled = (other for other in course.publications.values() if not other.latest.name)
+    if not edition.name and (starts_again or any(other.season == season for other in untitled)):
         edition = replace(edition, name=f"{course.name} (2)")
     kind = course.id, season, edition.title, name_key(edition.fleet), edition.timed
-    return replace(edition, publication_id=free_id(repr(kind), taken))
+    return replace(edition, publication_id=free_id(repr(kind), used_ids))
 
 
-def as_stated(
+def as_saved(
     edition: Edition,
     stored: Publication | None,
-    has: set[str],
-    stated: set[str],
-    had: set[str],
+    races_in_file: set[str],
+    races_saved: set[str],
+    races_before: set[str],
 ) -> Edition:
-    """Its table and discards hold only if no race is held back or lacking.
+    """Return the edition with only what is true of the series as it will be stored.
 
-    The sets hold the races that the file has, those that it states, and those that were stored.
+    Its table holds only if all of the file's races are saved, and the series has no others. Its
+    discards hold only if no new race is held back. The three sets are of race ids.
     """
-    days = edition.race_days
-    planned = max(edition.rules.races or 0, len(has | had) + len(days))
-    ahead = len(set(days)) if days else planned - len(has | had)
-    has_length = stored is not None and any(each.record.rules.races for each in stored.editions)
-    is_believed = ahead >= RACES_AHEAD_FOR_A_LENGTH or (
-        has_length and bool(days or edition.rules.races)
-    )
+    races_after = races_saved | races_before
+    table_holds = races_saved == races_in_file and races_in_file >= races_before
     return replace(
         edition,
-        sailed=len(stated | had),
-        table=edition.table if stated == has >= had else {},
-        discards=edition.discards if has <= stated | had else None,
-        rules=replace(edition.rules, races=planned if is_believed else None),
+        sailed=len(races_after),
+        table=edition.table if table_holds else {},
+        discards=edition.discards if races_in_file <= races_after else None,
+        rules=replace(
+            edition.rules, races=_length(edition, stored, len(races_in_file | races_before))
+        ),
     )
+
+
+def _length(edition: Edition, stored: Publication | None, races_sailed: int) -> int | None:
+    """Return the number of races that the series will have, or None if the file does not show it.
+
+    It must list races on two days ahead, unless an earlier edition has already given a length.
+    """
+    days = edition.race_days
+    planned = max(edition.rules.races or 0, races_sailed + len(days))
+    ahead = len(set(days)) if days else planned - races_sailed
+    had_length = stored is not None and any(old.record.rules.races for old in stored.editions)
+    lists_a_programme = bool(days or edition.rules.races)
+    is_believed = ahead >= RACES_AHEAD_FOR_A_LENGTH or (had_length and lists_a_programme)
+    return planned if is_believed else None

@@ -1,0 +1,82 @@
+"""What the stages have found out, apart from their records. The review makes the plan from it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+from bot.readers.source import Skipped, SourceRace
+from bot.service.importing.holding import Held
+from bot.service.importing.questions import Question
+from bot.workers.once import once
+from storage.records import Listing
+
+
+class TakenRace(NamedTuple):
+    """A race as it was read, and the listing that it became."""
+
+    race: SourceRace
+    listing: Listing
+
+
+class Doubt(NamedTuple):
+    """A race in the file that may be a stored one."""
+
+    listing: Listing
+    stored_id: str
+    has_same_results: bool
+
+
+class BoatQuestion(NamedTuple):
+    """A question about a boat, with the id of the entry that raised it."""
+
+    question: Question
+    entry_id: str
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What one stage has found out or, added together with `+`, what several have."""
+
+    skipped: tuple[Skipped, ...] = ()
+    held: tuple[Held, ...] = ()
+    boat_questions: tuple[BoatQuestion, ...] = ()
+    # Each name that was taken to mean a boat of another name, with the id of that boat's entry.
+    read_as: tuple[tuple[str, str], ...] = ()
+    taken: tuple[TakenRace, ...] = ()  # every race that was matched or found to be new
+    doubts: tuple[Doubt, ...] = ()
+    undone_race_ids: tuple[str, ...] = ()  # of the taken races that only undone changes list
+    page_ids: tuple[str, ...] = ()  # of the publications that came as whole pages with a title
+    # An entry's id, once for each stored race in which it is a new finisher.
+    newcomers: tuple[str, ...] = ()
+    # The ids of a newcomer and of a stored entry, once for each race in which the newcomer has
+    # that entry's result. It is the sign of a boat that the scorer has renamed.
+    same_results: tuple[tuple[str, str], ...] = ()
+
+    def __add__(self, later: "Findings") -> "Findings":
+        names = (field.name for field in fields(self))
+        return Findings(*(getattr(self, name) + getattr(later, name) for name in names))
+
+    @once
+    def listings(self) -> Mapping[str, list[Listing]]:
+        """Return the listings by race id. A race has several if two series or classes list it."""
+        by_race = defaultdict(list)
+        for _, listing in self.taken:
+            by_race[listing.race_id].append(listing)
+        return dict(by_race)
+
+    @once
+    def as_read(self) -> Mapping[str, list[SourceRace]]:
+        """Return the taken races as their files have them, by race id."""
+        by_race = defaultdict(list)
+        for race, listing in self.taken:
+            by_race[listing.race_id].append(race)
+        return dict(by_race)
+
+    def is_held(self, race: SourceRace) -> bool:
+        """Return whether this very race is held, and not just one with equal results."""
+        return id(race) in self._held_races
+
+    @once
+    def _held_races(self) -> set[int]:
+        return {id(held.race) for held in self.held}
