@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bot.service.results.combining import Lines, Roster, by_boat, combine
 from bot.service.results.corrections import corrected
 from bot.service.results.races import RaceSources
-from bot.service.results.rescoring import moved_points
 from model.finishing import finishing_order
 from model.records import Result, Score, SeriesRace
+from model.rescoring import moved_points
 from storage.records import Edition, Listing
 
 
