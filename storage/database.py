@@ -9,6 +9,7 @@ import aiosqlite
 
 from storage import backup, schema
 from storage.errors import StorageError, reporting_faults
+from storage.upgrading import upgrade
 
 Connection = aiosqlite.Connection
 TRIAL_BYTES = 100_000  # more than a post or a race night needs
@@ -29,11 +30,8 @@ def _prepare(path: Path) -> None:
     backup.require_present(path)
     if not path.exists():
         path.touch(mode=0o600)
-    version = schema.checked_version(path)
-    if 0 < version < len(schema.MIGRATIONS):
-        backup.before_upgrade(path, version)
-    if version < len(schema.MIGRATIONS):
-        schema.migrate(path)
+    if schema.checked_version(path) < len(schema.MIGRATIONS):
+        upgrade(path)
 
 
 class Database:

@@ -142,7 +142,7 @@ async def test_old_files_fill_in_what_format_1_lacked_and_double_nothing(old):
 
 KILLED_AT_STATEMENT = """
 import os, pathlib, sqlite3, sys
-from storage import schema
+from storage.upgrading import upgrade
 
 connect = sqlite3.connect
 left = int(sys.argv[2])
@@ -159,7 +159,7 @@ def counting(*arguments, **options):
     return connection
 
 sqlite3.connect = counting
-schema.migrate(pathlib.Path(sys.argv[1]))
+upgrade(pathlib.Path(sys.argv[1]))
 print(-left)
 """
 
