@@ -36,8 +36,8 @@ def _corrected_line(line: Result, correction: Correction) -> Result:
         # To give a place or a time to a boat that had DNF says that she finished after all.
         reinstated = (correction.place or correction.seconds) and not allows_finish(line.code)
         code = "" if reinstated else line.code
-    elif code == "RDG" and line.finished:  # rule A6.2: redress moves no other boat
-        code = REDRESS_TO_A_FINISHER
+    elif code == "RDG" and line.finished and not correction.gives_up_place:
+        code = REDRESS_TO_A_FINISHER  # rule A6.2: redress moves no other boat
     return line._replace(
         code=code,
         place=(correction.place or line.place) if allows_finish(code) else None,

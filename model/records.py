@@ -117,6 +117,7 @@ class Correction:
     points: float | None = None
     removed: bool = False
     boat_class: str = ""  # for a boat that it adds to the race
+    gives_up_place: bool = False  # redress as format 2 gave it, which moves the others up
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class RaceEdit:
     corrections: tuple[Correction, ...] = ()
     date: dt.date | None = None
     label: str | None = None
+    is_in_listings: bool = False  # it is not applied again to listings that include edits
 
 
 @dataclass(frozen=True)

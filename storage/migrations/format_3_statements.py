@@ -2,16 +2,33 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from typing import Any
 
 from storage.migrations import format_2_records as format_2
+from storage.migrations.format_2_edits import (
+    HeldRace,
+    RaceEdit,
+    edits_between,
+    replay_gives,
+    summed_up_edits,
+)
 from storage.migrations.format_2_records import Edit, Json, Records, name_id, name_key
 
 Rows = list[list[Any]]
 Record = tuple[str, Json]  # its kind and its fields
 Statements = dict[str, Record | None]  # by key, in order. None says that there is no such record
+
+
+@dataclass
+class _StatedRace:
+    """What has been stated about a race so far."""
+
+    listed: HeldRace  # as its listings have it
+    edits_in_listings: list[RaceEdit]
+    later_edits: list[RaceEdit] = field(default_factory=list)  # which are replayed on them
 
 
 class HistoryTranslator:
@@ -24,6 +41,8 @@ class HistoryTranslator:
         self._parts: dict[str, dict[str, Record]] = defaultdict(dict)  # as last stated
         self._series_of: dict[str, set[str]] = defaultdict(set)  # by race
         self._races_of: dict[str, set[str]] = defaultdict(set)  # by series
+        self._races: dict[str, _StatedRace] = {}
+        self._boat_of = {key: entry["boat"] for key, entry in self._entries.items()}
         self._stated: Statements = {}
 
     def statements(self, kind: str, edit: Edit) -> Statements:
@@ -55,6 +74,7 @@ class HistoryTranslator:
                 if record:
                     self.records[table][key] = record
         self._entries |= {key: each for key, each in edit["entries"].items() if each}
+        self._boat_of |= {key: each["boat"] for key, each in edit["entries"].items() if each}
         for key, member in edit["series_races"].items():
             series_id, _, race_id = key.partition("/")
             change = set.add if member else set.discard
@@ -156,22 +176,22 @@ class HistoryTranslator:
         members = [key.partition("/")[::2] for key in edit["series_races"]]
         touched = {*edit["races"], *(race_id for _, race_id in members)}
         series_ids = {*edit["series"], *(series_id for series_id, _ in members)}
-        is_one_race = len(touched) == 1 and kind in ("edit", "import")
+        relisted = {key for key in touched if not self._follow_edits(key, old["races"].get(key))}
+        if any(entry for entry in old["entries"].values()):  # boats may have been merged or split
+            edited = (key for key, stated in self._races.items() if stated.later_edits)
+            relisted.update(key for key in edited if key in races and not self._replays(key))
+        is_one_race = len(touched) == 1 and kind in ("edit", "import") and not relisted
         if is_one_race and _is_corrected(old["races"].get(key := min(touched)), races.get(key)):
-            self._state(f"decisions/{key}", _decisions(races[key]))
+            self._state_decisions(key)
             return
         republished = series_ids if kind == "import" else set()
         held = {race_id for series_id in republished for race_id in self._races_of[series_id]}
-        relisted = {race_id for _, race_id in members}
-        relisted.update(
-            key for key, was in old["races"].items() if _is_relisted(was, races.get(key))
-        )
         for race_id in sorted(
-            touched | held, key=lambda key: races.get(key, {}).get("position", 0)
+            touched | held | relisted, key=lambda key: races.get(key, {}).get("position", 0)
         ):
             part = f"listings/{race_id}"
             if race_id in relisted:
-                self._state(part, self._listings(races[race_id]) if race_id in races else {})
+                self._list_as_held(race_id)
                 series_ids |= self._series_of[race_id]
             for key, record in self._parts[part].items():  # an upload states all that it holds
                 publication_id = record[1]["publication_id"]
@@ -179,9 +199,7 @@ class HistoryTranslator:
                     not publication_id and race_id in held | relisted
                 ):
                     self._stated[key] = record
-            self._state(
-                f"decisions/{race_id}", _decisions(races[race_id]) if race_id in races else {}
-            )
+            self._state_decisions(race_id)
         listed = {each[1].get("publication_id") for each in self._stated.values() if each}
         for series_id in sorted(series_ids, key=self._series_order):
             series = self.records["series"].get(series_id)
@@ -189,10 +207,70 @@ class HistoryTranslator:
             self._state(f"editions/{series_id}", editions, again=series_id in listed)
             self._state(f"settings/{series_id}", self._settings(series) if series else {})
 
+    def _held(self, race_id: str) -> HeldRace:
+        """Return the race as format 2 holds it now."""
+        members = self.records["series_races"]
+        series_ids = self._series_of[race_id] & self.records["series"].keys()
+        return HeldRace(
+            self.records["races"][race_id], {key: members[f"{key}/{race_id}"] for key in series_ids}
+        )
+
+    def _follow_edits(self, race_id: str, old: Json | None) -> bool:
+        """Note the edits that have led from the `old` race to the present one, if it changed.
+
+        Return whether its listings can stay as they are.
+        """
+        race = self.records["races"].get(race_id)
+        stated = self._races.get(race_id)
+        if not race or not stated:
+            return False
+        edits = edits_between(old, race, self._boat_of) if old else []
+        if edits is None:
+            stated.edits_in_listings = []
+            stated.later_edits = summed_up_edits(race)
+            return False
+        stated.later_edits += edits
+        held = self._held(race_id)
+        if not _is_headed_as_listed(held, stated.listed):
+            return False
+        if not stated.later_edits:
+            return held.members == stated.listed.members
+        return self._replays(race_id)
+
+    def _replays(self, race_id: str) -> bool:
+        """Return whether the race's listings and edits give what format 2 holds now."""
+        stated = self._races[race_id]
+        held = self._held(race_id)
+        series = self.records["series"]
+        return replay_gives(held, stated.listed, stated.later_edits, self._boat_of, series)
+
+    def _list_as_held(self, race_id: str) -> None:
+        """State the race's listings as format 2 holds it now, with any edits already in them."""
+        race = self.records["races"].get(race_id)
+        stated = self._races.pop(race_id, None)
+        listings = {}
+        if race:
+            edits = summed_up_edits(race)
+            if stated:
+                edits = stated.edits_in_listings + stated.later_edits
+            self._races[race_id] = _StatedRace(self._held(race_id), edits)
+            listings = self._listings(race, includes_edits=bool(edits))
+        self._state(f"listings/{race_id}", listings)
+
+    def _state_decisions(self, race_id: str) -> None:
+        """State what is new in the race's edits, and in whether it is void."""
+        race = self.records["races"].get(race_id)
+        edits = _edits(race_id, self._races[race_id]) if race else {}
+        # Edits apply in the order stated, so if an earlier one differs, all are stated again.
+        earlier = self._parts[f"edits/{race_id}"]
+        again = any(edits.get(key) != record for key, record in earlier.items())
+        self._state(f"edits/{race_id}", edits, again)
+        self._state(f"decisions/{race_id}", _heading_edits_and_voiding(race) if race else {})
+
     def _series_order(self, series_id: str) -> tuple[str, str]:
         return self.records["series"].get(series_id, {}).get("name", ""), series_id
 
-    def _listings(self, race: Json) -> dict[str, Record]:
+    def _listings(self, race: Json, includes_edits: bool) -> dict[str, Record]:
         """One for each series, and a bare one unless those say all that the race does."""
         series_ids = sorted(self._series_of[race["id"]] & self.records["series"].keys())
         members = [self.records["series_races"][f"{each}/{race['id']}"] for each in series_ids]
@@ -217,6 +295,7 @@ class HistoryTranslator:
             if own in ids.values():
                 own += "+"
             each["id"] = ids.get(each["publication_id"]) or (spare.pop(0) if spare else own)
+            each["includes_edits"] = includes_edits
         return {f"Listing/{each['id']}": ("Listing", each) for each in listings}
 
     def _says_the_order(self, listings: list[Json], race: Json) -> bool:
@@ -234,10 +313,12 @@ class HistoryTranslator:
             if key not in member["scores"]
         }
         lines = []
-        for entry_id in member["scores"]:
+        for entry_id in sorted(
+            member["scores"]
+        ):  # of a boat's two codes, format 2 showed the first
             line = by_entry.get(entry_id) or spare.pop(self._entries[entry_id]["boat"], None)
             lines.append([entry_id, *(line[1:] if line else ("DNC", None, None, ""))])
-        scores = list(member["scores"].values())
+        scores = [member["scores"][line[0]] for line in lines]
         return lines, scores if any(points is not None for points, _ in scores) else []
 
     def _editions(self, series: Json) -> dict[str, Record]:
@@ -346,24 +427,25 @@ def _published_heading(race: Json) -> tuple[str | None, str]:
 
 
 def _is_corrected(old: Json | None, new: Json | None) -> bool:
-    """Whether an admin's edit is all that has changed, and has the same effect in format 3."""
+    """Return whether an admin has edited or pasted over the race, as against uploading it."""
     if not old or not new or new["corrections"]["kept_against"]:
         return False
-    added = [
-        each for each in new["corrections"]["boats"] if each not in old["corrections"]["boats"]
-    ]
-    if any(each["code"] == "RDG" for each in added):  # which moved the other boats up
-        return False
     is_moved = (old["date"], old["label"]) != (new["date"], new["label"])
-    return bool(added or (is_moved and new["corrections"]["published_as"]))
+    return is_moved or old["corrections"]["boats"] != new["corrections"]["boats"]
 
 
-def _is_relisted(old: Json | None, new: Json | None) -> bool:
-    return (
-        not old
-        or not new
-        or any(old[name] != new[name] for name in old if name not in ("void", "saved"))
-    )
+def _is_headed_as_listed(held: HeldRace, listed: HeldRace) -> bool:
+    """Return whether a race's listings still hold, leaving its results and points aside."""
+    names = ["course_id", "position", "start", "publisher_ids", "typed"]
+    date, _ = _published_heading(held.race)
+    if date == held.race["date"]:  # otherwise these two follow from the edited date
+        names += ["season", "published"]
+
+    def heading(race: Json, members: Mapping[str, Json]) -> object:
+        labels = {key: member["label"] for key, member in members.items()}
+        return _published_heading(race), labels, [race[name] for name in names]
+
+    return heading(*held) == heading(*listed)
 
 
 def _listing(race: Json, lines: Rows, scores: Rows, member: Json | None) -> Json:
@@ -385,14 +467,25 @@ def _listing(race: Json, lines: Rows, scores: Rows, member: Json | None) -> Json
     }
 
 
-def _decisions(race: Json) -> dict[str, Record]:
+def _edits(race_id: str, stated: _StatedRace) -> dict[str, Record]:
+    """Return the records of the edits to a race's results, in order."""
+    return {
+        f"RaceEdit/{race_id}/{number}": (
+            "RaceEdit",
+            {
+                "race_id": race_id,
+                "corrections": list(map(asdict, edit)),
+                "is_in_listings": number < len(stated.edits_in_listings),
+            },
+        )
+        for number, edit in enumerate(stated.edits_in_listings + stated.later_edits)
+    }
+
+
+def _heading_edits_and_voiding(race: Json) -> dict[str, Record]:
+    """Return the records that give a race its edited date and label, and that make it void."""
     race_id = race["id"]
     records: dict[str, Record] = {}
-    classes = {line[0]: line[4] for line in race["results"]}
-    for each in race["corrections"]["boats"]:
-        correction = each | {"boat_class": classes.get(each["entry_id"], "")}
-        edit = {"race_id": race_id, "corrections": [correction]}
-        records[f"RaceEdit/{race_id}/{each['entry_id']}"] = "RaceEdit", edit
     for name, published in zip(("date", "label"), _published_heading(race), strict=True):
         if race[name] != published:
             records[f"RaceEdit/{race_id}/{name}"] = (

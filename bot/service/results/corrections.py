@@ -27,6 +27,7 @@ def summed_up(corrections: Iterable[Correction], boat_of: Mapping[str, str]) -> 
                 place=new.place if moved else old.place,
                 seconds=new.seconds or old.seconds,
                 points=new.points if moved or new.points is not None else old.points,
+                gives_up_place=(old if new.code is None else new).gives_up_place,
             )
         summed[boat_of[new.entry_id]] = new
     return list(summed.values())

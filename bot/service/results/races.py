@@ -24,13 +24,22 @@ class RaceSources:
     as_published: Race  # before any admin's edit
     stated: Sequence[Statement[Listing]]  # oldest first
     listings: Sequence[Listing]  # the same, with short names read in full
-    edits: Sequence[RaceEdit]
+    edits: Sequence[RaceEdit]  # that stand, in the order made
     kept_against: frozenset[str]  # the published versions that an admin has overruled
 
     @property
     def is_typed(self) -> bool:
         """Whether it has been pasted, and is in no file yet."""
         return all(listing.author == "paste" for listing in self.listings)
+
+    @property
+    def edits_to_apply(self) -> list[RaceEdit]:
+        """Return its edits, but for those that the upgrade from format 2 left in its listings.
+
+        Those apply again once a source has listed the race anew.
+        """
+        included = all(listing.includes_edits for listing in self.listings)
+        return [edit for edit in self.edits if not (included and edit.is_in_listings)]
 
 
 def work_out_races(
@@ -126,20 +135,21 @@ def _decided(
                 edits.clear()
             case Voiding(void=void):
                 race = replace(race, void=void)
-    for edit in edits:
+    sources = replace(sources, edits=edits, kept_against=frozenset(kept_against))
+    for edit in sources.edits_to_apply:
         race = _edited(course, race, edit, roster)
-    return replace(sources, race=race, edits=edits, kept_against=frozenset(kept_against))
+    if edits:
+        corrections = (correction for edit in edits for correction in edit.corrections)
+        race = replace(race, corrections=tuple(summed_up(corrections, roster.boat_of)))
+    return replace(sources, race=race)
 
 
 def _edited(course: Course, race: Race, edit: RaceEdit, roster: Roster) -> Race:
+    """Return the race with one edit's date, label and results."""
     if edit.date:
         race = replace(race, date=edit.date, season=course.season_of(edit.date), published=None)
-    return replace(
-        race,
-        label=edit.label or race.label,
-        results=corrected(race.results, edit.corrections, roster.boat_of),
-        corrections=tuple(summed_up([*race.corrections, *edit.corrections], roster.boat_of)),
-    )
+    results = corrected(race.results, edit.corrections, roster.boat_of)
+    return replace(race, label=edit.label or race.label, results=results)
 
 
 class _Labels:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.service.results.combining import Lines, Roster, by_boat, combine
-from bot.service.results.corrections import corrected
+from bot.service.results.corrections import corrected, summed_up
 from bot.service.results.races import RaceSources
 from model.finishing import finishing_order
 from model.records import Result, Score, SeriesRace
@@ -56,7 +56,7 @@ def series_race(
         if not each.scores and each.publication_id in ("", edition.publication_id)
     ]
     published = as_published(scored, roster)
-    if later or sources.race.corrections:
+    if later or any(edit.corrections for edit in sources.edits_to_apply):
         before = combine([each for each in listings if each not in later], roster)
         published = _corrected(published, by_boat(before, roster.boat_of), sources, edition, roster)
     return SeriesRace(
@@ -73,7 +73,8 @@ def _corrected(
     now = _as_they_now_are(was, before, sources, edition, boat_of)
     points = {boat: published.scores[line.entry_id].points for boat, line in was.items()}
     worth = moved_points(points, was, now, edition.high_points)
-    for correction in sources.race.corrections:
+    corrections = (correction for edit in sources.edits_to_apply for correction in edit.corrections)
+    for correction in summed_up(corrections, boat_of):
         if correction.points is not None:
             worth[boat_of[correction.entry_id]] = correction.points
     second_entries = [
@@ -99,7 +100,7 @@ def _as_they_now_are(
     if finishing_order(was) != finishing_order({b: before[b] for b in finishers & before.keys()}):
         # The series has an order of its own, as under other handicaps.
         results = tuple(was.values())
-        for edit in sources.edits:
+        for edit in sources.edits_to_apply:
             ours = [c for c in edit.corrections if boat_of.get(c.entry_id) in {*was, *added}]
             results = corrected(results, ours, boat_of)
         return by_boat(results, boat_of)

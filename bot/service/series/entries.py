@@ -136,7 +136,16 @@ class Entries:
 
     def _race(self, race: RaceSheet, scores: Mapping[str, Score]) -> RaceToScore:
         lines = self._lines(race, scores)
-        order = order_for_points({str(number): line for number, line in lines.items()})
+        gave_up_place = {
+            self._boat_of[each.entry_id] for each in race.race.corrections if each.gives_up_place
+        }
+        order = order_for_points(
+            {
+                str(number): line
+                for number, line in lines.items()
+                if line.finished or self._boat_of[line.entry_id] not in gave_up_place
+            }
+        )
         return RaceToScore(
             order=[int(tie[0]) if len(tie) == 1 else tuple(map(int, tie)) for tie in order],
             codes={

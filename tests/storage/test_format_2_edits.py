@@ -1,0 +1,57 @@
+"""Races that were edited under format 2 come through the upgrade as they were."""
+
+import json
+import lzma
+import sqlite3
+from contextlib import closing
+
+from bot.service.admin import undoing
+from bot.service.context import Service
+from bot.service.forecasts.when import Moment
+from bot.service.series.standings import every_series
+from storage.database import Database
+from tests.storage.test_formats import FORMATS, opened, written
+from tests.support.club import Club, order_of, weeks
+
+HISTORIES = FORMATS / "2-histories.json.xz"  # from write_2_histories.py, which is beside it
+EDITED = ["Brant Eider Coot Diver", "Coot Auk Brant Diver Eider", "Brant Coot Diver Eider"]
+
+
+async def races_and_points(club):
+    """The same as `write_2_histories.py` takes from the release."""
+    context = await club.context()
+    seen = {}
+    for course in context.results.courses.values():
+        for race in course.races:
+            codes = {boat: line.code for boat, line in race.results.items() if line.code}
+            seen[race.title] = [order_of(race), codes]
+        for standings in every_series(context, Moment(course, 2026, None)):
+            seen[f"{course.name}: {standings.name}"] = {
+                line.name: [score.points for score in line.scores] for line in standings.lines
+            }
+    return seen
+
+
+async def test_random_histories_open_undo_and_redo_as_released(tmp_path, clock):
+    released = json.loads(lzma.decompress(HISTORIES.read_bytes()))
+    with closing(sqlite3.connect(tmp_path / "old.db")) as sql:
+        sql.executescript(released["dump"])
+    async with Database.open(tmp_path / "old.db") as database:
+        for seed, shown in enumerate(released["clubs"], start=1):
+            club = Club(Service(database, clock), seed)
+            standing = [c for c in await undoing.history(await club.context()) if not c.undone]
+            for change, expected in zip(standing, shown["undoing"], strict=False):
+                assert await races_and_points(club) == expected, f"seed {seed}"
+                await club.undo(change.id)
+            for expected in reversed(shown["undoing"][:-1]):
+                await club.redo()
+                assert await races_and_points(club) == expected, f"seed {seed}"
+
+
+async def test_races_that_were_edited_twice_keep_their_order(tmp_path, clock, data):
+    path = written(tmp_path / "old.db", data / "databases/format-2-edited.sql")
+    async with opened(path, clock) as club:
+        assert await club.orders() == EDITED
+        await club.load(weeks(*["Auk Brant Coot Diver Eider"] * 4), edits="keep")
+        assert (await club.orders())[:3] == EDITED
+        assert (await club.races())[2].results["Auk"].code == "RDG"
