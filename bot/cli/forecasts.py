@@ -1,5 +1,6 @@
 """The fleet's odds, and one boat's season."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -59,11 +60,15 @@ async def fleet(
         terminal.show_json(fleet_json(found))
     else:
         terminal.show(cards)
-    terminal.save_charts(cards, chart)
+    saved = terminal.save_charts(cards, chart)
     if picture:
+        for_members = terminal.voice(default=context.settings.language)
         moments = [_as_posted(each.forecast) for each in found]
-        pictures = [picture_card(terminal.voice(), context, each, lineups) for each in moments]
-        terminal.save_charts(pictures, picture)
+        pictures = [picture_card(for_members, context, each, lineups) for each in moments]
+        saved |= terminal.save_charts(pictures, picture)
+    for path, card in saved.items():
+        line = terminal.voice()("share.saved", path=str(path), title=card.title)
+        print(line, file=sys.stderr if json else sys.stdout)
 
 
 def _as_posted(forecast: Forecast) -> Moment:

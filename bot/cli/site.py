@@ -29,7 +29,8 @@ async def site(
 ) -> None:
     """Write the club's web pages into FOLDER, with index.html at the top."""
     context = await read_club(server, model)
-    context.results.require_results()
+    if not context.club.id:  # a wrong database must not empty the folder of a club's pages
+        context.results.require_results()
     write_site(context, folder, folder_url(url))
 
 

@@ -36,14 +36,18 @@ def show(cards: Sequence[Card], chart: Path | None = None) -> None:
     save_charts(cards, chart)
 
 
-def save_charts(cards: Sequence[Card], path: Path | None) -> None:
-    """Save the cards' charts, if a path is given. A second goes to `name-2.png`, and so on."""
-    if not path:
-        return
-    charts = [card.chart for card in cards if card.chart]
-    for number, chart in enumerate(charts, start=1):
-        target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
-        target.write_bytes(chart.draw())
+def save_charts(cards: Sequence[Card], path: Path | None) -> dict[Path, Card]:
+    """Save the cards' charts, if a path is given, and return each file with its card.
+
+    A second goes to `name-2.png`, and so on.
+    """
+    saved: dict[Path, Card] = {}
+    for card in cards:
+        if path and card.chart:
+            target = path.with_stem(f"{path.stem}-{len(saved) + 1}") if saved else path
+            target.write_bytes(card.chart.draw())
+            saved[target] = card
+    return saved
 
 
 def show_json(value: object) -> None:

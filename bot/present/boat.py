@@ -40,7 +40,7 @@ def profile_card(say: Voice, profile: Profile) -> Card:
             why_against_the_record(say, rival),
         )
     if profile.progress:
-        card.add(say("progress.heading"), *(_progress(say, each) for each in profile.progress))
+        card.add(say("progress.heading"), *(progress_line(say, each) for each in profile.progress))
     elif places:
         card.add(say("progress.too_early"))
     if profile.outings:
@@ -114,7 +114,7 @@ def _why_no_odds(say: Voice, profile: Profile) -> list[str]:
     return [too_few(say, profile.fleet), last_season_hint(say, forecast)]
 
 
-def _progress(say: Voice, progress: Improvement) -> str:
+def progress_line(say: Voice, progress: Improvement) -> str:
     if progress.is_noise:
         verdict = say("progress.noise")
     else:

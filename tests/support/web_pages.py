@@ -5,8 +5,9 @@ import os
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from bot.languages import language_for
 from bot.present.site import sections
-from tests.support.club import ENGLISH
+from bot.present.voice import Voice
 
 
 def needed(found, name):
@@ -17,7 +18,9 @@ def needed(found, name):
 
 
 async def write_pages(club, folder, url=""):
-    sections.write_pages(ENGLISH, await club.context(), folder, url)
+    context = await club.context()
+    say = Voice(language_for(context.settings.language), discord=False)
+    sections.write_pages(say, context, folder, url)
 
 
 def page(folder, name):

@@ -58,11 +58,12 @@ def link_to(say: Voice, context: Context, course_id: str, page: str) -> Buttons:
 
 
 def link_to_course(say: Voice, context: Context, forecast: Forecast) -> Buttons:
-    return _link_in_season(say, context, forecast, course_page(forecast.course, forecast.season))
+    page = course_page(forecast.results.id, forecast.season)
+    return _link_in_season(say, context, forecast, page)
 
 
 def link_to_boat(say: Voice, context: Context, forecast: Forecast, boat: str) -> Buttons:
-    page = boat_page(forecast.course, forecast.season, boat)
+    page = boat_page(forecast.results, forecast.season, boat)
     return _link_in_season(say, context, forecast, page)
 
 
@@ -73,7 +74,7 @@ def link_to_odds(say: Voice, context: Context, odds: Odds) -> Buttons:
     if odds.boats:
         return link_to_boat(say, context, odds.boats[0].forecast, odds.boats[0].boat)
     (pair,) = odds.pairs
-    page = chooser_page(pair.forecast.course, pair.forecast.season, pair.boat, pair.opponent)
+    page = chooser_page(pair.forecast.results, pair.forecast.season, pair.boat, pair.opponent)
     return _link_in_season(say, context, pair.forecast, page)
 
 
@@ -85,5 +86,5 @@ def _link_in_season(say: Voice, context: Context, forecast: Forecast, page: str)
 def post_extras(say: Voice, context: Context, course: CourseResults, day: dt.date) -> Buttons:
     """For under a post."""
     share = ShareButton(f"share:{course.id}:{day}", say("share.button"))
-    page = course_page(course.name, course.course.season_of(day))
+    page = course_page(course.id, course.course.season_of(day))
     return [share, *link_to(say, context, course.id, page)]

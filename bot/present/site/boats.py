@@ -1,44 +1,30 @@
-"""A boat's web page, and its answers for the page on which two boats are chosen."""
+"""A boat's web page, and the figures at its top, which the front page shows for one's own boat."""
 
-import json
 from collections.abc import Iterator, Sequence
-from functools import partial
-from math import nan
 from typing import NamedTuple
 
-from bot.present import charts
-from bot.present.card import Chart
-from bot.present.common import interval, record, short_of_finishes
-from bot.present.odds import why_against_the_record
+from bot.present.boat import progress_line
 from bot.present.series_columns import rank_text
-from bot.present.site.pages import PageWriter, Picture
+from bot.present.site.matchups import chooser_answers, in_words, rivals_chart
+from bot.present.site.pages import PageWriter, Picture, script
+from bot.present.site.previews import LinkPreview
 from bot.present.site.tables import SeriesView
+from bot.present.standings import goal_text
 from bot.present.voice import Voice
-from bot.service.forecasts.forecast import Chance, Matchup
-from bot.service.site.addresses import boat_page, slug
+from bot.service.forecasts.forecast import Matchup
+from bot.service.members.progress import progress
+from bot.service.site.addresses import boat_id, race_page
 from bot.service.site.folder import SiteFile
 from bot.service.site.seasons import CourseSeason, OddsAfter
 
-RIVALS_DRAWN = 4
 
+class Fact(NamedTuple):
+    """A figure about a boat, as in "No. 3 of 15", with a link to the page that it is from."""
 
-class Side(NamedTuple):
-    """One boat's chance against another, in words."""
-
-    share: float
-    chance: str
-    interval: str
-    odds: str
-
-
-class WordedMatchup(NamedTuple):
-    """A matchup in words."""
-
-    opponent: str
-    sides: list[Side]  # the boat's and the opponent's; none under the three-finish rule
-    record: str
-    first: str  # the boat's chance when the pair first had odds, if that was before today's
-    notes: list[str]
+    figure: str
+    about: str
+    page: str
+    note: str = ""
 
 
 class SeasonSummary(NamedTuple):
@@ -57,97 +43,94 @@ def boat_files(
     matchups: Sequence[Matchup],
     days: Sequence[OddsAfter],
     series: Sequence[SeriesView],
-    preview: str,
 ) -> Iterator[SiteFile]:
     say = writer.say
-    name = boat_page(season.course.name, season.year, boat)
-    duels = [_duel(say, matchup, days) for matchup in matchups]
-    yield _answers(name, boat, duels)
-    picture = Picture.beside(name, _rivals_chart(say, boat, matchups, days))
+    name = season.boat_page(boat)
+    worded = [in_words(say, matchup, days) for matchup in matchups]
+    yield chooser_answers(season, boat, worded)
+    chart = rivals_chart(say, boat, matchups, days) if season.is_current else None
+    picture = Picture.beside(name, chart)
     if picture:
         yield picture.file
-    next_race = season.fleet.next_race
-    rated = [duel for duel in duels if duel.sides]
+    summary = _summary(season, boat)
+    wins = say("web.wins", wins=summary.wins) if summary.wins else say("web.results")
+    finishes = Fact(say("web.finished", finishes=summary.finishes), wins, f"{name}#results")
+    facts = [*_ranks(say, season, boat, series), *_next_race(say, season, boat), finishes]
+    rows = [(fact.about, fact.figure) for fact in facts[:-1]] + [(finishes.figure, "")]
+    rated = [each for each in worded if each.sides]
     outings = [race for race in reversed(season.races) if boat in race.results]
     yield from writer.pages(
         "boat",
         name,
         max(len(rated), len(outings)),
+        LinkPreview(boat, writer.with_club(season.title), rows) if season.is_recent else None,
         season=season,
-        preview=preview,
         boat=boat,
-        summary=_summary(season, boat),
-        series=[(view, row) for view in series for row in view.rows if row.line.boat == boat],
-        next_race=next_race.chances.get(boat) if next_race else None,
+        seasons=[(s.name, s.boat_page(boat)) for s in season.course_seasons if boat in s.boats],
+        scorings=[(s.course.name, s.boat_page(boat)) for s in season.scorings if boat in s.boats],
+        summary=summary,
+        facts=facts,
+        improving=_improving(say, season, boat) if season.is_recent else [],
         duels=rated,
-        unrated=[duel.opponent for duel in duels if not duel.sides],
+        unrated=[each.opponent for each in worded if not each.sides],
         picture=picture,
         outings=outings,
-        earlier=[_summary(each, boat) for each in season.earlier_seasons() if boat in each.boats],
+        earlier=[_summary(each, boat) for each in season.earlier_seasons if boat in each.boats],
     )
 
 
-def _duel(say: Voice, matchup: Matchup, days: Sequence[OddsAfter]) -> WordedMatchup:
-    forecast = matchup.forecast
-    pair = matchup.boat, matchup.opponent
-    notes: list[str] = [say("web.record_is", record=record(say, matchup))]
-    if not matchup.chance:
-        notes += [short_of_finishes(say, forecast, b) for b in pair if b in forecast.waiting]
-        return WordedMatchup(matchup.opponent, [], record(say, matchup), "", notes)
-    sides = [_side(say, matchup.chance), _side(say, matchup.chance.reversed())]
-    first = ""
-    if day := next((day for day in days[:-1] if day.chances.keys() >= set(pair)), None):
-        first = say.show(day.chances[matchup.boat][matchup.opponent], "chance")
-        when = _day_label(say, day)
-        notes.append(say("web.moved", boat=pair[0], first=first, when=when, last=sides[0].chance))
-    notes.append(why_against_the_record(say, matchup))
-    return WordedMatchup(
-        matchup.opponent, sides, record(say, matchup), first, list(filter(None, notes))
-    )
+def my_boat_script(season: CourseSeason) -> str:
+    return f"{season.folder}/my-boat.js"
 
 
-def _side(say: Voice, chance: Chance) -> Side:
-    share = chance.probability
-    figures = say.show(share, "chance"), interval(say, chance), say.show(share, "odds")
-    return Side(round(share, 2), *figures)
+def my_boat_file(say: Voice, season: CourseSeason, running: Sequence[SeriesView]) -> SiteFile:
+    """Return how each boat stands. The front page loads it for a visitor with a boat here."""
+    boats = {}
+    for boat in sorted(season.boats):
+        facts = [
+            *_latest_race(say, season, boat),
+            *_ranks(say, season, boat, running),
+            *_next_race(say, season, boat),
+        ]
+        boats[boat_id(season.course, boat)] = {
+            "name": boat,
+            "page": season.boat_page(boat),
+            "facts": [fact._asdict() for fact in facts],
+        }
+    return script(my_boat_script(season), "fleetoddsStanding", season.folder, boats)
 
 
-def _answers(page: str, boat: str, duels: Sequence[WordedMatchup]) -> SiteFile:
-    """A script rather than JSON, which a browser would not load from a disk."""
-    answers = {
-        slug(duel.opponent): {"sides": [side._asdict() for side in duel.sides], "notes": duel.notes}
-        for duel in duels
-    }
-    arguments = ",".join(json.dumps(each, separators=(",", ":")) for each in (slug(boat), answers))
-    return SiteFile(
-        f"{page.removesuffix('.html')}.js", f"fleetoddsAnswers({arguments});\n".encode()
-    )
+def _latest_race(say: Voice, season: CourseSeason, boat: str) -> Iterator[Fact]:
+    race = season.latest_race
+    if place := race.places.get(boat):
+        figure = say("web.rank_of", rank=place, boats=len(race.places))
+        yield Fact(figure, say.race(race), race_page(race))
 
 
-def _day_label(say: Voice, day: OddsAfter) -> str:
-    race = day.race
-    return say.show(race.date, "day") if race.date else say.label(race.label_in_series)
+def _ranks(
+    say: Voice, season: CourseSeason, boat: str, series: Sequence[SeriesView]
+) -> Iterator[Fact]:
+    for view in series:
+        if line := view.standings.line_of(boat):
+            goal = view.standings.racing_for(line) if view.has_chances else None
+            yield Fact(
+                say("web.rank_of", rank=rank_text(line), boats=len(view.rows)),
+                view.heading,
+                season.series_page(view.standings.series),
+                goal_text(say, goal) if goal else "",
+            )
 
 
-def _rivals_chart(
-    say: Voice, boat: str, matchups: Sequence[Matchup], days: Sequence[OddsAfter]
-) -> Chart | None:
-    days = [day for day in days if boat in day.chances]
-    rivals = tuple(
-        charts.ChanceLine(
-            matchup.opponent,
-            tuple(day.chances[boat].get(matchup.opponent, nan) for day in days),
-            say.show(matchup.chance.probability, "chance"),
-        )
-        for matchup in matchups[:RIVALS_DRAWN]
-        if matchup.chance
-    )
-    if len(days) < 2 or not rivals:
-        return None
-    titles = charts.Titles(boat, say("web.rivals_chart"))
-    labels = tuple(_day_label(say, day) for day in days)
-    alt = say("web.rivals_alt", boat=boat, rivals=[f"{each.name} {each.now}" for each in rivals])
-    return Chart(partial(charts.lines, titles, labels, rivals), alt)
+def _next_race(say: Voice, season: CourseSeason, boat: str) -> Iterator[Fact]:
+    odds = season.fleet.next_race
+    if odds and boat in odds.chances:
+        figure = say.show(odds.chances[boat], "chance")
+        yield Fact(figure, say("web.to_win_next"), f"{season.page}#next")
+
+
+def _improving(say: Voice, season: CourseSeason, boat: str) -> list[str]:
+    lines = [progress_line(say, each) for each in progress(season.forecast, boat)]
+    return lines or [say("progress.too_early")]
 
 
 def _summary(season: CourseSeason, boat: str) -> SeasonSummary:

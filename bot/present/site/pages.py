@@ -1,9 +1,10 @@
 """Filling in the templates. Every value is escaped, so that users' text stays text."""
 
+import json
 import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +13,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.present import common
 from bot.present.card import Chart
+from bot.present.site.downloads import ODDS_CSV, spreadsheet_name
+from bot.present.site.previews import LinkPreview
 from bot.present.voice import Voice
 from bot.service.site import addresses
 from bot.service.site.folder import SiteFile, digest_of
 
 MAX_PAGE_BYTES = 150_000
+RETIRED_IDS = "retired-ids.js"
 HERE = Path(__file__).parent
 
 
@@ -31,7 +35,7 @@ class Picture(NamedTuple):
         """The chart as SVG, named after its page."""
         if not chart:
             return None
-        return cls(SiteFile(f"{page.removesuffix('.html')}.svg", chart.draw("svg")), chart.alt)
+        return cls(SiteFile(beside(page, "svg"), chart.draw("svg")), chart.alt)
 
 
 @dataclass(frozen=True)
@@ -53,16 +57,22 @@ class PageWriter:
                 url=self.url,
                 page=name,
                 link=partial(_link, folder),
+                spreadsheet=spreadsheet_name(self.say),
                 **values,
             )
         )
         return SiteFile(name, html.encode())
 
-    def pages(self, template: str, name: str, rows: int, **values: object) -> list[SiteFile]:
-        """A page whose tables have up to so many rows or, if that is too large, several.
+    def pages(
+        self, template: str, name: str, rows: int, preview: LinkPreview | None, **values: object
+    ) -> list[SiteFile]:
+        """Return a page with its link's picture. One that is too large comes in several parts.
 
-        The template shows the slice `shown` of each table, and links to all the `parts`.
+        `rows` is the length of its longest table. The template shows the slice `shown` of each
+        table, and links to all the `parts`.
         """
+        pictures = [SiteFile(beside(name, "png"), preview.draw())] if preview else []
+        values["preview"] = versioned(pictures[0]) if pictures else None
         each = max(rows, 1)
         while True:
             starts = range(0, max(rows, 1), each)
@@ -73,14 +83,29 @@ class PageWriter:
             ]
             largest = max(len(file.content) for file in files)
             if largest <= MAX_PAGE_BYTES or each == 1:
-                return files
+                return pictures + files
             each = min(each - 1, ceil(0.9 * each * MAX_PAGE_BYTES / largest))
+
+    def with_club(self, words: str) -> str:
+        return " · ".join(filter(None, (words, self.club_name)))
+
+
+def beside(page: str, ending: str) -> str:
+    """Return the name of a file that belongs to a page."""
+    return f"{page.removesuffix('.html')}.{ending}"
+
+
+def script(name: str, function: str, *arguments: object) -> SiteFile:
+    """Return data as a script that calls a function. A browser would load no JSON from a disk."""
+    given = ",".join(json.dumps(each, separators=(",", ":")) for each in arguments)
+    return SiteFile(name, f"{function}({given});\n".encode())
 
 
 def _part(name: str, number: int) -> str:
-    return name if number == 1 else f"{name.removesuffix('.html')}.{number}.html"
+    return name if number == 1 else beside(name, f"{number}.html")
 
 
+@lru_cache(maxsize=4096)
 def _link(folder: str, target: str) -> str:
     """Relative, so that the pages work under any address, and from a disk."""
     return posixpath.relpath(f"/{target}", f"/{folder}")
@@ -89,6 +114,10 @@ def _link(folder: str, target: str) -> str:
 def versioned(file: SiteFile) -> str:
     """A file's address, which changes with its content so that no browser keeps an old copy."""
     return f"{file.name}?v={digest_of(file.content)[:8]}"
+
+
+def _longest_word(words: str) -> int:
+    return max(map(len, words.split()), default=1)
 
 
 @cache
@@ -110,6 +139,9 @@ def _templates() -> Environment:
         addresses=addresses,
         common=common,
         versioned=versioned,
+        longest_word=_longest_word,
         static={file.name: versioned(file) for file in static_files()},
+        ODDS_CSV=ODDS_CSV,
+        RETIRED_IDS=RETIRED_IDS,
     )
     return environment

@@ -59,6 +59,19 @@ class RaceSheet:
         """Each finisher's place in the whole race, first home first."""
         return places_in(self.order)
 
+    @once
+    def places_by_class(self) -> Mapping[str, Mapping[str, int]]:
+        """Each class's own places, by the class's name. Empty unless the race has several."""
+        spellings: dict[str, str] = {}
+        classes: dict[str, dict[str, Result]] = {}
+        for boat, line in self.results.items():
+            if line.boat_class:
+                name = spellings.setdefault(name_key(line.boat_class), line.boat_class)
+                classes.setdefault(name, {})[boat] = line
+        if len(classes) < 2:
+            return {}
+        return {name: places_in(finishing_order(classes[name])) for name in sorted(classes)}
+
     @property
     def codes_and_times(self) -> dict[str, tuple[str, float | None]]:
         return {boat: (line.code, line.seconds) for boat, line in self.results.items()}

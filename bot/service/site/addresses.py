@@ -1,58 +1,93 @@
-"""Where each page lies, from the top of a club's site. Links to these are kept by their readers."""
+"""Where each page lies, from the top of a club's site.
 
-import hashlib
+Members keep these links, so they are made of stored ids, which no change of name or date touches:
+
+    COURSE/SEASON/index.html
+    COURSE/SEASON/compare.html?boat=BOAT&opponent=BOAT
+    COURSE/SEASON/boats/BOAT.html
+    COURSE/SEASON/races/RACE.html
+    COURSE/SEASON/series/SERIES.html
+"""
+
 import re
-from functools import lru_cache
+from typing import NamedTuple, Self
 
-from anyascii import anyascii
-
+from bot.names import short_id
+from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries
+from model.records import Entry
 
 HOME = "index.html"
 ABOUT = "about.html"
 SEASONS = "seasons.html"
-ODDS_CSV = "odds.csv"
-LINK_PREVIEW = "link-preview.png"
-MAX_LETTERS = 40
+_PAGE = re.compile(r"([0-9a-f]{12})/(\d+)/(index|compare|boats|races|series)/?([0-9a-f-]*)\.html")
 
 
-@lru_cache(maxsize=4096)
-def slug(name: str, identity: str = "") -> str:
-    """A name as a safe file name, such as `soren-hejre-3f2a1c`.
+class Address(NamedTuple):
+    """The address of one of a season's pages, in its parts."""
 
-    The digits tell apart names that differ only in case, accents or punctuation. They come from
-    `identity` where names need not be unique.
+    course_id: str
+    season: int
+    kind: str = "index"
+    id: str = ""  # of the boat, race or series
+
+    def __str__(self) -> str:
+        name = f"{self.kind}/{self.id}" if self.id else self.kind
+        return f"{season_folder(self.course_id, self.season)}/{name}.html"
+
+    @classmethod
+    def parse(cls, name: str) -> Self | None:
+        """Return None for any other file, such as a chart or the second part of a long page."""
+        parts = _PAGE.fullmatch(name)
+        return cls(parts[1], int(parts[2]), parts[3], parts[4]) if parts else None
+
+
+def season_folder(course_id: str, season: int) -> str:
+    return f"{course_id}/{season}"
+
+
+def course_page(course_id: str, season: int) -> str:
+    return str(Address(course_id, season))
+
+
+def public_id(entry: Entry) -> str:
+    """Return the id by which addresses know an entry.
+
+    An erased boat gets a new one. The stored id is a digest of its name, and an old link to it
+    would tell who "Boat 1" is.
     """
-    words = "-".join(re.findall(r"[a-z0-9]+", anyascii(name).lower()))[:MAX_LETTERS]
-    digits = hashlib.sha256((identity or name).encode()).hexdigest()[:6]
-    return f"{words}-{digits}".lstrip("-")
+    return short_id(f"{entry.course_id} {entry.entrant.shown}") if entry.erased else entry.id
 
 
-def season_folder(course: str, season: int) -> str:
-    return f"{slug(course)}/{season}"
+def boat_id(course: CourseResults, boat: str) -> str:
+    """Return the id of the entry that gives a boat its name. It is the same on sibling courses."""
+    return public_id(course.boats[boat].lead)
 
 
-def course_page(course: str, season: int) -> str:
-    return f"{season_folder(course, season)}/{HOME}"
+def boat_page(course: CourseResults, season: int, boat: str) -> str:
+    return str(Address(course.id, season, "boats", boat_id(course, boat)))
 
 
-def chooser_page(course: str, season: int, boat: str = "", opponent: str = "") -> str:
+def chooser_page(course: CourseResults, season: int, boat: str = "", opponent: str = "") -> str:
     chosen = {"boat": boat, "opponent": opponent}
-    query = "&".join(f"{side}={slug(name)}" for side, name in chosen.items() if name)
-    return f"{season_folder(course, season)}/compare.html?{query}".removesuffix("?")
-
-
-def boat_page(course: str, season: int, boat: str) -> str:
-    return f"{season_folder(course, season)}/boats/{slug(boat)}.html"
+    query = "&".join(f"{side}={boat_id(course, name)}" for side, name in chosen.items() if name)
+    return f"{Address(course.id, season, 'compare')}?{query}".removesuffix("?")
 
 
 def race_page(race: RaceSheet) -> str:
-    name = slug(f"{race.date or ''} {race.label}", race.id)
-    return f"{season_folder(race.course.name, race.season)}/races/{name}.html"
+    return str(Address(race.course.id, race.season, "races", race.id))
+
+
+def class_id(series: CourseSeries) -> str:
+    return short_id(series.record.boat_class)
 
 
 def series_page(series: CourseSeries, season: int) -> str:
-    """A series that runs on into another season has a page in each."""
-    name = slug(series.name, series.id)
-    return f"{season_folder(series.course.name, season)}/series/{name}.html"
+    """Return a series' page. One that runs on into another season has a page in each.
+
+    A class's table that is worked out from the whole series goes by that series and the class.
+    """
+    whole = None if series.is_stored else series.whole
+    page_id = f"{whole.id}-{class_id(series)}" if whole else series.id
+    return str(Address(series.course.id, season, "series", page_id))

@@ -9,7 +9,6 @@ from typing import Annotated, NamedTuple
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from bot.service.site.addresses import HOME
 from bot.text import UserError
 
 MANIFEST = ".fleetodds.json"
@@ -37,7 +36,8 @@ class Section(NamedTuple):
 
     name: str
     digest: str  # of all that they are made from
-    make: Callable[[], Iterator[SiteFile]]
+    make: Callable[[], Iterable[SiteFile]]
+    names: Collection[str] = ()  # of files that are known beforehand, to refuse a folder in time
 
 
 class WrittenSection(BaseModel):
@@ -75,7 +75,6 @@ class SiteFolder:
                 self.manifest = Manifest.model_validate_json((path / MANIFEST).read_bytes())
             except ValidationError:
                 raise UserError("site.bad_manifest", path=str(path / MANIFEST)) from None
-        self._refuse_strangers([HOME])  # which is written last, but is the likeliest to be there
 
     @property
     def files(self) -> dict[str, str]:
@@ -84,11 +83,12 @@ class SiteFolder:
         return {name: digest for each in sections for name, digest in each.files.items()}
 
     def update(self, sections: Sequence[Section]) -> None:
-        """Writes the sections that have changed, and removes those that are no longer wanted."""
-        self.keep_only({section.name for section in sections})
+        """Writes the sections that have changed, and then removes those that are not wanted."""
+        self._refuse_strangers(name for section in sections for name in section.names)
         for section in sections:
             if not self._is_current(section):
                 self._write(section, {file.name: file.content for file in section.make()})
+        self.keep_only({section.name for section in sections})
 
     def _is_current(self, section: Section) -> bool:
         written = self.manifest.sections.get(section.name)
@@ -100,6 +100,7 @@ class SiteFolder:
         """Makes these the section's files, and removes any others that it had."""
         self._refuse_strangers(files)
         before = self.manifest.sections.get(section.name, WrittenSection()).files
+        before = before | self._taken_over(section.name, files)
         self._record(section.name, UNKNOWN, dict.fromkeys([*before, *files], UNKNOWN))
         digests = {name: digest_of(content) for name, content in files.items()}
         for name, content in files.items():
@@ -108,12 +109,29 @@ class SiteFolder:
         self._remove(before.keys() - files.keys())
         self._record(section.name, section.digest, digests)
 
+    def _taken_over(self, section_name: str, names: Collection[str]) -> dict[str, str]:
+        """Takes these files from any other section that has them, and returns their digests.
+
+        A race whose date is corrected to another month keeps its address, but changes section.
+        """
+        taken: dict[str, str] = {}
+        for other_name, other in self.manifest.sections.items():
+            if other_name != section_name and (shared := other.files.keys() & names):
+                other.digest = UNKNOWN
+                taken |= {name: other.files.pop(name) for name in shared}
+        return taken
+
     def keep_only(self, section_names: Collection[str]) -> None:
         """Removes the files of every other section."""
-        for name in self.manifest.sections.keys() - section_names:
-            self._record(name, UNKNOWN, self.manifest.sections[name].files)
+        unwanted = self.manifest.sections.keys() - section_names
+        if not unwanted:
+            return
+        for name in unwanted:
+            self.manifest.sections[name].digest = UNKNOWN
+        self.save_manifest()
+        for name in unwanted:
             self._remove(self.manifest.sections.pop(name).files)
-            self.save_manifest()
+        self.save_manifest()
 
     def save_manifest(self) -> None:
         if self.manifest.sections or self.manifest.sent:

@@ -1,7 +1,7 @@
 """One course's season, as its web pages need it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.service.context import Context
@@ -11,7 +11,9 @@ from bot.service.forecasts.when import Moment, When, is_in_review
 from bot.service.members.calendar import calendar_at
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
+from bot.service.series.catalogue import CourseSeries
 from bot.service.series.standings import Standings, every_series, running_all
+from bot.service.site import addresses
 from bot.service.site.folder import digest_of
 from bot.workers.once import once
 
@@ -29,26 +31,68 @@ class CourseSeason:
     """A season of a course. Nothing in it comes from Discord, such as who says they will sail."""
 
     def __init__(
-        self, context: Context, course: CourseResults, year: int, earlier: "CourseSeason | None"
+        self, context: Context, course: CourseResults, year: int, site: Sequence["CourseSeason"]
     ) -> None:
+        """`site` is every season that has pages, the latest first."""
         self.context = context
         self.course = course
         self.year = year
-        self.earlier = earlier
         self.name = course.course.season_name(year)
+        self.title = f"{course.name} {self.name}"
         self.races = [race for race in course.races if race.season == year]
+        self.folder = addresses.season_folder(course.id, year)
+        self.page = addresses.course_page(course.id, year)
+        self._site = site
         self._moment = Moment(course, year, None)
         self._in_review = is_in_review(context, self._moment, When())
 
+    def boat_page(self, boat: str) -> str:
+        return addresses.boat_page(self.course, self.year, boat)
+
+    def chooser_page(self, boat: str = "", opponent: str = "") -> str:
+        return addresses.chooser_page(self.course, self.year, boat, opponent)
+
+    def series_page(self, series: CourseSeries) -> str:
+        return addresses.series_page(series, self.year)
+
+    @property
+    def pages(self) -> list[str]:
+        """The address of each of its pages."""
+        return [
+            self.page,
+            self.chooser_page(),
+            *(self.boat_page(boat) for boat in sorted(self.boats)),
+            *(addresses.race_page(race) for race in self.races),
+            *(self.series_page(standings.series) for standings in self.series),
+        ]
+
+    @once
+    def course_seasons(self) -> list["CourseSeason"]:
+        """All of its course's seasons, the latest first."""
+        return [season for season in self._site if season.course is self.course]
+
+    @once
+    def earlier_seasons(self) -> list["CourseSeason"]:
+        return [season for season in self.course_seasons if season.year < self.year]
+
+    @once
+    def scorings(self) -> list["CourseSeason"]:
+        """This season on each course that scores the same starts, such as IRC and HPH."""
+        siblings = self.course.siblings
+        return [each for each in self._site if each.year == self.year and each.course in siblings]
+
+    @property
+    def is_recent(self) -> bool:
+        """Whether it is one of the club's last two seasons, which members still send links to."""
+        return self.year >= self.context.results.seasons[-1] - 1
+
     @property
     def is_current(self) -> bool:
-        """Whether the home page shows it.
+        """Whether the front page shows it: it is recent, and its course's latest.
 
-        A course's latest season is, until the club has sailed two later ones: not every course
-        starts on the same day of spring.
+        Last season counts too, since not every course starts on the same day of spring.
         """
-        is_latest = self.races[-1] is self.course.races[-1]
-        return is_latest and self.year >= self.context.results.seasons[-1] - 1
+        return self.is_recent and self is self.course_seasons[0]
 
     @once
     def boats(self) -> frozenset[str]:
@@ -69,7 +113,13 @@ class CourseSeason:
         """Those that the latest race day counts in, classes too."""
         return running_all(self.context, self._moment)
 
-    @once
+    def series_with(self, race: RaceSheet) -> list[CourseSeries]:
+        """Return the series that a race counts in, but not their classes."""
+        every = (standings.series for standings in self.series)
+        found = [series for series in every if not series.whole and race in series.races]
+        return sorted(found, key=lambda series: series.name)
+
+    @property
     def forecast(self) -> Forecast:
         forecaster = self.context.settings.forecaster
         sailed = self._moment.sailed
@@ -98,25 +148,19 @@ class CourseSeason:
         }
         return OddsAfter(race, chances)
 
-    def earlier_seasons(self) -> Iterator["CourseSeason"]:
-        """The latest first."""
-        season = self.earlier
-        while season:
-            yield season
-            season = season.earlier
-
-    def races_by_month(self) -> dict[str, list[RaceSheet]]:
-        months = defaultdict(list)
+    def race_groups(self) -> dict[str, list[RaceSheet]]:
+        """Return the races whose pages are written together: by month while more are to come."""
+        groups = defaultdict(list)
         for race in self.races:
-            months[f"{race.date:%Y-%m}" if race.date else "undated"].append(race)
-        return months
+            groups[f"{race.date:%Y-%m}" if race.date and self.is_current else "races"].append(race)
+        return groups
 
     def digest_up_to(self, race: RaceSheet) -> str:
         """Of all that the races' pages show up to this one, whose page links to the next."""
         facts = [
-            self.earlier.digest if self.earlier else "",
-            self.course.name,
-            self.name,
+            [season._race_digests for season in self.earlier_seasons],
+            self.title,
+            self.is_recent,
             self.context.settings.forecaster,
             self._race_digests[: self.races.index(race) + 2],
         ]
@@ -125,26 +169,35 @@ class CourseSeason:
     @once
     def digest(self) -> str:
         """Changes with anything that the pages show, or that their chances are worked out from."""
+        linked = (*self.course_seasons, *self.scorings)
         facts = [
             self.digest_up_to(self.races[-1]),
+            [season._series_digest for season in (self, *self.earlier_seasons)],
+            [(season.page, season.title, sorted(season.boats & self.boats)) for season in linked],
+            self.course.siblings[0].id,
             self._in_review,
             calendar_at(self.context, self._moment),
-            [_series_facts(standings) for standings in self.series],
         ]
         return _digest_of(facts)
 
     @once
+    def _series_digest(self) -> str:
+        return _digest_of([_series_facts(standings) for standings in self.series])
+
+    @once
     def _race_digests(self) -> list[str]:
-        return [_digest_of(_race_facts(race)) for race in self.races]
+        return [_digest_of(self._race_facts(race)) for race in self.races]
+
+    def _race_facts(self, race: RaceSheet) -> tuple[object, ...]:
+        lines = [
+            (boat, addresses.boat_id(self.course, boat), *line[1:]) for boat, line in race.lines
+        ]
+        series = [(each.id, each.name, each.label(race)) for each in self.series_with(race)]
+        return race.id, race.date, race.label, race.series, race.places, lines, series
 
 
 def _digest_of(facts: object) -> str:
     return digest_of(repr(facts).encode())
-
-
-def _race_facts(race: RaceSheet) -> tuple[object, ...]:
-    lines = [(boat, line.code, line.seconds, line.boat_class) for boat, line in race.lines]
-    return race.id, race.date, race.label, race.series, race.places, lines
 
 
 def _series_facts(standings: Standings) -> tuple[object, ...]:
@@ -157,10 +210,9 @@ def _series_facts(standings: Standings) -> tuple[object, ...]:
 
 def seasons_of(context: Context) -> list[CourseSeason]:
     """Every season of every course: the latest first, and within it the courses in their order."""
-    found = []
+    site: list[CourseSeason] = []
     for course in context.results.courses.values():
-        season = None
-        for year in sorted({race.season for race in course.races}):
-            season = CourseSeason(context, course, year, season)
-            found.append(season)
-    return sorted(found, key=lambda season: -season.year)
+        years = {race.season for race in course.races}
+        site += [CourseSeason(context, course, year, site) for year in years]
+    site.sort(key=lambda season: -season.year)
+    return site

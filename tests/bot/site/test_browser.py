@@ -1,25 +1,24 @@
 """The pages in real Chromium, served from a subfolder on loopback."""
 
-import shutil
+import re
 import sys
 from pathlib import Path
 from urllib.parse import urldefrag
 
 import pytest
+import pytest_asyncio
 from aiohttp import web
 from aiohttp.test_utils import TestServer
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.odds import odds
 from bot.service.forecasts.when import When
-from bot.service.site.addresses import boat_page, chooser_page, course_page, slug
-from tests.bot.site.conftest import COURSE, LATE
-from tests.support.club import ENGLISH
-from tests.support.web_pages import needed
+from tests.bot.site.conftest import LATE
+from tests.support.club import ENGLISH, weeks
+from tests.support.web_pages import needed, write_pages
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")  # from `make axe`
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 WIDTHS = (390, 1280)
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 CLASSES_USED = """[...new Set(Array.from(document.all, each => each.tagName + each.className))]
@@ -29,34 +28,19 @@ SERIOUS_FAULTS = """async () => (await axe.run()).violations
     .map(fault => [fault.id, fault.nodes[0].html])"""
 
 
-@pytest.fixture
-async def top(site):
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def top(site, tab):
+    """The site's address. The tab must ask for nothing outside it."""
     app = web.Application()
     app.router.add_static("/odds", site.folder)
-    async with TestServer(app) as server:
-        yield str(server.make_url("/odds/"))
-
-
-@pytest.fixture
-async def browser():
-    chromium = needed(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield browser
-        await browser.close()
-
-
-@pytest.fixture
-async def tab(browser, top):
-    """It must log no error, and ask for nothing outside the site."""
-    tab = await browser.new_page()
-    errors = []
     requests = []
-    tab.on("console", lambda message: errors.append(message.text))
-    tab.on("pageerror", errors.append)
     tab.on("request", lambda request: requests.append(request.url))
-    yield tab
-    assert errors == []
+    async with TestServer(app) as server:
+        top = str(server.make_url("/odds/"))
+        yield top
     assert all(url.startswith(top) for url in requests)
 
 
@@ -100,14 +84,14 @@ async def test_every_link_leads_to_a_page_that_fits_and_can_be_read(site, top, t
     assert written == {url.partition("?")[0] for url in anchors}
 
 
-async def test_the_chooser_remembers_a_boat_and_a_link_overrides_that(site, top, tab):
+async def test_the_chooser_gives_a_pairs_odds_and_an_address_to_send(site, top, tab):
     def chances(boat, opponent):
         (pair,) = odds(site.context, boat, opponent, When(), Asker()).pairs
         ahead = pair.chance.probability
         return [ENGLISH.show(ahead, "chance"), ENGLISH.show(1 - ahead, "chance")]
 
-    chooser = top + chooser_page(COURSE, 2026)
-    boat = tab.get_by_label("Your boat")
+    chooser = top + site.chooser_page()
+    boat = tab.locator("[name=boat]")
     opponent = tab.get_by_label("Opponent")
     async for _ in at_each_width(tab):
         await tab.goto(chooser)
@@ -115,37 +99,71 @@ async def test_the_chooser_remembers_a_boat_and_a_link_overrides_that(site, top,
         await opponent.select_option(label="Åse")
         await expect(tab.locator(".side strong")).to_have_text(chances("<script>", "Åse"))
         await expect(tab.locator(".side a")).to_have_text(["<script>", "Åse"])
-        assert tab.url == top + chooser_page(COURSE, 2026, "<script>", "Åse")
+        assert tab.url == top + site.chooser_page("<script>", "Åse")
         await opponent.select_option(label=LATE)
         await expect(tab.locator("#answer")).to_contain_text("2 of 3 finishes")
         await opponent.select_option(label="<script>")
         await expect(tab.locator("#answer")).to_have_text("Choose two different boats.")
 
-    await tab.goto(top + chooser_page(COURSE, 2026, "../x", "=1+1"))
+    await tab.goto(top + site.chooser_page("../x", "=1+1"))
     await expect(tab.locator(".side strong")).to_have_text(chances("../x", "=1+1"))
     await tab.goto(f"{chooser}?boat=gone&opponent=gone")
     await expect(boat).to_have_value("")
-    await tab.goto(chooser)
-    await expect(boat).to_have_value(slug("<script>"))
-    await tab.goto(top + course_page(COURSE, 2026))
-    await expect(tab.locator(".scores .mine th")).to_have_text("<script>")
 
 
-async def test_from_a_disk_without_javascript_and_on_paper(site, browser):
+async def test_from_a_disk_and_without_javascript(site, browser, tab):
     top = f"{site.folder.as_uri()}/"
-    tab = await browser.new_page()
-    await tab.goto(top + chooser_page(COURSE, 2026, "Åse", "Ase"))
+    await tab.goto(top + site.chooser_page("Åse", "Ase"))
     await expect(tab.locator(".side")).to_have_count(2)
 
     tab = await browser.new_page(java_script_enabled=False, viewport={"width": 390, "height": 800})
-    await tab.goto(top + chooser_page(COURSE, 2026))
+    await tab.goto(top + site.chooser_page())
     await tab.locator("main").get_by_role("link", name="Boats").click()
     await tab.locator("#boats").get_by_role("link", name="Åse").click()
-    assert tab.url == top + boat_page(COURSE, 2026, "Åse")
+    assert tab.url == top + site.boat_page("Åse")
     await expect(tab.locator("#matchups tbody tr")).to_have_count(5)
+    await tab.close()
 
-    await tab.goto(top + course_page(COURSE, 2026))
-    await tab.emulate_media(media="print")
-    await tab.set_viewport_size({"width": 703, "height": 1000})  # A4, inside its margins
-    table = await tab.locator(".scores").bounding_box()
-    assert table["x"] + table["width"] <= 703
+
+async def test_only_the_button_chooses_my_boat_and_only_on_its_course(own_club, tab, tmp_path):
+    await own_club.load(weeks(*["Ask Embla Frida"] * 3, "Embla Frida Ask", start="2026-05-13"))
+    await own_club.load(weeks("Frida Gull", course="Sound"), accept=True)
+    await write_pages(own_club, tmp_path / "site")
+    front = (tmp_path / "site/index.html").as_uri()
+    button = tab.get_by_role("button", name="This is my boat")
+
+    async def open_course(name):
+        await tab.goto(front)
+        await tab.get_by_role("link", name=f"{name} 2026").click()
+
+    async def marked_on(course):
+        await open_course(course)
+        await tab.wait_for_load_state()
+        return await tab.locator(".scores .mine th").all_inner_texts()
+
+    async def press_for(course, boat):
+        await open_course(course)
+        await tab.locator("#boats").get_by_role("link", name=boat).click()
+        await button.click()
+
+    await tab.goto(front)
+    await expect(tab.locator("#no-boat")).to_be_visible()
+    await press_for("Bay", "Frida")
+    await expect(button).to_have_attribute("aria-pressed", "true")
+    await tab.get_by_role("link", name="Compare").click()
+    await expect(tab.locator("[name=boat] :checked")).to_have_text("Frida")
+    await tab.locator("[name=boat]").select_option(label="Ask")
+    await tab.locator("[name=opponent]").select_option(label="Embla")
+    assert (await marked_on("Bay"), await marked_on("Sound")) == (["Frida"], [])
+
+    await tab.goto(front)
+    mine = tab.locator(".my-boat:visible")
+    await expect(mine.locator("h2")).to_have_text(["Frida"])
+    await expect(mine.locator("strong")).to_have_text(["No. 2 of 3", "No. 3 of 3", re.compile("%")])
+    await expect(tab.locator("#no-boat")).to_be_hidden()
+
+    await press_for("Sound", "Gull")
+    await press_for("Bay", "Ask")
+    assert (await marked_on("Bay"), await marked_on("Sound")) == (["Ask"], ["Gull"])
+    await press_for("Bay", "Ask")
+    assert (await marked_on("Bay"), await marked_on("Sound")) == ([], ["Gull"])

@@ -16,8 +16,7 @@ from bot.service.forecasts.odds import odds
 from bot.service.forecasts.when import When
 from bot.service.members.fleet import fleets
 from bot.service.series.choosing import to_show
-from bot.service.site import addresses
-from bot.service.site.addresses import boat_page, course_page, race_page, series_page, slug
+from bot.service.site.addresses import boat_id, boat_page, course_page, race_page, series_page
 from tests.bot.site.conftest import COURSE, LATE, REGULARS, URL
 from tests.support import real_data
 from tests.support.club import ENGLISH, table, weeks
@@ -29,7 +28,7 @@ def chance(value):
 
 
 def csv_rows(folder):
-    with (folder / "odds.csv").open(encoding="utf-8") as file:
+    with (folder / "odds.csv").open(encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
@@ -44,13 +43,16 @@ def next_race_json(site, **when):
 
 def test_the_table_is_that_of_standings(site):
     lines = standings_json(to_show(site.context, When(), None))
-    shown = rows(page(site.folder, course_page(COURSE, 2026)), ".scores")
+    shown = rows(page(site.folder, site.course_page), ".scores")
     assert len(shown) == 7
     for row, line in zip(shown, lines, strict=True):
-        rank, boat, net, title, top_three, *scores, total = row
+        rank, boat, net, racing_for, top_three, *scores, total = row
         assert (int(rank), boat) == (line["rank"], line["boat"])
         assert (float(net), float(total)) == (line["net"], line["total"])
-        assert (title, top_three) == (chance(line["title"]), chance(line["top_three"]))
+        assert top_three == chance(line["top_three"])
+        if (line["title"] or 0) >= 0.001:
+            assert racing_for == f"title {chance(line['title'])}"
+        assert racing_for
         for cell, score in zip(scores, line["scores"], strict=True):
             points = f"({score['points']:g})" if score["discarded"] else f"{score['points']:g}"
             assert cell == f"{points} {score['code']}".strip()
@@ -70,7 +72,7 @@ def test_the_final_places_add_up_to_the_chances_of_standings(site):
 
 def test_the_next_race_is_that_of_fleet(site):
     expected = next_race_json(site)
-    *shown, another_boat = rows(page(site.folder, course_page(COURSE, 2026)), "#next")
+    *shown, another_boat = rows(page(site.folder, site.course_page), "#next")
     assert sorted(shown) == sorted(
         [boat, chance(expected[boat]["next_race"]), chance(expected[boat]["probability"])]
         for boat in REGULARS
@@ -91,7 +93,7 @@ def test_a_race_shows_the_odds_of_the_week_before(site):
 
 @pytest.mark.parametrize("boat", ["<script>", "Åse"])
 def test_a_boats_matchups_are_those_of_odds(site, boat):
-    html = page(site.folder, boat_page(COURSE, 2026, boat))
+    html = page(site.folder, site.boat_page(boat))
     first = odds_json(odds(site.context, boat, None, When(date="2026-05-20"), Asker()))
     at_first = {row["opponent"]: row["probability"] for row in first}
     assert rows(html, "#matchups") == [
@@ -123,7 +125,7 @@ def test_the_csv_is_the_json_of_every_boat_and_season(site):
 
 
 def test_a_boat_with_two_finishes_has_no_chance_anywhere(site):
-    own_page = boat_page(COURSE, 2026, LATE)
+    own_page = site.boat_page(LATE)
     assert "%" not in page(site.folder, own_page).css_first("main").text()
     for name, content in files_in(site.folder).items():
         if name.endswith(".svg"):
@@ -131,10 +133,10 @@ def test_a_boat_with_two_finishes_has_no_chance_anywhere(site):
         elif name.endswith(".html"):
             for row in rows(page(site.folder, name), ""):
                 assert LATE not in row or "%" not in "".join(row), name
-        elif "/2026/boats/" in name:
+        elif "/2026/boats/" in name and name.endswith(".js"):
             boat, answers = json.loads(b"[%s]" % content[content.index(b"(") + 1 : -3])
             for opponent, answer in answers.items():
-                assert ("%" in str(answer)) == (slug(LATE) not in (boat, opponent))
+                assert ("%" in str(answer)) == (boat_id(site.course, LATE) not in (boat, opponent))
     own_rows = [row for row in csv_rows(site.folder) if LATE in (row["boat"], row["opponent"])]
     assert [row["probability"] + row["low"] + row["high"] for row in own_rows] == [""] * 12
 
@@ -143,24 +145,19 @@ def test_names_stay_text_in_pages_charts_and_file_names(site):
     files = files_in(site.folder)
     assert all(re.fullmatch(r"([a-z0-9-]+/)*[a-z0-9-]+\.[a-z]+", name) for name in files)
     for boat in REGULARS:
-        html = page(site.folder, boat_page(COURSE, 2026, boat))
+        html = page(site.folder, site.boat_page(boat))
         assert html.css_first("h1").text() == boat
-        assert html.css_first("title").text() == f'{boat} · "Tom & Jerry" <b>YC'
+        assert html.css_first("title").text() == f'{boat} · {COURSE} 2026 · "Tom & Jerry" <b>YC'
     for name in (name for name in files if name.endswith(".html")):
         assert not page(site.folder, name).css("script:not([src]), i, b"), name
-    chart = ElementTree.fromstring(files[boat_page(COURSE, 2026, "<script>")[:-4] + "svg"])
+    chart = ElementTree.fromstring(files[site.boat_page("<script>")[:-4] + "svg"])
     assert "<script>" in [text.text for text in chart.findall(".//{*}text")]
     assert not chart.findall(".//{*}script")
 
 
-def test_file_names_differ_even_where_case_does_not_count():
-    names = ["Alfa", "ALFA", "alfa", "Älfa", "alfa.", "..", "/", "漢", "", "x" * 300, "x" * 301]
-    slugs = [slug(name) for name in names]
-    assert len({each.casefold() for each in slugs}) == len(names)
-    assert all(re.fullmatch(r"[a-z0-9][a-z0-9-]{5,46}", each) for each in slugs)
-
-
-def test_every_page_is_noindex_and_gives_a_chat_a_title_and_a_picture(site):
+def test_every_page_is_noindex_and_gives_a_chat_its_own_title_and_picture(site):
+    titles = set()
+    pictures = set()
     for path in site.folder.rglob("*.html"):
         tags = page(site.folder, path).css("meta[content]")
         meta = {
@@ -172,6 +169,12 @@ def test_every_page_is_noindex_and_gives_a_chat_a_title_and_a_picture(site):
         picture = meta["og:image"].removeprefix(URL).partition("?")[0]
         with Image.open(site.folder / picture) as image:
             assert image.width > image.height > 300
+        assert path.parent == site.folder or COURSE in meta["og:title"]
+        if path.parent.name != "series":  # a course's only series goes by the course's name
+            assert meta["og:title"] not in titles
+            titles.add(meta["og:title"])
+        assert (site.folder / picture).read_bytes() not in pictures
+        pictures.add((site.folder / picture).read_bytes())
 
 
 async def test_the_first_clubs_published_odds(real_club, tmp_path):
@@ -184,8 +187,10 @@ async def test_the_first_clubs_published_odds(real_club, tmp_path):
         ours = written[tuple(map(row.get, key))]
         for figure in ("probability", "low", "high", "wins", "losses", "ties"):
             assert float(ours[figure]) == pytest.approx(float(row[figure]), abs=1e-6)
+    courses = (await real_club.context()).results.courses
     for row in published[::25]:
-        html = page(tmp_path / "site", boat_page(row["course"], row["season"], row["boat"]))
+        own_page = boat_page(courses[row["course"]], row["season"], row["boat"])
+        html = page(tmp_path / "site", own_page)
         shown = {opponent: cell for opponent, cell, *_ in rows(html, "#matchups")}
         assert shown[row["opponent"]].startswith(f"{chance(float(row['probability']))} ")
     assert max(path.stat().st_size for path in tmp_path.rglob("*.html")) < 150_000
@@ -196,7 +201,7 @@ async def test_a_page_that_is_too_large_continues_on_others(club, tmp_path, monk
     boats = [f"Boat{letter * 3}" for letter in "abcdefghijklmnopqrstuvwxyz"]
     await club.load(weeks(" ".join(boats)))
     await write_pages(club, tmp_path / "site")
-    folder = tmp_path / "site" / addresses.season_folder("Bay", 2026)
+    (folder,) = tmp_path.glob("site/*/2026")
     parts = [link.attrs["href"] for link in page(folder, "index.html").css("nav.chips a")]
     assert len(parts) > 1
     assert [row[1] for part in parts for row in rows(page(folder, part), ".scores")] == boats
@@ -210,7 +215,8 @@ async def test_a_rewritten_site_is_the_same_as_a_new_one(club, tmp_path):
     await club.load(weeks("Ask Zeppelin", "Zeppelin Ask"))
     await write_pages(club, kept)
     assert traces_of("Zeppelin", kept)
-    old_page = kept / course_page("Bay", 2025)
+    bay = (await club.context()).results.courses["Bay"].id
+    old_page = kept / course_page(bay, 2025)
     old_page.write_text("not made again")
 
     async def plan_series():
@@ -223,7 +229,7 @@ async def test_a_rewritten_site_is_the_same_as_a_new_one(club, tmp_path):
     await plan_series()
     await write_pages(club, kept)
     assert old_page.read_text() == "not made again"
-    assert "Final" in page(kept, course_page("Bay", 2026)).text()
+    assert "Final" in page(kept, course_page(bay, 2026)).text()
     old_page.unlink()
     changes = [
         lambda: club.set(club_name="YC"),
@@ -254,7 +260,9 @@ def test_the_terminal_writes_beside_other_files_and_never_over_them(run):
     home = page(Path("www"), "index.html")
     assert home.css_first("html").attrs["lang"] == "da"
     assert (
-        home.css_first("[property='og:image']").attrs["content"].startswith("https://example.org/l")
+        home.css_first("[property='og:image']")
+        .attrs["content"]
+        .startswith("https://example.org/index.png")
     )
     assert Path("www/own.html").read_text() == "the club's own"
 

@@ -1,4 +1,5 @@
 import io
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -59,7 +60,21 @@ async def test_share_under_a_post_needs_no_site_and_outlasts_a_restart(service, 
 
 def test_the_terminal_saves_a_picture_for_each_course(run):
     run("import", "sim.csv", "--yes")
-    run("fleet", "--weekly", "--date", "2025-05-07", "--picture", "post.png")
+    command = "fleet", "--weekly", "--date", "2025-05-07", "--picture", "post.png"
+    assert re.findall(r"Saved (.*):", run(*command)) == ["post.png", "post-2.png"]
     for name in ("post.png", "post-2.png"):
         with Image.open(Path(name)) as image:
             assert image.width == 1080
+
+
+def test_the_terminals_picture_is_in_the_clubs_language(run, monkeypatch):
+    Path("two.csv").write_text(weeks("A B"))
+    run("import", "two.csv", "--yes")
+    run("fleet", "--picture", "english.png")
+    with monkeypatch.context() as patch:
+        patch.setenv("FLEETODDS_LANGUAGE", "da")
+        run("fleet", "--picture", "danish.png")
+    run("setup", "--language", "da")
+    assert run("fleet", "--json", "--picture", "own.png")
+    english, danish, own = (Path(f"{n}.png").read_bytes() for n in ("english", "danish", "own"))
+    assert own == danish != english

@@ -255,7 +255,7 @@ async def test_the_web_hotel_gets_whole_pages_and_keeps_its_own(server, pages, h
         await publish(server)
         await server.chat.tick()
     assert hotel.drops >= 2
-    assert files_in(there).items() < before.items()
+    assert files_in(there) == before
     (told,) = await server.told()
     assert "web hosting could not be updated" in told
 
@@ -277,8 +277,10 @@ async def test_the_web_hotel_gets_whole_pages_and_keeps_its_own(server, pages, h
 
 
 async def test_an_erased_boat_is_gone_from_every_season_here_and_there(
-    server, pages, hotel, real_process
+    server, pages, hotel, real_process, clock
 ):
+    clock.set("2026-06-03 22:00")
+    await server.club.load(weeks("Ask Zeppelin", *["Zeppelin Ask"] * 4))  # enough for a chart
     last_year = weeks("Zeppelin Ask", "Ask Zeppelin", *["Zeppelin Ask"] * 2, start="2025-05-07")
     await server.club.load(last_year)
     await server.club.set(site=True)
@@ -290,7 +292,7 @@ async def test_an_erased_boat_is_gone_from_every_season_here_and_there(
         ".svg",
         ".csv",
     }
-    pictures = {path: path.read_bytes() for path in there.glob("*/*/link-preview.png")}
+    pictures = {path: path.read_bytes() for path in there.glob("*/*/index.png")}
 
     await server.press(await server.run("boats erase", boat="Zeppelin"), "Erase for good")
     await publish(server)

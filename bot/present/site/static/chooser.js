@@ -47,19 +47,18 @@ function show() {
 }
 
 function choose(select, id) {
-  select.value = id || "";
+  select.value = currentId(id) || "";
   if (select.selectedIndex < 0) select.value = ""; // no such boat this season
 }
 
-form.addEventListener("change", (event) => {
-  if (event.target === boat) myBoat.set(boat.value);
+form.addEventListener("change", () => {
   history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
   show();
 });
 
 const linked = new URLSearchParams(location.search);
 opponent.append(...Array.from(boat.options, (option) => option.cloneNode(true)));
-choose(boat, linked.get("boat") || myBoat.get());
+choose(boat, linked.get("boat") || myBoats.get()[form.dataset.course]);
 choose(opponent, linked.get("opponent"));
 form.hidden = false;
 show();

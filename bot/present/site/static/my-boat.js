@@ -1,26 +1,56 @@
-// The visitor's own boat: kept in their browser for this site alone, and marked in every table.
+// The visitor's own boats, one on each course. They are kept in the browser, for this site alone.
 
-const myBoat = {
-  key: "fleetodds " + new URL(document.documentElement.dataset.top, location.href).pathname,
+let retiredIds = {};
 
+// The id that a boat or a course has now. A merge retires one of the two that it had.
+function currentId(id) {
+  return Object.hasOwn(retiredIds, id) ? retiredIds[id] : id;
+}
+
+const myBoats = {
+  key: "fleetodds boats " + new URL(document.documentElement.dataset.top, location.href).pathname,
+
+  // Returns each boat's id by its course's.
   get() {
     try {
-      return localStorage.getItem(this.key) || "";
+      const stored = Object.entries(JSON.parse(localStorage.getItem(this.key)) ?? {});
+      return Object.fromEntries(stored.map((ids) => ids.map(currentId)));
     } catch {
-      return ""; // the browser keeps nothing
+      return {}; // the browser keeps nothing
     }
   },
 
-  set(boat) {
-    try {
-      localStorage.setItem(this.key, boat);
-    } catch {
-      // likewise
-    }
+  // With no boat, it forgets the one on that course.
+  set(course, boat) {
+    localStorage.setItem(this.key, JSON.stringify({ ...this.get(), [course]: boat }));
   },
 };
 
-const ownPage = `boats/${myBoat.get()}.html`;
-for (const link of document.querySelectorAll("main a")) {
-  if (link.pathname.endsWith(ownPage)) (link.closest("tr") || link).classList.add("mine");
+function markMyBoats() {
+  const pages = Object.values(myBoats.get()).map((id) => `/boats/${id}.html`);
+  for (const link of document.querySelectorAll("main section a")) {
+    if (pages.some((page) => link.pathname.endsWith(page))) {
+      (link.closest("tr") || link).classList.add("mine");
+    }
+  }
+}
+
+// "This is my boat", on a boat's page. A second press takes it back.
+function offerToRemember(claim) {
+  const button = claim.querySelector("button");
+  const { course, boat } = button.dataset;
+  const isMine = () => myBoats.get()[course] === boat;
+  button.setAttribute("aria-pressed", isMine());
+  button.addEventListener("click", () => {
+    myBoats.set(course, isMine() ? undefined : boat);
+    button.setAttribute("aria-pressed", isMine());
+  });
+  claim.hidden = false;
+}
+
+// retired-ids.js calls this, before any page's own script runs.
+function fleetoddsRetiredIds(ids) {
+  retiredIds = ids;
+  markMyBoats();
+  document.querySelectorAll("#claim").forEach(offerToRemember);
 }
