@@ -1,5 +1,6 @@
 """Command and option names in each language, taken from the language files."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import discord
@@ -43,6 +44,16 @@ def describe(command: AnyCommand) -> None:
         )(command)
 
 
+def worded_choices(option: str, values: Iterable[str]) -> list[app_commands.Choice[str]]:
+    """Return an option's choices, shown as the strings `option.OPTION.VALUE`."""
+    strings = languages()[DEFAULT].strings
+    keys = {value: f"option.{option}.{value}" for value in values}
+    return [
+        app_commands.Choice(name=app_commands.locale_str(strings[key], key=key), value=value)
+        for value, key in keys.items()
+    ]
+
+
 class Translator(app_commands.Translator):
     """Gives Discord the names and descriptions of commands in each language."""
 
@@ -57,6 +68,8 @@ class Translator(app_commands.Translator):
         if language.code == DEFAULT:
             return None
         if isinstance(subject, app_commands.Choice):
+            if key := string.extras.get("key"):
+                return language.strings[key]
             weekday = string.extras.get("weekday")
             return None if weekday is None else posting_day(Voice(language, discord=False), weekday)
         if (

@@ -22,13 +22,14 @@ def short_of_finishes(say: Voice, forecast: Forecast, boat: str) -> Markup:
 
 
 def basis(say: Voice, forecast: Forecast) -> Markup:
-    """What a reply rests on: the season, its last race and the model."""
+    """Return which results a reply rests on."""
     line = say(
         "basis.dated" if forecast.last_day else "basis.undated",
         season=forecast.season_name,
         date=forecast.last_day,
-        model=Markup(forecast.forecaster.name),
     )
+    if forecast.forecaster.name == "form" and forecast.earlier_season:
+        line = say("basis.remembering", basis=line)
     return say("basis.lottery", basis=line) if forecast.is_lottery else line
 
 

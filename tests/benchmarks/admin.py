@@ -26,7 +26,7 @@ def actions(file):
         ("results void", course | {"race": "R1"}, None),
         ("results undo", {}, "Take it back"),
         ("results export", {}, None),
-        ("boats list", {}, "Merge the likely duplicates"),
+        ("boats list", {}, "Merge the boats listed twice"),
         ("boats rename", course | {"boat": boat, "name": "Skua"}, None),
         ("boats split", course | {"boat": "Skua", "other": boat}, None),
         ("series set", course | {"races": 70}, None),

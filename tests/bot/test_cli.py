@@ -113,8 +113,9 @@ def test_admin_jobs(run, monkeypatch):
     assert run("export") == before
     run("restore", "saved.db")
     assert "Nearest rival" in run("boat", "Boss", "--chart", "boat.png")
+    by_default = run("odds", "Casper", "Boss")
     assert "Every Friday" in run("setup", "--weekday", "fredag", "--model", "form")
-    assert "form model" in run("odds", "Casper", "Boss", "--chart", "trend.png")
+    assert by_default != run("odds", "Casper", "Boss", "--chart", "trend.png")
     assert "The form model forecast 14 races" in run("accuracy")
     monkeypatch.setenv("FLEETODDS_LANGUAGE", "da")
     assert "Top tre " in run("fleet", "--weekly", "--chart", "post.png")

@@ -1,5 +1,7 @@
 """`/courses`: what a course rates, when its season starts, its channel and its name."""
 
+from typing import get_args
+
 import discord
 from discord import app_commands
 
@@ -8,6 +10,7 @@ from bot.chat.commands.options import ADMINS_ONLY, Name
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
 from bot.chat.setting_up import change_settings, usable_channel_id
+from bot.chat.translation import worded_choices
 from bot.present.boats import course_line
 from bot.present.card import Card, note
 from bot.present.status import channel_line
@@ -20,6 +23,7 @@ group = app_commands.Group(name="courses", description="…", default_permission
 
 
 @group.command(name="set")
+@app_commands.choices(rate=worded_choices("rate", get_args(Rated)))
 @app_commands.autocomplete(course=completion.course)
 @responds(admin=True)
 async def set_course(

@@ -11,6 +11,7 @@ from bot.chat.next_step import with_next_step
 from bot.chat.request import Request, manages_server
 from bot.chat.responding import Reply, responds
 from bot.chat.setting_up import change_settings, usable_channel_id
+from bot.chat.translation import worded_choices
 from bot.languages import DEFAULT, languages
 from bot.present.status import posting_day, role_needs_showing, status_card
 from bot.present.voice import Voice
@@ -32,7 +33,7 @@ _WEEKDAYS = [
 @app_commands.choices(weekday=_WEEKDAYS)
 @app_commands.choices(
     language=[Choice(name=each.name, value=each.code) for each in languages().values()],
-    model=[Choice(name=name, value=name) for name in MODEL_NAMES],
+    model=worded_choices("model", MODEL_NAMES),
 )
 @responds(admin=True)
 async def setup(

@@ -22,7 +22,7 @@ async def test_a_results_officers_bad_week(chat, server, clock):
 
     official = table(("2026-06-17", "R3", "Viggo Anna Bo Dea Carl"), course="Long Course")
     preview = await server.preview(official)
-    assert "may be one that is stored" in text_of(preview)
+    assert "may be one that I already have" in text_of(preview)
     await server.press(await choose(server, preview, "The same: count it once"), "Save")
 
     preview = await paste(server, "Viggo DSQ", date="2026-06-17")  # the protest
@@ -76,7 +76,9 @@ async def test_a_preview_that_removes_results_says_so_first(server):
     await server.upload(series_page("May 2026", {"R1": race}), course="Bay")
     del race["Brant"]
     preview = await server.preview(series_page("May 2026", {"R1": race}))
-    assert text_of(preview).startswith("Preview\nThis removes 1 result from 1 race.\nBrant: ")
+    assert text_of(preview).startswith(
+        "Check before saving\nThis removes 1 result from 1 race.\nBrant: "
+    )
 
 
 async def test_boats_and_courses(chat, server):
@@ -84,9 +86,9 @@ async def test_boats_and_courses(chat, server):
     await server.upload(listed("", "", "Xennia,, / Quark,,"))
     shown = await server.run("boats list")
     assert "Quark · Allan Holm, DEN 204" in text_of(shown)
-    assert labels_of(shown) == ["Merge the likely duplicates"]
+    assert labels_of(shown) == ["Merge the boats listed twice"]
     await chat.restart()
-    assert "Merged 1 boat" in text_of(await server.press(shown, "Merge the likely duplicates"))
+    assert "Merged 1 boat" in text_of(await server.press(shown, "Merge the boats listed twice"))
     (offer,) = await server.member.autocomplete(server.channel, "boat", "boat", "204")
     assert (offer["name"], offer["value"]) == ("Quark · DEN 204", "Quark")
     assert "Quark" in await server.ask("boat", boat=offer["name"])
@@ -94,7 +96,7 @@ async def test_boats_and_courses(chat, server):
     assert "two boats" in text_of(await server.run("boats split", boat="Quark", other="Qvark"))
     await server.run("courses rename", course="Bay", name="Sound")
     reply = await server.run("courses set", rate="helms", season_start="oktober")
-    assert text_of(reply) == "Sound: the helms are rated, and a season starts in October."
+    assert text_of(reply) == "Sound: the odds follow the helms, and a season starts in October."
     assert "Allan Holm" in await server.club.boats()
 
 

@@ -27,7 +27,7 @@ async def offered(server, command, option, typed, **filled):
 
 async def test_iam_makes_me_a_boat_and_offers_it_first(sailing):
     assert "which boat is yours" in await sailing.ask("odds", boat="me")
-    assert "You are Lars Eider" in await sailing.ask("iam", boat="lars")
+    assert "Your boat is Lars Eider" in await sailing.ask("iam", boat="lars")
     assert (await offered(sailing, "odds", "boat", ""))[0] == "Lars Eider"
     await sailing.run("boats rename", boat="Lars", name="Lars Loon")
     assert "Lars Loon vs Casper Gannet" in await sailing.ask("odds", boat="mig mod Casper")
@@ -107,10 +107,11 @@ async def test_fleet_on_an_earlier_day_and_early_in_a_season(sailing):
     assert "top 3: " in text_of(past)
     assert "Results to 18 Jun 2025" in text_of(past)
     assert "Heat map" in past.attachments[0].description
+    by_default = await sailing.ask("odds", boat="Casper Christian")
     await sailing.run("setup", model="form")
     reply = await sailing.ask("odds", boat="Casper Christian")
     assert "%" in reply
-    assert "form model" in reply
+    assert reply != by_default
 
 
 async def test_accuracy_says_when_a_fleet_is_too_even_and_nothing_is_proven(server):

@@ -61,6 +61,7 @@ async def test_the_offer_comes_once_and_gives_the_opening_night_odds(chat, sprin
     assert "Too early" in await spring.ask("fleet")
     await spring.admin.user.click(offer, label="Remember last season")
     assert "% A" in await spring.ask("fleet")
+    assert "Results to 6 May 2026, with earlier seasons" in await spring.ask("fleet")
     await chat.tick()
     (post,) = spring.posts()
     assert "% A" in text_of(post)

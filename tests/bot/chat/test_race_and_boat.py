@@ -43,13 +43,15 @@ async def test_a_boat_that_improves_and_one_within_the_noise(server):
     assert "This spring 17%, since then 100%: better, by more than luck" in reply
     assert "Last season 0%, this season 58%: better" in reply
     reply = await server.ask("boat", boat="D", date="2026-06-10")
-    assert "This spring 22%, since then 11%: within the noise" in reply
+    assert "This spring 22%, since then 11%: no clear change" in reply
     assert "Too few finishes yet" in await server.ask("boat", boat="A", date="2025-05-21")
 
 
 async def test_a_faster_boat_leaving_is_no_improvement(server):
     await server.club.load(weeks(*["Ace A B"] * 5, *["A B"] * 5))
-    assert "This spring 100%, since then 100%: within" in await server.ask("boat", boat="A")
+    assert "This spring 100%, since then 100%: no clear change" in await server.ask(
+        "boat", boat="A"
+    )
 
 
 def test_the_chance_of_luck_agrees_with_every_way_to_split_the_races():
@@ -90,14 +92,14 @@ async def test_a_chance_against_the_record_is_explained(server, data):
         for boat in pair
     )
     why = (
-        "Ejnar RØRHØG leads their record, but Tove SPOVE has done better against the rest of the "
-        f"fleet: ahead of {tove:.0%} of them, to {ejnar:.0%}."
+        "Ejnar RØRHØG leads head to head, but Tove SPOVE has done better against the rest of the "
+        f"fleet: it has beaten {tove:.0%} of those boats, and Ejnar RØRHØG {ejnar:.0%}."
     )
     reply = await server.ask("odds", boat="Ejnar Tove")
-    assert re.search(r"37% Ejnar.*Record 8–3", reply, re.DOTALL)
+    assert re.search(r"37% Ejnar.*Head to head 8–3", reply, re.DOTALL)
     assert why in reply
     assert why in await server.ask("odds", boat="Tove")
-    assert "leads their record" not in await server.ask("odds", boat="Casper Christian")
+    assert "leads head to head" not in await server.ask("odds", boat="Casper Christian")
 
 
 async def test_a_race_with_a_bare_number_can_be_asked_for_as_it_is_shown(server):

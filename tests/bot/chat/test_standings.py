@@ -51,7 +51,7 @@ async def test_each_class_is_one_press_away(chat, server):
     offered = await server.member.autocomplete(server.channel, "standings", "series", "sm")
     assert [choice["value"] for choice in offered] == ["Small"]
     await server.club.undo()
-    assert "Ask again" in text_of(await server.press(reply, "Small"))
+    assert "no longer works" in text_of(await server.press(reply, "Small"))
 
 
 async def test_an_admin_sets_renames_and_merges(chat, server):

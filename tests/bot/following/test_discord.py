@@ -35,7 +35,7 @@ async def test_grouping_loading_and_stopping(server, site):
     listed = await server.run("results follow", link=EVENT)
     assert "Bay 2 = Bay" in text_of(listed)
     await chat.restart()
-    form = await server.admin.click(listed, label="Change the grouping")
+    form = await server.admin.click(listed, label="Change the courses")
     started = await server.admin.submit_modal(form, {"text": "bay 1 = Long\nBay 2 = Short"})
     await server.press(await server.press(started.response, "Load the season so far"), "Save")
     assert await server.club.orders("Long") == ["Anna"]

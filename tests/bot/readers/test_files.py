@@ -51,7 +51,7 @@ def test_a_named_code_page_gives_way_to_unicode():
     for encoding in ("cp1250", "utf-8", "utf-16"):
         assert orders(read("Boat,Place\nŻagiel,1".encode(encoding), "cp1250")) == ["Żagiel"]
     for unknown in ("klingon", "base64"):
-        with refused("not a code page"):
+        with refused("not a character set"):
             read(RACE, unknown)
 
 

@@ -201,7 +201,7 @@ async def test_undo_means_a_persons_latest_change_and_redo_brings_it_back(club):
     await fetch(club, table(("2026-05-13", "R2", "B A")))
     await club.undo()
     assert (await club.orders(), await club.boats()) == (["B A"], ["A", "B"])
-    with refused("that a person did"):
+    with refused("No admin has changed anything"):
         await club.undo()
     await club.redo()
     assert await club.orders() == ["A B Wrong", "B A"]

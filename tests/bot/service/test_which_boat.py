@@ -127,7 +127,7 @@ async def test_namesakes_on_two_courses_are_two_boats(club):
 async def test_split_parts_what_was_fused_and_later_uploads_keep_it(club):
     file = listed("Gull,Ann / Auk,Bo", "Auk,Bo / Gull,Dan", columns="boat,helm")
     await club.load(file)
-    with refused("listed alike"):
+    with refused("cannot tell two boats apart"):
         await boats.split(await club.context(), "Auk", None)
     await boats.split(await club.context(), "Gull", "Dan")
     await club.load(file + "\nBay,2026-05-20,R3,Gull,Dan,1")
