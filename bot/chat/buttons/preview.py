@@ -7,6 +7,7 @@ import discord
 from bot.chat.buttons.lasting import FormButton, LastingButton, LastingMenu
 from bot.chat.forms import Form
 from bot.chat.messages import MAX_CHOICES, MAX_DESCRIPTION, Message
+from bot.chat.next_step import with_next_step
 from bot.chat.request import Request
 from bot.chat.responding import Reply
 from bot.present.card import Card, length, note
@@ -111,10 +112,7 @@ class SaveButton(LastingButton, template=rf"{DRAFT}:save"):
         except OutOfDateError:
             return await preview_message(await request.refreshed(), draft, draft_id, stale=True)
         await drafts.discard(request.context, draft_id)
-        card = saved_card(request.say, plan)
-        if not request.context.settings.channel_id:
-            card.add(request.say("setup.no_channel"))
-        return card
+        return await with_next_step(request, saved_card(request.say, plan))
 
 
 class AcceptButton(LastingButton, template=rf"{DRAFT}:(?P<bulk>matches|duplicates)"):
@@ -140,7 +138,7 @@ class CancelButton(LastingButton, template=rf"{DRAFT}:cancel"):
 
     async def press(self, request: Request) -> Reply:
         await drafts.discard(request.context, self.parts["draft"])
-        return note(request.say("preview.cancelled"))
+        return await with_next_step(request, note(request.say("preview.cancelled")))
 
 
 class TypeButton(FormButton, template=rf"{DRAFT}:type"):

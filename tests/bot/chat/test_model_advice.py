@@ -5,7 +5,7 @@ import pytest
 
 from bot.service.forecasts import accuracy
 from model import forecaster_for
-from tests.support.chat import text_of
+from tests.support.chat import labels_of, text_of
 from tests.support.club import weeks
 
 ECHO = "Cruisers 3 ECHO"
@@ -65,6 +65,17 @@ async def test_the_offer_comes_once_and_gives_the_opening_night_odds(chat, sprin
     await chat.tick()
     (post,) = spring.posts()
     assert "% A" in text_of(post)
+
+
+@pytest.mark.parametrize(
+    ("answer", "model"), [("Remember last season", "form"), ("Start afresh", "season")]
+)
+async def test_an_admin_who_uploads_gets_the_offer_there_and_then(chat, spring, answer, model):
+    reply = await spring.press(await spring.upload(weeks(ORDER)), answer)
+    assert labels_of(reply) == ["Send the post now"]
+    assert (await spring.club.context()).settings.model == model
+    await advise(chat)
+    assert await spring.told() == []
 
 
 async def test_one_who_is_no_longer_an_admin_cannot_switch(chat, server, offer):
