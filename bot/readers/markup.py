@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.names import tidy
+from bot.readers.hidden import hidden_elements
 from bot.readers.rows import Row, padded
 from bot.readers.source import Skipped, check_cells, check_rows, note
 from bot.text import UserError
@@ -17,6 +18,8 @@ LINE_BREAK = "\u2028"  # stands for <br>, since a newline in the source is only 
 # Pages write colspan="999" to mean the whole row.
 _MAX_SPAN = 100
 _IN_A_CELL = ":is(td, th)"
+_CELLS = ("td", "th")
+_TEXT_BLOCKS = ("h1", "h2", "h3", "h4", "h5", "h6", "p", "div", "span")
 _FOOTNOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z])[)\]]?")
 
 
@@ -36,31 +39,54 @@ def parse_page(text: str) -> Page:
 
 
 def _as_displayed(page: Page) -> None:
-    """Change the page so that each cell's text is what a browser shows.
+    """Change the page so that its text is what a browser shows.
 
     Hidden text and footnote marks are removed, and a struck-out score is put in brackets, as a
-    discard. A whole hidden table is kept, since it is another tab of the page.
+    discard.
     """
+    _empty_what_is_hidden(page)
     for line_break in page.css("br"):
         line_break.replace_with(LINE_BREAK)
     for block in page.css(f"{_IN_A_CELL} :is(div, p, li)"):
-        block.insert_before(" ")
-        block.insert_after(" ")
+        block.insert_before(LINE_BREAK)
+        block.insert_after(LINE_BREAK)
     for struck in page.css("td :is(s, strike, del, span[style*=line-through])"):  # a discard
         struck.insert_before("(")
         struck.insert_after(")")
-    unseen = page.css(f"{_IN_A_CELL} :is(span, div, a):is([hidden], [style*=none])")
-    unseen = [element for element in unseen if _is_hidden(element) and not holds_a_table(element)]
-    unseen += [mark for mark in page.css(f"{_IN_A_CELL} sup") if _FOOTNOTE.fullmatch(text_of(mark))]
-    for element in unseen + page.css(f"{_IN_A_CELL} :is(script, style)"):
+    marks = [mark for mark in page.css(f"{_IN_A_CELL} sup") if _FOOTNOTE.fullmatch(text_of(mark))]
+    for element in marks + page.css(f"{_IN_A_CELL} :is(script, style)"):
         if _is_in_a_cell(element):
             element.remove(recursive=False)
 
 
-def _is_hidden(element: Element) -> bool:
-    """Return whether an element has the `hidden` attribute or the style `display: none`."""
-    style = attribute(element, "style").replace(" ", "")
-    return "hidden" in element.attributes or "display:none" in style
+def _empty_what_is_hidden(page: Page) -> None:
+    """Remove the text that the page hides. Hidden cells stay as blanks, so the columns line up.
+
+    A whole hidden table is another tab of the page, so it is kept, and so are the page's titles.
+    """
+    hidden = hidden_elements(page)
+    has_tabs = any(element.tag == "table" or holds_a_table(element) for element in hidden)
+    for element in hidden:
+        if element.tag == "col":
+            element.attrs["hidden"] = ""  # for `rows_of`
+        elif element.tag == "tr" or element.tag in _CELLS or _is_in_a_cell(element):
+            if not holds_a_table(element):
+                if element.tag == "tr" and text_of(element):
+                    element.attrs["hidden"] = "with text"  # for `count_hidden_rows`
+                _empty(element)
+        elif not has_tabs and element.tag in _TEXT_BLOCKS and not element.css_first("select"):
+            _empty(element)  # but HalSail lists a club's series in hidden menus
+
+
+def count_hidden_rows(page: Page) -> int:
+    """Return how many table rows with text in them the page hides."""
+    return len(page.css("tr[hidden='with text']"))
+
+
+def _empty(element: Element) -> None:
+    """Take everything out of an element."""
+    for child in list(element.iter(include_text=True)):
+        child.remove(recursive=False)
 
 
 def _is_in_a_cell(element: Element) -> bool:
@@ -69,7 +95,7 @@ def _is_in_a_cell(element: Element) -> bool:
     A cell that holds a table only lays out the page, as old sites do.
     """
     cell = element.parent
-    while cell is not None and cell.tag not in ("td", "th"):
+    while cell is not None and cell.tag not in _CELLS:
         cell = cell.parent
     return cell is not None and not holds_a_table(cell)
 
@@ -77,6 +103,11 @@ def _is_in_a_cell(element: Element) -> bool:
 def text_of(element: Element) -> str:
     """Return an element's text, with its spacing tidied."""
     return tidy(element.text())
+
+
+def lines_of(element: Element) -> list[str]:
+    """Return the lines of an element's text, as <br> breaks it, without empty ones."""
+    return [line for line in map(tidy, element.text().split(LINE_BREAK)) if line]
 
 
 def attribute(element: Element, name: str) -> str:
@@ -101,10 +132,13 @@ def rows_of(table: Element) -> list[Row]:
     """
     lines = []
     size = 0
+    hidden = _hidden_columns(table)
     for section in children(table, "thead", "tbody", "tfoot"):
         hanging: dict[int, tuple[str, int]] = {}
         for line in children(section, "tr"):
             texts = _texts(line, hanging)
+            if hidden:
+                texts = ["" if at in hidden else text for at, text in enumerate(texts)]
             size += len(texts)
             check_cells(size)
             spans = [_span(cell, "colspan") > 1 for cell in children(line, "td", "th")]
@@ -118,6 +152,15 @@ def rows_of(table: Element) -> list[Row]:
         for number, (texts, spans) in enumerate(lines, start=1)
         if any(texts)
     ]
+
+
+def _hidden_columns(table: Element) -> set[int]:
+    """Return the indexes of the columns that a hidden <col> covers, as in pages saved by Excel."""
+    is_hidden: list[bool] = []
+    for group in children(table, "colgroup"):
+        for column in children(group, "col"):
+            is_hidden += ["hidden" in column.attributes] * _span(column, "span")
+    return {at for at, hidden in enumerate(is_hidden) if hidden}
 
 
 def _texts(line: Element, hanging: dict[int, tuple[str, int]]) -> list[str]:
@@ -155,7 +198,7 @@ def holds_a_table(cell: Element) -> bool:
 
 
 def _span(cell: Element, name: str) -> int:
-    """Return a cell's `colspan` or `rowspan`, whichever `name` says, or 1 if it has none."""
+    """Return the number in the attribute `name`, such as `colspan`, or 1 if there is none."""
     span = attribute(cell, name)[:4]
     return min(max(int(span), 1), _MAX_SPAN) if span.isdecimal() else 1
 

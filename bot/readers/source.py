@@ -29,6 +29,7 @@ FaultReason = Literal[
 SkipReason = Literal[
     # Parts of a file
     "rows",
+    "hidden_rows",
     "columns",
     "sheets",
     "scorings",

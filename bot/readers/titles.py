@@ -23,7 +23,7 @@ TIME_OF_YEAR = re.compile(
 # Words that show a date to be when the page was made, and not when a race was sailed.
 _STAMP = re.compile(
     r"as of|as at|export|generated|printed|published|posted|updated|modified|created|queried|"
-    r"opdateret|udskrevet",
+    r"opdateret|udskrevet|genereret",
     re.IGNORECASE,
 )
 # Lines that programs add above a table, which name no series, fleet or race.
@@ -35,13 +35,14 @@ BOILERPLATE = re.compile(
 _UNFILLED = re.compile(
     r"(?:venue|event|series|club|regatta)(?: (?:name|title))?|overall(?: results)?|"
     r"(?:provisional |final |sailing |race |series )?results|untitled.*|"
-    r"(?:enter|your) .* here|sailwave.*",
+    r"(?:enter|your) .* here|sailwave.*|(?:sheet|ark) ?\d+",
     re.IGNORECASE,
 )
-# `Series standings` has the word, but is the name of no series.
+# `Series standings` and `Last race of the series` have the word, but name no series.
 _SERIES_IN_GENERAL = re.compile(
     r"(?:overall |final |provisional )?(?:series|league)"
-    r"(?: (?:results|standings|scores|points|table|summary)\b.*)?",
+    r"(?: (?:results|standings|scores|points|table|summary)\b.*)?|"
+    r".*\b(?:of the|in the|this) series\b.*|.*\bseries leaders?\b.*",
     re.IGNORECASE,
 )
 # `after 5 races` changes with every edition, so it is no part of a name.
@@ -67,12 +68,26 @@ _DISCARDS = re.compile(r"\b(?:discards?|drops|fratrækkere) ?[:=] ?(\d{1,3})\b",
 _START = re.compile(
     r"\bstart(?: time|tid)? ?:? ?(\d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[ap]m\b)?)", re.IGNORECASE
 )
-# Notes on the evening, whose numbers and dates are not the race's: `Wind: SW 12`, `Next race 20
-# May`.
+# Notes on the evening, which name no series, fleet or race: `Duty: Gannet`, `Wind: SW 12` and
+# `Next race 20 May`.
 _REMARK = re.compile(
     r"\b(?:course|distance|wind|vind|tide|weather|race officer|p?ro|ood) ?:.*|"
+    r"\b(?:(?:signal|committee|safety|start) boat|(?:on )?duty|race committee|starter|"
+    r"dommer\w*|\w*vagt|baneleder)\b[^:]{0,20}:.*|"
     r"^(?:wind|vind) .*\d.*|^(?:next|næste|sponsored|sponsoreret) .*|"
     r"\(?\b(?:(?:postponed|rescheduled|moved) from|re-?sail of|(?:udsat|flyttet) fra) [^(),]*\)?",
+    re.IGNORECASE,
+)
+# Words that say which part of a longer series a page is: `Part 2`, `Wednesdays`, `Spring`, `2026`.
+_PART_OF_A_SERIES = re.compile(
+    rf"(?:(?:{TIME_OF_YEAR.pattern}|(?:part|round|del) \w+|early|late|\w+days?|\w+dage?|"
+    r"(?:19|20)\d\d(?:[/-]\d+)?)\b ?)+",
+    re.IGNORECASE,
+)
+# What a report says that it is, before its fleet: `Samlet kombineret stilling: Stor Bane`.
+_KIND_OF_REPORT = re.compile(
+    r"^(?:(?:samlet|kombineret|overall|combined|final|provisional) )*"
+    r"(?:results?|standings|resultat(?:er)?|stilling): ",
     re.IGNORECASE,
 )
 _DATE_LABEL = re.compile(r"^(?:(?:race )?date|dato)\b:? ?", re.IGNORECASE)
@@ -116,7 +131,7 @@ def read_title(text: str) -> Titled:
     An example with all five is `Spring Series - Gold Fleet - Race 3, 13 May at 19:15`.
     """
     titled = Titled()
-    text = _SO_FAR.sub("", text[:300])
+    text = _KIND_OF_REPORT.sub("", _SO_FAR.sub("", text[:300]))
     parts = [_REMARK.sub("", part) for part in title_parts(text)]
     dates = [date for part in parts if (date := split_label(part)[1])]
     rest = " - ".join(filter(None, (_take_the_race(part, titled) for part in parts)))
@@ -132,7 +147,7 @@ def read_title(text: str) -> Titled:
         titled.name = rest  # as in `Race 2 - Class Captain's Prize`
     else:
         titled.name, titled.fleet = split_fleet(rest)
-    if SERIES_WORD.search(titled.name) and not _SERIES_IN_GENERAL.fullmatch(titled.name):
+    if _names_a_series(titled.name):
         titled.series = titled.name
     return titled
 
@@ -188,6 +203,31 @@ def labelled_cells(cells: Sequence[str]) -> list[str]:
     labels = [cell.rstrip(":. ") for cell in filled[::2]]
     pairs = zip(labels, filled[1::2], strict=False)
     return [f"{label}: {value}" for label, value in pairs if _LABEL.fullmatch(label)]
+
+
+def title_alone(lines: Sequence[str]) -> list[str]:
+    """Return the lines that are a series' own title, out of all the lines that head a page.
+
+    The others may change from night to night, as who was on duty does, and must not start a new
+    series. If no line has a word such as Series or Cup, all are returned, less known remarks.
+    """
+    lines = [line for line in map(_without_remarks, lines) if line]
+    if not any(map(_names_a_series, lines)):
+        return lines
+    return [line for line in lines if _names_a_series(line) or _PART_OF_A_SERIES.fullmatch(line)]
+
+
+def _names_a_series(line: str) -> bool:
+    """Return whether a line names a particular series, as `Lantern Series` and `Bay Cup` do."""
+    return bool(SERIES_WORD.search(line)) and not _SERIES_IN_GENERAL.fullmatch(line)
+
+
+def _without_remarks(line: str) -> str:
+    """Return a title without notes on the evening, as in `Lantern Series - Cook: Anna`."""
+    first, *others = parts = title_parts(line)
+    kept = [first, *(part for part in others if ": " not in part or _names_a_series(part))]
+    kept = [_REMARK.sub("", part).strip(" ,(") for part in kept]
+    return line if kept == parts else " - ".join(filter(None, kept))
 
 
 def series_title(parts: Iterable[str]) -> str:

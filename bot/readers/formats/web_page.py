@@ -12,12 +12,14 @@ from bot.readers.markup import (
     Element,
     Page,
     children,
+    count_hidden_rows,
     holds_a_table,
+    lines_of,
     rows_of,
     text_of,
 )
 from bot.readers.rows import Row
-from bot.readers.source import Source
+from bot.readers.source import Skipped, Source
 from bot.readers.tables.blocks import Sheet
 from bot.readers.tables.sheets import read_sheets
 from bot.readers.titles import BOILERPLATE, read_title, title_parts
@@ -48,6 +50,8 @@ def extract(file: File) -> Source:
             raise
         raise _why_there_is_no_table(page) or error from None
     source.published = source.published or _sail100_stamp(page)
+    if hidden := count_hidden_rows(page):  # they may only be behind a "Show all" button
+        source.skipped.append(Skipped("hidden_rows", str(hidden)))
     return source
 
 
@@ -87,9 +91,9 @@ def _lines(page: Page) -> Iterator[Row]:
         titles += filter(_could_be_a_title, map(tidy, loose_text.split(LINE_BREAK)))
         loose_text = ""
         if part.tag in _HEADINGS:
-            titles.append(text_of(part))
+            titles += lines_of(part)
         else:
-            titles += map(text_of, children(part, "caption"))
+            titles += [line for caption in children(part, "caption") for line in lines_of(caption)]
             yield from (Row(0, [title], 1, spans=True) for title in titles)
             yield from rows_of(part)
             titles = []
@@ -104,7 +108,7 @@ def _in_reading_order(page: Page) -> Iterator[Element | str]:
             yield part
         elif part.is_text_node:
             yield part.text()
-        elif part.tag == "table":
+        elif part.tag == "table" and not _only_lays_out_titles(part):
             yield part
             rows = (row for section in part.iter() for row in children(section, "tr"))
             cells = [cell for row in rows for cell in children(row, "td", "th")]
@@ -115,6 +119,19 @@ def _in_reading_order(page: Page) -> Iterator[Element | str]:
         elif part.is_element_node and (not _is_for_navigating(part) or holds_a_table(part)):
             edge = "" if part.tag in _INLINE else LINE_BREAK
             pending += reversed([edge, *part.iter(include_text=True), edge])
+
+
+def _only_lays_out_titles(table: Element) -> bool:
+    """Return whether a table is a banner, as with a club's flag beside the page's title.
+
+    It is if no row has text in more than one cell, or if its only row holds a heading.
+    """
+    rows = table.css("tr")
+    if len(table.css("table")) > 1:
+        return False
+    has_heading = table.css_first(", ".join(_HEADINGS)) is not None
+    filled = (sum(bool(text_of(cell)) for cell in children(row, "td", "th")) for row in rows)
+    return (len(rows) == 1 and has_heading) or all(count < 2 for count in filled)
 
 
 def _is_for_navigating(element: Element) -> bool:
@@ -131,7 +148,8 @@ def _could_be_a_title(line: str) -> bool:
 def _main_headings(page: Page) -> list[str]:
     """Return the page's top headings, which may name its series, without any that names a race."""
     found = page.css("h1, h2")[:2] or page.css("p[class*=heading]")[:1] or page.css("title")[:1]
-    return [text for text in map(text_of, found) if not read_title(text).names_a_race]
+    lines = [line for heading in found for line in lines_of(heading)]
+    return [text for text in lines if not read_title(text).names_a_race]
 
 
 def _sail100_stamp(page: Page) -> dt.date | None:

@@ -24,6 +24,7 @@ from bot.readers.titles import (
     series_title,
     split_fleet,
     stated_discards,
+    title_alone,
 )
 
 Kind = Literal["series", "fleet", "label", "date"]
@@ -120,9 +121,10 @@ def _own_facts(block: Block, titles: Sequence[Titled], kinds: Mapping[str, Kind]
         if title.name in kinds:
             facts[kinds[title.name]] = title.name
         elif title.series and facts.get("series") not in kinds:
-            # `Commodore's Cup` over one unnumbered race is that evening's prize, and no series.
-            is_prize_for_one_race = one_race and not numbered and PRIZE_WORD.search(title.series)
-            if not is_prize_for_one_race:
+            # `Commodore's Cup` over one race is that evening's prize, unless the races are numbered
+            # and have no other series.
+            is_prize = one_race and PRIZE_WORD.search(title.series)
+            if not is_prize or (numbered and "series" not in facts):
                 facts["series"] = title.series
         if title.fleet:
             facts["fleet"] = title.fleet
@@ -270,8 +272,8 @@ def _name_the_series(
 ) -> None:
     """Set the series' full name in each of `found`, which has one item for each block.
 
-    The name is made of the web page's headings and the block's own series title. If there are
-    neither, it is the file's first title.
+    The name is the page's heading or the block's title that has a word such as Series. If none has,
+    it is the page's headings, or else the file's first title.
     """
     fleets = {titled.fleet for titled in found}
     several = len({titled.series for titled in found} - {""}) > 1
@@ -280,8 +282,11 @@ def _name_the_series(
     first_title = _first_title(blocks[0], found[0], fleets)
     for block, titled in zip(blocks, found, strict=True):
         if titled.series and (several or block.header.is_long):
-            titled.series = series_title([titled.series])
+            lines = [titled.series]
         elif titled.series and not headings_name_it:
-            titled.series = series_title([*headings, titled.series])
+            lines = [*headings, titled.series]
         elif not block.header.is_long:
-            titled.series = series_title(headings) or series_title(first_title)
+            lines = headings if series_title(headings) else first_title
+        else:
+            continue
+        titled.series = series_title(title_alone(lines))
