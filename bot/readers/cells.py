@@ -53,6 +53,8 @@ _SIGN_FOR_CODE = re.compile(r"(?<=\d) [-–—?+#]+(?=[)\]]?$)")
 # A scoring penalty with no code, as in `3 20%`.
 _PERCENT_PENALTY = re.compile(r"(?<=\d) \d\d?%")
 _FOOTNOTE = re.compile(r"(?<=[\d)]) ?[†‡⁰¹²³⁴⁵⁶⁷⁸⁹]+$")
+# The size of a penalty, as in Sail Scoring's `4.0 SCP(20%)` and `6.0 DPI(2pts)`.
+_SIZE_OF_PENALTY = re.compile(r"(?<=[^\W\d]) ?\([\d.]+ ?(?:%|pts?)\)")
 # A score that is a percentage, as in `87.5%`.
 _PER_CENT = re.compile(r"^([(\[-]?[\d.,]+) ?%")
 # The old low-point system gives the winner `¾`.
@@ -164,7 +166,7 @@ def read_mark(text: str) -> tuple[float | None, str]:
         return None, ""
     if _EXPONENT.fullmatch(text):
         return abs(_decimal(text)), ""
-    text = _PER_CENT.sub(r"\1", _FOOTNOTE.sub("", text))
+    text = _PER_CENT.sub(r"\1", _FOOTNOTE.sub("", _SIZE_OF_PENALTY.sub("", text)))
     text = _QUARTERS.sub(lambda found: str(int(found[1] or 0) + numeric(found[2])), text)
     text = _ORDINAL.sub("", _TIE_WORD.sub("", _DISCARD_WORD.sub("", text)))
     text = _PERCENT_PENALTY.sub(" SCP", _SIGN_FOR_CODE.sub(f" {NOT_COUNTED}", text))

@@ -56,13 +56,18 @@ _COLUMN_CLASSES = {
     "points": "points",
     "nett": "total",
     "total": "gross",
+    # Sail Scoring's own
+    "boatname": "boat",
+    "boatclass": "type",
+    "et": "elapsed",
+    "ct": "time",
 }
 # A line of version 2.5's script, such as `swRace.Date = '13/05/26';`.
 _SCRIPT_VALUE = re.compile(r"^\s*(sw\w+\.\w+)\s*=\s*'?(.*?)'?;\s*$", re.MULTILINE)
 _PAGE_TITLE = re.compile(r"Sailwave results for (.*?)(?: at\b ?(.*?))?(?: ?(?:19|20)\d\d| -)?")
 
 
-class _Table(NamedTuple):
+class TitledTable(NamedTuple):
     """A summary or a race's table, with its title and caption."""
 
     element: Element
@@ -115,12 +120,22 @@ def identify(file: File) -> bool:
 def extract(file: File) -> Source:
     """Return a series for each fleet on a Sailwave page, combining summary and race tables."""
     page = file.page
-    named = file.named_columns
+    stamps = [text_of(title) for title in page.css(".seriestitle")] + _stamps(page)
+    tables = list(_titled_tables(page))
+    return read_tables(tables, file.named_columns, _event_and_venue(page), stamps)
+
+
+def read_tables(
+    tables: Sequence[TitledTable], named: Mapping[str, str], names: list[str], stamps: list[str]
+) -> Source:
+    """Return a series for each fleet in a page's summary and race tables of Sailwave's kind.
+
+    `names` are the event and the venue, which name the series. `stamps` say when the page was made.
+    """
     skipped: list[Skipped] = []
     summaries: list[SourceSeries] = []
     races: dict[str, dict[int, Starts]] = defaultdict(dict)  # by fleet and title
     errors = []
-    tables = list(_titled_tables(page))
     for table in tables:
         titled = table.titled
         try:
@@ -134,10 +149,9 @@ def extract(file: File) -> Source:
     if errors and not summaries and not races:
         raise errors[0]
     all_series = _joined(summaries, _flights_together(summaries, races), skipped)
-    names = _event_and_venue(page)
     for series in all_series:
         series.title = series_title(names)
-    headings = names + [text_of(title) for title in page.css(".seriestitle")] + _stamps(page)
+    headings = names + stamps
     return Source(
         all_series,
         skipped,
@@ -169,7 +183,9 @@ def _stamps(page: Page) -> list[str]:
     return [tidy(value) for value in values if "as of" in value]
 
 
-def _summary(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> list[SourceSeries]:
+def _summary(
+    table: TitledTable, named: Mapping[str, str], skipped: list[Skipped]
+) -> list[SourceSeries]:
     """Return the series in a summary table, which has a row per boat and a column per race."""
     rows = rows_of(table.element)
     if not rows:
@@ -187,7 +203,9 @@ def _summary(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) ->
     return read_grid(header, body, titled, skipped)
 
 
-def _race(table: _Table, named: Mapping[str, str], skipped: list[Skipped]) -> SourceRace | None:
+def _race(
+    table: TitledTable, named: Mapping[str, str], skipped: list[Skipped]
+) -> SourceRace | None:
     """Return the race in a race table. If it is not yet sailed, note that and return None."""
     titled = table.titled
     in_caption = re.search(r"\bTime: ?([\d:.]+)", table.caption)
@@ -251,7 +269,7 @@ def _joined(
     return all_series
 
 
-def _titled_tables(page: Page) -> Iterator[_Table]:
+def _titled_tables(page: Page) -> Iterator[TitledTable]:
     """Yield each of the page's summary and race tables, with the title and caption above it."""
     heads = _titles(page)
     elements = page.css("h3, .caption, script, table, :not(h3).summarytitle, :not(h3).racetitle")
@@ -278,7 +296,7 @@ def _titled_tables(page: Page) -> Iterator[_Table]:
         elif element.tag == "table" and _kind(element):
             if not (titled.label or titled.date):
                 titled = replace(titled)  # untitled tables are not starts of one race
-            yield _Table(element, titled, caption)
+            yield TitledTable(element, titled, caption)
 
 
 def _race_title(title: str, fleets: Sequence[str], has_fleet: bool) -> Titled:

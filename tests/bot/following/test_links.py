@@ -15,11 +15,13 @@ from bot.workers import reading
 from tests.support.club import in_every_language, refused
 from tests.support.following import publish
 from tests.support.pages import series_page
+from tests.support.sail_scoring import sail_scoring_page
 from tests.support.sites import EVENT, HALSAIL_MIRROR, PAGE, halsail_link, stand_in
 
 RESULTS = series_page("Summer 2026", {"R1 - 6 May 2026": {"Auk": 30, "Tern": 31}})
 OWN_PAGE = "https://results.club.example/summer.htm"
 SAIL_SCORING = "https://app.sailscoring.ie/p/club/2026/summer"
+SAIL_SCORING_RESULTS = sail_scoring_page({"Class 1": ["Auk Tern"], "Class 2": ["Jay Ibis"]})
 ELSEWHERE = [
     "https://club.example/results/summer.htm",
     "https://{host}.club.example{path}",
@@ -39,7 +41,8 @@ ELSEWHERE = [
 @pytest.fixture(params=[EVENT, PAGE, halsail_link(7), SAIL_SCORING])
 def link(request, site):
     publish(site, Bay={"2026-05-06": {"Auk": 1}})
-    site.pages[PAGE] = site.pages[SAIL_SCORING] = RESULTS
+    site.pages[PAGE] = RESULTS
+    site.pages[SAIL_SCORING] = SAIL_SCORING_RESULTS
     site.series[7] = ("Bay", "Summer", RESULTS)
     return request.param
 
@@ -182,13 +185,14 @@ async def test_halsail_links_that_lead_to_no_series(club, site):
 
 
 async def test_a_sail_scoring_page_is_followed_but_not_a_list_of_them(club, site):
-    site.pages[SAIL_SCORING] = RESULTS
+    site.pages[SAIL_SCORING] = SAIL_SCORING_RESULTS
     site.pages["https://app.sailscoring.ie/p/club"] = "<html><a href='2026/summer'>Summer</a>"
     with refused("open one and give its link"):
         await club.offer("app.sailscoring.ie/p/club/")
-    await club.follow(f"{SAIL_SCORING}/#r1", "Bay")
+    await club.follow(f"{SAIL_SCORING}/#r1")
     await club.at("2026-05-06 21:00")
-    assert await club.orders("Bay") == ["Auk Tern"]
+    assert await club.orders("Class 1") == ["Auk Tern"]
+    assert await club.orders("Class 2") == ["Jay Ibis"]
 
 
 @pytest.mark.parametrize("folder", ["club", "club/", "club/2026", "St.Ives", ""])
