@@ -49,8 +49,8 @@ _HEADINGS = {
     " samlet placering",
     "time": "corrected seconds, beregnet seconds, corrected, corrected time, corr, corr time,"
     " beregnet tid, beregnet, beregnet sekunder, beregnede sekunder, præm tid, præmietid,"
-    " korrigeret tid, korrigeret, korr tid, corrected s, cord t",
-    "elapsed": "elapsed, elapsed time, elapsd, sejlet tid, sejltid, time, tid",
+    " korrigeret tid, korrigeret, korr tid, corrected s, cord t, ct",
+    "elapsed": "elapsed, elapsed time, elapsd, et, sejlet tid, sejltid, time, tid",
     "start": "start, start time, starttid",
     "finish": "finish, finish time, måltid",
     "points": "points, point, pts, race points, punkte, punten, poäng, poeng, punkty",
@@ -136,6 +136,8 @@ class Header:
     asides: list[int] = field(default_factory=list)  # columns of remarks, which may hold a code
     ticks: dict[int, str] = field(default_factory=dict)  # columns headed by a code, with that code
     categories: frozenset[str] = frozenset()  # words under Status that are no codes
+    # For a race with a column of places beside its points: the places' column, by the points'.
+    places_beside: dict[int, int] = field(default_factory=dict)
 
     @property
     def is_long(self) -> bool:
@@ -182,6 +184,7 @@ class Header:
         """Return the indexes of the columns that have been given no meaning."""
         races = self.races if self.is_grid else ()
         used = {*self.columns.values(), *self.asides, *self.ticks, *races}
+        used.update(self.places_beside.values())
         return [index for index in range(len(self.cells)) if index not in used]
 
     def not_understood(self) -> UserError:

@@ -42,6 +42,38 @@ def without_nines(results: Sequence[SourceResult]) -> list[SourceResult]:
     ]
 
 
+def with_forgotten_places(results: Sequence[SourceResult]) -> list[SourceResult]:
+    """Return the results with a place for each timed boat whose place was left blank.
+
+    A boat gets one only if the others' places leave room for her just where her time puts her, as
+    when the fastest has none and the rest are 2, 3 and 4. If they close up without her, she may
+    have been disqualified, and is left as she is.
+    """
+    timed = [result for result in results if result.seconds and result.finished]
+    if all(result.place for result in timed) or not any(result.place for result in timed):
+        return list(results)
+
+    def free_place(boat: SourceResult, rivals: Sequence[SourceResult]) -> int | None:
+        """Return the place that her time gives the boat among the rivals, if it is free."""
+        time = boat.seconds or 0
+        place = 1 + sum((rival.seconds or 0) < time for rival in rivals)
+        fits = [
+            rival.place != place and (rival.place < place) == ((rival.seconds or 0) < time)
+            for rival in rivals
+            if rival.place
+        ]
+        return place if fits and all(fits) else None
+
+    filled = []
+    for result in results:
+        if result.seconds and not result.place and not result.code:
+            own_class = [rival for rival in timed if rival.boat_class == result.boat_class]
+            place = free_place(result, timed) or free_place(result, own_class)
+            result = result._replace(place=place)
+        filled.append(result)
+    return filled
+
+
 def as_sailed(results: Sequence[SourceResult]) -> list[SourceResult]:
     """Return the results with each penalised finisher given the place in which her time puts her.
 

@@ -145,6 +145,11 @@ def _read_column(race: SourceRace, header: Header, at: int, boats: dict[Entrant,
             value = row.cells[at][:60]
             race.fault = Fault("unreadable", row.number, entrant.shown, value, header.cells[at])
             continue
+        if at in header.places_beside:
+            beside = score_in(row.cells[header.places_beside[at]])
+            code = cells.strongest(code, beside.code)
+            place = int(beside.points) if beside.points and not code else None
+            discarded = discarded or beside.discarded
         if code or points is not None:
             race.results.append(SourceResult(entrant, code, place, None, "", points, discarded))
     race.on_points = any(not result.place and not result.code for result in race.results)

@@ -11,7 +11,7 @@ from bot.readers.dates import heads_a_day, looks_like_date
 from bot.readers.headings import NAME_ROLES, Header, could_mean, heading_key
 from bot.readers.labels import split_heading
 from bot.readers.rows import Row
-from bot.readers.tables.ranking import NO_SUM
+from bot.readers.tables.ranking import NO_SUM, find_rank
 
 # Columns of numbers that add to a total and are not races, such as points carried forward.
 _NO_RACE = re.compile(
@@ -48,11 +48,12 @@ def settle_race_columns(header: Header, rows: Sequence[Row], above: Sequence[str
     found += _needed_for_the_totals(header, rows, [*header.races, *found])
     if header.races or len(found) > 1:
         _add_races(header, found)
+    _pair_places_with_points(header, rows)
     for at, (label, date) in header.races.items():
         if not date and at < len(above) and heads_a_day(above[at]):
             header.races[at] = label, above[at]
     if header.is_grid and not {"rank", "place"} & header.columns.keys():
-        _find_rank(header, rows)
+        find_rank(header, rows)
     if header.is_grid and header.key("race") == "lob":  # in a grid, "løb" is a division
         header.columns.setdefault("course", header.columns.pop("race"))
 
@@ -186,18 +187,41 @@ def _is_a_subtotal(rows: Sequence[Row], at: int, names: int) -> bool:
     return any(map(adds_up, range(max(at - 8, names + 1), at - 1)))
 
 
-def _find_rank(header: Header, rows: Sequence[Row]) -> None:
-    """Give the role `rank` to a column headed `Overall` or the like, if it counts up from 1.
+def _pair_places_with_points(header: Header, rows: Sequence[Row]) -> None:
+    """Make one race of two columns that have the same heading and hold its places and its points.
 
-    With other numbers, such a column may be a total.
+    A table headed `1.Wf, 1.Wf, 2.Wf, 2.Wf` has two races. But `13/5, 13/5` may be two races on one
+    day, so most of the pairs must also put the boats in the same order.
     """
-    for at in header.unused:
-        if heading_key(header.cells[at]) not in ("overall", "final", "oa"):
-            continue
-        with suppress(ValueError):
-            ranks = sorted(filter(None, (cells.read_mark(row.cells[at])[0] for row in rows)))
-            if ranks and all(rank <= place for place, rank in enumerate(ranks, 1)):
-                header.columns["rank"] = at
+    pairs = [(at, at + 1) for at, race in header.races.items() if header.races.get(at + 1) == race]
+    is_labelled = all(header.races[first][0] for first, _ in pairs)
+    agreeing = sum(_in_the_same_order(rows, *pair) for pair in pairs)
+    if agreeing * 2 <= len(pairs) or (not is_labelled and agreeing < 2):
+        return
+    for pair in pairs:
+        places, points = sorted(pair, key=lambda at: -_count_places(rows, at))
+        header.races.pop(places, None)
+        header.places_beside[points] = places
+
+
+def _in_the_same_order(rows: Sequence[Row], first: int, second: int) -> bool:
+    """Return whether two columns rank the boats alike, with either low or high numbers best."""
+    scores = [(cells.score_in(row.cells[first]), cells.score_in(row.cells[second])) for row in rows]
+    plain = sorted(
+        (one.points, other.points)
+        for one, other in scores
+        if one.points and other.points and not (one.code or other.code)
+    )
+    numbers = [other for _, other in plain]
+    # Under high points the order is reversed. With the very same numbers, that is another race.
+    is_high_point = numbers == sorted(numbers, reverse=True) and set(numbers) != dict(plain).keys()
+    return numbers == sorted(numbers) or is_high_point
+
+
+def _count_places(rows: Sequence[Row], at: int) -> int:
+    """Return how many of a column's cells are a bare code, or a place that fits the fleet."""
+    texts = (row.cells[at].strip("()[]. ") for row in rows)
+    return sum(text.isalpha() or (text.isdecimal() and int(text) <= len(rows)) for text in texts)
 
 
 def _could_head_a_race(header: Header, at: int) -> bool:

@@ -8,7 +8,13 @@ from typing import NamedTuple, TypeVar
 from bot.readers import cells
 from bot.readers.entrants import repeats, unusable
 from bot.readers.headings import Header
-from bot.readers.places import absurd_times, as_sailed, has_several_winners, without_nines
+from bot.readers.places import (
+    absurd_times,
+    as_sailed,
+    has_several_winners,
+    with_forgotten_places,
+    without_nines,
+)
 from bot.readers.rows import Row, column
 from bot.readers.source import Fault, Skipped, SourceRace, SourceResult, note
 from model.finishing import allows_finish
@@ -86,7 +92,7 @@ class RaceReader:
         race.fault = self._unreadable(race, lines, results) or self._absurd(race, lines, results)
         if race.fault:
             return
-        race.results = as_sailed(self._with_a_result(race, results))
+        race.results = as_sailed(self._with_a_result(race, with_forgotten_places(results)))
         if has_several_winners(race.results):
             race.fault = Fault("several_winners", rows[0].number)
 

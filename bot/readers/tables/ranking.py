@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from bot.readers.cells import ROUNDING, score_in
-from bot.readers.headings import Header
+from bot.readers.headings import Header, heading_key
 from bot.readers.rows import Row
 from model.records import Entrant, Placing
 
@@ -30,6 +30,25 @@ def placing_in(header: Header, row: Row) -> Placing:
     rank = int(score_in(written).points or NOT_RANKED) if written else None
     net = score_in(first_filled(*_TOTAL_ROLES)).points
     return Placing(rank, net, score_in(first_filled("gross")).points)
+
+
+def find_rank(header: Header, rows: Sequence[Row]) -> None:
+    """Give the role `rank` to a grid's column that counts up from 1 under no known heading.
+
+    It must be headed `Overall` or the like, or else be the first column and follow the boats'
+    totals. A first column that does not follow them only numbers the entries.
+    """
+    for at in header.unused:
+        ranks = [int(figure) if figure else None for figure in _figures(rows, at)]
+        in_order = sorted(filter(None, ranks))
+        if not in_order or any(rank > place for place, rank in enumerate(in_order, start=1)):
+            continue
+        if heading_key(header.cells[at]) in ("overall", "final", "oa"):
+            header.columns["rank"] = at
+        elif at == 0:
+            totals = [placing_in(header, row).net for row in rows]
+            if _follow(ranks, totals if any(totals) else _sums(header, rows)):
+                header.columns["rank"] = at
 
 
 def read_ranking(

@@ -66,7 +66,21 @@ def _usable_blocks(
     blocks = [block for block in blocks if block.header.usable]
     if not blocks:
         raise best_header(sheets[0].rows if sheets else [], named)[1].not_understood()
+    _agree_on_helms([block.header for block in blocks])
     return blocks
+
+
+def _agree_on_helms(headers: Sequence[Header]) -> None:
+    """Make a heading that is the helm in one of a file's tables the helm in the others too.
+
+    `Deltager` is the helm beside `Bådnavn`, but would be the boat's name in standings that have no
+    `Bådnavn`. The same boats would then be listed twice.
+    """
+    helm_headings = {header.key("helm") for header in headers} - {""}
+    for header in headers:
+        is_open = "helm" not in header.columns and "boat" not in header.named
+        if is_open and header.key("boat") in helm_headings:
+            header.columns["helm"] = header.columns.pop("boat")
 
 
 def _has_dates_of_finishing(header: Header) -> bool:
