@@ -50,6 +50,7 @@ async def towards_a_post(request: Request, card: Card) -> Message:
     items: Items = []
     if unposted.dated:
         card.add(_when_the_post_comes(request, unposted))
+        card.add(say("first.routine") if unposted.due else "")  # the admin may stop here and wait
         items.append(_button("first:post", say("first.post_button"), ButtonStyle.primary))
     if undated := unposted.undated[:MAX_DATE_BUTTONS]:
         card.add(say("first.undated", courses=[race.course.name for race in undated]))

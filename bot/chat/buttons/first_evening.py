@@ -16,13 +16,14 @@ from bot.chat.posting_by_hand import post_now
 from bot.chat.request import Request
 from bot.chat.responding import Reply, respond
 from bot.chat.setting_up import change_settings, usable_channel_id
-from bot.present.card import note
+from bot.present.card import Card, note
 from bot.present.status import channel_chosen
 from bot.present.voice import Voice
 from bot.readers.source import check_size
 from bot.service.admin import editing
 from bot.service.following import offers
 from bot.service.importing import uploads
+from bot.service.posting import first_post
 from bot.text import UserError
 
 
@@ -114,12 +115,16 @@ class DateForm(Form):
         self._race_id = race_id
 
     async def submit(self, request: Request) -> Reply:
-        if self._race_id not in request.context.results.races:
+        races = first_post.undated_scorings(request.context, self._race_id)
+        if not races:
             raise UserError("button.gone")
-        wanted = editing.Wanted(date=self.typed)
-        change = await editing.edit_race(request.context, self._race_id, request.when(), wanted)
-        card = note(request.say("first.dated", race=change.after))
-        return await towards_a_post(await request.refreshed(), card)
+        card = Card()
+        for race in races:
+            wanted = editing.Wanted(date=self.typed)
+            change = await editing.edit_race(request.context, race.id, request.when(), wanted)
+            card.add(request.say("first.dated", race=change.after))
+            request = await request.refreshed()
+        return await towards_a_post(request, card)
 
 
 class PostNowButton(LastingButton, template=r"first:post"):
@@ -130,7 +135,7 @@ class PostNowButton(LastingButton, template=r"first:post"):
 
     async def press(self, request: Request) -> Reply:
         card = await post_now(request, course=None)
-        card.add(request.say("first.done"))
+        card.add(request.say("first.done"), request.say("first.routine"))
         return await towards_a_post(request, card)  # another course may still lack its date
 
 

@@ -15,7 +15,7 @@ class Unposted(NamedTuple):
     """The latest race of each course in the club's latest season, where it has no post."""
 
     dated: list[dt.date]
-    undated: list[RaceSheet]
+    undated: list[RaceSheet]  # one for each start, however many ways it is scored
     due: dt.datetime | None  # when a post goes out by itself; None if all the days are too old
 
 
@@ -27,6 +27,19 @@ async def unposted(context: Context) -> Unposted:
     return await context.compute(_unposted, context, await _posts(context))
 
 
+def undated_scorings(context: Context, race_id: str) -> list[RaceSheet]:
+    """Return a course's latest race, and the same start under other handicaps, if still undated."""
+    race = context.results.races.get(race_id)
+    course = context.results.course_by_id(race.course_id) if race else None
+    if not course:
+        return []
+    siblings = context.results.siblings_of(course)
+    latest = [next((r for r in reversed(each.races) if r.order), None) for each in siblings]
+    undated = [sheet for sheet in latest if sheet and not sheet.date]
+    starts = {(sheet.season, sheet.label) for sheet in undated if sheet.id == race_id}
+    return [sheet for sheet in undated if (sheet.season, sheet.label) in starts]
+
+
 async def _posts(context: Context) -> list[Post]:
     async with context.database.read() as sql:
         return await posts.of_club(sql, context.club.id)
@@ -34,14 +47,15 @@ async def _posts(context: Context) -> list[Post]:
 
 def _unposted(context: Context, made: list[Post]) -> Unposted:
     dated = []
-    undated = []
+    undated: list[RaceSheet] = []
     for course, season, _ in moments(context, When()) if context.results.courses else []:
         finished = [race for race in course.races if race.season == season and race.order]
         if not finished:
             continue
         last = finished[-1]
         if not last.date:
-            undated.append(last)
+            if not any(race in undated for race in undated_scorings(context, last.id)):
+                undated.append(last)
         elif not schedule.post_for(context, made, course, last.date):
             dated.append(last.date)
     due = min((due for due, _, _ in schedule.unposted(context, made)), default=None)

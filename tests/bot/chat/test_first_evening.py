@@ -142,6 +142,18 @@ async def test_each_course_with_undated_races_is_asked_for_its_day(chat, server,
     assert "28 May" in text_of(cove)
 
 
+async def test_one_date_serves_two_scorings_of_the_same_start(server, data):
+    page = data / "howth/2024_mini_tue_pup.htm"
+    await server.set_up()
+    reply = await server.upload(page)
+    (ask,) = labels_of(reply)
+    reply = await fill_in(server, reply, ask, text="17 September")
+    await server.press(reply, "Send the post now")
+    (post,) = server.posts()
+    assert "HPH" in text_of(post)
+    assert "Scratch" in text_of(post)
+
+
 async def test_an_admin_who_begins_with_the_upload_is_led_on_too(server, clock):
     clock.set("2026-05-28 09:00")
     cancelled = await server.press(await server.preview(FOUR_WEEKS), "Cancel")
