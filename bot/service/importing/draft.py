@@ -28,24 +28,25 @@ class Draft:
     race_days: list[dt.date] = field(default_factory=list)  # that an undated race could be from
     usual_weekday: int | None = None
     site: Actor | None = None  # from which the bot fetched it
-    followed_since: dt.datetime | None = None
+    followed_since: dt.datetime | None = None  # when the club began to follow that link
     follow_id: str = ""  # of the followed link, if an admin is loading it
     follow_marks: list[str] = field(default_factory=list)  # of the problems that this settles
     revision: int = 0  # of the results that the preview was made against
 
     @property
     def is_unattended(self) -> bool:
-        """Whether it is a fetch, with nobody there to answer a question."""
+        """Return whether it is a fetch, with nobody there to answer a question."""
         return bool(self.site) and not self.follow_id
 
 
 @cache
 def _adapter() -> TypeAdapter[Draft]:
+    """Return the converter between drafts and JSON. It is slow to build, so that waits till now."""
     return TypeAdapter(Draft)
 
 
 async def store(context: Context, draft: Draft, replaces: str | None = None) -> str:
-    """Under a new id, so that the buttons of an older preview of it go dead."""
+    """Store the draft and return its id, which is new, so an older preview's buttons go dead."""
     draft_id = secrets.token_hex(8)
     body = await context.compute(_adapter().dump_json, draft)
     await store_text(context, draft_id, body.decode(), replaces)
@@ -53,6 +54,7 @@ async def store(context: Context, draft: Draft, replaces: str | None = None) -> 
 
 
 async def load(context: Context, draft_id: str) -> Draft:
+    """Return a stored draft. Refuse one that has expired, or that another version stored."""
     body = await load_text(context, draft_id)
     try:
         return await context.compute(_adapter().validate_json, body)
@@ -63,7 +65,7 @@ async def load(context: Context, draft_id: str) -> Draft:
 async def store_text(
     context: Context, draft_id: str, body: str, replaces: str | None = None
 ) -> None:
-    """Store whatever a message's buttons will act on."""
+    """Store whatever a message's buttons will act on for a day, and delete what it `replaces`."""
     async with context.database.write() as sql:
         club = await clubs.find_or_create(sql, context.club.server_id)
         await drafts.delete(sql, club.id, replaces or "")
@@ -71,6 +73,7 @@ async def store_text(
 
 
 async def load_text(context: Context, draft_id: str) -> str:
+    """Return what `store_text` stored, or tell the admin that it has expired."""
     async with context.database.read() as sql:
         body = await drafts.get(sql, context.club.id, draft_id, context.now)
     if not body:
@@ -79,5 +82,6 @@ async def load_text(context: Context, draft_id: str) -> str:
 
 
 async def discard(context: Context, draft_id: str) -> None:
+    """Delete a stored draft, so that its buttons no longer work."""
     async with context.database.write() as sql:
         await drafts.delete(sql, context.club.id, draft_id)

@@ -9,7 +9,7 @@ from storage.follows import Follow, Problem
 
 
 async def remember(context: Context, draft: Draft) -> None:
-    """Keep the answers of a draft that an admin has accepted, if it was a link's."""
+    """If the draft is a followed link's, keep the admin's answers and clear what they settle."""
     if not draft.follow_id:
         return
     async with context.database.write() as sql:
@@ -23,6 +23,7 @@ async def remember(context: Context, draft: Draft) -> None:
 
 
 def _keep_answers(follow: Follow, answers: Answers) -> None:
+    """Copy the admin's answers to the followed link, for its later fetches."""
     settled = follow.settled
     settled.season = answers.season
     settled.date_order = answers.date_order
@@ -36,6 +37,7 @@ def _keep_answers(follow: Follow, answers: Answers) -> None:
 
 
 def _drop_settled_problems(follow: Follow, marks: list[str]) -> None:
+    """Clear the link's problems that the admin has now dealt with, so they are not told again."""
     for progress in follow.progress.values():
         progress.excused.update(marks)
         progress.against_edits.clear()
@@ -46,4 +48,5 @@ def _drop_settled_problems(follow: Follow, marks: list[str]) -> None:
 
 
 def _unsettled(problems: list[Problem], marks: list[str]) -> list[Problem]:
-    return [each for each in problems if each.marks is None or not set(each.marks) <= set(marks)]
+    """Return the problems that remain: those that no load can settle, or that have other marks."""
+    return [p for p in problems if p.marks is None or not set(p.marks) <= set(marks)]

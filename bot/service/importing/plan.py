@@ -23,29 +23,31 @@ class BoatInRace(NamedTuple):
 
 @dataclass
 class Plan:
-    """Each race is new, changed or unchanged in `races`, or else is `held`."""
+    """What saving a draft would do. Each race is either in `races`, changed or not, or `held`."""
 
     records: list[Record] = field(default_factory=list)  # none if nothing would change
     races: list[RaceChange] = field(default_factory=list)
     held: list[Held] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)  # all that were matched, held or not
-    removed: list[BoatInRace] = field(default_factory=list)
-    unlisted: list[BoatInRace] = field(default_factory=list)  # finishers that stay even so
-    races_unlisted: list[RaceSheet] = field(default_factory=list)
-    edits_kept: list[RaceSheet] = field(default_factory=list)
-    republished: list[RaceSheet] = field(default_factory=list)  # and still against an edit
+    removed: list[BoatInRace] = field(default_factory=list)  # results that saving takes away
+    unlisted: list[BoatInRace] = field(default_factory=list)  # not in the file, but they stay
+    races_unlisted: list[RaceSheet] = field(default_factory=list)  # likewise
+    edits_kept: list[RaceSheet] = field(default_factory=list)  # though the file disagrees
+    republished: list[RaceSheet] = field(default_factory=list)  # changed, yet unlike their edit
     new_series: list[Series] = field(default_factory=list)
     new_boats: list[str] = field(default_factory=list)
     new_siblings: list[list[str]] = field(default_factory=list)
-    read_as: dict[str, str] = field(default_factory=dict)
+    read_as: dict[str, str] = field(default_factory=dict)  # a boat's name, by the name in the file
     relisted: list[Boat] = field(default_factory=list)  # now with another helm or sail number too
     unknown_codes: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
     @property
     def blocked(self) -> bool:
+        """Return whether a question must be answered before the plan can be saved."""
         return any(question.blocking for question in self.questions)
 
     def answerable_at_once(self, bulk: Bulk) -> list[Question]:
+        """Return the questions that one button answers together, such as all likely duplicates."""
         return [question for question in self.questions if question.bulk == bulk]

@@ -15,7 +15,8 @@ from bot.readers.source import Season
 from bot.text import Text, UserError
 from model.records import Rated
 
-# Each is also a terminal option. From "class" on, an answer is about one subject.
+# The kinds of question. Each is also the terminal option that answers it. From "class" on, an
+# answer is about one subject, such as one boat's name.
 Option = Literal[
     "course", "season", "date-order", "date", "stray-dates", "season-start", "points", "scoring",
     "rate", "edits", "discards", "class", "fleet-is", "date-is", "race-is", "boat-is",
@@ -39,6 +40,7 @@ class Choice(NamedTuple):
 
 
 def plain_choices(values: Sequence[str]) -> list[Choice]:
+    """Return choices that are shown just as their values, such as names of courses."""
     return [Choice(value, Text("plain", value=value)) for value in values]
 
 
@@ -49,9 +51,9 @@ class Question:
     option: Option
     text: Text
     choices: Sequence[Choice] = ()
-    subject: str = ""
+    subject: str = ""  # the name or date that it is about, where an upload may ask about several
     blocking: bool = True  # otherwise saving takes the cautious answer
-    free_text: bool = False
+    free_text: bool = False  # an answer may be typed, as well as chosen
     bulk: Bulk | None = None  # answering all at once takes its first choice
     race_ids: Sequence[str] = ()  # the races that a fetch holds back until it is answered
 
@@ -87,13 +89,13 @@ class Answers:
     boats: dict[str, str | None] = field(default_factory=dict)  # None is a boat of its own
 
     def give_all(self, given: Mapping[Option, str | None]) -> None:
-        """In the order of `Option`, since a date is read in the light of its season."""
+        """Note several answers. The season is read first, since it gives a typed date its year."""
         for option in get_args(Option):
             if text := tidy(given.get(option) or ""):
                 self.give(option, text)
 
     def give(self, option: Option, written: str, subject: str = "") -> None:
-        """Read one answer as it was typed or chosen."""
+        """Note one answer as it was typed or chosen, or refuse it if it cannot be read."""
         text = tidy(written)
         key = name_key(subject)
         match option:
@@ -131,6 +133,7 @@ class Answers:
                 self.boats[key] = None if text == NEW else text
 
     def _season(self, text: str) -> Season:
+        """Return the season that the admin typed. Refuse one that has not begun."""
         try:
             season = read_season(text)
         except ValueError:
@@ -140,6 +143,7 @@ class Answers:
         return season
 
     def _day(self, text: str) -> dt.date:
+        """Return the day that the admin typed, by default in the season. Refuse a future day."""
         order = self.date_order or self.typed_order
         season = self.season or Season(self.today.year)
         day = typed_date(text, season.year, order)
@@ -151,6 +155,7 @@ class Answers:
 
 
 def _one_of(text: str, values: Sequence[T]) -> T:
+    """Return the value that the text spells in any letter case, or refuse the text."""
     for value in values:
         if value == text.casefold():
             return value
@@ -158,7 +163,7 @@ def _one_of(text: str, values: Sequence[T]) -> T:
 
 
 def read_month(text: str) -> int:
-    """A month's number or its name."""
+    """Return the number of a month that was typed as a number or a name."""
     try:
         return typed_date(f"1.{text}.2000" if text.isdecimal() else f"1 {text}", 2000).month
     except UserError:
@@ -166,7 +171,10 @@ def read_month(text: str) -> int:
 
 
 def read_discards(typed: str) -> tuple[int, ...]:
-    """`6,9,12` is one discard from the sixth race, two from the ninth, three from the twelfth."""
+    """Return the numbers of the races that each bring a discard, from what an admin typed.
+
+    `6,9,12` is one discard from the sixth race, two from the ninth and three from the twelfth.
+    """
     text = tidy(typed)
     if text == "0" or means_nobody(text):
         return ()

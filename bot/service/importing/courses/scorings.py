@@ -17,24 +17,27 @@ from bot.service.importing.questions import (
 from bot.service.results.club import ClubResults
 from bot.text import Text
 
-Finishes = set[tuple[str, str]]  # race and boat
+Finishes = set[tuple[str, str]]  # a race's date or label, and a boat that finished it
 Rivals = Mapping[str, set[str]]  # for each fleet, the others with most of its finishes
 
 
 @dataclass
 class Scorings:
-    """What becomes of a page's fleets, by their titles. Any other is simply a course."""
+    """What becomes of the fleets that score the same races, by title. Any other is a course."""
 
-    siblings: list[list[str]] = field(default_factory=list)
+    siblings: list[list[str]] = field(default_factory=list)  # each group under several handicaps
     divisions: dict[str, str] = field(default_factory=dict)  # each one's overall fleet
-    left_out: set[str] = field(default_factory=set)
+    left_out: set[str] = field(default_factory=set)  # as the club uses another scoring of theirs
     picked: list[str] = field(default_factory=list)  # by an admin, just now
 
 
 def sort_scorings(results: ClubResults, source: Source, answers: Answers) -> Scorings:
+    """Return which of a page's fleets are siblings, divisions of an overall result, or left out."""
     scorings = Scorings()
+    if not source.is_page:
+        return scorings
     finishes: dict[str, Finishes] = defaultdict(set)
-    for series in source.series if source.is_page else ():
+    for series in source.series:
         for race in series.races:
             finishers = (name_key(row.entrant.shown) for row in race.results if row.finished)
             finishes[series.fleet].update((race.date or race.label, boat) for boat in finishers)
@@ -66,18 +69,18 @@ def sort_scorings(results: ClubResults, source: Source, answers: Answers) -> Sco
 
 
 def _named(group: Sequence[str], chosen: Sequence[str]) -> list[str]:
-    """`ORC` will do for a Manage2Sail class's scoring `Stor bane ORC`."""
+    """Return the fleets that the admin has chosen. `ORC` will do for `Stor bane ORC`."""
     named = [fleet for fleet in group if name_key(fleet) in chosen]
     return named or [fleet for fleet in group if name_key(fleet).endswith(tuple(chosen))]
 
 
 def _in_use(results: ClubResults, group: Sequence[str], is_overall: bool) -> list[str]:
-    """The divisions that the club has as courses, or the scoring that it has picked before."""
+    """Return the fleets that the club uses: divisions that are courses, or a scoring it picked."""
     titles = {
         key
-        for each in results.by_id.values()
-        if is_overall or len(each.siblings) == 1
-        for key in (name_key(each.name), *each.course.fleets, *each.course.classes)
+        for stored in results.by_id.values()
+        if is_overall or len(stored.siblings) == 1
+        for key in (name_key(stored.name), *stored.course.fleets, *stored.course.classes)
     }
     if not is_overall:
         titles.intersection_update(results.habits.scorings)
@@ -85,7 +88,7 @@ def _in_use(results: ClubResults, group: Sequence[str], is_overall: bool) -> lis
 
 
 def _require_own_courses(source: Source, group: Sequence[str], answers: Answers) -> None:
-    """Classes that are combined into one course can bring only one scoring each."""
+    """Ask which scoring to use, if several of a Manage2Sail class would go to the same course."""
     are_classes = any(series.boat_class for series in source.series)
     courses = {answers.classes.get(name_key(fleet)) or answers.course or fleet for fleet in group}
     if are_classes and len(courses) < len(group):
@@ -94,12 +97,15 @@ def _require_own_courses(source: Source, group: Sequence[str], answers: Answers)
 
 
 def _overlap(ours: Finishes, theirs: Finishes) -> bool:
+    """Return whether most of the smaller fleet's finishes are also the other's."""
     return len(ours & theirs) * 2 > min(len(ours), len(theirs))
 
 
 def _disjoint(rivals: Rivals, fleets: Sequence[str]) -> bool:
+    """Return whether no two of the fleets score the same finishes."""
     return not any(other in rivals[fleet] for fleet, other in combinations(fleets, 2))
 
 
 def _disjoint_or_none(rivals: Rivals, fleets: list[str]) -> list[str]:
+    """Return the fleets if no two of them score the same finishes, and otherwise none."""
     return fleets if _disjoint(rivals, fleets) else []

@@ -24,21 +24,22 @@ from bot.text import Text, UserError
 from model.records import Course
 from storage.decisions import FileHabits
 
-JUST_SAILED = dt.timedelta(days=7)
+JUST_SAILED = dt.timedelta(days=7)  # a page is usually published within a week of its last race
 MONTHS_BACK_AT_NEW_YEAR = 8  # a longer step back from one race to the next is a new year
 
 
 def where(race: SourceRace) -> Text:
-    """Names a race's place in its file."""
+    """Return the words that point an admin to this race in its file: its row, label or date."""
     if race.row:
         return Text("where.row", row=race.row)
     return Text("plain", value=race.label or race.date)
 
 
 class FileDates:
-    """How one file's dates are to be read."""
+    """Reads one file's dates, which share an order of day and month, and often a year."""
 
     def __init__(self, source: Source, answers: Answers, habits: FileHabits) -> None:
+        """Settle whether the file puts the day or the month first, or else ask."""
         self.source = source
         self._answers = answers
         self._corrected = {**habits.dates, **answers.dates}
@@ -48,6 +49,7 @@ class FileDates:
         self._years = Counter(day.year for day in days if day and day.year)
 
     def season_of_undated(self, race: SourceRace, course: Course) -> int:
+        """Return the season of a race that has no day, or ask for it."""
         season, is_calendar_year = self._season(race)
         day = self._answers.date or self.source.published
         if is_calendar_year and day and day.year == season.year:
@@ -57,6 +59,7 @@ class FileDates:
         return season.year
 
     def require_readable(self, race: SourceRace) -> None:
+        """Ask what the race's date means, if it has one that cannot be read, such as 22/0/24."""
         if race.date and name_key(race.date) not in self._corrected and not self._day(race):
             text = Text("ask.date", where=where(race), value=race.date[:60])
             choices = [Choice(NO_DATE, Text("choice.no_date"))]
@@ -65,21 +68,28 @@ class FileDates:
     def of(
         self, races: Sequence[SourceRace], course: Course
     ) -> list[tuple[SourceRace, dt.date | None]]:
-        """Each of a series' races with its day: as written, as answered, or as it appeared."""
-        found = self._counted_from(races, course, 0)
+        """Return each of one series' races with its day, or with None.
+
+        The day is as written, or else as the admin answered, or else the day on which the race
+        appeared on a followed page.
+        """
+        found = self._with_years(races, course, 0)
         latest = max(filter(None, found), default=dt.date.min)
-        # "Frostbite 2026" may well begin in November 2025.
-        runs_on = len({day.year for day in found if day}) > 1
-        if runs_on and latest > (self.source.published or self._answers.today):
-            found = self._counted_from(races, course, 0 if self._answers.season else -1)
-        if found == [None]:
+        # "Frostbite 2026" began in November 2025 if it would otherwise end in the future.
+        crosses_new_year = len({day.year for day in found if day}) > 1
+        if crosses_new_year and latest > (self.source.published or self._answers.today):
+            found = self._with_years(races, course, 0 if self._answers.season else -1)
+        if found == [None]:  # a single race, for which the admin may have given a date
             found = [self._answers.date]
         if found and not found[-1] and not races[-1].date:
             found[-1] = self._answers.dates.get(name_key(races[-1].label or "?"))
         return [(race, day or race.appeared) for race, day in zip(races, found, strict=True)]
 
     def still_to_come(self, series: SourceSeries, last: dt.date | None) -> tuple[dt.date, ...]:
-        """The days of its empty columns. One with no year follows the `last` race."""
+        """Return the days of the races that the series lists but has not sailed.
+
+        `last` is the day of its last race. It gives the year to dates that have none.
+        """
         found = set()
         for day in filter(None, (dates.readings(t).get(self._order) for t in series.race_days)):
             is_next_year = last is not None and last.month - day.month > MONTHS_BACK_AT_NEW_YEAR
@@ -88,10 +98,13 @@ class FileDates:
                 found.add(dt.date(year, day.month, day.day))
         return tuple(sorted(day for day in found if not last or day >= last))
 
-    def _counted_from(
+    def _with_years(
         self, races: Sequence[SourceRace], course: Course, shift: int
     ) -> list[dt.date | None]:
-        """Dates with no year get the season's, plus `shift`."""
+        """Return the races' days, giving a year to each date that has none.
+
+        That is the season's year plus `shift`, or the next for the races after New Year.
+        """
         found: list[dt.date | None] = []
         days = filter(None, map(self._day, races))
         first_month = _first_month([day.month for day in days if not day.year])
@@ -110,9 +123,13 @@ class FileDates:
         return found
 
     def _season(self, race: SourceRace) -> tuple[Season, bool]:
-        """The season that a race without a year is in, and whether that is just a year."""
-        if stated := race.season or self._answers.season:
-            return stated, False
+        """Return the season of a race whose date has no year, or ask for it.
+
+        The second value is true if that is only a calendar year that the file mentions, which for
+        a winter series could be either of its two.
+        """
+        if given := race.season or self._answers.season:
+            return given, False
         heading = self.source.heading_season
         if heading and heading.through_new_year:
             return heading, False
@@ -127,6 +144,7 @@ class FileDates:
         raise OpenQuestionError(Question("season", Text("ask.season"), choices, free_text=True))
 
     def _day(self, race: SourceRace) -> Day | None:
+        """Return the race's date as written or as an admin has corrected it, if it is readable."""
         if not race.date:
             return None
         if name_key(race.date) in self._corrected:
@@ -135,6 +153,7 @@ class FileDates:
         return dates.readings(race.date).get(self._order)
 
     def _only_order(self, all_races: Sequence[SourceRace]) -> DateOrder:
+        """Return the order of day and month in the file's dates. Ask if more than one fits."""
         races = [
             race
             for race in all_races
@@ -159,7 +178,10 @@ class FileDates:
     def _fitting_the_page(
         self, orders: list[DateOrder], races: Sequence[SourceRace], published: dt.date
     ) -> list[DateOrder]:
-        """No race follows the page's own date, and a page comes out just after its last race."""
+        """Return those of the date orders that best fit the day on which the page was published.
+
+        No race can be later than that. On a page of 7 May, 6/5 is 6 May, as 5 June is yet to come.
+        """
         season = self._answers.season or self.source.heading_season or Season(published.year)
 
         def last_race(order: DateOrder) -> tuple[int, int, int]:
@@ -174,7 +196,11 @@ class FileDates:
 
 
 def _first_month(months: list[int]) -> int:
-    """The month from which a series is shortest and steps back least, given its races' months."""
+    """Return the month in which a series begins, given its races' months in the file's order.
+
+    For 11, 12, 1, 2 that is 11. For months in rising order it is 1, as none is in the next year.
+    Otherwise it is the month from which the series is shortest and steps back least.
+    """
     if months == sorted(months):
         return 1
 
@@ -186,6 +212,7 @@ def _first_month(months: list[int]) -> int:
 
 
 def on_day(race: SourceRace, year: int, day: Day | dt.date) -> dt.date:
+    """Return that day and month in the given year. Refuse a 29 February that the year lacks."""
     try:
         return dt.date(year, day.month, day.day)
     except ValueError:

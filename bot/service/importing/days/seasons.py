@@ -1,4 +1,4 @@
-"""Whether a course's season runs through New Year, and dates that lie outside their season."""
+"""Whether a course's seasons are calendar years, or run through New Year."""
 
 import datetime as dt
 from collections.abc import Collection, Sequence
@@ -12,7 +12,7 @@ from bot.service.results.club import CourseResults
 from bot.text import Text
 from model.records import Course
 
-CHRISTMAS_BREAK = dt.timedelta(days=45)  # at the longest
+CHRISTMAS_BREAK = dt.timedelta(days=45)  # the longest that a winter series rests over New Year
 
 
 class Dated(NamedTuple):
@@ -25,7 +25,7 @@ class Dated(NamedTuple):
 def settle_season_start(
     stored_course: CourseResults, dated: Sequence[Dated], source: Source, answers: Answers
 ) -> int | None:
-    """The month in which the course's seasons are to start, where that is news.
+    """Return the month in which the course's seasons are to start, or None to leave it as it is.
 
     It is taken from a season written as 2025/26, or asked once when the races straddle New Year.
     """
@@ -36,14 +36,15 @@ def settle_season_start(
     written = [(race.season or answers.season or source.heading_season, day) for race, day in dated]
     winters = [(season, day) for season, day in written if season and season.through_new_year]
     month = _start_month(course, winters)
-    says_so = any(
+    is_titled_a_winter = any(
         season and season.through_new_year for season in (answers.season, source.heading_season)
     )
-    # Stored races would move to another season, which is for the admin to decide.
-    if (winters or says_so) and all(day.month >= month for day in stored):
+    # If stored races would move to another season by it, that is for the admin to decide.
+    if (winters or is_titled_a_winter) and all(day.month >= month for day in stored):
         return month
-    unstated = {day for race, day in dated if race.season != Season(day.year)} - stored
-    if not winters and not _straddles(stored | {day for _, day in dated}, unstated):
+    # A race whose own row gives its calendar year as its season leaves nothing to ask.
+    new_days = {day for race, day in dated if race.season != Season(day.year)} - stored
+    if not winters and not _straddles(stored | {day for _, day in dated}, new_days):
         return None
     if answers.stray_dates == "keep":  # each date counts in its own year
         return 1
@@ -56,7 +57,7 @@ def settle_season_start(
 
 
 def _start_month(course: Course, written: Sequence[tuple[Season, dt.date]]) -> int:
-    """The month nearest to mid-year that puts most races in the season written for them."""
+    """Return the month nearest to July that puts most races in the season written for them."""
 
     def misplaced(month: int) -> tuple[int, int]:
         trial = replace(course, start_month=month)
@@ -67,6 +68,7 @@ def _start_month(course: Course, written: Sequence[tuple[Season, dt.date]]) -> i
 
 
 def _straddles(days: Collection[dt.date], new: Collection[dt.date]) -> bool:
+    """Return whether two race days lie close on either side of New Year, and one is `new`."""
     return any(
         earlier.year < later.year and later - earlier <= CHRISTMAS_BREAK
         for earlier, later in pairwise(sorted(days))

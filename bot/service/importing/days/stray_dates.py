@@ -16,7 +16,10 @@ from bot.text import Text, UserError
 
 
 class StrayDates:
-    """A date outside the season that its file is about has probably got the wrong year."""
+    """Checks one course's dates against the season that their file is about.
+
+    Scorers often begin from a copy of last year's file, and leave its year in a date or two.
+    """
 
     def __init__(
         self,
@@ -25,35 +28,47 @@ class StrayDates:
         source: Source,
         answers: Answers,
     ) -> None:
+        """Find the file's season: the admin's, or on a page the one that has most of its races."""
         self._course = course = stored.course
         self._answers = answers
-        self._stored = {each.as_published.date for each in stored.sources.values()}
+        self._stored_days = {race.as_published.date for race in stored.sources.values()}
         seasons = Counter(course.season_of(day) for _, day in dated)
         heading = source.heading_season and source.heading_season.year
         usual = max(seasons, key=lambda season: (seasons[season], season == heading), default=None)
         self._season = answers.season.year if answers.season else usual if source.is_page else None
-        self._run_of: dict[dt.date, set[int]] = {}  # the seasons touched by unbroken racing
+        # For each day, the seasons that its unbroken run of racing touches. A race in January is no
+        # stray if the racing has gone on since November.
+        self._seasons_of_run: dict[dt.date, set[int]] = {}
         run: set[int] = set()
         for earlier, day in pairwise([dt.date.min, *sorted({day for _, day in dated})]):
             run = run if day - earlier <= LONGEST_BREAK else set()
             run.update((day.year, course.season_of(day)))
-            self._run_of[day] = run
+            self._seasons_of_run[day] = run
 
     def checked(self, race: SourceRace, day: dt.date) -> dt.date:
+        """Return the race's day, with its year settled if it is a stray. Refuse a future day."""
         season = race.season.year if race.season else self._season
-        if race.date and season and season not in self._run_of[day]:
+        if race.date and season and season not in self._seasons_of_run[day]:
             day = self._settled(race, day, season)
         if day > self._answers.today:
             raise UserError("import.future", where=where(race), value=race.date)
         return day
 
     def _settled(self, race: SourceRace, day: dt.date, season: int) -> dt.date:
+        """Return a stray day moved into the season or kept, as answered now or before. Or ask."""
         year = day.year + season - self._course.season_of(day)
-        stored_in = {d.year for d in self._stored if d and (d.month, d.day) == (day.month, day.day)}
+        stored_in = {
+            d.year for d in self._stored_days if d and (d.month, d.day) == (day.month, day.day)
+        }
         answer = self._answers.stray_dates
-        if answer == "fix" or (not answer and stored_in & {year, day.year} == {year}):
+        was_fixed_before = year in stored_in and (day.year == year or day.year not in stored_in)
+        if answer == "fix" or (not answer and was_fixed_before):
             return on_day(race, year, day)
-        if answer == "keep" or day in self._stored or name_key(race.date) in self._answers.dates:
+        if (
+            answer == "keep"
+            or day in self._stored_days
+            or name_key(race.date) in self._answers.dates
+        ):
             return day
         choices = [
             Choice("fix", Text("choice.fix_year", season=year)),

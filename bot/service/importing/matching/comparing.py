@@ -1,4 +1,4 @@
-"""Whether two accounts of a race have the same results."""
+"""Whether two accounts of a race, such as a file's and the stored one, have the same results."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -8,7 +8,9 @@ import numpy as np
 
 from model.finishing import ResultLine, all_timed, finishing_order, places_in
 
-MUCH_THE_SAME = 0.8  # of the pairs of boats, in the same order
+# The share of pairs of boats that are in the same order in similar results. It allows for a few
+# corrections, such as two neighbours swapped in a race of four or more.
+MUCH_THE_SAME = 0.8
 FEWEST_FOR_PROOF = 4  # finishers. Fewer often repeat their order by chance
 
 Verdict = Literal["different", "similar", "same"]
@@ -31,24 +33,28 @@ class Comparison(NamedTuple):
 
     @property
     def is_proof(self) -> bool:
-        """Whether the results alone, with no day to go by, suggest one race."""
+        """Return whether the results alone, with no day to go by, show that it is one race."""
         return self.verdict == "same" and (self.by_times or self.shared >= FEWEST_FOR_PROOF)
 
     @property
     def same_times(self) -> bool:
+        """Return whether most of the finishers have the same corrected times in both."""
         return self.verdict == "same" and self.by_times
 
 
 def account_of(lines: Mapping[str, ResultLine]) -> Account:
+    """Return the places and times that these results, by boat, come to."""
     places = places_in(finishing_order(lines))
     times = {boat: lines[boat].seconds or 0 for boat in places} if all_timed(lines.values()) else {}
     return Account(frozenset(lines), places, times)
 
 
 def compare(ours: Account, theirs: Account) -> Comparison:
-    """The same times, or with none the same order, are the same. Much the same order is similar.
+    """Return how alike the two accounts are.
 
-    Boats that only one side lists count for nothing, as a trophy's page lists few.
+    They are the same if most times are equal or, without times, if the order is. They are similar
+    if the order is much the same. Boats that only one lists do not count against it, since a
+    trophy's page may list only a few of a race's boats.
     """
     both = [boat for boat in ours.places if boat in theirs.places]
     fewest = min(len(ours.places), len(theirs.places))
@@ -66,6 +72,7 @@ def compare(ours: Account, theirs: Account) -> Comparison:
 
 
 def most_agree(agreeing: Iterable[bool]) -> bool:
+    """Return whether more of the values are true than false."""
     votes = Counter(agreeing)
     return votes[True] > votes[False]
 
@@ -73,7 +80,7 @@ def most_agree(agreeing: Iterable[bool]) -> bool:
 def _share_in_same_order(
     boats: list[str], ours: Mapping[str, int], theirs: Mapping[str, int]
 ) -> float:
-    """Kendall's concordance. A tie on one side contradicts nothing."""
+    """Return the share of pairs of these boats whose order is not reversed. A tie agrees."""
     if len(boats) < 2:
         return 1.0
     places = np.array([[side[boat] for boat in boats] for side in (ours, theirs)])
@@ -82,7 +89,11 @@ def _share_in_same_order(
 
 
 def _equal_times(ours: Account, theirs: Account) -> int:
-    """Three times under names that the other side lacks are the same boats too."""
+    """Return how many finishers have the same time in both accounts.
+
+    A time under another name counts too, as the scorer may have renamed the boat. If no name
+    agrees, it takes three such times to rule out chance.
+    """
     same_boat = sum(time == theirs.times.get(boat) for boat, time in ours.times.items())
     our_others = Counter(time for boat, time in ours.times.items() if boat not in theirs.boats)
     their_others = Counter(time for boat, time in theirs.times.items() if boat not in ours.boats)

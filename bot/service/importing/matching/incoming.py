@@ -9,21 +9,26 @@ from storage.records import Edition, Listing
 
 @dataclass(frozen=True)
 class Incoming:
-    """Its listings have race ids of their own, which they keep if their races are new."""
+    """A series that is about to be matched: what it says as a whole, and a listing for each race.
+
+    The listings have race ids of their own, which they keep if their races turn out to be new.
+    """
 
     edition: Edition  # with no publication yet
     listings: Sequence[Listing]
-    is_page: bool = False  # it holds the whole series so far, as a table of some races need not
-    exported: bool = False  # so its headings tell races apart, and its title is the series' name
+    is_page: bool = False  # a web page or a grid, which usually holds the whole series so far
+    exported: bool = False  # the bot's own export, whose title is the series' name as shown
 
     @property
     def title(self) -> str:
+        """Return the `name_key` of the series' title, which is empty if it has none."""
         return self.edition.title
 
     @property
     def is_titled_page(self) -> bool:
+        """Return whether it is a page with a title, by which its next edition can be known."""
         return self.is_page and bool(self.title)
 
     def could_have_fleet_of(self, edition: Edition) -> bool:
-        """Whether the two have one fleet's title, or either has none."""
+        """Return whether the edition names the same fleet as this series, or either names none."""
         return len({name_key(edition.fleet), name_key(self.edition.fleet)} - {""}) < 2

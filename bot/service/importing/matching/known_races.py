@@ -16,7 +16,7 @@ from storage.records import Edition, Listing
 
 @dataclass(eq=False)
 class KnownRace:
-    """A race as its sources have it. Admins' edits are left out, as a source may not know them."""
+    """A race as matching sees it. Admins' edits are left out, since a file will not have them."""
 
     id: str
     season: int
@@ -24,13 +24,13 @@ class KnownRace:
     label: str
     start: dt.time | None
     lines: dict[str, Result]  # by boat
-    is_typed: bool = False
+    is_typed: bool = False  # it has only been pasted
     void: bool = False
     labels: dict[str, str] = field(default_factory=dict)  # by publication
     _accounts: dict[str, Account] = field(default_factory=dict)
 
     def account(self, boat_class: str = "") -> Account:
-        """The results that a listing of this class speaks for: its own, and those of no class."""
+        """Return the race's results or, for one class, those of its boats and of boats in none."""
         if boat_class not in self._accounts:
             own = ("", name_key(boat_class))
             lines = self.lines.items()
@@ -41,9 +41,10 @@ class KnownRace:
 
 
 class KnownRaces:
-    """One course's. `boat_of` gives each entry's boat, for incoming entries too."""
+    """One course's races, to be looked up by day, label, publisher's id, time or publication."""
 
     def __init__(self, boat_of: Mapping[str, str]) -> None:
+        """Begin with no races. `boat_of` gives each entry's boat, for incoming entries too."""
         self.boat_of = boat_of
         self.races: dict[str, KnownRace] = {}
         self.editions: dict[str, list[Edition]] = defaultdict(list)  # by publication
@@ -51,34 +52,39 @@ class KnownRaces:
 
     @classmethod
     def standing(cls, course: CourseResults, boat_of: Mapping[str, str]) -> "KnownRaces":
+        """Return the races that the course has now, void ones included."""
         known = cls(boat_of)
         for key, publication in course.publications.items():
-            known.editions[key] = [each.record for each in publication.editions]
+            known.editions[key] = [statement.record for statement in publication.editions]
         for sources in course.sources.values():
             published = sources.as_published
             race = sources.race
             lines = by_boat(published.results, boat_of)
-            entry = KnownRace(race.id, race.season, race.date, race.label, race.start, lines)
-            entry.is_typed = sources.is_typed
-            entry.void = race.void
-            known._add(entry, sources.listings)
-            known._file(entry, ("day", published.date))
+            stored = KnownRace(race.id, race.season, race.date, race.label, race.start, lines)
+            stored.is_typed = sources.is_typed
+            stored.void = race.void
+            known._add(stored, sources.listings)
+            # If an admin has mended its date, the next file will still have the published one.
+            known._file(stored, ("day", published.date))
         return known
 
     @classmethod
     def undone(cls, club: ClubResults, course_id: str, boat_of: Mapping[str, str]) -> "KnownRaces":
-        """Those that only undone changes list. A redo must not find them doubled."""
+        """Return the course's races that only undone changes list, which a redo would restore."""
         records = [statement.record for statement in club.ledger.undone.values()]
         families = club.families
         listings = [
-            each
-            for each in records
-            if isinstance(each, Listing) and families.course_ids.now(each.course_id) == course_id
-            if families.race_ids.now(each.race_id) not in club.races
+            record
+            for record in records
+            if isinstance(record, Listing)
+            if families.course_ids.now(record.course_id) == course_id
+            if families.race_ids.now(record.race_id) not in club.races
         ]
-        unknown = {line.entry_id: line.entry_id for each in listings for line in each.results}
+        unknown = {line.entry_id: line.entry_id for old in listings for line in old.results}
         known = cls({**unknown, **boat_of})
-        for edition in (*club.ledger.of_kind(Edition), *records) if listings else ():
+        if not listings:
+            return known
+        for edition in (*club.ledger.of_kind(Edition), *records):
             if isinstance(edition, Edition):
                 known.editions[edition.publication_id].append(edition)
         for listing in listings:
@@ -86,18 +92,20 @@ class KnownRaces:
         return known
 
     def add(self, listing: Listing) -> None:
-        """Note a listing that has just been matched, or found to be new."""
+        """Add a listing's race or, if that is known already, the boats that it lacks."""
         race = self.races.get(listing.race_id) or self.race_in(listing)
         race.lines = by_boat(listing.results, self.boat_of) | race.lines
         race._accounts.clear()
         self._add(race, [listing])
 
     def race_in(self, listing: Listing) -> KnownRace:
+        """Return the listing as a race to compare, without adding it."""
         lines = by_boat(listing.results, self.boat_of)
         heading = listing.race_id, listing.season, listing.day, listing.label, listing.start
         return KnownRace(*heading, lines, is_typed=listing.author == "paste")
 
     def _add(self, race: KnownRace, listings: Iterable[Listing]) -> None:
+        """Index the race under everything that it and these listings of it can be found by."""
         self.races[race.id] = race
         self._file(race, ("day", race.date))
         self._file(race, ("label", race.season, label_key(race.label)))
@@ -111,32 +119,40 @@ class KnownRaces:
                 self._file(race, ("id", publisher_id))
 
     def _file(self, race: KnownRace, key: Hashable) -> None:
+        """Put the race in the index under this key."""
         self._index[key][race] = None
 
     def _filed(self, *key: Hashable) -> list[KnownRace]:
+        """Return the races that the index has under this key."""
         return list(self._index.get(key, ()))
 
     def with_id_of(self, listing: Listing) -> list[KnownRace]:
-        return [race for each in listing.publisher_ids for race in self._filed("id", each)]
+        """Return the races that have one of the listing's publisher's ids."""
+        return [race for key in listing.publisher_ids for race in self._filed("id", key)]
 
     def on_day(self, day: dt.date | None) -> list[KnownRace]:
+        """Return the races of that day, or none if no day is given."""
         return self._filed("day", day) if day else []
 
     def labelled_as(self, race: KnownRace) -> list[KnownRace]:
+        """Return the races that have this race's season and label."""
         return self._filed("label", race.season, label_key(race.label))
 
     def with_a_time_of(self, race: KnownRace) -> list[KnownRace]:
+        """Return the races in which any boat has the same corrected time as in this race."""
         times = (("time", boat, line.seconds) for boat, line in race.lines.items() if line.seconds)
         return list(dict.fromkeys(other for key in times for other in self._filed(*key)))
 
     def listed_by(self, publication_id: str) -> list[KnownRace]:
+        """Return the races that this publication lists."""
         return self._filed("publication", publication_id)
 
     @property
     def publication_ids(self) -> list[str]:
-        """The empty id holds the races that bare tables and pastes list."""
+        """Return the publications' ids, after the empty id of pastes and results in no series."""
         return ["", *self.editions]
 
     @property
     def has_undated(self) -> bool:
+        """Return whether any of the races was published without a date."""
         return ("day", None) in self._index

@@ -1,4 +1,4 @@
-"""Which publication an incoming series is a new edition of: one with its title and its races."""
+"""Which stored publication an incoming series is a new edition of, once its races are matched."""
 
 import re
 from collections.abc import Container, Mapping
@@ -12,11 +12,36 @@ from bot.service.importing.matching.known_races import KnownRace
 from bot.service.results.club import CourseResults
 from bot.service.results.publications import Publication
 
-RETYPED = 85  # the likeness of two titles, in per cent
+RETYPED = 85  # how alike, in per cent, a title is to itself with a typing error mended
+
+
+def which_publication(
+    course: CourseResults,
+    incoming: Incoming,
+    matches: Mapping[str, KnownRace],
+    boat_of: Mapping[str, str],
+    ruled_out: Container[str] = (),
+) -> Publication | None:
+    """Return the course's publication that the incoming series continues, or None if it is new.
+
+    `matches` has the known race of each incoming one that has one. `ruled_out` has the ids of the
+    publications that the file's other series have been found to be.
+    """
+    # A series that began before New Year belongs to the season before its latest races.
+    seasons = {listing.season - back for listing in incoming.listings for back in (0, 1)}
+    boat_class = name_key(incoming.edition.boat_class)
+    candidates = (
+        _Candidate(stored, course.series[course.series_of[key]].name, incoming, matches, boat_of)
+        for key, stored in course.publications.items()
+        if stored.season in seasons and key not in ruled_out
+        if boat_class in ("", name_key(stored.latest.boat_class))
+    )
+    best = max((c for c in candidates if c.is_this_series), key=_Candidate.closeness, default=None)
+    return best.publication if best else None
 
 
 class _Candidate:
-    """A stored publication beside the incoming series."""
+    """A stored publication, beside the incoming series that might be its next edition."""
 
     def __init__(
         self,
@@ -26,7 +51,7 @@ class _Candidate:
         matches: Mapping[str, KnownRace],
         boat_of: Mapping[str, str],
     ) -> None:
-        """`name` is what its series is called now."""
+        """Compare the two. `name` is what the publication's series is called now."""
         self.publication = publication
         self._incoming = incoming
         self._stored = {
@@ -35,54 +60,64 @@ class _Candidate:
             for listing in sources.listings
             if listing.publication_id == publication.id
         }
-        self._shared = [
+        self._shared_races = [
             (ours, self._stored[race.id])
             for ours in incoming.listings
             if (race := matches.get(ours.race_id)) and race.id in self._stored
         ]
         ours = incoming.edition
         theirs = publication.latest
-        self._is_named = incoming.exported and ours.title == name_key(name)
         self._has_title = ours.title in publication.titles
-        self._same_kind = (ours.timed, name_key(ours.fleet)) == (
-            theirs.timed,
-            name_key(theirs.fleet),
+        self._is_exported_name = incoming.exported and ours.title == name_key(name)
+        self._same_kind = ours.timed == theirs.timed and (
+            name_key(ours.fleet) == name_key(theirs.fleet)
         )
-        self._finishes = 0  # in the stored listings of the shared races
-        self._omitted = 0
-        self._added = 0
-        self._had: set[str] = set()  # boats
-        self._has: set[str] = set()
-        for listing, stored in self._shared:
-            had = {boat_of[line.entry_id]: line.finished for line in stored.results}
-            has = {boat_of[line.entry_id]: line.finished for line in listing.results}
-            self._had |= had.keys()
-            self._has |= has.keys()
-            self._finishes += sum(had.values())
-            self._omitted += sum(had[boat] for boat in had.keys() - has.keys())
-            self._added += sum(has[boat] for boat in has.keys() - had.keys())
+        # The rest is about the races that both have.
+        self._stored_boats: set[str] = set()
+        self._incoming_boats: set[str] = set()
+        self._finishes_stored = 0
+        self._finishes_omitted = 0
+        self._finishes_added = 0
+        for listing, stored in self._shared_races:
+            before = {boat_of[line.entry_id]: line.finished for line in stored.results}
+            now = {boat_of[line.entry_id]: line.finished for line in listing.results}
+            self._stored_boats |= before.keys()
+            self._incoming_boats |= now.keys()
+            self._finishes_stored += sum(before.values())
+            self._finishes_omitted += sum(before[boat] for boat in before.keys() - now.keys())
+            self._finishes_added += sum(now[boat] for boat in now.keys() - before.keys())
 
-    def claim(self) -> tuple[int, ...]:
-        return self._is_named, self._has_title, self._same_kind, len(self._shared)
+    def closeness(self) -> tuple[int, ...]:
+        """Return a sort key that is highest for the likeliest of several candidates."""
+        return self._is_exported_name, self._has_title, self._same_kind, len(self._shared_races)
 
     @property
     def is_this_series(self) -> bool:
+        """Return whether the incoming series is an edition of this publication."""
         incoming = self._incoming
-        if not self._has_title and not self._is_named:
-            return self._is_retyped or self._came_by_export
-        if not self._shared:
+        if not self._has_title and not self._is_exported_name:
+            return self._is_retitled or self._came_by_export
+        if not self._shared_races:
             return self._is_continued
         if incoming.edition.boat_class or not incoming.is_page:
             return True
-        # A trophy or a division is scored from the same races, often under the same title.
-        if not self._same_kind:
-            has_grown = len(incoming.listings) > len(self._stored) and not self._added
-            return self._had == self._has or (has_grown and self._had < self._has)
-        return self._omitted <= max(1, self._finishes / 3)
+        # A trophy or a division is scored from the same races, often under the same title. It is
+        # told by its boats: a corrected page may drop a few finishes, but not over a third of them.
+        if self._same_kind:
+            return self._finishes_omitted <= max(1, self._finishes_stored / 3)
+        # The fleet's title has changed, or times have come or gone. Then no boat may be missing.
+        has_grown = len(incoming.listings) > len(self._stored) and not self._finishes_added
+        return self._stored_boats == self._incoming_boats or (
+            has_grown and self._stored_boats < self._incoming_boats
+        )
 
     @property
     def _is_continued(self) -> bool:
-        """A page that ranks a series holds all of it, so there an old title is only stale."""
+        """Return whether races that are all new, under this title, are the series' next races.
+
+        They are not if they begin again at R1, or come with a table of their own. A table covers
+        its whole series, so the scorer has then begun a new one and left the old title on it.
+        """
         incoming = self._incoming
         labels = {label_key(listing.label) for listing in self._stored.values()}
         begins_again = any(
@@ -90,49 +125,38 @@ class _Candidate:
             for listing in incoming.listings
             if not listing.day or (incoming.is_page and listing.label)
         )
-        this_season = any(each.season == self.publication.season for each in incoming.listings)
+        same_season = any(ours.season == self.publication.season for ours in incoming.listings)
         same_fleet = incoming.could_have_fleet_of(self.publication.latest)
-        return this_season and same_fleet and not begins_again and not incoming.edition.table
+        return same_season and same_fleet and not begins_again and not incoming.edition.table
 
     @property
     def _came_by_export(self) -> bool:
-        """An export has the name as shown, which may be cut short or numbered, for a title."""
+        """Return whether the publication was imported from an export of the incoming page.
+
+        An export has the series' name as it was shown, which may be cut short or end in "(2)".
+        """
         unnumbered = {re.sub(r"\(\d+\)$", "", title) for title in self.publication.titles}
         is_so_named = name_key(self._incoming.edition.name) in unnumbered
-        same_boats = bool(self._shared) and self._had == self._has
+        same_boats = bool(self._shared_races) and self._stored_boats == self._incoming_boats
         return is_so_named and same_boats and not self._incoming.exported
 
     @property
-    def _is_retyped(self) -> bool:
+    def _is_retitled(self) -> bool:
+        """Return whether it is this publication with its title mended, or with a word more or less.
+
+        "Summer" may become "Summer Series", but only if every race and finisher is still there.
+        """
         ours = self._incoming.edition.name
         theirs = self.publication.latest.name
         fewer, more = sorted((set(words(ours)), set(words(theirs))), key=len)
         if not fewer or not (fewer <= more or fuzz.ratio(folded(ours), folded(theirs)) >= RETYPED):
             return False
-        same_places = all(
+        same_labels = all(
             label_key(listing.label) == label_key(stored.label)
             and set(listing.publisher_ids) <= set(stored.publisher_ids)
-            for listing, stored in self._shared
+            for listing, stored in self._shared_races
         )
-        is_whole = len(self._shared) == len(self._stored) and not self._omitted + self._added
-        return is_whole and same_places and self._same_kind and not self._incoming.exported
-
-
-def which_publication(
-    course: CourseResults,
-    incoming: Incoming,
-    matches: Mapping[str, KnownRace],
-    boat_of: Mapping[str, str],
-    taken: Container[str] = (),
-) -> Publication | None:
-    """`taken` are those that other series of the same file are."""
-    seasons = {listing.season - back for listing in incoming.listings for back in (0, 1)}
-    boat_class = name_key(incoming.edition.boat_class)
-    candidates = (
-        _Candidate(each, course.series[course.series_of[key]].name, incoming, matches, boat_of)
-        for key, each in course.publications.items()
-        if each.season in seasons and key not in taken
-        if boat_class in ("", name_key(each.latest.boat_class))
-    )
-    best = max((c for c in candidates if c.is_this_series), key=_Candidate.claim, default=None)
-    return best.publication if best else None
+        has_every_race = len(self._shared_races) == len(self._stored)
+        same_finishes = not self._finishes_omitted and not self._finishes_added
+        is_same = has_every_race and same_finishes and same_labels and self._same_kind
+        return is_same and not self._incoming.exported

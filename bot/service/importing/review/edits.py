@@ -24,7 +24,10 @@ class Edited(NamedTuple):
 
 
 def settle_edits(proposal: Proposal, findings: Findings, draft: Draft) -> Edited:
-    """State what the admin has answered. With nobody to ask, the edits stay."""
+    """Return the races where the upload disagrees with an edit, and state the admin's answer.
+
+    A fetch has nobody to ask, so there the edits stay.
+    """
     edited = Edited([], [], [])
     results = proposal.results()
     keep = draft.answers.keep_edits
@@ -40,7 +43,8 @@ def settle_edits(proposal: Proposal, findings: Findings, draft: Draft) -> Edited
         is_as_before = before is not None and version == _version(before)
         if not is_as_before:
             edited.republished.append(race_id)
-        known = {"", *(each.publication_id for each in (before.listings if before else ()))}
+        # Another series' page with the same results, such as a trophy's, is no reason to ask.
+        known = {"", *(old.publication_id for old in before.listings)} if before else {""}
         only_repeats = is_as_before and listings[0].publication_id not in known
         if keep is False:
             proposal.state(EditsDropped(race_id))
@@ -55,7 +59,10 @@ def settle_edits(proposal: Proposal, findings: Findings, draft: Draft) -> Edited
 
 
 def _disagrees(course: CourseResults, sources: RaceSources, listings: Sequence[Listing]) -> bool:
-    """A boat that only an admin has added, or a date where none is published, is no dispute."""
+    """Return whether an admin's edits give the race other results, points, date or label.
+
+    A boat that only an admin has added, or a date where none is published, is no dispute.
+    """
     if not sources.edits:
         return False
     boat_of = course.roster.boat_of
@@ -63,7 +70,7 @@ def _disagrees(course: CourseResults, sources: RaceSources, listings: Sequence[L
     race = sources.race
     listed = {boat_of[line.entry_id] for line in published.results}
     edited = [line for line in race.results if boat_of[line.entry_id] in listed]
-    points = {boat_of[each.entry_id]: each.points for each in race.corrections}
+    points = {boat_of[edit.entry_id]: edit.points for edit in race.corrections}
     other_points = any(
         score.points is not None
         and points.get(boat_of.get(line.entry_id, "")) not in (None, score.points)
@@ -79,7 +86,7 @@ def _disagrees(course: CourseResults, sources: RaceSources, listings: Sequence[L
 
 
 def _version(sources: RaceSources) -> str:
-    """A digest of the race as published."""
+    """Return a digest of the race's published date and results, which changes when they do."""
     race = sources.as_published
     entry_ids = {line.entry_id: line.entry_id for line in race.results}
     return short_id(repr((race.date, racing_in(race.results, entry_ids))))

@@ -1,4 +1,4 @@
-"""How a club would differ once the pending records were saved."""
+"""How a club would differ once an upload was saved, in the terms that its preview uses."""
 
 from collections.abc import Container, Iterator, Sequence
 
@@ -23,38 +23,46 @@ class Effects:
         findings: Findings,
         courses_left: Container[str],
     ) -> None:
-        """`courses_left` are those that a class has moved from, whose races lose its boats."""
+        """Compare the club before and after.
+
+        `courses_left` has the ids of the courses that a class has moved from, whose races lose its
+        boats though the upload does not hold them.
+        """
         self._findings = findings
         self._before = before
         self._after = after
-        written = self._findings.as_read
-        taken = [key for key in written if not all(map(findings.is_held, written[key]))]
-        self.races = {key: race_change(before, after, key) for key in taken if key in after.races}
+        as_read = findings.as_read
+        saved = [key for key in as_read if not all(map(findings.is_held, as_read[key]))]
+        self.races = {key: race_change(before, after, key) for key in saved if key in after.races}
         for key, race in before.races.items():
             if race.course_id in courses_left and key not in self.races:
                 change = race_change(before, after, key)
                 if not change.is_same:
                     self.races[key] = change
         course_ids = dict.fromkeys(change.after.course.id for change in self.races.values())
-        self.courses = [after.by_id[each] for each in course_ids]
+        self.courses = [after.by_id[course_id] for course_id in course_ids]
         self.new_boats = {course: self._new_boats(course) for course in self.courses}
-        self.removed = [each for change in self.races.values() for each in self._removed(change)]
+        self.removed = [boat for change in self.races.values() for boat in self._removed(change)]
 
     def sheets(self, race_ids: Sequence[str]) -> list[RaceSheet]:
-        return [self.races[each].after for each in race_ids if each in self.races]
+        """Return these races as they would be after saving, leaving out any that is held."""
+        return [self.races[race_id].after for race_id in race_ids if race_id in self.races]
 
     def races_losing_a_boat(self) -> set[str]:
-        return {each.race.id for each in self.removed if not self._has_changed_fleet(each)}
+        """Return the ids of the races that lose a boat, unless it has only moved fleet."""
+        return {gone.race.id for gone in self.removed if not self._has_changed_fleet(gone)}
 
     def unlisted(self) -> list[BoatInRace]:
-        """Finishers that the upload lacks, and that stay even so."""
-        return [each for change in self.races.values() for each in self._unlisted(change)]
+        """Return the stored finishers that the upload lacks, but that keep their results."""
+        return [boat for change in self.races.values() for boat in self._unlisted(change)]
 
     def unknown_codes(self) -> list[str]:
+        """Return the scoring codes in the upload's races that the bot does not know."""
         codes = {line.code for change in self.races.values() for line in change.after.race.results}
         return sorted(codes - KNOWN_CODES - {""})
 
     def _has_changed_fleet(self, removed: BoatInRace) -> bool:
+        """Return whether the upload has the boat in the same race on another course."""
         boat, race = removed
         return any(
             after.course.id != race.course.id and boat in after.results
@@ -63,27 +71,31 @@ class Effects:
         )
 
     def _removed(self, change: RaceChange) -> Iterator[BoatInRace]:
+        """Yield the boats that lose their result in this race, apart from a DNC."""
         before, after = change
+        if not before or not after.results:
+            return
         course = self._after.by_id[after.course.id]
-        for boat, line in before.results.items() if before and after.results else ():
+        for boat, line in before.results.items():
             if boat not in after.results and line.code != "DNC":
-                others = [each.entry_id for each in after.results.values()]
+                others = [other.entry_id for other in after.results.values()]
                 if not is_now_named_in_full(course, line.entry_id, others):
                     yield BoatInRace(boat, after)
 
     def _unlisted(self, change: RaceChange) -> Iterator[BoatInRace]:
-        """A class or a paste is not expected to list every boat."""
+        """Yield the race's finishers that the file lacks. A class or a paste need not list all."""
         listings = self._findings.listings.get(change.after.id, [])
         lines = [line for listing in listings for line in listing.results]
         if change.before and lines and not lines[0].boat_class and listings[0].author != "paste":
             sources = self._after.sources_of(change.after.id)
             ids = {listing.id for listing in listings}
-            lines += [x for each in sources.listings if each.id in ids for x in each.results]
+            lines += [x for own in sources.listings if own.id in ids for x in own.results]
             names = self._after.by_id[change.after.course.id].boat_names
             listed = {names.get(line.entry_id) for line in lines}
             yield from (BoatInRace(b, change.after) for b in change.after.places if b not in listed)
 
     def races_unlisted(self) -> list[RaceSheet]:
+        """Return the stored races that their page no longer lists. They stay until voided."""
         return [
             course.sheet(sources.race)
             for course in self.courses
@@ -93,28 +105,34 @@ class Effects:
         ]
 
     def new_series(self) -> list[Series]:
+        """Return the named series that the upload begins."""
         known = {key for course in self._before.by_id.values() for key in course.series}
         every = (series for course in self.courses for series in course.series.values())
         return [series for series in every if series.name and series.id not in known]
 
     def new_siblings(self) -> list[list[str]]:
+        """Return the names of each group of sibling courses that gains a course."""
+
         def count(course_id: str) -> int:
             known = self._before.by_id.get(course_id)
             return len(known.siblings) if known else 1
 
         families = {course.siblings[0]: course.siblings for course in self.courses}
-        grown = (each for main, each in families.items() if len(each) > count(main.id))
+        grown = (family for main, family in families.items() if len(family) > count(main.id))
         return [[course.name for course in family] for family in grown]
 
     def _is_new(self, entry_id: str) -> bool:
+        """Return whether the club did not have this entry before."""
         return not self._before.ledger.has_entry(entry_id)
 
     def _new_boats(self, course: CourseResults) -> list[Boat]:
+        """Return the course's boats that race, and that it had under no name before."""
         return [
             b for b in course.boats.values() if b.racing and all(map(self._is_new, b.entry_ids))
         ]
 
     def read_as(self) -> dict[str, str]:
+        """Return the name of the boat that each shortened or answered name was taken to be."""
         names = {e: name for course in self.courses for e, name in course.boat_names.items()}
         return {
             typed: names[entry]
@@ -123,7 +141,7 @@ class Effects:
         }
 
     def relisted(self) -> list[Boat]:
-        """Boats that were taken as one on their name, though they have several helms or sails."""
+        """Return the boats that now have several helms or sail numbers, and so might be two."""
         read_as = set(self.read_as().values())
         relisted = {
             boat.name: boat

@@ -1,7 +1,8 @@
-"""A class that is given another course takes along what admins have decided about it."""
+"""A Manage2Sail class that is given another course takes along what admins decided about it."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
 from bot.names import identity
 from bot.service.importing.findings import Findings
@@ -11,35 +12,38 @@ from bot.service.results.families import entries_in
 from storage.decisions import BoatMerge, BoatSplit, RaceEdit, Voiding
 from storage.ledger import Record
 
+# For each course that is left and the one that is joined, the races' new ids by their old.
 Moves = dict[tuple[CourseResults, CourseResults], dict[str, str]]
 
 
 def decisions_taken_along(
     before: ClubResults, findings: Findings, moves: Moves
 ) -> Iterator[Record]:
-    """Corrections, voids and decisions about boats, stated again for the new course."""
+    """Yield the moved races' corrections and voids, and their boats' decisions, with new ids."""
     for (old, new), race_ids in moves.items():
         moved = _entries_moved(findings, old, new)
         for old_id, new_id in race_ids.items():
             sources = old.sources[old_id]
-            ours = [each for each in sources.race.corrections if each.entry_id in moved]
+            ours = [c for c in sources.race.corrections if c.entry_id in moved]
             if ours:
                 yield RaceEdit(new_id, tuple(replace(c, entry_id=moved[c.entry_id]) for c in ours))
             if sources.race.void and new_id not in before.races:
                 yield Voiding(new_id)
-        for decision in (each.record for each in old.family.about_boats):
+        for decision in (statement.record for statement in old.family.about_boats):
             if moved.keys() >= set(entries_in(decision)):
                 if isinstance(decision, BoatMerge | BoatSplit):
-                    others = tuple(moved[each] for each in decision.other_ids)
+                    others = tuple(moved[entry_id] for entry_id in decision.other_ids)
                     decision = replace(decision, other_ids=others)
-                yield replace(decision, entry_ids=tuple(moved[each] for each in decision.entry_ids))
+                yield replace(
+                    decision, entry_ids=tuple(moved[entry_id] for entry_id in decision.entry_ids)
+                )
 
 
 def moves_in(proposal: Proposal, findings: Findings) -> Moves:
-    """For each course that is left and the one that is joined, the races' new ids by their old."""
+    """Return the races whose listings the upload moves from one course to another."""
     before = proposal.before
     moves: Moves = {}
-    for listing in (each for own in findings.listings.values() for each in own):
+    for listing in chain.from_iterable(findings.listings.values()):
         earlier = before.ledger.listing(listing.id)
         race = before.races.get(before.families.race_ids.now(earlier.race_id)) if earlier else None
         if race and race.course_id != before.families.course_ids.now(listing.course_id):
@@ -49,9 +53,8 @@ def moves_in(proposal: Proposal, findings: Findings) -> Moves:
 
 
 def _entries_moved(findings: Findings, old: CourseResults, new: CourseResults) -> Mapping[str, str]:
-    """The ids of the file's entries on the new course, by their ids on the old one."""
-    listings = (each for own in findings.listings.values() for each in own)
-    listed = {line.entry_id for each in listings for line in each.results}
+    """Return the ids of the file's entries on the new course, by their ids on the old one."""
+    listed = {line.entry_id for _, listing in findings.taken for line in listing.results}
     ours = {identity(e): key for key, e in new.roster.entrants.items() if key in listed}
     theirs = old.roster.entrants.items()
     return {key: ours[identity(e)] for key, e in theirs if identity(e) in ours}

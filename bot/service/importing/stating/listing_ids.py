@@ -11,7 +11,11 @@ from storage.records import Listing
 
 
 class ListingIds:
-    """A page's new edition replaces its listing. A table does so only if it says as much."""
+    """Gives each incoming listing its id. One with a stored listing's id replaces that listing.
+
+    A page's new edition replaces what the page said about a race. Any other file replaces a listing
+    only if it has the same boats and the same kinds of figures, so that nothing is lost by it.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self._of_classes = {
@@ -22,22 +26,27 @@ class ListingIds:
         }
 
     def of(self, listing: Listing, incoming: Incoming, stored: RaceSources | None) -> str:
-        """The listing already has the ids of its race and its publication."""
+        """Return the id for a listing that already has its race's and its publication's."""
         boat_class = name_key(incoming.edition.boat_class)
-        if boat_class and listing.publisher_ids:  # so it moves if it is given another course
+        if boat_class and listing.publisher_ids:
+            # This id does not depend on the course, so a class moves if it is given another.
             key = boat_class, listing.publisher_ids[0]
             return self._of_classes.get(key, "/".join(key))
         if incoming.is_titled_page:
             return _on_a_page(listing, incoming.edition.timed, stored.listings if stored else ())
         sailed = sorted(line.entry_id for line in listing.results if line.code != "DNC")
-        has = any(line.seconds for line in listing.results), bool(listing.scores)
-        return f"{listing.publication_id}/{listing.race_id}/{short_id(repr((sailed, has)))}"
+        times_and_points = any(line.seconds for line in listing.results), bool(listing.scores)
+        contents = short_id(repr((sailed, times_and_points)))
+        return f"{listing.publication_id}/{listing.race_id}/{contents}"
 
 
 def _on_a_page(listing: Listing, has_times: bool, stored: Sequence[Listing]) -> str:
-    """A page with no times leaves the listing with times that an earlier edition made."""
-    own = [each for each in stored if each.publication_id == listing.publication_id]
-    replaced = [each for each in own if has_times or not is_timed(each.results)]
+    """Return the id for a page's listing of a race, given the race's `stored` listings.
+
+    If an earlier edition had times and this one has none, it gets a second id, so the times stay.
+    """
+    own = [old for old in stored if old.publication_id == listing.publication_id]
+    replaced = [old for old in own if has_times or not is_timed(old.results)]
     if replaced:
-        return max(replaced, key=lambda each: is_timed(each.results)).id
+        return max(replaced, key=lambda old: is_timed(old.results)).id
     return f"{listing.publication_id}/{listing.race_id}{'/untimed' if own else ''}"

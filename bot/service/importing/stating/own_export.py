@@ -11,7 +11,7 @@ from storage.records import Listing
 
 
 def is_stored_already(incoming: Incoming, listing: Listing, course: CourseResults) -> bool:
-    """Whether the race has these results, and the series of that name has it with these points."""
+    """Return whether the course has this race with these results, series and points already."""
     race = course.sources[listing.race_id].race
     boat_of = course.boat_names
     if listing.day != race.date or any(line.entry_id not in boat_of for line in listing.results):
@@ -24,12 +24,14 @@ def is_stored_already(incoming: Incoming, listing: Listing, course: CourseResult
         return False
 
     def points(scores: Iterable[tuple[str, Score]]) -> set[tuple[str, str]]:
-        return {(boat_of[e], f"{each.points:g}") for e, each in scores if each.points is not None}
+        return {
+            (boat_of[e], f"{score.points:g}") for e, score in scores if score.points is not None
+        }
 
     named = [series for series in course.series.values() if name_key(series.name) == incoming.title]
     members = [member for series in named if (member := course.members[series.id].get(race.id))]
-    is_in_it = bool(members) or not incoming.title or any(series.is_own for series in named)
+    is_in_series = bool(members) or not incoming.title or any(series.is_own for series in named)
     given = points(zip((line.entry_id for line in listing.results), listing.scores, strict=False))
-    corrected = ((each.entry_id, Score(each.points)) for each in race.corrections)
-    stored_points = points([*corrected, *(each for m in members for each in m.scores.items())])
-    return is_in_it and given <= stored_points
+    corrected = ((edit.entry_id, Score(edit.points)) for edit in race.corrections)
+    stored_points = points([*corrected, *(score for m in members for score in m.scores.items())])
+    return is_in_series and given <= stored_points

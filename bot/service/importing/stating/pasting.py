@@ -12,7 +12,7 @@ from storage.records import Listing
 
 
 def replaces_a_paste(paste: Listing, stored: RaceSources, boat_of: Mapping[str, str]) -> bool:
-    """Whether it is a whole race that was only typed in before, and so is no correction."""
+    """Return whether the paste is a pasted race typed again in full, and so replaces it."""
     finishers = {boat_of[line.entry_id] for line in stored.race.results if line.finished}
     named = {boat_of[line.entry_id] for line in paste.results}
     return stored.is_typed and not stored.edits and finishers <= named
@@ -21,17 +21,20 @@ def replaces_a_paste(paste: Listing, stored: RaceSources, boat_of: Mapping[str, 
 def as_edits(
     paste: Listing, stored: RaceSources, boat_of: Mapping[str, str], numbered: bool
 ) -> list[RaceEdit]:
-    """One, or none if the paste says nothing new. `numbered` says that it states its places."""
+    """Return the paste as one edit of the stored race, or as none if it says nothing new.
+
+    `numbered` says that its lines give places, as in "3. Viggo", and not just an order.
+    """
     race = stored.race
     typed = by_boat(paste.results, boat_of)
     old = by_boat(race.results, boat_of)
-    had = places_in(finishing_order(old))
+    old_places = places_in(finishing_order(old))
     order = [boat for tie in finishing_order(typed) for boat in tie]
-    if numbered or had.keys() <= typed.keys():
+    if numbered or old_places.keys() <= typed.keys():
         places = {boat: typed[boat].place for boat in order}
-    else:  # they share out the places that they had, and a new finisher comes last
-        slots = sorted(old[boat].place or had[boat] for boat in order if boat in had)
-        slots += range(len(had) + 1, len(had) + len(order) + 1)
+    else:  # the boats named share out their old places, and a new finisher comes last
+        slots = sorted(old[boat].place or old_places[boat] for boat in order if boat in old_places)
+        slots += range(len(old_places) + 1, len(old_places) + len(order) + 1)
         places = dict(zip(order, slots, strict=False))
     on_time = all_timed(old.values())
     corrections = tuple(
