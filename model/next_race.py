@@ -6,6 +6,8 @@ from model.belief import Belief
 from model.orders import Floats
 from model.sobol import Draws, sobol_draws
 
+NEGLIGIBLE = 1e-12
+
 
 def next_race_chances(belief: Belief, turnout: Floats, draws: Draws | None = None) -> Floats:
     """The chances of winning, given that some boat finishes. All zero if none can.
@@ -20,11 +22,17 @@ def next_race_chances(belief: Belief, turnout: Floats, draws: Draws | None = Non
     # Draws are dealt by what is known of each boat, so that names and row order move nothing.
     dealt = np.lexsort((turnout, -belief.mean.round(7)))
     ranked = belief.of(dealt.tolist())
-    showings = ranked.strengths(normals[:, :boats]) + ranked.luck(waits[:, :boats])
-    orders = dealt[np.argsort(-showings, axis=1)]
+    showings = ranked.strengths(normals[:, :boats])
+    showings += ranked.luck(waits[:, :boats])
+    by_place = np.argsort(showings, axis=1).T[::-1]
 
-    first_to_turn_up = turnout[orders]
-    all_missing_so_far = np.cumprod(1 - first_to_turn_up, axis=1)
-    first_to_turn_up[:, 1:] *= all_missing_so_far[:, :-1]
-    wins = np.bincount(orders.ravel(), first_to_turn_up.ravel(), boats)
+    wins = np.zeros(boats)
+    nobody_yet = np.ones(len(showings))  # in each draw, the chance that all ahead stayed ashore
+    for in_this_place in by_place:
+        boat = dealt[in_this_place]
+        first_to_turn_up = nobody_yet * turnout[boat]
+        wins += np.bincount(boat, first_to_turn_up, boats)
+        nobody_yet -= first_to_turn_up
+        if nobody_yet.mean() < NEGLIGIBLE:
+            break
     return np.asarray(wins / wins.sum())
