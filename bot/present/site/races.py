@@ -57,8 +57,8 @@ def _favourite(say: Voice, race: RaceSheet, odds: NextRaceOdds) -> str:
 def _absent(say: Voice, race: RaceSheet, odds: NextRaceOdds) -> list[str]:
     """Return the likeliest winners that have no line in the result, each with its chance."""
     unlisted = [boat for boat in odds.chances if boat not in race.results]
-    named = [f"{boat} {say.show(odds.chances[boat], 'chance')}" for boat in unlisted[:MAX_ABSENT]]
-    return [*named, "…"] if unlisted[MAX_ABSENT:] else named
+    named = [f"{boat} ({say.show(odds.chances[boat], 'chance')})" for boat in unlisted]
+    return [*named[:MAX_ABSENT], "…"] if len(named) > MAX_ABSENT else named
 
 
 def _preview(writer: PageWriter, season: CourseSeason, race: RaceSheet) -> LinkPreview:
