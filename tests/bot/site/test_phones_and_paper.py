@@ -19,7 +19,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 PHONE = {"width": 320, "height": 640}
 LARGE_TEXT = "document.documentElement.style.fontSize = 1.3 * 112.5 + '%'"
 SCROLLING_SIDEWAYS = """() => Array.from(document.all)
-    .filter(each => each === document.documentElement || getComputedStyle(each).overflowX !== "visible")
+    .filter(each => each.matches("html") || getComputedStyle(each).overflowX !== "visible")
     .filter(each => each.scrollWidth > each.clientWidth && !each.matches(".wide, select"))
     .map(each => each.tagName + "." + each.className)"""
 BROKEN_WORDS = """() => {
