@@ -6,13 +6,13 @@ has done worse than a coin over all of them, the prior is narrowed for as long a
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from model.history import Chronicle
 from model.memory import MEGABYTE, Memory
-from model.orders import Floats, History, Ints
+from model.orders import Floats, History, Ints, Order, SeasonOrder
 from model.pairs import head_to_head
 from model.scored_pairs import log_loss, scored_pairs
 from model.season.fitting import DEFAULT_PRIOR_SD, fit_after
@@ -32,7 +32,10 @@ _model_losses: Memory[float] = Memory(16 * MEGABYTE)
 def verdicts(history: History, year: int) -> list[bool]:
     """Whether the course is a lottery after 0, 1 ... and all of the races of `year`."""
     years = sorted({race.season for race in history if race.season < year} | {year})
-    seasons = [Chronicle(race for race in history if race.season == each) for each in years]
+    seasons = [
+        _chronicle(each, tuple(tuple(race.order) for race in history if race.season == each))
+        for each in years
+    ]
     this_year = slice(-len(seasons[-1].keys), None)
 
     scored, records_loss = _running_mean(_losses(seasons, _record_losses, _by_records))
@@ -43,6 +46,12 @@ def verdicts(history: History, year: int) -> list[bool]:
         _, model_loss = _running_mean(_losses(seasons, _model_losses, _by_model))
         lottery &= model_loss > COIN
     return [bool(verdict) for verdict in lottery[this_year]]
+
+
+@lru_cache(maxsize=32)
+def _chronicle(season: int, orders: tuple[Order, ...]) -> Chronicle:
+    """Kept, because every fit asks about all of the earlier seasons again."""
+    return Chronicle(SeasonOrder(season, order) for order in orders)
 
 
 def _running_mean(losses: Floats) -> tuple[Ints, Floats]:
