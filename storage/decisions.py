@@ -36,6 +36,7 @@ class RaceEdit:
     corrections: tuple[Correction, ...] = ()
     date: dt.date | None = None
     label: str | None = None
+    for_every_scoring: bool = False  # its codes and date hold for the start on sibling courses too
     is_in_listings: bool = False  # it is not applied again to listings that include edits
 
 
@@ -60,6 +61,7 @@ class Voiding:
 
     race_id: str
     void: bool = True
+    for_every_scoring: bool = False  # it holds for the same start on sibling courses too
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from bot.cli import follow, importing, terminal
 from bot.cli.opening import open_club
 from bot.cli.options import Course, Season, Server, when
 from bot.cli.terminal import run_async
-from bot.present.results import edited_card, races_card, season_card, taken_card
+from bot.present.results import edited_card, races_card, season_card, taken_card, voided_card
 from bot.service.admin import editing, results, undoing
 
 app = typer.Typer(
@@ -55,7 +55,7 @@ async def void(
     """Stop counting a race, even if it is uploaded again."""
     async with open_club(server) as context:
         changed = await results.set_void(context, race, when(course, season), not restore)
-    print(terminal.voice()("results.restored" if restore else "results.voided", race=changed))
+    terminal.show([voided_card(terminal.voice(), changed, restore)])
 
 
 @app.command()

@@ -6,9 +6,8 @@ from zoneinfo import ZoneInfo
 from bot.present.card import Card
 from bot.present.common import duration
 from bot.present.voice import Markup, Voice
-from bot.service.admin.editing import Wanted
+from bot.service.admin.editing import Edited, Wanted
 from bot.service.admin.undoing import Step
-from bot.service.results.changes import RaceChange
 from bot.service.results.sheet import RaceSheet
 from model.finishing import all_timed
 from model.records import Result, Stamp
@@ -52,14 +51,27 @@ def _result(say: Voice, sheet: RaceSheet, boat: str) -> Markup:
     return outcome(say, sheet.results[boat], sheet.places.get(boat))
 
 
-def edited_card(say: Voice, change: RaceChange, wanted: Wanted) -> Card:
+def edited_card(say: Voice, edited: Edited, wanted: Wanted) -> Card:
+    """Return the reply to an edit, with what changed in each scoring of the start."""
     card = Card()
     card.add(
-        say("edit.done", race=change.after),
-        *differences(say, change.before or change.after, change.after),
+        say("edit.done", race=edited.after),
+        *differences(say, edited.before or edited.after, edited.after),
         "" if wanted.points is None else say("edit.points", boat=wanted.boat, points=wanted.points),
     )
+    for before, after in edited.other_scorings:
+        card.add(say("edit.also", race=after), *differences(say, before or after, after))
+    for race in edited.still_unplaced:
+        card.add(say("edit.still_unplaced", boat=wanted.boat, race=race))
     card.add(say("edit.kept"))
+    return card
+
+
+def voided_card(say: Voice, scorings: Sequence[RaceSheet], restored: bool) -> Card:
+    """Return the reply to voiding or restoring a start, with a line for each scoring of it."""
+    card = Card()
+    key = "results.restored" if restored else "results.voided"
+    card.add(*(say(key, race=race) for race in scorings))
     return card
 
 

@@ -14,7 +14,7 @@ from bot.chat.posting_by_hand import post_now
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
 from bot.present.card import note
-from bot.present.results import edited_card, races_card, season_card, taken_card
+from bot.present.results import edited_card, races_card, season_card, taken_card, voided_card
 from bot.present.voice import Voice
 from bot.readers.source import check_size
 from bot.service.admin import editing, results, undoing, upkeep
@@ -110,7 +110,7 @@ async def void(
     race = completion.race_meant(request, race)
     when = request.when(course, season)
     changed = await results.set_void(request.context, race, when, not restore)
-    return note(request.say("results.restored" if restore else "results.voided", race=changed))
+    return voided_card(request.say, changed, restore)
 
 
 @group.command()

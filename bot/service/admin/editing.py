@@ -1,12 +1,14 @@
 """Correcting one boat's result, or a race's date or label."""
 
 import datetime as dt
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from bot.names import MAX_NAME_LENGTH, tidy
 from bot.readers import cells
 from bot.service.admin.proposals import Proposal, carried_out
-from bot.service.admin.results import one_race
+from bot.service.admin.results import find_races, one_race, one_start
 from bot.service.context import Context
 from bot.service.forecasts.when import When, day_in_season
 from bot.service.importing.boats.which_boat import new_entry
@@ -42,26 +44,86 @@ class Wanted:
     def result_parts(self) -> int:
         return sum(part is not None for part in (self.code, self.place, self.time, self.points))
 
+    @property
+    def holds_for_every_scoring(self) -> bool:
+        """Whether it is only a code or a date, which all scorings of a start have in common."""
+        own_parts = self.place, self.time, self.points, self.label
+        return not self.remove and all(part is None for part in own_parts)
+
+
+class Edited(NamedTuple):
+    """What an edit has changed."""
+
+    before: RaceSheet | None
+    after: RaceSheet
+    other_scorings: list[RaceChange]  # of the same start, where they changed too
+    still_unplaced: list[RaceSheet]  # those that have no place or time for a reinstated boat
+
 
 @carried_out
-def edit_race(context: Context, typed: str, when: When, wanted: Wanted) -> Proposal[RaceChange]:
+def edit_race(context: Context, typed: str, when: When, wanted: Wanted) -> Proposal[Edited]:
+    """Correct a race. A code or a date also holds for the same start on sibling courses."""
     _check(wanted)
-    sheet = one_race(context, typed, when)
-    course = context.results.by_id[sheet.course.id]
-    entries = [_entry_meant(context.results, course, sheet, wanted)] if wanted.boat else []
+    results = context.results
+    sheet = _race_meant(results, find_races(context, typed, when), wanted)
+    course = results.by_id[sheet.course.id]
+    entries = [_entry_meant(results, course, sheet, wanted)] if wanted.boat else []
     edit = RaceEdit(
         sheet.id,
         tuple(_correction(course, sheet, entry, wanted) for entry in entries),
         _new_day(context, sheet, wanted.date, when) if wanted.date else None,
         tidy(wanted.label or "")[:MAX_NAME_LENGTH].strip() or None,
+        for_every_scoring=True,
     )
     records: list[Record] = [*entries, edit]
-    change = race_change(context.results, context.after(records), sheet.id)
+    after = context.after(records)
+    change = race_change(results, after, sheet.id)
     check_comparable(change.after)
-    if change.is_same and wanted.points is None:
-        raise UserError("edit.same")
-    names = (course.boat_names.get(entry.id, entry.entrant.shown) for entry in entries)
-    return Proposal("edit", " ".join([sheet.title, *names]), records, change)
+    others = [race_change(results, after, other.id) for other in results.other_scorings(sheet.id)]
+    changed = [other for other in others if not other.is_same]
+    if change.is_same and not changed and wanted.points is None:
+        # An admin may be repeating on this course what they have just entered on its sibling.
+        if all(earlier.race_id == sheet.id for earlier in course.sources[sheet.id].edits):
+            raise UserError("edit.same")
+        records = []
+    names = [course.boat_names.get(entry.id, entry.entrant.shown) for entry in entries]
+    unplaced = [other.after for other in others if _lacks_finish(other.after, change, names)]
+    edited = Edited(change.before, change.after, changed, unplaced)
+    return Proposal("edit", " ".join([sheet.title, *names]), records, edited)
+
+
+def _race_meant(results: ClubResults, found: Sequence[RaceSheet], wanted: Wanted) -> RaceSheet:
+    """Return which of the races that fit is to be edited. If it could be several, raise that."""
+    if wanted.boat and not wanted.new:
+        found = _on_courses_with_boat(results, found, tidy(wanted.boat)) or found
+    return one_start(results, found) if wanted.holds_for_every_scoring else one_race(found)
+
+
+def _on_courses_with_boat(
+    results: ClubResults, races: Sequence[RaceSheet], typed: str
+) -> list[RaceSheet]:
+    """Return those of the races whose course has, in that season, a boat that the text names.
+
+    The races that list her come first.
+    """
+    seasons = {(race.course.id, race.season) for race in races}
+    boats = frozenset(
+        results.by_id[course_id].boats[name]
+        for course_id, season in seasons
+        for race in results.by_id[course_id].all_races
+        if race.season == season
+        for name in race.results
+    )
+    names = {boat.course.id: boat.name for boat in BoatIndex(boats).match(typed)}
+    fitting = [race for race in races if race.course.id in names]
+    return sorted(fitting, key=lambda race: names[race.course.id] not in race.results)
+
+
+def _lacks_finish(other: RaceSheet, change: RaceChange, boats: Sequence[str]) -> bool:
+    """Return whether an edit gave a boat her finish back, while the `other` scoring has none."""
+    finished_before = change.before.places if change.before else {}
+    reinstated = set(boats) & change.after.places.keys() - finished_before.keys()
+    return any(boat in other.results and boat not in other.places for boat in reinstated)
 
 
 def _check(wanted: Wanted) -> None:
@@ -114,6 +176,9 @@ def _correction(
         _last_class(course, sheet, boat),
     )
     _check_it_can_be_placed(correction, line or Result(entry.id), sheet, listed=bool(line))
+    gets_a_finish = correction.place or correction.seconds
+    if line and correction.code is None and gets_a_finish and not allows_finish(line.code):
+        return replace(correction, code="")  # so that she is reinstated in every scoring
     return correction
 
 

@@ -9,6 +9,7 @@ from bot.readers.dates import readings
 from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.context import Context
 from bot.service.forecasts.when import When, day_in_season
+from bot.service.results.club import ClubResults
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
 from storage.decisions import Voiding
@@ -43,17 +44,26 @@ def find_races(context: Context, typed: str, when: When) -> list[RaceSheet]:
     for cut in range(1, len(words)):
         day = " ".join(words[:cut])
         found = found or _labelled(_sailed_on(races, day, when), " ".join(words[cut:]))
-    found = found or _in_series(context, latest, text)
+    found = found or _in_series(context, latest, text) or _moved_from(context, races, text, when)
     if not found:
         raise UserError("race.unknown", value=text[:100])
     return found
 
 
-def one_race(context: Context, typed: str, when: When) -> RaceSheet:
-    found = find_races(context, typed, when)
+def one_race(found: Sequence[RaceSheet]) -> RaceSheet:
+    """Return the only race that was found. If there are several, raise a question."""
     if len(found) > 1:
         raise UserError("race.which", races=found, ids=[race.id for race in found])
     return found[0]
+
+
+def one_start(results: ClubResults, found: Sequence[RaceSheet]) -> RaceSheet:
+    """Return the first race that was found, if the rest are other scorings of the same start.
+
+    If they are not, raise a question.
+    """
+    scorings = {race.id for race in results.other_scorings(found[0].id)}
+    return found[0] if all(race.id in scorings for race in found[1:]) else one_race(found)
 
 
 def _labelled(races: Sequence[RaceSheet], label: str) -> list[RaceSheet]:
@@ -86,8 +96,27 @@ def _sailed_on(races: Sequence[RaceSheet], typed: str, when: When) -> list[RaceS
     return [race for race in races if race.date == days[race.course]]
 
 
+def _moved_from(
+    context: Context, races: Sequence[RaceSheet], typed: str, when: When
+) -> list[RaceSheet]:
+    """Return the races that were published with this date, though an edit has given them another.
+
+    An admin who has moved a race on one sibling course may go on to do the same on the other.
+    """
+    results = context.results
+    published = [
+        results.course_of_race(race.id).sheet(results.sources_of(race.id).as_published)
+        for race in races
+    ]
+    race_ids = {race.id for race in _sailed_on(published, typed, when)}
+    return [race for race in races if race.id in race_ids]
+
+
 @carried_out
-def set_void(context: Context, typed: str, when: When, void: bool) -> Proposal[RaceSheet]:
-    sheet = one_race(context, typed, when)
-    decisions = [Voiding(sheet.id, void)] if sheet.race.void != void else []
-    return Proposal("void" if void else "unvoid", sheet.title, decisions, sheet)
+def set_void(context: Context, typed: str, when: When, void: bool) -> Proposal[list[RaceSheet]]:
+    """Void or restore a start in every scoring. The answer is the race, and then its others."""
+    sheet = one_start(context.results, find_races(context, typed, when))
+    scorings = [sheet, *context.results.other_scorings(sheet.id)]
+    is_news = any(scoring.race.void != void for scoring in scorings)
+    decisions = [Voiding(sheet.id, void, for_every_scoring=True)] if is_news else []
+    return Proposal("void" if void else "unvoid", sheet.title, decisions, scorings)

@@ -138,10 +138,7 @@ def _work_out(family: Family) -> list[CourseResults]:
         replace(course, rates=grouping.rates, overruns=overruns(course, family))
         for course in family.courses
     ]
-    races = {}
-    for course in courses:
-        listings = [each for each in family.listings if each.record.course_id == course.id]
-        races[course] = work_out_races(course, listings, family.about_races, roster)
+    races = {course: work_out_races(course, family, roster) for course in courses}
     every_race = (each.race for sources in races.values() for each in sources.values())
     racing = _entries_in(race for race in every_race if not race.void)
     boats = name_boats(courses[0], grouping, racing)
@@ -252,6 +249,11 @@ class ClubResults:
 
     def sources_of(self, race_id: str) -> RaceSources:
         return self.course_of_race(race_id).sources[race_id]
+
+    def other_scorings(self, race_id: str) -> list[RaceSheet]:
+        """Return the same start as each sibling course scores it."""
+        race_ids = self.course_of_race(race_id).family.other_scorings.get(race_id, ())
+        return [self.course_of_race(other).sheet(self.races[other]) for other in race_ids]
 
     def course_by_id(self, course_id: str) -> CourseResults | None:
         course = self.by_id.get(course_id)

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.service.results.combining import by_boat
-from model.correcting import corrected_lines
+from model.correcting import REDRESS_TO_A_FINISHER, corrected_lines
+from model.finishing import allows_finish
 from model.records import Correction, Result
+from storage.decisions import RaceEdit
 
 
 def summed_up(corrections: Iterable[Correction], boat_of: Mapping[str, str]) -> list[Correction]:
@@ -66,3 +68,58 @@ def _second_entries_corrected(
         for entry_id in listed & {correction.entry_id for correction in corrections}
         if any(boat_of[other] == boat_of[entry_id] for other in finishers - {entry_id})
     }
+
+
+def with_edit_of_sibling(
+    edits: Sequence[RaceEdit],
+    sibling_edit: RaceEdit,
+    published: Sequence[Result],
+    boat_of: Mapping[str, str],
+) -> list[RaceEdit]:
+    """Return a race's edits with the codes and date of an edit to another scoring of its start.
+
+    Those are about what happened on the water. Places, times and points stay with their scoring,
+    and a boat that this race does not list is not added to it.
+    """
+    edits = list(edits)
+    for correction in sibling_edit.corrections:
+        code = correction.code
+        boat = boat_of.get(correction.entry_id, "")
+        line = _lines_after(edits, published, boat_of).get(boat)
+        if code is None or not line or _has_code(line, code):
+            continue
+        if allows_finish(code) and not line.finished:
+            # She is reinstated, so she gets back the place that this scoring had given her.
+            reinstated = [_without_lost_finish(edit, boat, boat_of) for edit in edits]
+            line = _lines_after(reinstated, published, boat_of).get(boat)
+            if not line or not (line.finished or line.seconds):
+                continue  # it never had a place or a time for her, and an admin must give one
+            edits = reinstated
+        edits.append(RaceEdit(sibling_edit.race_id, (Correction(line.entry_id, code),)))
+    if sibling_edit.date:
+        edits.append(RaceEdit(sibling_edit.race_id, date=sibling_edit.date))
+    return edits
+
+
+def _lines_after(
+    edits: Iterable[RaceEdit], results: Sequence[Result], boat_of: Mapping[str, str]
+) -> dict[str, Result]:
+    """Return a race's lines, by boat, after each of these edits in turn."""
+    for edit in edits:
+        results = corrected(results, edit.corrections, boat_of)
+    return by_boat(results, boat_of)
+
+
+def _has_code(line: Result, code: str) -> bool:
+    """Return whether a line already has this code. A finisher's RDG is written as RDF."""
+    return line.code == code or (line.code, code) == (REDRESS_TO_A_FINISHER, "RDG")
+
+
+def _without_lost_finish(edit: RaceEdit, boat: str, boat_of: Mapping[str, str]) -> RaceEdit:
+    """Return the edit less any code, such as DSQ, with which it took this boat's finish away."""
+    kept = (
+        correction
+        for correction in edit.corrections
+        if boat_of.get(correction.entry_id) != boat or allows_finish(correction.code or "")
+    )
+    return replace(edit, corrections=tuple(kept))

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bot.names import name_key, numbered_names, short_id
+from bot.service.results.starts import same_starts
+from bot.workers.once import once
 from model.records import Course, Entry
 from storage.decisions import (
     BoatDecision,
@@ -13,10 +15,12 @@ from storage.decisions import (
     BoatSplit,
     CourseMerge,
     CourseSetting,
+    EditsDropped,
     RaceDecision,
     RaceEdit,
     RaceMerge,
     SeriesDecision,
+    Voiding,
 )
 from storage.ledger import Ledger, Statement
 from storage.records import CourseOpening, Edition, FleetTitle, Listing, Siblings
@@ -51,6 +55,20 @@ class Family:
     about_races: list[Statement[RaceDecision]] = field(default_factory=list)
     about_boats: list[Statement[BoatDecision]] = field(default_factory=list)
     about_series: dict[str, list[SeriesDecision]] = field(default_factory=dict)  # by course
+
+    @once
+    def other_scorings(self) -> dict[str, list[str]]:
+        """By race id, the ids of the races that score the same start on its sibling courses."""
+        if len(self.courses) == 1:
+            return {}
+        return same_starts(self.listings, self.editions, self.about_races)
+
+    def races_reached_by(self, decision: RaceDecision) -> list[str]:
+        """Return the id of the race that a decision is about, and any others that it holds for."""
+        is_shared = isinstance(decision, RaceEdit | Voiding) and decision.for_every_scoring
+        if is_shared or isinstance(decision, EditsDropped):
+            return [decision.race_id, *self.other_scorings.get(decision.race_id, ())]
+        return [decision.race_id]
 
 
 class Families:

@@ -108,10 +108,13 @@ class Grouping:
 
     def _note_results(self, family: Family) -> None:
         taken_away = defaultdict(set)
-        for edit in (each.record for each in family.about_races):
-            for correction in edit.corrections if isinstance(edit, RaceEdit) else ():
-                if correction.removed or not allows_finish(correction.code or ""):
+        for edit in (s.record for s in family.about_races if isinstance(s.record, RaceEdit)):
+            for correction in edit.corrections:
+                if correction.removed:
                     taken_away[edit.race_id].add(correction.entry_id)
+                elif not allows_finish(correction.code or ""):
+                    for race_id in family.races_reached_by(edit):
+                        taken_away[race_id].update(self._same_entrant(correction.entry_id))
         classes = {each.record.publication_id for each in family.editions if each.record.boat_class}
         bits: dict[str, int] = {}
         for listing in (each.record for each in family.listings):
@@ -127,6 +130,13 @@ class Grouping:
             for entry_id in taken_away.get(listing.race_id, ()):
                 if entry_id in self._group_of:
                     self._group_of[entry_id].overruled |= bit
+
+    def _same_entrant(self, entry_id: str) -> list[str]:
+        """Return the ids of all entries that are listed just as this one is, on any sibling."""
+        if entry_id not in self._stated:
+            return []
+        listed_as = identity(self._stated[entry_id].record.entrant)
+        return [entry.id for entry in self._entries if identity(entry.entrant) == listed_as]
 
     def _note_splits(self) -> None:
         for each in self.decisions:

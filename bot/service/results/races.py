@@ -2,14 +2,15 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, groupby
 
 from bot.names import name_key
 from bot.race_labels import label_key
 from bot.service.results.combining import Roster, combine, in_full
-from bot.service.results.corrections import corrected, summed_up
+from bot.service.results.corrections import corrected, summed_up, with_edit_of_sibling
+from bot.service.results.families import Family
 from model.records import Course, Race
 from storage.decisions import EditsDropped, EditsKept, RaceDecision, RaceEdit, Voiding
 from storage.ledger import Statement
@@ -24,7 +25,7 @@ class RaceSources:
     as_published: Race  # before any admin's edit
     stated: Sequence[Statement[Listing]]  # oldest first
     listings: Sequence[Listing]  # the same, with short names read in full
-    edits: Sequence[RaceEdit]  # that stand, in the order made
+    edits: Sequence[RaceEdit]  # in the order made. One from another scoring has that race's id
     kept_against: frozenset[str]  # the published versions that an admin has overruled
 
     @property
@@ -42,19 +43,16 @@ class RaceSources:
         return [edit for edit in self.edits if not (included and edit.is_in_listings)]
 
 
-def work_out_races(
-    course: Course,
-    listings: Sequence[Statement[Listing]],
-    decisions: Iterable[Statement[RaceDecision]],
-    roster: Roster,
-) -> dict[str, RaceSources]:
-    """By id, in the order first saved. `listings` are the course's, in that order too."""
+def work_out_races(course: Course, family: Family, roster: Roster) -> dict[str, RaceSources]:
+    """Return the course's races by id, in the order first saved."""
+    listings = [listing for listing in family.listings if listing.record.course_id == course.id]
     of_race = defaultdict(list)
     for statement in listings:
         of_race[statement.record.race_id].append(statement)
     decided = defaultdict(list)
-    for decision in decisions:
-        decided[decision.record.race_id].append(decision)
+    for decision in family.about_races:
+        for race_id in family.races_reached_by(decision.record):
+            decided[race_id].append(decision)
     members = {(each.record.publication_id, each.record.race_id) for each in listings}
     lengths = Counter(publication_id for publication_id, _ in members)
     labels = _Labels()
@@ -125,14 +123,21 @@ def _decided(
     for statement in decisions:
         match statement.record:
             case RaceEdit() as edit:
-                edits.append(edit)
+                if edit.race_id == race.id:
+                    with_it = [*edits, edit]
+                else:
+                    with_it = with_edit_of_sibling(edits, edit, race.results, roster.boat_of)
+                if with_it == edits:
+                    continue
+                edits = with_it
                 kept_against.clear()
                 if statement.number > sources.stated[-1].number:
                     race = replace(race, saved=statement.made, is_fetched=False)
             case EditsKept(version=version):
                 kept_against.add(version)
-            case EditsDropped():
-                edits.clear()
+            case EditsDropped(race_id=race_id):
+                # To take the file's word for another scoring withdraws only what came from there.
+                edits = [edit for edit in edits if race_id not in (race.id, edit.race_id)]
             case Voiding(void=void):
                 race = replace(race, void=void)
     sources = replace(sources, edits=edits, kept_against=frozenset(kept_against))

@@ -46,9 +46,12 @@ def settle_edits(proposal: Proposal, findings: Findings, draft: Draft) -> Edited
         # Another series' page with the same results, such as a trophy's, is no reason to ask.
         known = {"", *(old.publication_id for old in before.listings)} if before else {""}
         only_repeats = is_as_before and listings[0].publication_id not in known
+        # The HPH page may come after an admin has disqualified a boat on the IRC page.
+        is_new_scoring = not before and all(edit.race_id != race_id for edit in sources.edits)
+        is_no_news = version in sources.kept_against or only_repeats or is_new_scoring
         if keep is False:
             proposal.state(EditsDropped(race_id))
-        elif version in sources.kept_against or only_repeats or draft.is_unattended:
+        elif is_no_news or draft.is_unattended:
             edited.kept.append(race_id)
         elif keep:
             proposal.state(EditsKept(race_id, version))

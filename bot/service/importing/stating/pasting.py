@@ -40,7 +40,7 @@ def as_edits(
     corrections = tuple(
         Correction(
             old.get(boat, line).entry_id,
-            line.code,
+            None if boat in old and old[boat].code == line.code else line.code,
             None if line.seconds and on_time else places.get(boat),
             line.seconds,
         )
@@ -49,4 +49,5 @@ def as_edits(
     if same_racing(corrected(race.results, corrections, boat_of), race.results, boat_of):
         corrections = ()
     date = None if race.date else paste.day
-    return [RaceEdit(race.id, corrections, date)] if corrections or date else []
+    edit = RaceEdit(race.id, corrections, date, for_every_scoring=True)
+    return [edit] if corrections or date else []
