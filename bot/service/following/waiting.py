@@ -16,7 +16,8 @@ from bot.service.results.club import CourseResults
 from storage.follows import CheckProgress, Follow, Problem
 
 MISSED_DAYS = 3  # a class that has missed this many race days is no longer waited for
-MORNING = dt.time(9)
+MORNING = dt.time(9)  # by when a scorer who stopped halfway last night is taken to have finished
+USUAL_RACES = 6  # so many of a course's latest races show its usual number of finishers
 
 
 class _ClassRace(NamedTuple):
@@ -66,27 +67,36 @@ def hold_for_late_classes(context: Context, read: Read, progress: CheckProgress)
 def hold_thin_races(
     context: Context, follow: Follow, read: Read, courses: Sequence[CourseResults]
 ) -> None:
-    """Mark as incomplete, until the next morning, a race with few finishers and the rest DNC.
+    """Mark as incomplete, until the next morning, a race with few finishers and some DNC.
 
     Sailwave gives DNC to every boat whose result the scorer has not yet typed in.
     """
     for series in read.source.series:
-        for race in (each for each in series.races if not each.publisher_id):
+        for race in series.races:
+            if race.publisher_id:  # such a site says itself whether a race is complete
+                continue
             day = race.appeared or max(
                 dating.days_written(context, follow, [race.date]), default=None
             )
-            if not day or any(row.code not in ("", "DNC") for row in race.results):
+            if not day or day > context.today:
                 continue
             morning = dt.datetime.combine(day + dating.ONE_DAY, MORNING, context.settings.zone)
-            if day <= context.today and context.now < morning and _is_thin(race, series, courses):
+            if context.now < morning and _is_thin(race, series, courses):
                 race.complete = False
 
 
 def _is_thin(race: SourceRace, series: SourceSeries, courses: Sequence[CourseResults]) -> bool:
-    """Whether at most half of its boats, and half as many as usual, have finished."""
+    """Return whether at most half of its boats, and half as many as usual, have finished.
+
+    Some boat must have DNC, or nothing is left to type in. Other codes say nothing either way,
+    as a scorer may enter a duty (OOD) or a retirement first.
+    """
+    if not any(row.code == "DNC" for row in race.results):
+        return False
     listed = len(race.results)
-    others = [_finishers(each) for each in series.races if each is not race]
-    usual = others or [len(sheet.places) for course in courses for sheet in course.races[-6:]]
+    usual = [_finishers(other) for other in series.races if other is not race]
+    if not usual:  # it is the first race of a series
+        usual = [len(sheet.places) for course in courses for sheet in course.races[-USUAL_RACES:]]
     return _finishers(race) * 2 <= min(median(usual or [listed]), listed)
 
 
