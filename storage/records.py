@@ -85,6 +85,8 @@ class Listing:
     published: dt.date | None = None  # of the first page that held it, if it has no date
     publisher_ids: tuple[str, ...] = ()
     author: Author = "file"
+    # The entries that have DNC here, though an earlier edition gave them a result.
+    withdrawn: tuple[str, ...] = ()
     includes_edits: bool = False  # it is the race as format 2 held it, with admins' edits in it
 
     @property

@@ -16,6 +16,7 @@ from itertools import combinations, pairwise
 
 from bot.names import name_key
 from bot.service.results.grouping import details, stands_for
+from bot.service.results.withdrawals import with_dnc, withdrawn_boats
 from model.finishing import (
     PENALTY_CODES,
     FinishingOrder,
@@ -85,7 +86,8 @@ def _in_full(
     if not fuller:
         return listing
     lines = (line._replace(entry_id=fuller.get(line[0], line[0])) for line in listing.results)
-    return replace(listing, results=tuple(lines))
+    withdrawn = tuple(fuller.get(entry_id, entry_id) for entry_id in listing.withdrawn)
+    return replace(listing, results=tuple(lines), withdrawn=withdrawn)
 
 
 def _says_less(entrant: Entrant, other: Entrant) -> bool:
@@ -99,7 +101,10 @@ def combine(listings: Sequence[Listing], roster: Roster) -> tuple[Result, ...]:
     """`listings` are oldest first."""
     if len(listings) == 1:
         return listings[0].results
-    accounts = _worst_first([(each, by_boat(each.results, roster.boat_of)) for each in listings])
+    withdrawn = withdrawn_boats(listings, roster.boat_of)
+    accounts = _worst_first(
+        [(each, with_dnc(by_boat(each.results, roster.boat_of), withdrawn)) for each in listings]
+    )
     lines = _best_lines(accounts, roster)
     ranked = [account for _, account in accounts]
     for boat in _left_out(ranked):

@@ -1,13 +1,14 @@
 """A race as one series scores it: that series' own lines and points, with admins' corrections."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.service.results.combining import Lines, Roster, by_boat, combine
 from bot.service.results.corrections import corrected, summed_up
 from bot.service.results.races import RaceSources
+from bot.service.results.withdrawals import with_dnc, withdrawn_boats
 from model.finishing import finishing_order
-from model.records import Result, Score, SeriesRace
+from model.records import Correction, Result, Score, SeriesRace
 from model.rescoring import moved_points
 from storage.records import Edition, Listing
 
@@ -56,6 +57,9 @@ def series_race(
         if not each.scores and each.publication_id in ("", edition.publication_id)
     ]
     published = as_published(scored, roster)
+    if withdrawn := withdrawn_boats(listings, roster.boat_of):
+        lines = with_dnc(by_boat(published.results, roster.boat_of), withdrawn)
+        published = _rescored(published, lines, edition, roster.boat_of)
     if later or any(edit.corrections for edit in sources.edits_to_apply):
         before = combine([each for each in listings if each not in later], roster)
         published = _corrected(published, by_boat(before, roster.boat_of), sources, edition, roster)
@@ -71,10 +75,25 @@ def _corrected(
     boat_of = roster.boat_of
     was = by_boat(published.results, boat_of)
     now = _as_they_now_are(was, before, sources, edition, boat_of)
+    corrections = (correction for edit in sources.edits_to_apply for correction in edit.corrections)
+    return _rescored(published, now, edition, boat_of, summed_up(corrections, boat_of))
+
+
+def _rescored(
+    published: Scored,
+    now: Lines,
+    edition: Edition,
+    boat_of: Mapping[str, str],
+    corrections: Iterable[Correction] = (),
+) -> Scored:
+    """Return a series' lines as they are `now`, with its published points moved to match.
+
+    Any points in the `corrections` are an admin's, and overrule those.
+    """
+    was = by_boat(published.results, boat_of)
     points = {boat: published.scores[line.entry_id].points for boat, line in was.items()}
     worth = moved_points(points, was, now, edition.high_points)
-    corrections = (correction for edit in sources.edits_to_apply for correction in edit.corrections)
-    for correction in summed_up(corrections, boat_of):
+    for correction in corrections:
         if correction.points is not None:
             worth[boat_of[correction.entry_id]] = correction.points
     second_entries = [

@@ -21,6 +21,7 @@ from bot.service.importing.stating.pasting import as_edits, replaces_a_paste
 from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.combining import by_boat, same_racing, same_results
 from bot.service.results.publications import Publication
+from bot.service.results.withdrawals import with_results_withdrawn
 from bot.text import UserError
 from storage.ledger import Record
 from storage.records import Edition, Listing
@@ -223,6 +224,8 @@ class CourseIntake:
                 found = self._newcomers(listing)
                 newcomers += found.newcomers
                 same += found.same_results
+                if not is_earlier_edition:
+                    listing = with_results_withdrawn(listing, sources.listings, self._boat_of)
             records.append(self._as_before_any_merge(listing, edition))
             races_saved.add(listing.race_id)
         is_news = races_saved and not is_earlier_edition and not (incoming.exported and stored)
