@@ -6,6 +6,7 @@ import re
 
 import pdfplumber
 import pytest
+from playwright.async_api import expect
 
 from bot.service.admin import series
 from bot.service.forecasts.when import When
@@ -110,9 +111,8 @@ async def test_a_real_club_fits_a_phone_and_one_sheet(load, own_club, data, tab,
             await tab.evaluate(LARGE_TEXT)
 
     await tab.locator(".scores").evaluate(SCROLL_TO_THE_LAST_SCORE)
-    for in_view in (".scores thead th:last-child", ".scores tbody tr:last-child .name"):
-        box = await tab.locator(in_view).bounding_box()
-        assert 0 <= box["x"] < PHONE["width"] and 0 <= box["y"] < PHONE["height"]
+    for heading in (".scores thead th:last-child", ".scores tbody tr:last-child .name"):
+        await expect(tab.locator(heading)).to_be_in_viewport(ratio=0.9)
 
     (sheet,) = await printed_sheets(tab, folder / season.page)
     standings = season.series[0]
