@@ -91,7 +91,7 @@ async def printed_sheets(tab, course_page):
         for sheet in pdf.pages:
             assert sorted(map(round, (sheet.width, sheet.height))) == A4
             assert min(letter["size"] for letter in sheet.chars) > 5
-        return [sheet.extract_text() for sheet in pdf.pages]
+        return [sheet.extract_text(use_text_flow=True) for sheet in pdf.pages]
 
 
 @pytest.mark.parametrize("load", [first_club, howth, dublin])
