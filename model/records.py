@@ -90,6 +90,12 @@ class Entry:
     course_id: str
     entrant: Entrant
     erased: tuple[tuple[str, str], ...] = ()  # fingerprints of its details, if those were erased
+    # The fingerprint and the neutral name of each sailor who was erased from it, or with it.
+    erased_sailors: tuple[tuple[str, str], ...] | None = None
+
+    @property
+    def has_lost_a_name(self) -> bool:
+        return bool(self.erased or self.erased_sailors)
 
 
 class Result(NamedTuple):

@@ -96,10 +96,16 @@ class Database:
         async with self._writing:
             with reporting_faults(self.path):
                 await self._writer.execute("VACUUM")
-        await self.empty_log()
+        if not await self.empty_log():
+            raise StorageError("busy", self.path)
 
-    async def empty_log(self) -> None:
-        """Overwrite what was deleted now, rather than at some later checkpoint."""
+    async def empty_log(self) -> bool:
+        """Overwrite what was deleted now, rather than at some later checkpoint.
+
+        Return False if another program went on reading the old pages for too long.
+        """
         async with self._writing:
             with reporting_faults(self.path):
-                await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+                (row,) = await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        was_blocked = row[0]
+        return not was_blocked

@@ -1,14 +1,21 @@
 """Erasing a club's Discord names and ids, or a boat's names, while the results stay."""
 
-from collections.abc import Callable, Container
+import asyncio
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import aiosqlite
 
 from model.records import Actor, Stamp
-from storage import changes, clubs, follows, posts
+from storage import changes, clubs, follows, posts, schema, statements
 from storage.clubs import Club, Settings
 from storage.database import Connection
+from storage.errors import StorageError, reporting_faults
 
 ERASED_NAME = "–"
+FIRST_FORMAT_WITH_ERASURE = 3
 _DISCORD_SETTINGS = {"channel_id", "course_channels", "role_id", "contact_id"}
 DISCORD_TABLES = (
     "members",
@@ -43,24 +50,65 @@ def _without_user(stamp: Stamp) -> Stamp:
 
 
 async def erase_boat_elsewhere(
-    sql: Connection, club_id: int, course_ids: Container[str], renamed: Callable[[str], str]
+    sql: Connection, club_id: int, renamed: Callable[[str, str], str]
 ) -> None:
-    """Take a boat's names out of all but the ledger. Problems with links are found afresh."""
+    """Take names out of all but the ledger. Problems with links are found afresh.
+
+    `renamed` is given a course's id, or a blank, and a boat's name.
+    """
     await sql.execute("DELETE FROM drafts WHERE club_id = ?", (club_id,))
     await sql.execute(
         "DELETE FROM notices WHERE club_id = ? AND (topic LIKE 'follow/%' OR topic LIKE 'news/%')",
         (club_id,),
     )
     for post in await posts.of_club(sql, club_id):
-        if post.course_id in course_ids:
-            post.boats = list(map(renamed, post.boats))
-            await posts.put(sql, club_id, post)
+        boats = [renamed(post.course_id, boat) for boat in post.boats]
+        if boats != post.boats:
+            await posts.put(sql, club_id, post.model_copy(update={"boats": boats}))
     for follow in await follows.of_club(sql, club_id):
-        answers = follow.settled.boats.items()
-        follow.settled.boats = {k: v and renamed(v) for k, v in answers if renamed(k) == k}
+        follow.settled.boats = {
+            listed: meant
+            for listed, meant in follow.settled.boats.items()
+            if all(renamed("", name) == name for name in (listed, meant or ""))
+        }
         follow.problems = []
         follow.token = follows.new_token()
         for progress in follow.progress.values():
             progress.held = []
             progress.handled = ""
         await follows.put(sql, club_id, follow)
+
+
+async def clubs_with_notice(sql: Connection, topic: str) -> list[int]:
+    rows = await sql.execute_fetchall("SELECT club_id FROM notices WHERE topic = ?", (topic,))
+    return [row[0] for row in rows]
+
+
+class StoredClub(NamedTuple):
+    """As much of a club as shows what it has erased."""
+
+    id: int
+    server_id: int | None
+    bodies: list[str]
+    picker_ids: list[int]
+
+
+async def read_clubs(path: Path, kinds: Sequence[type]) -> list[StoredClub]:
+    """Return the clubs in a database file, with their bodies of these kinds, and change nothing.
+
+    A file from before names could be erased has none. One that is missing or damaged is an error.
+    """
+    with reporting_faults(path):
+        version = await asyncio.to_thread(schema.checked_version, path)
+        if not version:
+            raise StorageError("missing", path)
+        if version < FIRST_FORMAT_WITH_ERASURE:
+            return []
+        async with aiosqlite.connect(path) as sql:
+            found = []
+            for club_id, server_id in await sql.execute_fetchall("SELECT id, server_id FROM clubs"):
+                bodies = await statements.ever_stated(sql, club_id, kinds)
+                query = "SELECT user_id FROM pickers WHERE club_id = ?"
+                pickers = [row[0] for row in await sql.execute_fetchall(query, (club_id,))]
+                found.append(StoredClub(club_id, server_id, bodies, pickers))
+            return found

@@ -136,6 +136,17 @@ async def ever_stated(sql: Connection, club_id: int, kinds: Iterable[type]) -> l
     return str(bodies).split("\n") if bodies else []
 
 
+async def titles_ever_stated(sql: Connection, club_id: int) -> list[str]:
+    """Return every name that a course or a series has had, and every label of a race."""
+    ((titles,),) = await sql.execute_fetchall(
+        "SELECT json_group_array(DISTINCT"
+        " coalesce(json_extract(body, '$[1].name'), json_extract(body, '$[1].label'), ''))"
+        " FROM bodies WHERE club_id = ? AND json_extract(body, '$[1].entry_ids') IS NULL",
+        (club_id,),
+    )
+    return [title for title in json.loads(titles) if title]
+
+
 async def rewrite(sql: Connection, club_id: int, bodies: Mapping[str, Record | None]) -> None:
     """Put a record, or none, in place of each body, throughout the history. For erasure alone."""
     for old, record in bodies.items():

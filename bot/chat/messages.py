@@ -2,13 +2,13 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import discord
 
-from bot.present.card import Card, clip
+from bot.present.card import Card, clip, length
 from bot.present.voice import Voice
 from bot.service.context import Context
 
@@ -19,6 +19,7 @@ MAX_FOOTER = 1000
 MAX_ALT = 1024
 MAX_CHOICES = 25
 MAX_CHOICE = 100
+MAX_MENUS = 4  # a message has five rows, and its buttons take one
 MAX_BUTTON_LABEL = 80
 
 
@@ -29,6 +30,24 @@ class Message:
     card: Card
     items: Sequence[discord.ui.Item[Any]] = ()
     files: dict[str, bytes] = field(default_factory=dict)
+
+
+def whole_or_attached(
+    say: Voice, card_in: Callable[[Voice], Card], items: Sequence[discord.ui.Item[Any]] = ()
+) -> Message:
+    """Return a message with a list of names. If Discord would cut it, a file has all of it."""
+    card = card_in(say)
+    if length(card.body()) <= MAX_DESCRIPTION:
+        return Message(card, items)
+    card.sections.insert(0, [say("public.see_file")])
+    return Message(card, items, {"names.txt": card_in(say.plain).as_text().encode("utf-8-sig")})
+
+
+def in_menus(labels: Mapping[str, str]) -> list[dict[str, str]]:
+    """Return the options in parts that each fit a menu, as many as fit above a row of buttons."""
+    options = list(labels.items())
+    firsts = range(0, len(options), MAX_CHOICES)[:MAX_MENUS]
+    return [dict(options[first : first + MAX_CHOICES]) for first in firsts]
 
 
 @dataclass

@@ -1,13 +1,15 @@
 """`boats`: keeping identities straight."""
 
+import re
 from typing import Annotated
 
 import typer
 
 from bot.cli.opening import open_club, read_club
 from bot.cli.options import Course, Server, Yes
-from bot.cli.terminal import confirm, run_async, show, voice
+from bot.cli.terminal import ask, require_yes, run_async, show, voice
 from bot.present.boats import boats_card
+from bot.present.erasure import erased_card, question_card
 from bot.service.admin import boats, erasing
 
 app = typer.Typer(name="boats", help="Keep boats' identities straight.", no_args_is_help=True)
@@ -81,9 +83,18 @@ async def nickname(
 @run_async
 async def erase(boat: str, course: Course = None, yes: Yes = False, server: Server = None) -> None:
     """Erase a boat's names, helms and sail numbers for good, and keep its results."""
-    say = voice()
     async with open_club(server) as context:
-        plan = erasing.plan_erasure(context, boat, course)
-        print(say("boat.erase_ask", names=plan.names, name=plan.neutral))
-        confirm(say("confirm.erase"), yes)
-        print(say.say(await erasing.erase(context, plan)))
+        erasure = _as_confirmed(await erasing.plan_erasure(context, boat, course), yes)
+        show([erased_card(voice(), await erasing.erase(context, erasure))])
+
+
+def _as_confirmed(erasure: erasing.Erasure, yes: bool) -> erasing.Erasure:
+    """Show the matches, and again after each change of ticks, until the admin says yes or no."""
+    while True:
+        print(question_card(voice(), erasure).as_text(), end="\n\n")
+        answer = "y" if yes else ask(voice()("erase.confirm"))
+        numbers = {int(digits) for digits in re.findall(r"\d{1,6}", answer)}
+        if not numbers:
+            require_yes(answer)
+            return erasure
+        erasure = erasure.changing(number - 1 for number in numbers)

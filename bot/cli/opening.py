@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from bot.service.admin.clubs import FORMER, club_name, server_named
+from bot.service.admin.erasing.rewriting import finish_erasures
 from bot.service.context import Context, Service
 from bot.service.forecasts.fleet import Lineups
 from bot.service.members import intentions
@@ -27,6 +28,7 @@ def database_path() -> Path:
 @asynccontextmanager
 async def open_service(path: Path | None = None) -> AsyncIterator[Service]:
     async with Database.open(path or database_path()) as database:
+        await finish_erasures(database)  # for a club that has no bot running to do it
         yield Service(database)
 
 

@@ -53,10 +53,17 @@ def backup(file: Path) -> None:
 
 
 @app.command()
-def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
+@run_async
+async def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
     """Replace the database with a backup. Stop the bot first."""
-    aside = upkeep.restore(file, database_path(), system_clock())
+    aside, erased = await upkeep.restore(file, database_path(), system_clock())
     print(voice()("backup.restored", path=str(aside)))
+    if not erased.is_complete:
+        print(voice()("restore.not_erased_again"))
+    elif erased.has_erased:
+        print(voice()("restore.erased_again"))
+    if erased.pickers:
+        print(voice()("restore.picks_back", ids=list(erased.pickers)))
 
 
 @app.command()

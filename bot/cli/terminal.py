@@ -60,11 +60,17 @@ def show_error(text: Text) -> NoReturn:
 
 
 def confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
+    if not yes:
+        require_yes(ask(question))
+
+
+def ask(question: str) -> str:
     try:
-        answer = input(question).strip().casefold()
+        return input(question).strip().casefold()
     except EOFError:
-        answer = ""
+        return ""
+
+
+def require_yes(answer: str) -> None:
     if answer not in ("y", "yes", *voice()("confirm.yes").split()):
         raise UserError("confirm.declined")

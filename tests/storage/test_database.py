@@ -128,7 +128,7 @@ async def test_a_backup_taken_during_writes_restores_to_the_same_odds(
     restored = set()
     for saved in copies:
         clock.advance(seconds=1)
-        upkeep.restore(saved, tmp_path / "restored.db", clock())
+        await upkeep.restore(saved, tmp_path / "restored.db", clock())
         async with Database.open(tmp_path / "restored.db") as database:
             restored.add(await odds(Club(Service(database, clock))))
     assert len(restored) > 1
@@ -140,9 +140,10 @@ async def test_restoring_keeps_the_damaged_file_and_refuses_while_the_bot_runs(t
     before = await make(path, clock)
     upkeep.back_up(path, saved)
     with upkeep.sole_owner(path), refused("already running"):
-        upkeep.restore(saved, path, clock())
+        await upkeep.restore(saved, path, clock())
     path.write_bytes(b"rubbish" * 100)
-    assert upkeep.restore(saved, path, clock()).read_bytes() == b"rubbish" * 100
+    aside, _ = await upkeep.restore(saved, path, clock())
+    assert aside.read_bytes() == b"rubbish" * 100
     assert await read(path, clock) == before
 
 
@@ -164,7 +165,7 @@ async def test_a_backup_replaces_an_earlier_one_but_never_a_working_database(tmp
     assert execute(saved, "SELECT count(*) FROM changes") == [(1,)]
 
     await make(tmp_path / "another.db", clock)
-    upkeep.restore(saved, tmp_path / "restored.db", clock())
+    await upkeep.restore(saved, tmp_path / "restored.db", clock())
     await read(saved, clock)  # a backup that has been put to work
     for name in ("another.db", "restored.db", "saved.db"):
         before = (tmp_path / name).read_bytes()
@@ -185,7 +186,7 @@ async def test_a_database_that_is_missing_beside_its_backups_is_not_begun_again(
         backup.daily(path, clock().date() + dt.timedelta(days=1))
     assert not path.exists()
     (saved,) = backup.folder_of(path).iterdir()
-    upkeep.restore(saved, path, clock())
+    await upkeep.restore(saved, path, clock())
     assert await read(path, clock) == before
 
 

@@ -14,6 +14,13 @@ from bot.chat.responding import Reply, respond
 from bot.present.card import clip
 
 
+def _parts_of(item: DynamicItem[Any]) -> dict[str, str]:
+    """Return the named groups of the item's template, as its id fills them."""
+    match = item.template.match(item.custom_id)
+    assert match  # discord.py refuses an id that does not fit
+    return match.groupdict()
+
+
 class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
     """A button that outlives a restart. Its reply is private.
 
@@ -40,9 +47,7 @@ class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
 
     @property
     def parts(self) -> dict[str, str]:
-        match = self.template.match(self.custom_id)
-        assert match  # discord.py refuses an id that does not fit
-        return match.groupdict()
+        return _parts_of(self)
 
     async def press(self, request: Request) -> Reply:
         raise NotImplementedError
@@ -102,6 +107,10 @@ class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
         /,
     ) -> Self:
         return cls(Select(custom_id=match[0]))
+
+    @property
+    def parts(self) -> dict[str, str]:
+        return _parts_of(self)
 
     def offered_in(self, interaction: discord.Interaction[Any]) -> list[str]:
         """Return the values of all the options that the menu had when it was used."""

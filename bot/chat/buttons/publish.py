@@ -3,10 +3,9 @@
 import discord
 
 from bot.chat.buttons.lasting import LastingButton, LastingMenu
-from bot.chat.messages import MAX_CHOICES, MAX_DESCRIPTION, Message
+from bot.chat.messages import Message, in_menus, whole_or_attached
 from bot.chat.request import Request
 from bot.chat.responding import Reply
-from bot.present.card import length
 from bot.present.public_names import public_names_card
 from bot.present.status import status_card
 from bot.service.admin import public_courses, settings
@@ -14,7 +13,6 @@ from bot.service.hosting import hosting
 from bot.service.posting.timetable import timetable
 from bot.text import UserError
 
-MAX_MENUS = 4  # a message has five rows, and the button takes one
 OWNING_ROLES = (discord.TeamMemberRole.admin, discord.TeamMemberRole.developer)
 
 
@@ -43,20 +41,16 @@ async def publish_message(request: Request) -> Message:
     context = request.context
     say = request.say.plain
     courses = await request.compute(public_courses.names_by_course, context)
-    card = public_names_card(request.say, courses)
-    files = {}
-    if length(card.body()) > MAX_DESCRIPTION:
-        files["names.txt"] = public_names_card(say, courses).as_text().encode("utf-8-sig")
-        card.sections.insert(1, [request.say("public.see_file")])
-    menus = []
-    for number, first in enumerate(range(0, len(courses), MAX_CHOICES)[:MAX_MENUS]):
-        offered = courses[first : first + MAX_CHOICES]
-        labels = {course.id: say.show(course.courses) for course in offered}
-        ticked = [course.id for course in offered if course.is_left_out]
-        menus.append(LeaveOutMenu.of(f"leave-out:{number}", say("public.menu"), labels, ticked))
+    labels = {course.id: say.show(course.courses) for course in courses}
+    ticked = [course.id for course in courses if course.is_left_out]
+    menus = [
+        LeaveOutMenu.of(f"leave-out:{number}", say("public.menu"), part, ticked)
+        for number, part in enumerate(in_menus(labels))
+    ]
     label = say("public.done" if context.settings.site else "public.publish")
     button = PublishButton(f"publish:{context.results.revision}", label)
-    return Message(card, [*menus, button], files)
+    items = [*menus, button]
+    return whole_or_attached(request.say, lambda voice: public_names_card(voice, courses), items)
 
 
 class LeaveOutMenu(LastingMenu, template=r"leave-out:\d"):

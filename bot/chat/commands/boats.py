@@ -62,5 +62,4 @@ async def nickname(
 @app_commands.autocomplete(boat=completion.any_boat, course=completion.course)
 @responds(admin=True)
 async def erase(request: Request, boat: Name, course: Name | None = None) -> Reply:
-    plan = await request.compute(erasing.plan_erasure, request.context, boat, course)
-    return erase_message(request, plan)
+    return erase_message(request, await erasing.plan_erasure(request.context, boat, course))

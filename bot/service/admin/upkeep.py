@@ -11,6 +11,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bot.service import notices
+from bot.service.admin.erasing.restoring import ErasedAgain, erase_again
+from bot.service.admin.erasing.rewriting import finish_erasures
 from bot.service.context import Context, Service
 from bot.text import Text, UserError
 from storage import backup, drafts, soundness
@@ -78,6 +80,7 @@ class DailyUpkeep:
             await drafts.delete_expired(sql, now)
         if self._failed_at and abs(now - self._failed_at) < BACKUP_RETRY:
             return
+        await finish_erasures(self._service.database)
         try:
             await asyncio.to_thread(backup.daily, self._service.database.path, now.date())
         except StorageError as error:
@@ -120,6 +123,11 @@ def back_up(database: Path, target: Path) -> None:
     backup.copy(database, target)
 
 
-def restore(saved: Path, database: Path, now: dt.datetime) -> Path:
+async def restore(saved: Path, database: Path, now: dt.datetime) -> tuple[Path, ErasedAgain]:
+    """Put a backup in the database's place, with no name that has been erased since it was made.
+
+    Return where the old database was set aside, and how the erasing went.
+    """
     with sole_owner(database):
-        return backup.restore(saved, database, now)
+        aside = await asyncio.to_thread(backup.restore, saved, database, now)
+        return aside, await erase_again(database, aside)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -13,6 +14,7 @@ from bot.service.importing.questions import Answers
 from bot.text import UserError
 from model.records import Actor
 from storage import clubs, drafts
+from storage.errors import StorageError
 
 LIFETIME = dt.timedelta(days=1)
 
@@ -85,3 +87,6 @@ async def discard(context: Context, draft_id: str) -> None:
     """Delete a stored draft, so that its buttons no longer work."""
     async with context.database.write() as sql:
         await drafts.delete(sql, context.club.id, draft_id)
+    if context.results.erased_entries:  # the draft had the file's names, erased ones included
+        with suppress(StorageError):  # the upload is saved, and must not be reported as lost
+            await context.database.empty_log()

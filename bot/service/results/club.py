@@ -15,6 +15,7 @@ from bot.service.results.publications import SeriesList, own_series_id, publicat
 from bot.service.results.races import RaceSources, work_out_races
 from bot.service.results.seasons import overruns
 from bot.service.results.sheet import RaceSheet, in_sailing_order
+from bot.service.results.stand_ins import stand_ins
 from bot.text import UserError
 from bot.workers.once import kept, once
 from model.records import Course, Entry, Race, Series, SeriesRace
@@ -128,6 +129,7 @@ def roster_of(grouping: Grouping) -> Roster:
     return Roster(
         {entry.id: entry.entrant for boat in boats for entry in boat},
         {entry.id: boat[0].id for boat in boats for entry in boat},
+        stand_ins([entry for boat in boats for entry in boat]),
     )
 
 
@@ -210,7 +212,7 @@ class ClubResults:
         """Those that stand, and those that only undone changes have."""
         statements = (*self.ledger.standing.values(), *self.ledger.undone.values())
         records = (statement.record for statement in statements)
-        return [each for each in records if isinstance(each, Entry) and each.erased]
+        return [each for each in records if isinstance(each, Entry) and each.has_lost_a_name]
 
     @once
     def every_boat(self) -> BoatIndex:

@@ -11,7 +11,7 @@ The best listing is the latest, except that a series with no times is worse than
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise
 
 from bot.names import name_key
@@ -37,6 +37,11 @@ class Roster:
 
     entrants: Mapping[str, Entrant]
     boat_of: Mapping[str, str]  # a key for its boat
+    stand_ins: Mapping[str, Entrant] = field(default_factory=dict)  # for erased entries
+
+    def as_listed(self, entry_id: str) -> Entrant:
+        """Return the details to compare an entry by, even if they have since been erased."""
+        return self.stand_ins.get(entry_id) or self.entrants[entry_id]
 
 
 def by_boat(results: Iterable[Result], boat_of: Mapping[str, str]) -> dict[str, Result]:
@@ -78,8 +83,8 @@ def _in_full(
     others = sorted(each for each in everyone if roster.boat_of[each] not in own_boats)
     fuller = {}
     for line in listing.results if others else ():
-        entrant = roster.entrants[line.entry_id]
-        fitting = {roster.boat_of[e]: e for e in others if _says_less(entrant, roster.entrants[e])}
+        entrant = roster.as_listed(line.entry_id)
+        fitting = {roster.boat_of[e]: e for e in others if _says_less(entrant, roster.as_listed(e))}
         if len(fitting) == 1 and not any({roster.boat_of[line[0]], *fitting} <= f for f in fleets):
             boat, fuller[line.entry_id] = fitting.popitem()
             others = [each for each in others if roster.boat_of[each] != boat]
@@ -134,7 +139,7 @@ def _best_lines(accounts: Sequence[tuple[Listing, Lines]], roster: Roster) -> di
 def _updated(was: Result, line: Result, roster: Roster) -> Result:
     if line.code in PENALTY_CODES and was.finished and not line.finished:  # given by points alone
         return was._replace(code=line.code)
-    fullest = max(line, was, key=lambda each: sum(map(bool, roster.entrants[each.entry_id])))
+    fullest = max(line, was, key=lambda each: sum(map(bool, roster.as_listed(each.entry_id))))
     return line._replace(
         entry_id=fullest.entry_id,
         seconds=line.seconds or was.seconds,

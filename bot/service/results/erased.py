@@ -1,108 +1,221 @@
-"""Erased boats. Their entries keep only fingerprints, by which later uploads are recognised."""
+"""Erased names. Entries keep only fingerprints of them, by which later uploads are recognised.
 
-from collections.abc import Iterable
+An erased boat loses its name, helm and sail number, and becomes "Boat 1". An erased sailor
+becomes "Sailor 1" on any other boat, which keeps the rest of its details.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
-from bot.names import name_key, sail_key, short_id, words
+from bot.names import identity, is_placeholder, name_key, sail_key, short_id
 from bot.service.results.club import ClubResults, CourseResults
-from model.records import Entrant, Entry
+from bot.service.results.sailors import is_full_name, names_in, with_names_replaced
+from model.records import Entrant, Entry, Rated
 
-_DETAILS = ("name", "helm", "sail")
+# A kind of detail ("name", "helm", "sail" or "id") and a fingerprint. "alias" is a further name.
+Mark = tuple[str, str]
 
 
-def fingerprints(entrant: Entrant) -> dict[str, str]:
-    """A digest of each thing that is known about it."""
+def _listed_marks(entrant: Entrant) -> tuple[Mark, ...]:
+    """Return the marks that an entry keeps when it is erased."""
     keys = {
         "name": name_key(entrant.name or entrant.team),
         "helm": name_key(entrant.helm),
         "sail": sail_key(entrant.sail),
         "id": entrant.publisher_id,
     }
-    return {detail: short_id(key) for detail, key in keys.items() if key}
+    return tuple((detail, short_id(key)) for detail, key in keys.items() if key)
 
 
-def as_erased(entry: Entry, neutral: Entrant) -> Entry:
-    """The entry with nothing left of it but fingerprints."""
-    if entry.erased and entry.entrant.publisher_id == neutral.publisher_id:
-        return entry
-    return replace(
-        entry, entrant=neutral, erased=(*entry.erased, *fingerprints(entry.entrant).items())
-    )
-
-
-def with_aliases(entry: Entry, names: Iterable[str]) -> Entry:
-    """An erased entry that also recognises the names that admins had given its boat."""
-    marks = {("alias", short_id(name_key(name))) for name in names}
-    return replace(entry, erased=(*entry.erased, *sorted(marks.difference(entry.erased))))
-
-
-def _as_listed(entry: Entry) -> tuple[tuple[str, str], ...]:
+def _without_aliases(entry: Entry) -> tuple[Mark, ...]:
     return tuple(mark for mark in entry.erased if mark[0] != "alias")
 
 
-def without_helm(entry: Entry, helms: dict[str, str]) -> Entry:
-    """Another boat's entry, where an erased sailor was its helm.
+def marks_of(entries: Iterable[Entry]) -> set[Mark]:
+    """Return all that these entries can be recognised by, whether or not they are erased."""
+    marks: set[Mark] = set()
+    for entry in entries:
+        if entry.erased:
+            marks.update(("name" if kind == "alias" else kind, key) for kind, key in entry.erased)
+            continue
+        entrant = entry.entrant
+        if namesake := entrant.is_bare and re.fullmatch(r"(.+) \((\D*\d+)\)", entrant.name):
+            entrant = Entrant(name=namesake[1], sail=namesake[2])  # shown as "Frida (101)"
+        if is_placeholder(entrant.name):
+            entrant = entrant._replace(name="")
+        marks.update(_listed_marks(entrant))
+        marks.update(("helm", short_id(n)) for n in names_in(entrant.helm) if is_full_name(n))
+    return marks
 
-    `helms` gives the neutral name by fingerprint. A first name alone may well be someone else's.
+
+def fingerprints(marks: Iterable[Mark], detail: str) -> set[str]:
+    return {key for kind, key in marks if kind == detail}
+
+
+def agreeing(ours: set[Mark], theirs: set[Mark]) -> set[str]:
+    """Return the kinds of detail in which the two have a value in common."""
+    return {kind for kind, _ in ours & theirs}
+
+
+def differing(ours: set[Mark], theirs: set[Mark]) -> set[str]:
+    """Return the kinds of detail that both have, with no value in common."""
+    known = {kind for kind, _ in ours} & {kind for kind, _ in theirs}
+    return known - agreeing(ours, theirs) - {"id"}
+
+
+def _shown_by(marks: set[Mark]) -> set[str]:
+    return fingerprints(marks, "name") or fingerprints(marks, "helm")
+
+
+def is_same_boat(ours: set[Mark], theirs: set[Mark], rates: Rated | None) -> bool:
+    """Return whether two sets of marks are one boat's, on whichever courses.
+
+    They are if two details agree, or if the name does and neither helm nor sail number differs.
     """
-    helm = entry.entrant.helm
-    neutral = helms.get(short_id(name_key(helm))) if len(words(helm)) > 1 else None
-    if not neutral:
+    alike = agreeing(ours, theirs)
+    unlike = differing(ours, theirs)
+    if "id" in alike:
+        return True
+    if rates == "helms" and "helm" in unlike:
+        return False
+    is_named_alike = not _shown_by(ours).isdisjoint(_shown_by(theirs))
+    return len(alike) > 1 or (is_named_alike and unlike.isdisjoint({"helm", "sail"}))
+
+
+def as_erased(
+    entry: Entry, neutral: Entrant, aliases: Iterable[str] = (), sailors: Mapping[str, str] = {}
+) -> Entry:
+    """Return the entry with nothing left of it but fingerprints.
+
+    It will also recognise the `aliases`, and the `sailors` on other boats.
+    """
+    marks = entry.erased or _listed_marks(entry.entrant)
+    further = {("alias", short_id(name)) for name in aliases}.difference(marks)
+    return replace(
+        entry,
+        entrant=neutral,
+        erased=(*marks, *sorted(further)),
+        erased_sailors=tuple({**sailors_erased_in([entry]), **sailors}.items()),
+    )
+
+
+def without_sailors(
+    entry: Entry, sailors: Mapping[str, str], boat_names: Container[str] = ()
+) -> Entry:
+    """Return the entry with neutral names for the `sailors`, which are by fingerprint.
+
+    Results with no helms do not say whether "Gold Dust" is a boat or a sailor. So a name among
+    `boat_names` is left where it is the whole name of this boat, which is then a namesake.
+    """
+    if entry.erased:
         return entry
-    team = neutral if name_key(entry.entrant.team) == name_key(helm) else entry.entrant.team
-    return replace(entry, entrant=entry.entrant._replace(helm=neutral, team=team))
+
+    def replaced(text: str) -> str:
+        if short_id(text) in boat_names and name_key(text) != name_key(entry.entrant.helm):
+            return text
+        return with_names_replaced(text, lambda name: sailors.get(short_id(name)))
+
+    name, helm, sail, team, publisher_id = entry.entrant
+    entrant = Entrant(replaced(name), replaced(helm), sail, replaced(team), publisher_id)
+    if entrant == entry.entrant:
+        return entry
+    found = sailors.keys() & {short_id(n) for text in (name, helm, team) for n in names_in(text)}
+    gone = {**sailors_erased_in([entry]), **{key: sailors[key] for key in sorted(found)}}
+    return replace(entry, entrant=entrant, erased_sailors=tuple(gone.items()))
+
+
+def sailors_erased_in(entries: Iterable[Entry]) -> dict[str, str]:
+    """Return the neutral name for each fingerprint of a sailor that these entries remember."""
+    sailors: dict[str, str] = {}
+    for entry in entries:
+        if entry.erased_sailors is not None:
+            sailors.update(entry.erased_sailors)
+            continue
+        # In a database from 0.3.0, an erased boat's helms go by the boat's neutral name.
+        marks = _without_aliases(entry)
+        for kind, key in marks:
+            if kind == "helm" or len(marks) == 1:
+                sailors[key] = entry.entrant.team
+    return sailors
+
+
+class Erasures:
+    """All that a club has erased, ready to be recognised in new entries."""
+
+    def __init__(self, entries: Iterable[Entry], results: ClubResults) -> None:
+        entries = list(entries)
+        self._course_now = results.families.course_ids.now
+        self.sailors = sailors_erased_in(entries)
+        self._boats: dict[Entrant, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            if entry.erased:
+                self._boats[entry.entrant].append(entry)
+        self._marks = {neutral: marks_of(own) for neutral, own in self._boats.items()}
+        self.boat_names = {key for own in self._marks.values() for key in fingerprints(own, "name")}
+        self._without_a_sailor = {identity(each.entrant) for each in entries if not each.erased}
+
+    def applied_to(self, entry: Entry, course: CourseResults) -> Entry:
+        """Return a new entry as it may be stored: with no name that has been erased."""
+        family = {each.id for each in course.siblings}
+        here = [
+            each
+            for own in self._boats.values()
+            for each in own
+            if self._course_now(each.course_id) in family
+        ]
+        listed = _listed_marks(entry.entrant)
+        if as_before := next((each for each in here if _without_aliases(each) == listed), None):
+            return as_before
+        anonymous = without_sailors(entry, self.sailors)
+        if anonymous != entry and identity(anonymous.entrant) in self._without_a_sailor:
+            return anonymous
+        if neutral := self._boat_that_is(entry, course, [each.entrant for each in here]):
+            return as_erased(entry, neutral)
+        # A name that the course still has is one that an admin chose to leave.
+        names = (name for text in entry.entrant[:4] for name in names_in(text))
+        keys = (short_id(n) for n in names if is_full_name(n) and not course.index.known_as(n))
+        sailors = {key: self.sailors[key] for key in keys if key in self.sailors}
+        return without_sailors(entry, sailors, self.boat_names)
+
+    def _boat_that_is(
+        self, entry: Entry, course: CourseResults, raced_here: list[Entrant]
+    ) -> Entrant | None:
+        """Return the erased boat that an entry is. A boat that the course still has comes first."""
+        ours = marks_of([entry])
+        is_left_here = course.index.known_as(entry.entrant.shown)
+        for neutral in dict.fromkeys([*raced_here, *self._boats]):
+            theirs = self._marks[neutral]
+            alike = agreeing(ours, theirs)
+            if is_left_here and len(alike) < 2 and "id" not in alike:
+                continue
+            if is_same_boat(ours, theirs, course.course.rates):
+                return neutral
+            if neutral in raced_here and _would_be_grouped(entry, theirs, course.course.rates):
+                return neutral
+        return None
+
+
+def _would_be_grouped(entry: Entry, theirs: set[Mark], rates: Rated | None) -> bool:
+    """Return whether an entry would have joined the boat on its own course, where less is needed.
+
+    See the last rule in `grouping.py`: one name in common, and little against it.
+    """
+    ours = marks_of([entry])
+    alike = agreeing(ours, theirs)
+    unlike = differing(ours, theirs)
+    if rates == "helms" and "helm" in alike | unlike:
+        return "helm" in alike
+    shown = {short_id(entry.entrant.shown), short_id(sail_key(entry.entrant.shown))}
+    is_named = not shown.isdisjoint(key for _, key in theirs)
+    return (is_named and len(unlike - {"name"}) < 2) or bool(alike and not unlike)
+
+
+def _erasures(results: ClubResults) -> Erasures:
+    return Erasures(results.erased_entries, results)
 
 
 def erased_entry(results: ClubResults, course: CourseResults, entry: Entry) -> Entry:
-    """A new entry as it may be stored: erased too, if it is an erased boat's."""
-    boats: dict[Entrant, list[Entry]] = {}
-    family = {each.id for each in course.siblings}
-    for each in results.erased_entries:
-        if results.families.course_ids.now(each.course_id) in family:
-            boats.setdefault(each.entrant, []).append(each)
-    ours = tuple(fingerprints(entry.entrant).items())
-    for neutral, entries in boats.items():
-        if same := next((each for each in entries if _as_listed(each) == ours), None):
-            return same
-        if is_that_boat(entry.entrant, {mark for e in entries for mark in e.erased}, course):
-            return as_erased(entry, neutral)
-    for each in results.erased_entries:
-        if is_surely(entry.entrant, set(each.erased)):
-            return as_erased(entry, each.entrant)
-    return without_helm(entry, erased_helms(results.erased_entries))
-
-
-def erased_helms(entries: list[Entry]) -> dict[str, str]:
-    """The neutral name for each fingerprint that may be a sailor's."""
-    return {
-        mark: entry.entrant.team
-        for entry in entries
-        for detail, mark in _as_listed(entry)
-        if detail == "helm" or len(_as_listed(entry)) == 1
-    }
-
-
-def is_surely(entrant: Entrant, marks: set[tuple[str, str]]) -> bool:
-    """Whether it is that boat even on another course: two details agree, and no helm differs."""
-    ours = fingerprints(entrant)
-    agreeing = {detail for detail in _DETAILS if (detail, ours.get(detail)) in marks}
-    has_helms = "helm" in ours and any(detail == "helm" for detail, _ in marks)
-    return len(agreeing) > 1 and ("helm" in agreeing or not has_helms)
-
-
-def is_that_boat(entrant: Entrant, marks: set[tuple[str, str]], course: CourseResults) -> bool:
-    """Much as entries are grouped, but a boat that the course still has comes first."""
-    ours = fingerprints(entrant)
-    agreeing = {detail for detail, mark in ours.items() if (detail, mark) in marks}
-    differing = ours.keys() & {detail for detail, _ in marks if detail in _DETAILS} - agreeing
-    if "id" in agreeing:
-        return True
-    if course.course.rates == "helms" and entrant.helm and not differing.isdisjoint({"helm"}):
-        return False
-    if len(agreeing) > 1 or (course.course.rates == "helms" and "helm" in agreeing):
-        return True
-    if course.index.known_as(entrant.shown):
-        return False
-    shown = {short_id(name_key(entrant.shown)), short_id(sail_key(entrant.shown))}
-    is_named = not shown.isdisjoint(mark for _, mark in marks)
-    return (is_named and len(differing - {"name"}) < 2) or bool(agreeing and not differing)
+    """Return a new entry as it may be stored: with no name that the club has erased."""
+    return results.worked_out(_erasures).applied_to(entry, course)

@@ -103,7 +103,7 @@ async def test_boats_and_courses(chat, server):
 async def test_erasing_asks_first_and_its_button_outlives_a_restart(chat, server):
     await server.upload(listed("Quark,Allan Holm,DEN 204 / Xenia,Bo,7"))
     asked = await server.run("boats erase", boat="Allan")
-    assert "Quark, Allan Holm and DEN 204" in text_of(asked)
+    assert "Quark · Allan Holm · DEN 204" in text_of(asked)
     assert "Nothing was erased" in text_of(await server.press(asked, "Cancel"))
     asked = await server.run("boats erase", boat="Allan")
     await chat.restart()

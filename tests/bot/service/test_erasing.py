@@ -20,7 +20,7 @@ NAMES = ["quetzal", "quill", "7731", "zephyr", "norrie", "xavier"]
 
 async def erase(club, typed):
     context = await club.context()
-    await erasing.erase(context, erasing.plan_erasure(context, typed))
+    await erasing.erase(context, await erasing.plan_erasure(context, typed))
 
 
 def names_on_disk(tmp_path):
@@ -91,7 +91,7 @@ async def test_the_same_boat_goes_from_other_courses_and_from_later_ones(club, t
     await club.load(listed(f"{QUILL} / Brant,Bo Keel,2"))
     await club.load(listed(f"Coot,Cy,3 / {QUILL} / Eider,Di,4", course="Offshore"))
     context = await club.context()
-    await erasing.erase(context, erasing.plan_erasure(context, "Quetzal", "Bay"))
+    await erasing.erase(context, await erasing.plan_erasure(context, "Quetzal", "Bay"))
     await club.load(listed(f"Fulmar,Ed,5 / Gull,Flo,6 / {QUILL}", course="Pond"))
     assert await club.orders("Offshore") == ["Coot Boat 1 Eider"]
     assert await club.orders("Pond") == ["Fulmar Gull Boat 1"]
