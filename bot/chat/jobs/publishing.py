@@ -15,7 +15,7 @@ from bot.service.site.remote import RemoteError
 from storage.clubs import Club
 
 WRITERS_AT_ONCE = 2  # so that one large club's first site holds up no other's
-LOOK_AGAIN = dt.timedelta(hours=6)
+LOOK_AGAIN = dt.timedelta(hours=6)  # in case files have gone missing
 FIRST_PAUSE = dt.timedelta(seconds=30)
 LONGEST_PAUSE = dt.timedelta(hours=1)  # a web hotel bans those who keep failing to log in
 NOTICE_TOPIC = "site"
@@ -27,6 +27,7 @@ class _Attempt(NamedTuple):
 
     club: Club | None  # with its revision and settings; None once it is deleted
     at: dt.datetime
+    day: dt.date | None  # the club's, when the try began
     pause: dt.timedelta  # until the next, if the club stays as it is
     failures: int  # in a row
 
@@ -84,9 +85,16 @@ class Publisher:
         last = self._attempts.get(name)
         if not last or last.club != club:
             return True
+        # A series starts to rest, or a race day passes, with no change to the results.
+        if not last.failures and last.day != self._today(club):
+            return True
         return not last.at <= self._service.clock() < last.at + last.pause
 
+    def _today(self, club: Club | None) -> dt.date | None:
+        return self._service.clock().astimezone(club.settings.zone).date() if club else None
+
     async def _attempt(self, host: Hosting, name: str, club: Club | None) -> None:
+        day = self._today(club)
         problem = ""
         try:
             await self._update(host, name, club)
@@ -96,7 +104,7 @@ class Publisher:
         except Exception:
             log.exception("The pages of %s were not written, and will be tried again", name)
             problem = "site.not_written"
-        self._note_attempt(name, club, failed=bool(problem))
+        self._note_attempt(name, club, day, failed=bool(problem))
         if club:
             context = await self._service.context(club.server_id, patience=0)  # needs no results
             if problem and context.club.id == club.id:
@@ -120,15 +128,14 @@ class Publisher:
         else:
             await withdraw(host, name)
 
-    def _note_attempt(self, name: str, club: Club | None, failed: bool) -> None:
-        """The first retry is in the next round, and later ones wait longer each time.
-
-        Pages that are up to date are looked at again too, as a race day passes or a season ends.
-        """
+    def _note_attempt(
+        self, name: str, club: Club | None, day: dt.date | None, failed: bool
+    ) -> None:
+        """The first retry is in the next round, and later ones wait longer each time."""
         last = self._attempts.get(name)
         failures = last.failures if last else 0
         if failed:
             pause = min(FIRST_PAUSE * (2 ** min(failures, 10) - 1), LONGEST_PAUSE)
-            self._attempts[name] = _Attempt(club, self._service.clock(), pause, failures + 1)
+            self._attempts[name] = _Attempt(club, self._service.clock(), day, pause, failures + 1)
         else:
-            self._attempts[name] = _Attempt(club, self._service.clock(), LOOK_AGAIN, 0)
+            self._attempts[name] = _Attempt(club, self._service.clock(), day, LOOK_AGAIN, 0)
