@@ -23,6 +23,7 @@ from storage.decisions import FileHabits, SeriesRef
 from storage.ledger import Ledger
 
 T = TypeVar("T")
+ANSWERS_KEPT = 64  # for each course
 
 
 class CourseResults:
@@ -67,7 +68,7 @@ class CourseResults:
         self._series_names = self._longest_series()
         self.all_races = [self.sheet(race) for race in races]  # void races too
         self.races = [sheet for sheet in self.all_races if not sheet.race.void]
-        self._worked_out = kept(call, 64)
+        self._worked_out = kept(call, ANSWERS_KEPT)
 
     @classmethod
     def without_races(cls, course: Course) -> Self:
@@ -105,6 +106,10 @@ class CourseResults:
     def worked_out(self, work: Callable[..., T], *given: Hashable) -> T:
         """`work(self, *given)`, done once and kept until something on this course changes."""
         return self._worked_out(work, self, *given)
+
+    def forget_worked_out(self) -> None:
+        """Frees the memory of what `worked_out` has kept."""
+        self._worked_out = kept(call, ANSWERS_KEPT)
 
     def sheet(self, race: Race) -> RaceSheet:
         return RaceSheet(race, self.course, self.boat_names, self._series_names.get(race.id, ""))
