@@ -102,3 +102,13 @@ def test_a_series_is_named_by_its_title_alone(heading, above):
 def test_a_second_heading_is_kept_if_it_tells_series_apart(heading, second, title):
     page = grid_page(heading, ["Place,Boat", "1,Auk", "2,Coot"], f"<h2>{second}</h2>")
     assert [series.title for series in read(page).series] == [title]
+
+
+async def test_a_series_that_was_saved_with_its_clubs_name_goes_on(club):
+    rows = "Series,Fleet,Date,Boat,Place\n" + "\n".join(
+        f"Lantern Series / Bay Club,Class A,2026-05-04,{boat}" for boat in ("Auk,1", "Coot,2")
+    )
+    await club.load(rows)
+    above = "<h2>Bay Club</h2><h3>Class A</h3><p>11 May 2026</p>"
+    await club.load(grid_page("Lantern Series", ["Place,Boat", "1,Coot", "2,Auk"], above))
+    assert [count for _, count in await club.series()] == [2]

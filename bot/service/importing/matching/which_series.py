@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from bot.names import folded, name_key, words
 from bot.race_labels import label_key
+from bot.readers.titles import series_title, title_alone
 from bot.service.importing.matching.incoming import Incoming
 from bot.service.importing.matching.known_races import KnownRace
 from bot.service.results.club import CourseResults
@@ -67,7 +68,9 @@ class _Candidate:
         ]
         ours = incoming.edition
         theirs = publication.latest
-        self._has_title = ours.title in publication.titles
+        # A series that was saved as `Lantern Series / Bay Club` goes on as `Lantern Series`.
+        alone = series_title(title_alone(theirs.name.split(" / ")))
+        self._has_title = ours.title in publication.titles or ours.title == name_key(alone) != ""
         self._is_exported_name = incoming.exported and ours.title == name_key(name)
         self._same_kind = ours.timed == theirs.timed and (
             name_key(ours.fleet) == name_key(theirs.fleet)
