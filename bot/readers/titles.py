@@ -22,13 +22,14 @@ TIME_OF_YEAR = re.compile(
 )
 # Words that show a date to be when the page was made, and not when a race was sailed.
 _STAMP = re.compile(
-    r"as of|as at|export|generated|printed|published|posted|updated|modified|created|queried|"
+    r"\bas (?:of|at)\b|export|generated|printed|published|posted|updated|modified|created|queried|"
     r"opdateret|udskrevet|genereret",
     re.IGNORECASE,
 )
 # Lines that programs add above a table, which name no series, fleet or race.
 BOILERPLATE = re.compile(
-    rf"(?:{_STAMP.pattern}).*\d|sailed:|(?:discards?|drops|fratrækkere) ?[:=]|entries:|^sep=",
+    rf"(?:{_STAMP.pattern}).*\d|sailed:|(?:discards?|drops|fratrækkere) ?[:=]|entries:|"
+    r"finishes:|^sep=",
     re.IGNORECASE,
 )
 # What a scoring program shows until the scorer types a name, and titles that could head any page.
@@ -74,6 +75,7 @@ _REMARK = re.compile(
     r"\b(?:course|distance|wind|vind|tide|weather|race officer|p?ro|ood) ?:.*|"
     r"\b(?:(?:signal|committee|safety|start) boat|(?:on )?duty|race committee|starter|"
     r"dommer\w*|\w*vagt|baneleder)\b[^:]{0,20}:.*|"
+    r"\((?:provisional|final)\)|"
     r"^(?:wind|vind) .*\d.*|^(?:next|næste|sponsored|sponsoreret) .*|"
     r"\(?\b(?:(?:postponed|rescheduled|moved) from|re-?sail of|(?:udsat|flyttet) fra) [^(),]*\)?",
     re.IGNORECASE,

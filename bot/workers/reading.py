@@ -18,6 +18,7 @@ LEAST = Caps(seconds=15, memory=300 * MEGABYTE)
 FOR_EACH_MEGABYTE = Caps(seconds=4, memory=50 * MEGABYTE)
 MOST = Caps(seconds=120, memory=1500 * MEGABYTE)
 TYPICAL_PACKING = 10  # how many times its size a workbook unpacks to
+PDF_SECONDS = 120  # for each megabyte, which holds some 300 pages of tables
 log = logging.getLogger(__name__)
 
 
@@ -55,6 +56,9 @@ def _read(caps: Caps, reading: Callable[[], T]) -> T:
 
 def caps_for(content: bytes | str) -> Caps:
     """Caps that grow with the size, so that a small file cannot cost what a large one must."""
+    if isinstance(content, bytes) and content.startswith(b"%PDF"):
+        # A PDF is slow to read, but takes little memory, as one page is held at a time.
+        return Caps(LEAST.seconds + len(content) * PDF_SECONDS // MEGABYTE, LEAST.memory)
     megabytes = _likely_unpacked_size(content) // MEGABYTE
     return Caps(
         LEAST.seconds + megabytes * FOR_EACH_MEGABYTE.seconds,

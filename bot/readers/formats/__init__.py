@@ -7,6 +7,7 @@ from bot.readers.formats import (
     delimited,
     halsail,
     manage2sail,
+    pdf,
     sail_scoring,
     sailwave,
     unsupported,
@@ -29,6 +30,7 @@ class Reader(Protocol):
 # The first to identify a file reads it, so a program's pages come before web pages in general.
 READERS: tuple[Reader, ...] = (
     workbook,
+    pdf,
     unsupported,
     manage2sail,
     sail_scoring,

@@ -24,7 +24,7 @@ from bot.readers.markup import (
 from bot.readers.source import Skipped, Source, SourceRace, SourceSeries, note
 from bot.readers.tables.grid import read_grid
 from bot.readers.tables.joining import Starts, join
-from bot.readers.tables.long_table import read_race_table
+from bot.readers.tables.long_table import is_unsailed, read_race_table
 from bot.readers.tables.race_columns import check_race_columns, settle_race_columns
 from bot.readers.titles import (
     BOILERPLATE,
@@ -216,7 +216,7 @@ def _race(
         if "total" in header.columns:  # version 2.5 gives a race's points the class of a total
             header.columns.setdefault("points", header.columns.pop("total"))
         read_race_table(header, without_notes(rows, skipped), race, skipped)
-    if race.fault or any(r.points is not None or r.code != "DNC" for r in race.results):
+    if race.fault or not is_unsailed(race):
         return race
     skipped.append(note("empty_races", race.title))
     return None

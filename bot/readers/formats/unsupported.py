@@ -7,7 +7,6 @@ from bot.readers.file import File
 from bot.text import UserError
 
 _SIGNATURES = {
-    b"%PDF": "file.pdf",
     b"\xd0\xcf\x11\xe0": "file.old_office",
     b"\x89PNG": "file.picture",
     b"\xff\xd8\xff": "file.picture",

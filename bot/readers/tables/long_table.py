@@ -57,7 +57,9 @@ def read_long_table(
     _check_blanks(header, starts, entrants)
     series: dict[tuple[object, ...], SourceSeries] = {}
     for start in _by_class_where_needed(header, starts):
-        if not start.race.results and not start.race.fault:
+        if not start.race.fault and (
+            not start.race.results or (header.is_one_race and is_unsailed(start.race))
+        ):
             skipped.append(note("empty_races", start.race.title))
             continue
         key = name_key(start.fleet), start.race.season, name_key(start.series)
@@ -81,6 +83,11 @@ def read_race_table(
     tell_twins_apart(header, rows, entrants, [range(len(rows))])
     skipped += [note("twins", race.title, twin.shown) for twin in number_twins(entrants)]
     RaceReader(header, rows, skipped).fill(race, rows, entrants)
+
+
+def is_unsailed(race: SourceRace) -> bool:
+    """Return whether a race has only DNCs with no points, as one that is set up in advance has."""
+    return all(result.code == "DNC" and result.points is None for result in race.results)
 
 
 def _starts(header: Header, rows: Sequence[Row], titled: Titled) -> list[_Start]:

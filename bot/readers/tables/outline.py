@@ -25,6 +25,7 @@ from bot.readers.titles import (
     split_fleet,
     stated_discards,
     title_alone,
+    title_parts,
 )
 
 Kind = Literal["series", "fleet", "label", "date"]
@@ -66,8 +67,21 @@ def outline(blocks: Sequence[Block], page_headings: Sequence[str]) -> list[Title
         )
         for block, own, facts in zip(blocks, titles, _in_force(blocks, titles, kinds), strict=True)
     ]
+    _drop_races_names_from_fleets(blocks, found)
     _name_the_series(blocks, found, page_headings)
     return found
+
+
+def _drop_races_names_from_fleets(blocks: Sequence[Block], found: Sequence[Titled]) -> None:
+    """Shorten a race's fleet from `Gibney Prize - Gold Fleet` to `Gold Fleet`, in `found`.
+
+    That is done only if the file has a grid for `Gold Fleet`, and none for the longer name.
+    """
+    pairs = zip(blocks, found, strict=True)
+    grids = {titled.fleet for block, titled in pairs if block.header.is_grid}
+    for titled in found:
+        if titled.fleet not in grids:
+            titled.fleet = next((p for p in title_parts(titled.fleet) if p in grids), titled.fleet)
 
 
 def _in_force(

@@ -15,6 +15,7 @@ from bot.workers import reading
 from tests.support.club import in_every_language, refused
 from tests.support.following import publish
 from tests.support.pages import series_page
+from tests.support.pdfs import pdf_of, ruled
 from tests.support.sail_scoring import sail_scoring_page
 from tests.support.sites import EVENT, HALSAIL_MIRROR, PAGE, halsail_link, stand_in
 
@@ -111,6 +112,19 @@ async def test_only_the_operator_allows_a_further_host(club, site, monkeypatch):
     assert site.requests == []
     (told,) = club.told
     assert FURTHER_HOSTS in told
+
+
+async def test_a_pdf_is_followed(club, site):
+    link = PAGE.replace(".htm", ".pdf")
+    race = ["Race 1 - 6 May 2026", ruled("Place,Boat / 1,Auk / 2,Tern")]
+    site.pages[link] = pdf_of("Summer Series", *race)
+    await club.follow(link, "Bay")
+    await club.at("2026-05-06 21:00")
+    later = ["Race 2 - 13 May 2026", ruled("Place,Boat / 1,Tern / 2,Auk")]
+    site.pages[link] = pdf_of("Summer Series", *race, *later)
+    await club.at("2026-05-13 21:00")
+    assert await club.orders("Bay") == ["Auk Tern", "Tern Auk"]
+    assert await club.series() == [("Summer Series", 2)]
 
 
 async def test_redirects_size_and_time_are_limited(club, site):

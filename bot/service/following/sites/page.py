@@ -66,7 +66,7 @@ class Sailwave(_SailwaveLayout):
 def _require_sailwave_page(url: URL) -> None:
     if not url.path.lower().startswith("/results/"):
         raise UserError("follow.bad_link")
-    if url.suffix.lower() not in (".htm", ".html"):
+    if url.suffix.lower() not in (".htm", ".html", ".pdf"):
         raise UserError("follow.sailwave_folder")
 
 

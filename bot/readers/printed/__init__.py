@@ -1,0 +1,1 @@
+"""PDFs as sheets: `pages` takes the tables and text off each page, and `sheet` joins them up."""
