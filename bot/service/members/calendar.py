@@ -5,8 +5,8 @@ import datetime as dt
 from bot.service.context import Context
 from bot.service.forecasts.fleet import Calendar
 from bot.service.forecasts.when import Moment
+from bot.service.programme.ending import LONGEST_SILENCE
 from bot.service.series.catalogue import catalogue_of
-from bot.service.series.ending import LONGEST_SILENCE
 from bot.service.series.standings import running_all
 
 YEAR = dt.timedelta(weeks=52)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from bot.service.context import Context
 from bot.service.forecasts.fleet import Lineup
 from bot.service.forecasts.when import Moment
+from bot.service.programme.ending import LONGEST_PAUSE
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.ending import LONGEST_PAUSE
 from bot.service.series.standings import Goal, Standings, every_series
 from bot.service.series.table import Line, table_after
 from storage.posts import Figures

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.service.programme.precedents import same_series_last_season
+from bot.service.programme.stated import sharing_rules, stated_rule
 from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.discards import Published
 from bot.service.series.entries import entries_of
-from bot.service.series.precedents import same_series_last_season
-from bot.service.series.stated import sharing_rules, stated_rule
 from model.records import NonFinishers, Placing, SeriesRules
 from model.series import SeriesSoFar, standings
 from model.series.points import started_without_finishing

@@ -19,9 +19,9 @@ from bot.service.context import Context
 from bot.service.forecasts.fleet import NOTHING_SAID, Lineup
 from bot.service.forecasts.forecast import Forecast, forecast_after
 from bot.service.forecasts.when import Moment
+from bot.service.programme.ending import Over, is_over, is_over_by_now, sailed_of
+from bot.service.programme.next_race import sailing_next
 from bot.service.series.catalogue import CourseSeries, catalogue_of
-from bot.service.series.ending import Over, is_over, is_over_by_now, sailed_of
-from bot.service.series.next_race import sailing_next
 from bot.service.series.rules import Rules
 from bot.service.series.table import Line, SeriesTable, table_after
 from bot.service.series.titles import Simulation, Stakes

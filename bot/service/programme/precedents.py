@@ -6,8 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.names import name_key, words
+from bot.service.programme.ending import is_over, sailed_of
 from bot.service.series.catalogue import CourseSeries
-from bot.service.series.ending import is_over, sailed_of
 
 LATEST_COUNTED = 6
 FEWEST_RACES = 3  # a shorter series is a cup, and says little about the next

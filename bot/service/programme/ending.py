@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from statistics import multimode
 from typing import Literal
 
+from bot.service.programme.stated import stated_length
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries
-from bot.service.series.stated import stated_length
 
 LONGEST_BREAK = dt.timedelta(days=120)  # a series may rest for the summer
 LONGEST_SILENCE = dt.timedelta(days=70)  # of a course in its season: a summer holiday is shorter
