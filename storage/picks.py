@@ -9,8 +9,8 @@ from typing import NamedTuple
 from storage.database import Connection
 
 _DUELS = (
-    "SELECT id, course_id, after_day, after_race_id, first_entry_id, second_entry_id, percent"
-    " FROM duels WHERE club_id = ?"
+    "SELECT id, course_id, after_day, after_race_id, first_entry_id, second_entry_id, percent,"
+    " series_id, closes FROM duels WHERE club_id = ?"
 )
 _PICKS = (
     "SELECT duel_id, user_id, side, made_at FROM picks"
@@ -19,7 +19,7 @@ _PICKS = (
 
 
 class Duel(NamedTuple):
-    """Two boats to pick between, on the course's first race day after `after_day`."""
+    """Two boats to pick between, on the series' first race day after `after_day`."""
 
     id: str
     course_id: str
@@ -27,6 +27,9 @@ class Duel(NamedTuple):
     after_race_id: str
     entry_ids: tuple[str, str]
     percents: tuple[int, int]  # each boat's chance of being ahead, when the duel was set
+    # Format 3 had neither. Its duels go by the course's next race, and close at that race's start.
+    series_id: str | None
+    closes: dt.time | None  # on the race day
 
 
 class Pick(NamedTuple):
@@ -39,9 +42,17 @@ class Pick(NamedTuple):
 
 
 def _duel(row: Row) -> Duel:
-    duel_id, course_id, day, race_id, first, second, percent = row
-    after_day = dt.date.fromisoformat(day)
-    return Duel(duel_id, course_id, after_day, race_id, (first, second), (percent, 100 - percent))
+    duel_id, course_id, day, race_id, first, second, percent, series_id, closes = row
+    return Duel(
+        duel_id,
+        course_id,
+        dt.date.fromisoformat(day),
+        race_id,
+        (first, second),
+        (percent, 100 - percent),
+        series_id,
+        dt.time.fromisoformat(closes) if closes else None,
+    )
 
 
 async def duels_since(sql: Connection, club_id: int, day: dt.date) -> list[Duel]:
@@ -51,10 +62,10 @@ async def duels_since(sql: Connection, club_id: int, day: dt.date) -> list[Duel]
 
 
 async def duels_set_with(sql: Connection, club_id: int, duel_id: str) -> list[Duel]:
-    """That duel, and the others for its course and day. None if it is another club's."""
+    """That duel, and the others for its series and day. None if it is another club's."""
     rows = await sql.execute_fetchall(
-        f"{_DUELS} AND (course_id, after_day) ="
-        " (SELECT course_id, after_day FROM duels WHERE club_id = ? AND id = ?) ORDER BY rowid",
+        f"{_DUELS} AND (course_id, series_id, after_day) IS (SELECT course_id, series_id,"
+        " after_day FROM duels WHERE club_id = ? AND id = ?) ORDER BY rowid",
         (club_id, club_id, duel_id),
     )
     return [_duel(row) for row in rows]
@@ -62,10 +73,20 @@ async def duels_set_with(sql: Connection, club_id: int, duel_id: str) -> list[Du
 
 async def add_duels(sql: Connection, club_id: int, duels: Iterable[Duel]) -> None:
     rows = [
-        (club_id, duel_id, course_id, day.isoformat(), race_id, *entry_ids, percents[0])
-        for duel_id, course_id, day, race_id, entry_ids, percents in duels
+        (
+            club_id,
+            duel.id,
+            duel.course_id,
+            duel.after_day.isoformat(),
+            duel.after_race_id,
+            *duel.entry_ids,
+            duel.percents[0],
+            duel.series_id,
+            duel.closes and duel.closes.isoformat(),
+        )
+        for duel in duels
     ]
-    await sql.executemany("INSERT INTO duels VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    await sql.executemany("INSERT INTO duels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 async def picks_in(sql: Connection, club_id: int, duels: Iterable[Duel]) -> list[Pick]:

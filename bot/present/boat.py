@@ -32,7 +32,7 @@ def profile_card(say: Voice, profile: Profile) -> Card:
     )
     _add_odds(say, card, profile)
     for each in profile.series:
-        card.add(*_in_series(say, each, profile.fleet.calendar.season_is_over))
+        card.add(*_in_series(say, each, profile.fleet.season_is_over))
     if (rival := profile.rival) and rival.chance:
         chance = rival.chance.probability
         card.add(
@@ -84,7 +84,7 @@ def _add_odds(say: Voice, card: Card, profile: Profile) -> None:
         )
         card.footer = say("fleet.next_footer")
     if profile.outlook:
-        over = say("boat.season_over") if fleet.calendar.season_is_over else ""
+        over = say("boat.season_over") if fleet.season_is_over else ""
         card.add(over, *_if_all_sail(say, profile.outlook, len(fleet.outlooks)))
         card.footer = card.footer or say("fleet.footer")
     elif chance is None:
@@ -107,7 +107,7 @@ def _why_no_odds(say: Voice, profile: Profile) -> list[str]:
         return [short_of_finishes(say, forecast, profile.boat), last_season_hint(say, forecast)]
     if profile.boat in profile.fleet.lineup.ashore:
         return [say("boat.ashore")]
-    if profile.fleet.calendar.season_is_over:
+    if profile.fleet.season_is_over:
         return [say("boat.season_over")]
     if profile.boat in profile.fleet.away:
         return [say("boat.away")]

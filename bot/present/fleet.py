@@ -45,9 +45,13 @@ def too_few(say: Voice, fleet: FleetView) -> Markup:
 
 
 def next_race_heading(say: Voice, fleet: FleetView) -> Markup:
-    """With the race's day, where a schedule gives it."""
-    day = fleet.calendar.next_day
-    return say("fleet.heading_on", date=day) if day else say("fleet.heading")
+    """Name the race that the odds are for: by its day if a calendar gives it, else its weekday."""
+    race = fleet.upcoming
+    if not race or race.weekday is None:
+        return say("fleet.heading")
+    if race.listed_day:
+        return say("fleet.heading_on", date=race.listed_day)
+    return say("programme.next_weekday", weekday=say.weekday(race.weekday))
 
 
 def another_boat(say: Voice, odds: NextRaceOdds) -> str:
@@ -65,7 +69,9 @@ def _add_next_race(say: Voice, card: Card, fleet: FleetView, odds: NextRaceOdds)
             if_all_sail = say(key, chance=outlook.win.probability, top=outlook.top_three)
             line = joined(line, if_all_sail, by="\n")
         lines.append(line)
-    card.add(next_race_heading(say, fleet), *lines, another_boat(say, odds))
+    series = fleet.upcoming and fleet.upcoming.series
+    series_name = say.show(series.record.name) if series else ""
+    card.add(next_race_heading(say, fleet), series_name, *lines, another_boat(say, odds))
     card.footer = say("fleet.next_footer")
     if fleet.outlooks:
         card.add(say("fleet.if_all_sail", among=among(say, fleet)))
@@ -78,10 +84,7 @@ def _add_if_all_sail(say: Voice, card: Card, fleet: FleetView) -> None:
         say(key, boat=each.boat, chance=each.win.probability, top=each.top_three)
         for each in fleet.outlooks
     )
-    if fleet.calendar.season_is_over:
-        heading = say("fleet.heading_over")
-    else:
-        heading = next_race_heading(say, fleet)
+    heading = say("fleet.heading_over") if fleet.season_is_over else next_race_heading(say, fleet)
     card.add(heading, among(say, fleet), *lines)
     card.chart = _heat_map(say.plain, fleet)
     card.footer = say("fleet.footer")
@@ -102,7 +105,7 @@ def _add_who_is_left_out(say: Voice, card: Card, fleet: FleetView) -> None:
         card.add(say("sailing.not_entered", boats=unseen))
     if fleet.waiting:
         lines = (short_of_finishes(say, forecast, boat) for boat in fleet.waiting)
-        heading = "fleet.short" if fleet.calendar.season_is_over else "fleet.waiting"
+        heading = "fleet.short" if fleet.season_is_over else "fleet.waiting"
         card.add(say(heading), *lines)
 
 

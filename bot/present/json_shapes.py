@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.forecast import Chance, Forecast
 from bot.service.forecasts.odds import Odds
+from bot.service.programme.next_race import NextRace
 from bot.service.results.sheet import RaceSheet
 
 Json = dict[str, object]
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
 def _basis(forecast: Forecast) -> Json:
@@ -38,6 +40,14 @@ def odds_json(odds: Odds) -> list[Json]:
     ]
 
 
+def _which_race(race: NextRace) -> Json:
+    return {
+        "next_race_series": race.series and race.series.name,
+        "next_race_weekday": None if race.weekday is None else WEEKDAYS[race.weekday],
+        "next_race_day": race.listed_day and race.listed_day.isoformat(),
+    }
+
+
 def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
     """Programs get the odds even when it is too early or too late to show them, and are told so."""
     rows = []
@@ -45,7 +55,6 @@ def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
         forecast = fleet.forecast
         outlooks = {outlook.boat: outlook for outlook in fleet.provisional_outlooks}
         next_race = fleet.provisional_next_race.chances
-        next_day = fleet.calendar.next_day
         for boat in dict.fromkeys([*outlooks, *forecast.qualified, *forecast.waiting]):
             outlook = outlooks.get(boat)
             rows.append(
@@ -56,8 +65,8 @@ def fleet_json(fleets: Sequence[FleetView]) -> list[Json]:
                     "finishes": forecast.finishes[boat],
                     **_chance(outlook.win if outlook else None),
                     "next_race": next_race.get(boat),
-                    "next_race_day": next_day and next_day.isoformat(),
-                    "season_over": fleet.calendar.season_is_over,
+                    **_which_race(fleet.upcoming or NextRace()),
+                    "season_over": fleet.season_is_over,
                     "top_three": outlook.top_three if outlook else None,
                     "too_early": not fleet.outlooks,
                     "away": boat in fleet.away,

@@ -7,7 +7,7 @@ from bot.present.common import joined, shortened
 from bot.present.voice import Markup, Voice
 from bot.service.picks.duels import DuelView
 from bot.service.picks.overview import Overview
-from bot.service.picks.playing import Slate
+from bot.service.picks.playing import WEEK, Slate
 from bot.service.picks.scores import Picker, Scores, Settled
 
 MAX_PICKERS = 10  # in Discord
@@ -34,13 +34,28 @@ def slate_card(say: Voice, slate: Slate) -> Card:
     if not slate.duels:
         card.add(say("picks.no_duels"))
         return card
-    card.add(say("picks.question"))
+    series = slate.race and slate.race.series
+    card.add(say.show(series.record.name) if series else "", say("picks.question"))
     for number, view in enumerate(slate.duels, start=1):
         card.add(*_duel(say, number, view, slate.sides.get(view.duel.id)))
-    has_start_times = slate.course.races[-1:] and slate.course.races[-1].race.start
-    deadline = say("picks.until_start" if has_start_times else "picks.until_noon")
-    card.footer = joined(deadline, say("picks.rules"))
+    card.add(*_closing(say, slate))
+    card.footer = say("picks.rules")
     return card
+
+
+def _closing(say: Voice, slate: Slate) -> list[str]:
+    """Say when picks close, and warn if the race may have been sailed with no results in yet."""
+    race = slate.race
+    assert race and race.earliest_day  # or there would be no duels
+    if race.listed_day:
+        return [say("picks.closes_on", time=slate.closes, date=race.listed_day)]
+    weekday = say.weekday(race.earliest_day.weekday())
+    week_before = race.earliest_day - WEEK
+    may_be_sailed = week_before > slate.duels[0].after_day
+    return [
+        say("picks.closes", time=slate.closes, weekday=weekday),
+        say("picks.results_awaited", date=week_before) if may_be_sailed else "",
+    ]
 
 
 def _duel(say: Voice, number: int, view: DuelView, side: int | None) -> list[str]:

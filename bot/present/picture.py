@@ -15,7 +15,7 @@ from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.forecasts.forecast import last_race_days
 from bot.service.forecasts.when import Moment
-from bot.service.members.fleet import fleet_at, lineup_at
+from bot.service.members.fleet import fleet_as_posted
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings, running_all
 
@@ -66,12 +66,11 @@ class PictureBlock(NamedTuple):
 def picture_card(say: Voice, context: Context, moment: Moment, lineups: Lineups) -> Card:
     """The latest result, the main series' table and the next race's favourites."""
     plain = say.plain
-    lineup = lineup_at(moment, lineups)
-    fleet = fleet_at(context, moment, lineup)
+    fleet = fleet_as_posted(context, moment, lineups)
     forecast = fleet.forecast
     latest = last_race_days(forecast.races, 1)[:MAX_RACES]
     blocks = [result_block(plain, race) for race in reversed(latest)]
-    for standings in running_all(context, moment, lineup)[:1]:
+    for standings in running_all(context, moment, lineups)[:1]:
         blocks.append(table_block(plain, standings, TABLE_LINES))
     blocks += _next_race_blocks(plain, fleet)
     day = plain.show(forecast.last_day) if forecast.last_day else forecast.season_name

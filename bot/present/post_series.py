@@ -6,7 +6,7 @@ from bot.present.card import clip
 from bot.present.common import joined, race_name, shortened
 from bot.present.series_columns import rank_text
 from bot.present.standings import goal_text
-from bot.present.standings_rules import progress
+from bot.present.standings_rules import awaited_line, progress
 from bot.present.voice import LEAST_CHANCE, Markup, Voice, percent_shown
 from bot.service.posting.contests import Contest, Mention
 from bot.service.posting.report import CourseReport
@@ -121,6 +121,7 @@ def _table(say: Voice, news: SeriesNews) -> list[str]:
         say(key, series=series_name(say, standings)),
         stage(say, standings),
         *rows,
+        awaited_line(say, standings),
         _decided(say, standings),
     ]
 
@@ -128,8 +129,6 @@ def _table(say: Voice, news: SeriesNews) -> list[str]:
 def _decided(say: Voice, standings: Standings) -> str:
     if champions := [line.name for line in standings.champions]:
         return say("post.decided", boats=some_of(say, champions))
-    if standings.is_as_long_as_last_season:  # so this may be its last post
-        return say("post.if_last", boat=shortened(standings.lines[0].name))
     return ""
 
 
@@ -166,8 +165,7 @@ def _champion(say: Voice, standings: Standings) -> Markup:
     first = standings.lines[0]
     if not first.ranked:
         return say("post.nobody_ranked", series=series)
-    key = "post.hangs_on_discards" if standings.ended else "post.gone_quiet"
-    return say(key, boat=shortened(first.name), series=series, date=standings.races[-1].date)
+    return say("post.hangs_on_discards", boat=shortened(first.name), series=series)
 
 
 def _look_back(say: Voice, standings: Standings, past: LookBack) -> list[str]:

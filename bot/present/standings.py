@@ -217,6 +217,7 @@ def _line_json(standings: Standings, line: Line) -> dict[str, object]:
         "course": standings.series.course.name,
         "season": standings.series.season,
         "series": standings.name,
+        "state": standings.state,
         "rank": line.rank,
         "ranked": line.ranked,
         "boat": line.name,

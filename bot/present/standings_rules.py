@@ -1,6 +1,7 @@
 """How far a series has come, by which rules, and which of them were assumed."""
 
 from bot.present.card import Card
+from bot.present.common import race_name
 from bot.present.voice import Markup, Voice
 from bot.service.series.discards import in_force
 from bot.service.series.standings import Standings
@@ -30,7 +31,9 @@ def progress(say: Voice, standings: Standings, dated: bool = True) -> str:
     """As in `After 5 of 8 races · 3 Jun 2026 · 1 discard`."""
     parts = [_stage(say, standings)]
     day = standings.races[-1].date
-    if day and dated:
+    if standings.state == "resting":
+        parts.append(_no_race_since(say, standings))
+    elif day and dated:
         parts.append(Markup(say.show(day)))
     if standings.table.ranked_on:
         parts.append(say("standings.ranked_on", heading=standings.table.ranked_on))
@@ -39,6 +42,26 @@ def progress(say: Voice, standings: Standings, dated: bool = True) -> str:
     elif discards := standings.table.discards:
         parts.append(say("standings.discards", count=discards))
     return " · ".join(parts)
+
+
+def _no_race_since(say: Voice, standings: Standings) -> Markup:
+    day = standings.last_race.sailed_by
+    return say("programme.resting", date=day) if day else say("programme.resting_undated")
+
+
+def awaited_line(say: Voice, standings: Standings) -> str:
+    """Say which races a combined table leaves out while a class's results are awaited, if any."""
+    races, classes = standings.awaited
+    if not races:
+        return ""
+    labels = [race_name(say, race, standings.series.label(race)) for race in races]
+    return say(
+        "programme.awaited",
+        races=labels,
+        count=len(races),
+        classes=classes,
+        classes_count=len(classes),
+    )
 
 
 def _stage(say: Voice, standings: Standings) -> Markup:
@@ -80,6 +103,7 @@ def _assumed_length(say: Voice, standings: Standings) -> Markup:
 def notes(say: Voice, standings: Standings) -> list[str]:
     """What stands under a table: how to read it, what was assumed, and why anything is missing."""
     found = (
+        awaited_line(say, standings),
         how_it_is_ranked(say, standings),
         assumed_line(say, standings),
         _what_is_missing(say, standings),
@@ -89,7 +113,7 @@ def notes(say: Voice, standings: Standings) -> list[str]:
 
 def hint_for_admins(say: Voice, standings: Standings) -> str:
     """The command that states the rules, if the table or the chances wait for one."""
-    is_unstated = standings.assumed or standings.races_left is None
+    is_unstated = standings.assumed or standings.races_left is None or standings.state == "resting"
     return say("standings.can_be_set") if is_unstated and standings.can_be_simulated else ""
 
 
@@ -111,8 +135,8 @@ def _what_is_missing(say: Voice, standings: Standings) -> str:
     if standings.ended:
         is_open = standings.has_chances and not standings.champions
         return say("standings.hangs_on_discards") if is_open else ""
-    if standings.races_left == 0:
-        return say("standings.seems_over")
+    if standings.state == "resting":
+        return say("programme.resting_note")
     if not standings.can_be_simulated:
         return say("standings.not_by_lowest_sum")
     if not standings.has_chances:

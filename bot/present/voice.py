@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from string import Formatter
 
-from babel.dates import format_date, format_datetime, get_day_names, get_month_names
+from babel.dates import format_date, format_datetime, format_time, get_day_names, get_month_names
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
@@ -91,6 +91,8 @@ class Voice:
                 return format_date(
                     value, self.language.strings[f"format.{spec or 'date'}"], self._locale
                 )
+            case dt.time():
+                return format_time(value, self.language.strings["format.time"], locale=self._locale)
             case float():
                 return self._number(value, spec)
             case list() | tuple():

@@ -259,12 +259,14 @@ def test_every_terminal_command_and_option_is_in_the_manual():
 
 def test_standings_and_series(run):
     run("import", "sim.csv", "--yes")
-    assert "`fleetodds series set`" in run("standings")
+    assert "`fleetodds series set`" in run("standings", "--date", "2025-07-02")
     assert "Long Course" in run("series", "set", "--races", "12", fails=True)
     run("series", "set", "--course", "Long", "--races", "12", "--discards", "6,9,12")
     run("series", "rename", "Long Course", "The Jug")
-    lines = run("standings", "--model", "form", "--json", "--chart", "race.png")
-    assert list(lines[0])[:4] == ["course", "season", "series", "rank"]
+    lines = run(
+        "standings", "--date", "2025-07-02", "--model", "form", "--json", "--chart", "race.png"
+    )
+    assert list(lines[0])[:4] == ["course", "season", "series", "state"]
     assert {(line["series"], line["title"] is None) for line in lines} == {
         ("The Jug", False),
         ("Short Course", True),

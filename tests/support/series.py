@@ -4,8 +4,19 @@ from bot.present.standings import standings_json, table_page
 from bot.service.admin import series
 from bot.service.forecasts.when import When
 from bot.service.series import choosing
-from tests.support.club import ENGLISH, weeks
+from tests.support.club import ENGLISH, Club, weeks
 from tests.support.samples import page_of, sailwave_table
+
+
+class InSeasonClub(Club):
+    """A club in which it is always the evening of the latest race, so that its series runs."""
+
+    async def load(self, *files, **options):
+        self.service.clock.set("2026-12-01 12:00")  # a race in the future would be refused
+        plan = await super().load(*files, **options)
+        if days := [race.date for race in await self.races() if race.date]:
+            self.service.clock.set(f"{max(days)} 22:00")
+        return plan
 
 
 async def asked(club, name=None, **when):

@@ -18,14 +18,14 @@ from bot.service.results.club import CourseResults
 ID = r"[0-9a-f]{12}"
 
 
-class PicksButton(LastingButton, template=rf"picks:open:(?P<course>{ID})"):
-    """Opens this week's duels, even from under an earlier post."""
+class PicksButton(LastingButton, template=rf"picks:open:(?P<course>{ID})(:(?P<series>{ID}))?"):
+    """Opens this week's duels in a post's series, even from under an earlier post."""
 
     look = discord.ButtonStyle.primary
 
     async def press(self, request: Request) -> Reply:
         course = request.context.results.course_of_button(self.parts["course"])
-        return await slate_message(request, course)
+        return await slate_message(request, course, self.parts["series"])
 
 
 class PicksMenu(LastingMenu, template=r"picks:courses"):
@@ -78,8 +78,10 @@ class SureEraseButton(LastingButton, template=r"picks:erase:sure"):
         return note(request.say("picks.erased"))
 
 
-async def slate_message(request: Request, course: CourseResults) -> Message:
-    slate = await playing.open_slate(request.context, course, request.user_id)
+async def slate_message(
+    request: Request, course: CourseResults, series_id: str | None = None
+) -> Message:
+    slate = await playing.open_slate(request.context, course, request.user_id, series_id)
     return _with_buttons(request.say, slate)
 
 

@@ -142,8 +142,9 @@ def _about_the_next_race(say: Voice, report: Report) -> list[LastingButton]:
         sailing,
         IntentionButton(f"sailing:{course_id}:no", say("sailing.no")),
     ]
-    if report.scorings[0].favourites:
-        buttons.append(PicksButton(f"picks:open:{course_id}", say("picks.button")))
+    main = report.scorings[0]
+    if main.favourites and main.fleet.upcoming and (series := main.fleet.upcoming.series):
+        buttons.append(PicksButton(f"picks:open:{course_id}:{series.id}", say("picks.button")))
     return buttons
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.names import MAX_NAME_LENGTH, name_key, short_id
 from bot.service import notices
 from bot.service.context import Context
-from bot.service.following import dating, offers, reading, waiting
+from bot.service.following import dating, offers, reading, waiting, watching
 from bot.service.following.courses import FollowedLink, course_name, course_of, links, progress_of
 from bot.service.following.offers import Offer
 from bot.service.following.sites import site_of
@@ -32,7 +32,9 @@ async def start(
         club = await clubs.find_or_create(sql, context.club.server_id)
         known = {follow.link: follow for follow in await follows.of_club(sql, club.id)}
         staying = {link for link, follow in known.items() if follow.state == "on"} | by_link.keys()
-        if len(staying) > MAX_LINKS:
+        # A club with a page for each fleet and series passes 25 in a season, but not at once.
+        over = {link for link, follow in known.items() if watching.is_over(context, follow)}
+        if len(staying - over) > MAX_LINKS:
             raise UserError("follow.too_many_links", limit=MAX_LINKS)
         for link in known.keys() - staying:
             await follows.delete(sql, club.id, known[link].id)

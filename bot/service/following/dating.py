@@ -10,6 +10,7 @@ from bot.readers.dates import possible_orders, readings
 from bot.readers.source import Season, SourceRace, SourceSeries
 from bot.service.context import Context
 from bot.service.following.reading import Read, racing_digest
+from bot.service.programme.race_days import is_race_day
 from bot.service.results.seasons import LONGEST_BREAK
 from storage.follows import CheckProgress, Follow, Sighting
 
@@ -17,12 +18,7 @@ JUST_SAILED = dt.timedelta(days=7)
 WRONG_CLOCK = dt.timedelta(days=200)  # between the page's date and ours
 LATE_MONTHS = 2  # in which a page may still be published with last year's results
 FIRST_RESULTS = dt.time(11)  # on a race day
-RECENT_DAYS = 6
 ONE_DAY = dt.timedelta(days=1)
-
-
-def race_weekdays(context: Context, days: set[dt.date]) -> set[int]:
-    return {context.settings.weekday, *(day.weekday() for day in sorted(days)[-RECENT_DAYS:])}
 
 
 def settle_reading(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
@@ -139,11 +135,10 @@ def _race_day(
         return None
     if published and abs(by.date() - published) > WRONG_CLOCK:
         return None
-    weekdays = race_weekdays(context, set(sailed))
     days = [
         day
         for day in _days_from(after.date() - ONE_DAY, by.date())
-        if day.weekday() in weekdays
+        if is_race_day(day, sailed, context.settings.weekday)
         if dt.datetime.combine(day, FIRST_RESULTS, zone) < by and after < context.noon_after(day)
         if day >= after.date() or not sailed[day]
     ]

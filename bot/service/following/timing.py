@@ -4,7 +4,8 @@ import datetime as dt
 
 from bot.service.context import Context
 from bot.service.following import watching
-from bot.service.following.dating import ONE_DAY, race_weekdays
+from bot.service.following.dating import ONE_DAY
+from bot.service.programme.race_days import is_race_day
 from storage.follows import Follow
 
 MIN_GAP = dt.timedelta(minutes=25)
@@ -47,7 +48,7 @@ def _is_race_day(context: Context, follow: Follow) -> bool:
     days = {day for part in parts for day in part.race_days}
     scheduled = any(context.today in part.progress.scheduled for part in parts)
     resting = follow.raced and follow.quiet_days >= QUIET_DAYS
-    return scheduled or (not resting and context.today.weekday() in race_weekdays(context, days))
+    return scheduled or (not resting and is_race_day(context.today, days, context.settings.weekday))
 
 
 def has_gone_quiet(context: Context, follow: Follow) -> bool:

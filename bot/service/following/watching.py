@@ -1,10 +1,14 @@
 """What an admin should know about a followed link by now."""
 
 import datetime as dt
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.following import courses
+from bot.service.programme.state import programme
+from bot.service.results.club import CourseResults
+from bot.service.series.catalogue import catalogue_of
 from storage.follows import CheckProgress, Feed, Follow, Problem
 
 FAILURES_BEFORE_TELLING = 5
@@ -21,12 +25,15 @@ class Part(NamedTuple):
     progress: CheckProgress
     course_days: set[dt.date]  # with a stored race, wherever that came from
     race_days: set[dt.date]  # the link's own or, until it has any, the course's
+    is_over: bool  # whether every series that the link has brought races to is over
 
     @property
     def missing_days(self) -> list[dt.date]:
         """Race days by the site's calendar, or else the same weekday again, with nothing yet."""
         progress = self.progress
-        weekly = [] if progress.has_calendar else [day + WEEK for day in self.race_days]
+        weekly = (
+            [] if progress.has_calendar or self.is_over else [day + WEEK for day in self.race_days]
+        )
         latest = max(self.course_days, default=dt.date.min)
         seen = (each.seen_at.date() for each in progress.sightings.values() if each.seen_at)
         appeared = max(seen, default=dt.date.min)
@@ -46,10 +53,29 @@ def parts_of(context: Context, follow: Follow) -> list[Part]:
         course_days = {sheet.date for each in reached for sheet in each.all_races if sheet.date}
         stored = filter(None, map(results.races.get, progress.race_ids))
         own_days = {race.date for race in stored if race.date}
-        parts.append(
-            Part(name or follow.title, feeds, progress, course_days, own_days or course_days)
-        )
+        race_days = own_days or course_days
+        is_over = _series_are_over(context, reached, progress)
+        parts.append(Part(name or follow.title, feeds, progress, course_days, race_days, is_over))
     return parts
+
+
+def _series_are_over(
+    context: Context, reached: Sequence[CourseResults], progress: CheckProgress
+) -> bool:
+    """Return whether the link has brought races, and the series of its latest ones are over."""
+    states = []
+    for course in reached:
+        brought = [race for race in course.races if race.id in progress.race_ids]
+        if brought:
+            of_season = catalogue_of(context.results, course).sailed_in(brought[-1].season)
+            own = (series for series in of_season if not series.whole and series.holds(brought[-1]))
+            states += [programme(series, context.today).state for series in own]
+    return set(states) == {"over"}
+
+
+def is_over(context: Context, follow: Follow) -> bool:
+    """Return whether the link's series are all over, so that only a protest can change it."""
+    return all(part.is_over for part in parts_of(context, follow))
 
 
 def awaits(context: Context, follow: Follow, day: dt.date) -> bool:

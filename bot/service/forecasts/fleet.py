@@ -1,12 +1,12 @@
 """One course's odds for the next race, given what is known of who will start and when."""
 
-import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.forecasts.forecast import Forecast, NextRaceOdds, Outlook
-from bot.service.forecasts.when import When
+from bot.service.forecasts.when import Moment
+from bot.service.programme.next_race import NextRace
 
 MAX_COMPARED = 8  # a larger table of pairs cannot be read on a phone
 
@@ -20,18 +20,8 @@ class Lineup(NamedTuple):
 
 
 NOTHING_SAID = Lineup()
-Lineups = Mapping[str, Lineup]  # by the course's name
-
-
-class Calendar(NamedTuple):
-    """What is known of when the course races next."""
-
-    next_day: dt.date | None = None  # where a schedule gives it
-    season_is_over: bool = False
-    earliest_day: dt.date | None = None  # that day, or else the day of the question
-
-
-NO_CALENDAR = Calendar()
+ANY_RACE = NextRace()
+Lineups = Mapping[tuple[str, int | None], Lineup]  # by the course's name and the race's weekday
 
 
 @dataclass(frozen=True)
@@ -40,10 +30,15 @@ class FleetView:
 
     forecast: Forecast
     lineup: Lineup
-    calendar: Calendar
+    upcoming: NextRace | None  # the race that the odds are for. None once the season is over
     away: list[str]  # unless they have said that they are sailing
     waiting: list[str]  # would start, but are short of finishes
     starters: list[str]  # would start, and have three finishes
+
+    @property
+    def season_is_over(self) -> bool:
+        """Whether none of the course's series is running."""
+        return self.upcoming is None
 
     @property
     def too_early(self) -> bool:
@@ -66,7 +61,9 @@ class FleetView:
         sailing, ashore, complete = self.lineup
         if complete:
             ashore = frozenset(self.forecast.turnout()) - sailing
-        return self.forecast.next_race(sailing, ashore, self.calendar.earliest_day)
+        return self.forecast.next_race(
+            sailing, ashore, self.upcoming.weekday if self.upcoming else None
+        )
 
     @property
     def next_race(self) -> NextRaceOdds | None:
@@ -74,7 +71,7 @@ class FleetView:
 
         None while it is too early, once the season is over, and for named starters.
         """
-        if self.too_early or self.calendar.season_is_over or self.lineup.complete:
+        if self.too_early or self.season_is_over or self.lineup.complete:
             return None
         chances, another_boat = self.provisional_next_race
         coming = {boat: each for boat, each in chances.items() if boat not in self.lineup.ashore}
@@ -87,19 +84,17 @@ class FleetView:
 
 
 def fleet_view(
-    forecast: Forecast, lineup: Lineup = NOTHING_SAID, calendar: Calendar = NO_CALENDAR
+    forecast: Forecast, lineup: Lineup = NOTHING_SAID, upcoming: NextRace | None = ANY_RACE
 ) -> FleetView:
     away = [boat for boat in forecast.away if boat not in lineup.sailing]
     expected = lineup.sailing if lineup.complete else forecast.entered - lineup.ashore - set(away)
     waiting = [boat for boat in forecast.waiting if boat in expected]
     starters = [boat for boat in forecast.qualified if boat in expected]
-    return FleetView(forecast, lineup, calendar, away, waiting, starters)
+    return FleetView(forecast, lineup, upcoming, away, waiting, starters)
 
 
-def lineup_for(forecast: Forecast, when: When, lineups: Lineups) -> Lineup:
-    """What members have said is about the next race, and never about an earlier day's odds."""
-    is_now = not when.date and forecast.sailed == len(forecast.results.races)
-    lineup = lineups.get(forecast.course, NOTHING_SAID) if is_now else NOTHING_SAID
-    if forecast.boat_class:
-        return Lineup(lineup.sailing & forecast.entered, lineup.ashore & forecast.entered)
-    return lineup
+def lineup_for(race: NextRace | None, moment: Moment, lineups: Lineups) -> Lineup:
+    """Return what members have said about a race to come. It never moves an earlier day's odds."""
+    if not race or moment.sailed < len(moment.course.races):
+        return NOTHING_SAID
+    return lineups.get((moment.course.name, race.weekday), NOTHING_SAID)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.service.forecasts.classes import boats_of_class, title_of
-from bot.service.forecasts.turnout import chances_of_finishing, next_weekday
+from bot.service.forecasts.turnout import chances_of_finishing
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.workers.once import kept, once
@@ -242,13 +242,13 @@ class Forecast:
         return sorted(outlooks, key=lambda outlook: -outlook.win.probability)
 
     def next_race(
-        self, sailing: frozenset[str], ashore: frozenset[str], earliest: dt.date | None
+        self, sailing: frozenset[str], ashore: frozenset[str], weekday: int | None
     ) -> NextRaceOdds:
-        """For the first race from `earliest` on, if that is known.
+        """Return the odds for the next race, which is on `weekday` if that is known.
 
         A boat that is neither `sailing` nor `ashore` turns up as often as it has lately.
         """
-        return self._by_lineup(self._next_race, sailing, ashore, self.weekday_from(earliest))
+        return self._by_lineup(self._next_race, sailing, ashore, weekday)
 
     def _next_race(
         self, sailing: frozenset[str], ashore: frozenset[str], weekday: int | None
@@ -262,10 +262,6 @@ class Forecast:
             index.setdefault(boat, len(index))  # one that has never finished gets the prior
         belief = self.forecaster.fit(history, len(index), self.season)
         return self.next_race_under(belief, index, finishing)
-
-    def weekday_from(self, earliest: dt.date | None) -> int | None:
-        """The next race's weekday, on a course that races on several."""
-        return next_weekday(self.races, earliest) if earliest else None
 
     def turnout(self, weekday: int | None = None) -> dict[str, float]:
         """The chance of finishing the next race, for each boat with odds or a finish this season.

@@ -60,7 +60,7 @@ def score_season(
         is_first_of_the_day = not race.date or race.date != forecast.last_day
         starters = fleet_view(forecast).starters
         if race.order and is_first_of_the_day and not forecast.too_early and len(starters) > 1:
-            finishing = forecast.turnout(forecast.weekday_from(race.date))
+            finishing = forecast.turnout(race.date.weekday() if race.date else None)
             with_turnout, if_all_sail = (
                 winner_score(forecast.next_race_under(belief, index, each, draws), race.order[0])
                 for each in (finishing, dict.fromkeys(starters, 1.0))

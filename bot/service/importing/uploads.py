@@ -15,7 +15,7 @@ from bot.service.importing.draft import Draft
 from bot.service.importing.plan import Plan
 from bot.service.importing.planning import plan_import
 from bot.service.importing.questions import Answers, Bulk
-from bot.service.importing.review.race_day import is_race_day
+from bot.service.programme.race_days import is_race_day
 from bot.text import UserError
 from bot.workers.progress import step
 from bot.workers.reading import read_safely, read_safely_at_any_size
@@ -59,7 +59,8 @@ def read_typed(context: Context, text: str, label: str | None) -> Draft:
     """A pasted race is today's, but on the morning after race day it may be last night's."""
     source = read_paste(text, tidy(label or ""))
     *earlier, today = _days_just_past(context)
-    sailed = [race.date for race in context.results.races.values()]
+    races = context.results.races.values()
+    sailed = [race.date for race in races if race.date and race.date.year == today.year]
     days = [day for day in earlier if is_race_day(day, sailed, context.settings.weekday)]
     return Draft([source], Answers(today), race_days=[*days, today])
 

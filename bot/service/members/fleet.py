@@ -13,29 +13,28 @@ from bot.service.forecasts.fleet import (
     lineup_for,
 )
 from bot.service.forecasts.forecast import Forecast, forecast_after
+from bot.service.forecasts.upcoming import race_after_latest, soonest_race
 from bot.service.forecasts.when import Moment, When, forecasts, moment_of
-from bot.service.members.calendar import calendar_at
 from bot.service.results.boats import Boat
 from bot.text import UserError
 
 
-def lineup_at(moment: Moment, lineups: Lineups) -> Lineup:
-    """What members have said is about the race after the latest, and no earlier one."""
-    is_latest = moment.sailed == len(moment.course.races)
-    return lineups.get(moment.course.name, NOTHING_SAID) if is_latest else NOTHING_SAID
-
-
-def fleet_at(context: Context, moment: Moment, lineup: Lineup = NOTHING_SAID) -> FleetView:
-    """A course's fleet at a point in its history."""
+def fleet_as_posted(context: Context, moment: Moment, lineups: Lineups) -> FleetView:
+    """Return a course's odds for the next race of the series that had just raced at `moment`."""
     forecaster = context.settings.forecaster
     forecast = forecast_after(moment.course, moment.sailed, moment.season, forecaster)
-    return fleet_view(forecast, lineup, calendar_at(context, moment))
+    race = race_after_latest(context, moment)
+    return fleet_view(forecast, lineup_for(race, moment, lineups), race)
 
 
 def fleet_as_asked(context: Context, forecast: Forecast, when: When, lineups: Lineups) -> FleetView:
-    """The fleet of a forecast that was found by `when`."""
-    calendar = calendar_at(context, moment_of(forecast, when))
-    return fleet_view(forecast, lineup_for(forecast, when, lineups), calendar)
+    """Return the odds for the course's soonest race, from a forecast that was found by `when`."""
+    moment = moment_of(forecast, when)
+    race = soonest_race(context, moment)
+    lineup = NOTHING_SAID if when.date else lineup_for(race, moment, lineups)
+    if forecast.boat_class:
+        lineup = Lineup(lineup.sailing & forecast.entered, lineup.ashore & forecast.entered)
+    return fleet_view(forecast, lineup, race)
 
 
 def fleets(
@@ -68,8 +67,8 @@ def fleet_of(context: Context, typed: Sequence[str], when: When, asker: Asker) -
     starters = _one_each({name: _on(forecast, boats) for name, boats in named.items()})
     if len(starters) < 2:
         raise UserError("fleet.name_two")
-    calendar = calendar_at(context, moment_of(forecast, when))
-    return fleet_view(forecast, Lineup(sailing=starters, complete=True), calendar)
+    race = soonest_race(context, moment_of(forecast, when))
+    return fleet_view(forecast, Lineup(sailing=starters, complete=True), race)
 
 
 def _on(forecast: Forecast, boats: Sequence[Boat]) -> list[str]:

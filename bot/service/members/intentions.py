@@ -1,32 +1,39 @@
-"""A member's "Sailing" or "Not this week", which holds for the course's next race day."""
+"""A member's "Sailing" or "Not this week", which holds for one of the course's next races."""
 
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Sequence
 
 from bot.service.context import Context
 from bot.service.forecasts.fleet import Lineup, Lineups
+from bot.service.programme.course import races_ahead_now
+from bot.service.programme.next_race import NextRace
+from bot.service.programme.race_days import came_to_the_start, race_day
 from bot.service.results.boats import Boat
 from bot.service.results.club import CourseResults
+from bot.service.series.catalogue import catalogue_of
 from bot.text import UserError
 from storage import members
 from storage.members import Intention
 
 
 def _last_day(course: CourseResults) -> dt.date:
-    """The last day on which a boat came to the start, even if none finished.
+    """Return the last day on which a boat came to the start, even if none finished."""
+    sailed = (race for race in reversed(course.races) if came_to_the_start(race))
+    return next((race_day(course, race) for race in sailed), dt.date.min)
 
-    An undated race was sailed by the time it was published or, failing that, saved.
+
+def _races_ahead(context: Context, course: CourseResults) -> list[NextRace]:
+    return races_ahead_now(catalogue_of(context.results, course), context.today)
+
+
+async def declare(
+    context: Context, user_id: int, course_id: str, sailing: bool, weekday: int | None = None
+) -> Boat:
+    """Store a member's word, and return the boat that it is about.
+
+    It holds for the course's next race on `weekday`, or else for its soonest.
     """
-    days = (
-        sheet.sailed_by or (sheet.race.saved.at.date() if sheet.race.saved else None)
-        for sheet in reversed(course.races)
-        if sheet.order or any(result.code != "DNC" for result in sheet.results.values())
-    )
-    return next(days, None) or dt.date.min
-
-
-async def declare(context: Context, user_id: int, course_id: str, sailing: bool) -> Boat:
-    """Store a member's word, and return the boat that it is about."""
     course = context.results.course_of_button(course_id)
     async with context.database.read() as sql:
         entry_ids = await members.entries_of(sql, context.club.id, user_id)
@@ -41,6 +48,10 @@ async def declare(context: Context, user_id: int, course_id: str, sailing: bool)
     boat, entry_id = own.popitem()
     # Counting from today keeps last night's results, if they come late, from using it up.
     from_day = max(context.today, _last_day(course) + dt.timedelta(days=1))
+    for race in await context.compute(_races_ahead, context, course):
+        if race.earliest_day and race.weekday == weekday:
+            from_day = race.earliest_day
+            break
     async with context.database.write() as sql:
         intention = Intention(entry_id, sailing, from_day)
         await members.put_intention(sql, context.club.id, user_id, intention)
@@ -51,16 +62,25 @@ async def lineups(context: Context) -> Lineups:
     """What members have said, if it still holds. Of a boat's crew, the last to speak counts."""
     async with context.database.read() as sql:
         intentions = await members.intentions(sql, context.club.id)
-    said: dict[str, dict[str, bool]] = defaultdict(dict)
+    return await context.compute(_by_race, context, intentions) if intentions else {}
+
+
+def _by_race(context: Context, intentions: Sequence[Intention]) -> Lineups:
+    """Give each word that still holds to the course's first race from the day that it is about."""
+    said: dict[tuple[str, int | None], dict[str, bool]] = defaultdict(dict)
     for entry_id, sailing, from_day in intentions:
         for boat in context.results.boats_of(entry_id):
             course = context.results.courses.get(boat.course.name)
-            if course and _last_day(course) < from_day:
-                said[course.name][boat.name] = sailing
+            if not course or from_day <= _last_day(course):
+                continue
+            ahead = _races_ahead(context, course)
+            race = next((r for r in ahead if from_day <= (r.earliest_day or from_day)), None)
+            if race:
+                said[course.name, race.weekday][boat.name] = sailing
     return {
-        course: Lineup(
+        race: Lineup(
             sailing=frozenset(boat for boat, sailing in boats.items() if sailing),
             ashore=frozenset(boat for boat, sailing in boats.items() if not sailing),
         )
-        for course, boats in said.items()
+        for race, boats in said.items()
     }

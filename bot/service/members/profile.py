@@ -57,19 +57,20 @@ def profiles(
 ) -> list[Profile]:
     """With no name, the asker's own boat."""
     finder = BoatFinder(context, when, asker)
+    said = {} if when.date else lineups
     found = []
     for boat in finder.few(typed) if typed else finder.require_own():
         forecast = finder.forecast_of(boat)
         fleet = fleet_as_asked(context, forecast, when, lineups)
         moment = moment_of(forecast, when)
-        found.append(_profile(fleet, boat.name, _in_series(context, moment, fleet, boat.name)))
+        found.append(_profile(fleet, boat.name, _in_series(context, moment, said, boat.name)))
     return found
 
 
-def _in_series(context: Context, moment: Moment, fleet: FleetView, boat: str) -> list[InSeries]:
+def _in_series(context: Context, moment: Moment, lineups: Lineups, boat: str) -> list[InSeries]:
     entered = [
         (standings, line)
-        for standings in running_all(context, moment, fleet.lineup)
+        for standings in running_all(context, moment, lineups)
         if (line := standings.line_of(boat))
     ]
     found = []

@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.service.context import Context
+from bot.service.programme.course import main_series_of
+from bot.service.programme.race_days import came_to_the_start
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
+from bot.service.series.catalogue import Catalogue, CourseSeries, catalogue_of
 from storage.picks import Duel
 
 NOON = dt.time(12)
@@ -18,6 +21,7 @@ class DuelView:
 
     duel: Duel
     course: CourseResults
+    series: CourseSeries | None  # None if any race of the course settles it
     boats: tuple[str, str]  # the same name twice, once the two have been merged
     after_day: dt.date
     race: RaceSheet | None  # None until the results are in
@@ -49,26 +53,29 @@ class DuelView:
         return 100 - percent if side == self.winner else -percent
 
     def deadline(self, zone: dt.tzinfo) -> dt.datetime:
-        """Of a duel whose results are in."""
+        """Return the moment at which picks closed, for a duel whose results are in."""
         assert self.race and self.race.date
-        return dt.datetime.combine(self.race.date, self.race.race.start or NOON, zone)
+        closes = self.duel.closes or self.race.race.start or NOON
+        return dt.datetime.combine(self.race.date, closes, zone)
 
 
-def race_days(course: CourseResults, today: dt.date) -> dict[dt.date, RaceSheet]:
-    """The race that settles each day's duels: the first that counts and has a finisher.
+def settling_races(
+    course: CourseResults, series: CourseSeries | None, today: dt.date
+) -> dict[dt.date, RaceSheet]:
+    """Return, for each of a series' race days, its first race that counts and has a finisher.
 
     A day whose races are void or unfinished still uses up its duels.
     """
     days: dict[dt.date, RaceSheet] = {}
-    for race in sorted(course.all_races, key=lambda race: (race.race.void, not race.order)):
-        came = any(result.code != "DNC" for result in race.results.values())
-        if came and race.date and race.date <= today:
+    races = [race for race in course.all_races if not series or series.holds(race)]
+    for race in sorted(races, key=lambda race: (race.race.void, not race.order)):
+        if race.date and race.date <= today and came_to_the_start(race):
             days.setdefault(race.date, race)
     return days
 
 
 def as_they_stand(context: Context, duels: Iterable[Duel]) -> list[DuelView]:
-    """Without those whose boats have been taken back."""
+    """Return the duels with their boats and races, less any whose boats have been taken back."""
     found = (_view(context, duel) for duel in duels)
     return [view for view in found if view]
 
@@ -78,11 +85,13 @@ def _view(context: Context, duel: Duel) -> DuelView | None:
     if not course or not course.boat_of.keys() >= set(duel.entry_ids):
         return None
     first, second = (course.boat_of[entry_id].name for entry_id in duel.entry_ids)
-    after_day = course.worked_out(_dates).get(duel.after_race_id) or duel.after_day
-    days = course.worked_out(race_days, context.today)
+    after_race = course.worked_out(_races_by_id).get(duel.after_race_id)
+    after_day = (after_race and after_race.date) or duel.after_day
+    series = _series_of(catalogue_of(context.results, course), duel, after_race)
+    days = course.worked_out(settling_races, series, context.today)
     next_day = min((day for day in days if day > after_day), default=None)
     race = days[next_day] if next_day else None
-    return DuelView(duel, course, (first, second), after_day, race)
+    return DuelView(duel, course, series, (first, second), after_day, race)
 
 
 def _course_of(context: Context, duel: Duel) -> CourseResults | None:
@@ -94,5 +103,19 @@ def _course_of(context: Context, duel: Duel) -> CourseResults | None:
     return results.course_by_id(duel.course_id) or next(with_the_boat, None)
 
 
-def _dates(course: CourseResults) -> dict[str, dt.date | None]:
-    return {race.id: race.date for race in course.all_races}
+def _series_of(catalogue: Catalogue, duel: Duel, after: RaceSheet | None) -> CourseSeries | None:
+    """Return the duel's series, or else the one that now has the race `after` which it was set.
+
+    A typed race moves to the club's series when the official file comes, and series get merged.
+    """
+    if duel.series_id is None:
+        return None
+    season = catalogue.course.course.season_of(duel.after_day)
+    for series in catalogue.sailed_in(season):
+        if series.id == duel.series_id and (not after or series.holds(after)):
+            return series
+    return main_series_of(catalogue, after) if after and not after.race.void else None
+
+
+def _races_by_id(course: CourseResults) -> dict[str, RaceSheet]:
+    return {race.id: race for race in course.all_races}

@@ -4,63 +4,81 @@ import datetime as dt
 import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from bot.service.context import Context
 from bot.service.forecasts.fleet import NOTHING_SAID, Lineup
 from bot.service.forecasts.forecast import forecast_after
-from bot.service.forecasts.when import Moment
 from bot.service.members import intentions
-from bot.service.members.calendar import calendar_at
-from bot.service.picks.duels import DuelView, as_they_stand, race_days
+from bot.service.picks.duels import NOON, DuelView, as_they_stand, settling_races
 from bot.service.picks.pairing import DUELS, pairings
+from bot.service.programme.course import races_ahead_now
+from bot.service.programme.next_race import NextRace
 from bot.service.results.club import CourseResults
+from bot.service.series.catalogue import catalogue_of
 from bot.text import UserError
 from storage import picks
 from storage.database import Connection
 from storage.picks import Duel, Pick
 
 A_SEASON = dt.timedelta(days=366)
+WEEK = dt.timedelta(weeks=1)
 
 
 @dataclass(frozen=True)
 class Slate:
-    """A course's duels for its next race day."""
+    """The duels for a series' next race day."""
 
     course: CourseResults
-    duels: Sequence[DuelView]
-    sides: Mapping[str, int]  # the member's own picks, by duel
+    race: NextRace | None = None  # None if the course has no race to come on a known day
+    duels: Sequence[DuelView] = ()
+    sides: Mapping[str, int] = field(default_factory=dict)  # the member's own picks, by duel
+
+    @property
+    def closes(self) -> dt.time:
+        """The time on the race day until which members can pick."""
+        return self.duels[0].duel.closes or (self.race and self.race.start) or NOON
+
+    def is_closed(self, local_now: dt.datetime) -> bool:
+        """Return whether it is the race day, and too late to pick."""
+        is_race_day = self.race is not None and self.race.earliest_day == local_now.date()
+        return is_race_day and local_now.time() >= self.closes
 
 
 def main_course(context: Context, course: CourseResults) -> CourseResults:
-    """Siblings share one set of duels, on the first of their scorings."""
+    """Return the course that has the duels. Siblings share one set, on their first scoring."""
     return context.results.siblings_of(course)[0]
 
 
-async def open_slate(context: Context, course: CourseResults, user_id: int) -> Slate:
-    """The first member to look sets the duels, and they then stay as they are."""
-    course = main_course(context, course)
-    duels, is_new = await _this_week(context, course)
-    if is_new and duels:
+async def open_slate(
+    context: Context, course: CourseResults, user_id: int, series_id: str | None = None
+) -> Slate:
+    """Return the duels of that series or, unless it is running, of the course's soonest race.
+
+    The first member to look sets the duels, and they then stay as they are.
+    """
+    slate, is_new = await _this_week(context, main_course(context, course), series_id)
+    if is_new and slate.duels:
         async with context.database.write() as sql:
             # Another member may have got there first.
-            already_set = _still_open(await _of_the_season(sql, context, course))
-            if not already_set:
-                await picks.add_duels(sql, context.club.id, [view.duel for view in duels])
-        duels = already_set or duels
+            earlier = await _of_the_season(sql, context, slate.course)
+            if already_set := _still_open(earlier, slate):
+                slate = replace(slate, duels=already_set)
+            else:
+                await picks.add_duels(sql, context.club.id, [view.duel for view in slate.duels])
     async with context.database.read() as sql:
-        sides = await picks.sides_of(sql, context.club.id, user_id, [view.duel for view in duels])
-    return Slate(course, duels, sides)
+        duels = [view.duel for view in slate.duels]
+        return replace(slate, sides=await picks.sides_of(sql, context.club.id, user_id, duels))
 
 
 async def view_slate(context: Context, course: CourseResults) -> Slate:
-    """For the terminal, where nobody picks and so nothing is set."""
-    course = main_course(context, course)
-    duels, _ = await _this_week(context, course)
-    return Slate(course, duels, {})
+    """Return the duels of the course's soonest race without storing them, for the terminal."""
+    slate, _ = await _this_week(context, main_course(context, course), None)
+    return slate
 
 
 async def pick(context: Context, user_id: int, name: str, duel_id: str, side: int) -> Slate:
+    """Store a member's pick, unless it is too late, and return the duels with their picks."""
     club_id = context.club.id
     async with context.database.read() as sql:
         stored = await picks.duels_set_with(sql, club_id, duel_id)
@@ -70,15 +88,21 @@ async def pick(context: Context, user_id: int, name: str, duel_id: str, side: in
         raise UserError("button.gone")
     if picked.race:
         raise UserError("picks.too_late")
+    race = _next_race(context, picked.course, picked.series.id if picked.series else None)
+    if not race or picked.series not in (None, race.series):
+        raise UserError("picks.no_duels")
+    slate = Slate(picked.course, race, duels[:DUELS])
+    if slate.is_closed(context.local_now):
+        raise UserError("picks.closed", time=slate.closes)
     async with context.database.write() as sql:
         sides = await picks.sides_of(sql, club_id, user_id, stored)
         if sides.get(duel_id) != side:
             await picks.add_pick(sql, club_id, Pick(duel_id, user_id, side, context.now), name)
-    return Slate(picked.course, duels[:DUELS], sides | {duel_id: side})
+    return replace(slate, sides=sides | {duel_id: side})
 
 
 async def erase_picks(context: Context, user_id: int) -> bool:
-    """Returns whether there were any."""
+    """Erase a member's picks and name, and return whether there were any."""
     async with context.database.write() as sql:
         had_picks = user_id in await picks.names(sql, context.club.id)
         await picks.erase_picker(sql, context.club.id, user_id)
@@ -86,54 +110,68 @@ async def erase_picks(context: Context, user_id: int) -> bool:
     return had_picks
 
 
-async def _this_week(context: Context, course: CourseResults) -> tuple[list[DuelView], bool]:
-    """The duels, and whether they are yet to be stored."""
-    if not await context.compute(_has_a_next_race, context, course):
-        return [], False
+def _next_race(context: Context, course: CourseResults, series_id: str | None) -> NextRace | None:
+    """Return that series' next race, or else the course's soonest. It needs a known weekday."""
+    ahead = races_ahead_now(catalogue_of(context.results, course), context.today)
+    dated = [race for race in ahead if race.earliest_day]
+    own = [race for race in dated if race.series and race.series.id == series_id]
+    return next(iter(own or dated), None)
+
+
+async def _this_week(
+    context: Context, course: CourseResults, series_id: str | None
+) -> tuple[Slate, bool]:
+    """Return the duels, and whether they are yet to be stored."""
+    race = await context.compute(_next_race, context, course, series_id)
+    slate = Slate(course, race)
+    if not race:
+        return slate, False
     async with context.database.read() as sql:
         earlier = await _of_the_season(sql, context, course)
-    if duels := _still_open(earlier):
-        return duels, False
-    lineup = (await intentions.lineups(context)).get(course.name, NOTHING_SAID)
-    new = await context.compute(_new_duels, context, course, earlier, lineup)
-    return as_they_stand(context, new), True
-
-
-def _has_a_next_race(context: Context, course: CourseResults) -> bool:
-    """One that can be told by its day."""
-    if not course.worked_out(race_days, context.today) or not course.races[-1].date:
-        return False
-    return not calendar_at(context, Moment(course, course.races[-1].season, None)).season_is_over
+    if duels := _still_open(earlier, slate):
+        return replace(slate, duels=duels), False
+    lineup = (await intentions.lineups(context)).get((course.name, race.weekday), NOTHING_SAID)
+    new = await context.compute(_new_duels, context, race, earlier, lineup)
+    return replace(slate, duels=as_they_stand(context, new)), True
 
 
 async def _of_the_season(
     sql: Connection, context: Context, course: CourseResults
 ) -> list[DuelView]:
-    """The course's duels so far, in the season of its latest race day."""
-    last_day = max(course.worked_out(race_days, context.today))
-    stored = await picks.duels_since(sql, context.club.id, last_day - A_SEASON)
+    """Return the course's duels so far, in the season of its latest race."""
+    stored = await picks.duels_since(sql, context.club.id, context.today - A_SEASON)
     own = as_they_stand(context, (duel for duel in stored if duel.course_id == course.id))
-    return [view for view in own if view.season == course.course.season_of(last_day)]
+    return [view for view in own if view.season == course.races[-1].season]
 
 
-def _still_open(duels: Sequence[DuelView]) -> list[DuelView]:
-    """Of one race day. An undo can reopen an earlier day's too, and those then come first."""
-    waiting = [view for view in duels if not view.race]
+def _still_open(duels: Sequence[DuelView], slate: Slate) -> list[DuelView]:
+    """Return the stored duels that wait for the slate's race.
+
+    An undo can reopen an earlier day's duels too, and those then come first.
+    """
+    assert slate.race
+    waiting = [v for v in duels if not v.race and v.series in (None, slate.race.series)]
     return [view for view in waiting if view.duel.after_day == waiting[0].duel.after_day][:DUELS]
 
 
 def _new_duels(
-    context: Context, course: CourseResults, earlier: Sequence[DuelView], lineup: Lineup
+    context: Context, race: NextRace, earlier: Sequence[DuelView], lineup: Lineup
 ) -> list[Duel]:
-    days = course.worked_out(race_days, context.today)
-    last_day = max(days)
-    season = course.course.season_of(last_day)
+    """Return new duels for a race to come, or none while it is too early for odds."""
+    series = race.series
+    assert series  # only a series gives a race its weekday
+    course = series.course
+    days = course.worked_out(settling_races, series, context.today)
+    season = course.races[-1].season
     forecast = forecast_after(course, len(course.races), season, context.settings.forecaster)
-    if forecast.too_early:
+    if forecast.too_early or not days:
         return []
+    last_day = max(days)
+    turnout = forecast.turnout(race.weekday)
+    turnout |= dict.fromkeys(lineup.sailing, 1.0) | dict.fromkeys(lineup.ashore, 0.0)
     turns = Counter(boat for view in earlier for boat in view.boats)
     duels = []
-    for (first, second), chance in pairings(forecast, turns, lineup.ashore):
+    for (first, second), chance in pairings(forecast, turnout, turns, _just_met(earlier, last_day)):
         percent = min(max(round(100 * chance), 1), 99)
         duels.append(
             Duel(
@@ -143,6 +181,17 @@ def _new_duels(
                 after_race_id=days[last_day].id,
                 entry_ids=(course.boats[first].lead.id, course.boats[second].lead.id),
                 percents=(percent, 100 - percent),
+                series_id=series.id,
+                closes=race.start or NOON,
             )
         )
     return duels
+
+
+def _just_met(earlier: Sequence[DuelView], last_day: dt.date) -> set[frozenset[str]]:
+    """Return the pairs of the duels that were sailed, or set, in the week up to `last_day`."""
+    return {
+        frozenset(view.boats)
+        for view in earlier
+        if ((view.race and view.race.date) or view.after_day) > last_day - WEEK
+    }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.forecasts.when import Moment
-from bot.service.members.fleet import fleet_at, lineup_at
+from bot.service.members.fleet import fleet_as_posted
 from bot.service.members.race import Surprise
 from bot.service.picks.scores import Picker
 from bot.service.posting import schedule
@@ -103,7 +103,7 @@ class Report:
 
     @property
     def looks_ahead(self) -> bool:
-        return bool(self.scorings) and not self.scorings[0].fleet.calendar.season_is_over
+        return bool(self.scorings) and not self.scorings[0].fleet.season_is_over
 
     @property
     def boats_named(self) -> set[str]:
@@ -189,13 +189,12 @@ def _scoring(
 ) -> CourseReport:
     races = races_between(course, period.first_day, period.day)
     moment = Moment(course, course.course.season_of(period.day), period.day)
-    lineup = lineup_at(moment, lineups)
-    fleet = fleet_at(context, moment, lineup)
+    fleet = fleet_as_posted(context, moment, lineups)
     return CourseReport(
         course,
         fleet,
         races,
-        series_news(context, moment, races, period.shown_before, lineup),
+        series_news(context, moment, races, period.shown_before, lineups),
         closed_since(context, moment, period.first_day),
         favourites_of(fleet, by_boat(course, period.shown_before.next_race)),
     )

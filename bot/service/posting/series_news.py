@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.fleet import Lineup
+from bot.service.forecasts.fleet import Lineups
 from bot.service.forecasts.when import Moment
-from bot.service.programme.ending import LONGEST_PAUSE
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Goal, Standings, every_series
@@ -60,11 +59,11 @@ def by_boat(course: CourseResults, figures: Mapping[str, float]) -> dict[str, fl
 
 
 def series_news(
-    context: Context, moment: Moment, races: Sequence[RaceSheet], before: Figures, lineup: Lineup
+    context: Context, moment: Moment, races: Sequence[RaceSheet], before: Figures, lineups: Lineups
 ) -> list[SeriesNews]:
     """Every series that these races count in, classes too. The main one comes first."""
-    begun = [each for each in every_series(context, moment, lineup) if each.lines]
-    sailed = [each for each in begun if set(races) & set(each.races)]
+    begun = [each for each in every_series(context, moment, lineups) if each.lines]
+    sailed = [each for each in begun if each.last_race in races]
     if not sailed:
         return []
     main, *others = sailed
@@ -73,25 +72,15 @@ def series_news(
 
 
 def closed_since(context: Context, moment: Moment, first_day: dt.date) -> list[SeriesNews]:
-    """The series that have not raced since then, and only now prove or seem to be over."""
+    """The series that have not raced since then, and only now prove to be over."""
     eve = moment._replace(day=first_day - dt.timedelta(days=1))
     earlier = {each.series: each for each in every_series(context, eve)}
     closed = []
     for now in every_series(context, moment):
         then = earlier.get(now.series)
-        if not then or then.ended or then.races != now.races or not now.lines:
-            continue
-        if now.ended or (_has_gone_quiet(now, moment) and not _has_gone_quiet(then, eve)):
+        if then and not then.ended and then.races == now.races and now.lines and now.ended:
             closed.append(SeriesNews(now, []))
     return closed
-
-
-def _has_gone_quiet(standings: Standings, moment: Moment) -> bool:
-    """A weekday's last series has no successor to end it, and its leader is still owed a word."""
-    last_day = standings.races[-1].date
-    if not last_day or not moment.day or standings.rules.races_from == "stated":
-        return False
-    return moment.day - last_day > LONGEST_PAUSE
 
 
 def ends_a_series(context: Context, course: CourseResults, race: RaceSheet) -> bool:

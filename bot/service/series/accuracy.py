@@ -6,7 +6,6 @@ from typing import NamedTuple
 from bot.service.context import Context
 from bot.service.forecasts.accuracy import first_season_needed
 from bot.service.forecasts.when import Moment, courses_of
-from bot.service.programme.ending import LONGEST_BREAK, LONGEST_PAUSE
 from bot.service.series.catalogue import catalogue_of
 from bot.service.series.standings import Standings, standings_at
 from bot.service.series.title_race import draws_within, earlier_days, scores_in_a_draw
@@ -56,16 +55,7 @@ def _ended(context: Context, seasons: Sequence[int], typed: str | None) -> Itera
         for season in seasons:
             for series in catalogue_of(context.results, course).starting_in(season):
                 final = standings_at(context, series, Moment(course, season, None))
-                if not final.can_be_simulated or not _is_over(context, final):
+                if not final.can_be_simulated or not final.ended:
                     continue
                 if certain_at_the_end(final.table).has_won:
                     yield final
-
-
-def _is_over(context: Context, final: Standings) -> bool:
-    """Whether it has ended or, with no stated length, has been silent for long enough."""
-    last_day = final.races[-1].sailed_by
-    if final.ended or final.rules.races_from == "stated" or not last_day:
-        return final.ended
-    has_usual_length = final.rules.races and len(final.races) >= final.rules.races
-    return context.today - last_day > (LONGEST_PAUSE if has_usual_length else LONGEST_BREAK)

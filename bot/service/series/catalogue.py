@@ -60,6 +60,14 @@ class CourseSeries:
     def is_stored(self) -> bool:
         return self.id in self.course.series
 
+    def holds(self, race: RaceSheet) -> bool:
+        """Return whether a race is one of the series' own, even if it is void."""
+        if any(race.id in series.members for series in (self, *self.classes)):
+            return True
+        takes_loose_races = self.is_own or bool(self.record.boat_class and not self.whole)
+        is_loose = race.season == self.season and not self.course.memberships[race.id]
+        return takes_loose_races and is_loose
+
     def label(self, race: RaceSheet) -> str:
         """A race may have another number in each series."""
         member = self.members.get(race.id)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.name_index import NameIndex, Names
 from bot.names import name_key
 from bot.service.context import Context
-from bot.service.forecasts.fleet import NOTHING_SAID, Lineups
+from bot.service.forecasts.fleet import Lineups
 from bot.service.forecasts.when import Moment, When, class_meant, courses_of, moments
 from bot.service.results.boats import Boat
 from bot.service.series.catalogue import CourseSeries
@@ -66,7 +66,7 @@ def _in_season(context: Context, when: When, lineups: Lineups) -> list[Asked]:
 def _at(context: Context, asked: Sequence[Moment], lineups: Lineups) -> list[Asked]:
     found = []
     for moment in asked:
-        every = every_series(context, moment, lineups.get(moment.course.name, NOTHING_SAID))
+        every = every_series(context, moment, lineups)
         for each in every:
             found.append(Asked(each, moment, tuple(other for other in every if other is not each)))
     return found

@@ -5,7 +5,7 @@
     standings.chance(line)                      # .title, .top_three, .likely_places; or None
     standings.racing_for(line)                  # .place, .chance; or None
     standings.has_won(line), standings.cannot_win(line)
-    standings.races_left, standings.ended, standings.champions
+    standings.state, standings.races_left, standings.champions
     standings.rules                             # its length and discards, and which were assumed
     standings.stakes(standings.line_of(boat))   # .if_wins, .if_ashore; or None
 
@@ -16,11 +16,14 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from bot.service.context import Context
-from bot.service.forecasts.fleet import NOTHING_SAID, Lineup
+from bot.service.forecasts.fleet import NOTHING_SAID, Lineup, Lineups, lineup_for
 from bot.service.forecasts.forecast import Forecast, forecast_after
 from bot.service.forecasts.when import Moment
-from bot.service.programme.ending import Over, is_over, is_over_by_now, sailed_of
-from bot.service.programme.next_race import sailing_next
+from bot.service.programme.course import series_begun
+from bot.service.programme.late_classes import NONE_AWAITED, Awaited
+from bot.service.programme.race_days import races_sailed
+from bot.service.programme.state import State, programme
+from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.rules import Rules
 from bot.service.series.table import Line, SeriesTable, table_after
@@ -48,15 +51,19 @@ class Standings:
         series: CourseSeries,
         reached: int,
         forecaster: Forecaster,
-        over: Over = "no",
+        state: State = "running",
         lineup: Lineup = NOTHING_SAID,
+        awaited: Awaited = NONE_AWAITED,
     ) -> None:
         self.series = series
         self.reached = reached
         self.forecaster = forecaster
         self.lineup = lineup  # of its next race
-        self.races = series.races[: sailed_of(series, reached)]
-        self._over = over
+        self.state = state
+        self.awaited = awaited  # the latest races, left out until every class has its results
+        sailed = races_sailed(series, reached)
+        self.last_race: RaceSheet = sailed[-1]  # even if it is left out
+        self.races = sailed[: len(sailed) - len(awaited.races)]  # that the table scores
         self._stakes: dict[int, Stakes] = {}
 
     @property
@@ -81,20 +88,18 @@ class Standings:
 
     @property
     def races_left(self) -> int | None:
-        """0 once the series is over or seems so. On an assumed length, an estimate above 0."""
-        if self.ended or self._over == "probably":
+        """The races to come: 0 unless it is running, and None if nothing tells its length.
+
+        On an assumed length it is an estimate, and at least 1.
+        """
+        if self.state != "running":
             return 0
         return self.rules.races and max(1, self.rules.races - len(self.races))
 
     @property
     def ended(self) -> bool:
         """Whether it is over for certain. To have reached an assumed length is not enough."""
-        as_planned = self.rules.races_from == "stated" and self.rules.races == len(self.races)
-        return as_planned or self._over == "surely"
-
-    @property
-    def is_as_long_as_last_season(self) -> bool:
-        return self.rules.races_from == "last_season" and self.rules.races == len(self.races)
+        return self.state == "over"
 
     @property
     def before_discards(self) -> bool:
@@ -106,7 +111,7 @@ class Standings:
         """What the table or the chances rest on that neither an admin nor the source has stated."""
         rules = self.rules
         assumed: list[Literal["races", "discards"]] = []
-        if not self.ended and self.races_left is not None and rules.races_from != "stated":
+        if self.races_left and rules.races_from != "stated":
             assumed.append("races")
         if rules.steps_from != "stated" and (self.races_left or not self.table.has_known_discards):
             assumed.append("discards")
@@ -127,7 +132,8 @@ class Standings:
     def _certain(self) -> Certainties:
         if self.ended:
             return certain_at_the_end(self.table)
-        return certain_so_far(self.table) if self.can_be_simulated else Certainties()
+        is_open = self.state == "running" and self.can_be_simulated
+        return certain_so_far(self.table) if is_open else Certainties()
 
     @property
     def can_be_simulated(self) -> bool:
@@ -190,62 +196,46 @@ class Standings:
 
 
 def standings_at(
-    context: Context, series: CourseSeries, moment: Moment, lineup: Lineup = NOTHING_SAID
+    context: Context, series: CourseSeries, moment: Moment, lineups: Lineups | None = None
 ) -> Standings:
-    """The series at that moment. With no day, all of it, even if it runs into the next season."""
-    reached = moment.sailed
+    """Return the series' standings at that moment.
+
+    With no day, they hold all of the series, even if it runs into the next season. `lineups` move
+    its chances if members have spoken about its next race.
+    """
     if moment.day:
-        over = series.kept(is_over, reached)
+        reached = moment.sailed
+        state, ahead, awaited = programme(series, moment.day, reached)
     else:
-        reached = max(reached, series.catalogue.position[series.races[-1].id])
-        over = is_over_by_now(series, context.today)
-    return series.kept(Standings, reached, context.settings.forecaster, over, lineup)
+        reached = max(moment.sailed, series.catalogue.position[series.races[-1].id])
+        state, ahead, awaited = programme(series, context.today)
+    lineup = lineup_for(ahead[0] if ahead else None, moment, lineups or {})
+    return series.kept(Standings, reached, context.settings.forecaster, state, lineup, awaited)
 
 
 def every_series(
-    context: Context, moment: Moment, lineup: Lineup = NOTHING_SAID
+    context: Context, moment: Moment, lineups: Lineups | None = None
 ) -> list[Standings]:
-    """Those of the season that had begun. The one that is running comes first.
+    """Return the standings of the season's series that had begun, the latest to race first."""
+    catalogue = catalogue_of(context.results, moment.course)
+    begun = series_begun(catalogue, moment.season, moment.sailed)
+    return [standings_at(context, series, moment, lineups) for series in begun]
 
-    `lineup` is of the course's next race, and moves the chances of the series that it counts in.
+
+def running_all(
+    context: Context, moment: Moment, lineups: Lineups | None = None
+) -> list[Standings]:
+    """Return every series that the course's latest race day counts in, the main one first.
+
+    Classes are among them. They may be resting or over by now.
     """
-    sailed = moment.sailed
-    of_season = catalogue_of(context.results, moment.course).sailed_in(moment.season)
-    found = {
-        series: standings_at(context, series, moment)
-        for series in of_season
-        if sailed_of(series, sailed)
-    }
-    if lineup != NOTHING_SAID and sailed == len(moment.course.races):
-        running = [series for series, standings in found.items() if standings.races_left != 0]
-        for series in sailing_next(running):
-            found[series] = standings_at(context, series, moment, lineup)
-    return sorted(found.values(), key=_claim_to_lead, reverse=True)
-
-
-def _claim_to_lead(standings: Standings) -> tuple[int, ...]:
-    """The latest race decides. Of the series that it counts in, the main one comes first."""
-    series = standings.series.whole or standings.series
-    sailed = sailed_of(series, standings.reached)
-    last = series.races[sailed - 1]
-    member = series.members.get(last.id)
-    return (
-        series.catalogue.position[last.id],
-        series.record.chosen.races is not None,
-        sailed,
-        len(member.scores if member else last.results),
-        series is standings.series,
-    )
-
-
-def running_all(context: Context, moment: Moment, lineup: Lineup = NOTHING_SAID) -> list[Standings]:
-    """Every series that the course's latest race day counts in, classes too. The main one first."""
-    found = every_series(context, moment, lineup)
+    found = every_series(context, moment, lineups)
     if not found:
         return []
-    latest = found[0].races[-1]
+    latest = found[0].last_race
     return [
-        each
-        for each in found
-        if each.races[-1] is latest or (latest.date and each.races[-1].date == latest.date)
+        standings
+        for standings in found
+        if standings.last_race is latest
+        or (latest.date and standings.last_race.date == latest.date)
     ]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView, fleet_view
-from bot.service.forecasts.forecast import Forecast, forecast_after, forecast_before
+from bot.service.forecasts.forecast import Forecast, forecast_after
+from bot.service.forecasts.upcoming import fleet_before, soonest_race
 from bot.service.forecasts.when import Moment, When, is_in_review
-from bot.service.members.calendar import calendar_at
+from bot.service.programme.next_race import NextRace
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.catalogue import CourseSeries
@@ -127,10 +128,10 @@ class CourseSeason:
 
     @once
     def fleet(self) -> FleetView:
-        return fleet_view(self.forecast, calendar=calendar_at(self.context, self._moment))
+        return fleet_view(self.forecast, upcoming=soonest_race(self.context, self._moment))
 
     def fleet_before(self, race: RaceSheet) -> FleetView:
-        return fleet_view(forecast_before(self.course, race, self.context.settings.forecaster))
+        return fleet_before(self.context, self.course, race)
 
     def odds_by_day(self) -> list[OddsAfter]:
         """After each race day. Of a long season, days at even steps, ending with the last."""
@@ -176,7 +177,7 @@ class CourseSeason:
             [(season.page, season.title, sorted(season.boats & self.boats)) for season in linked],
             self.course.siblings[0].id,
             self._in_review,
-            calendar_at(self.context, self._moment),
+            _race_to_come(soonest_race(self.context, self._moment)),
         ]
         return _digest_of(facts)
 
@@ -196,6 +197,10 @@ class CourseSeason:
         return race.id, race.date, race.label, race.series, race.places, lines, series
 
 
+def _race_to_come(race: NextRace | None) -> object:
+    return race and (race.series and race.series.id, race.weekday, race.listed_day)
+
+
 def _digest_of(facts: object) -> str:
     return digest_of(repr(facts).encode())
 
@@ -203,7 +208,7 @@ def _digest_of(facts: object) -> str:
 def _series_facts(standings: Standings) -> tuple[object, ...]:
     series = standings.series
     races = [(race.id, race.date, race.label, series.label(race)) for race in standings.races]
-    state = standings.races_left, standings.ended, standings.assumed, standings.has_chances
+    state = standings.races_left, standings.state, standings.assumed, standings.has_chances
     table = standings.lines, standings.table.ranked_on, standings.table.follows_from_scores
     return series.id, series.name, races, standings.rules, state, table
 

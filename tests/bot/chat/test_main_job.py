@@ -32,7 +32,7 @@ async def test_upload_ask_and_see_the_weekly_post(chat, server, clock, data):
     await chat.tick_at("2026-09-23 22:01")
     lille, stor = server.posts()
     assert "Lille Bane" in text_of(lille)
-    assert "as it did last season, Christian HAVØRN tops the table" in text_of(stor)
+    assert "1. Christian HAVØRN · " in text_of(stor)
     fleet = text_of(await server.press(stor, "Who beats whom"))
     assert "Christian HAVØRN\n  if all sail: 83%" in fleet
     assert "among the 14 boats" in fleet

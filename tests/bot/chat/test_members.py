@@ -200,7 +200,7 @@ async def test_a_fleet_of_200_with_long_hostile_names_stays_inside_the_limits(ch
     assert boats[199] in (await preview.attachments[0].read()).decode()
     await server.press(preview, "Save")
     await chat.tick()
-    assert "Chance to win the next race" in text_of(server.posts()[0])
+    assert "Chance to win the next Wednesday race" in text_of(server.posts()[0])
     assert len(await offered(server, "odds", "boat", "every")) == 25
     (forecast,) = await server.club.forecasts()
     first, second, *_ = forecast.qualified

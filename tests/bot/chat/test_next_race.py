@@ -22,6 +22,7 @@ from tests.support.club import ENGLISH, refused, weeks
 
 # Al wins whenever it comes, which is every other week. Ed has two finishes.
 SPRING = ["Al Bo Cy Di", "Bo Cy Di", "Al Cy Bo Di", "Ed Bo Di Cy", "Al Bo Ed Cy Di", "Cy Bo Di"]
+WEDNESDAY = 2
 
 
 def chances(text):
@@ -30,7 +31,7 @@ def chances(text):
 
 
 async def rows(club, lineup=None, **when):
-    lineups = {"Bay": lineup} if lineup else {}
+    lineups = {("Bay", WEDNESDAY): lineup} if lineup else {}
     found = fleets(await club.context(), When(**when), Asker(), lineups)
     return {row["boat"]: row for row in fleet_json(found)}
 
@@ -51,8 +52,8 @@ async def test_fleet_and_boat_lead_with_the_next_race(spring):
     assert sum(shown.values()) == pytest.approx(100, abs=2)
     if_all_sail = float(re.search(r"% Al\n  if all sail: ([\d.]+)%", reply)[1])
     assert shown["Al"] < 0.6 * if_all_sail
-    assert f"next race\n{shown['Al']:g}%" in await spring.ask("boat", boat="Al")
-    assert "next race" not in await spring.ask("boat", boat="Ed")
+    assert f"next Wednesday race\n{shown['Al']:g}%" in await spring.ask("boat", boat="Al")
+    assert "Chance to win" not in await spring.ask("boat", boat="Ed")
 
 
 async def test_a_boat_short_of_finishes_has_no_chance_of_its_own(spring):
@@ -84,7 +85,8 @@ async def test_once_every_boat_has_spoken_the_two_figures_agree(spring, model):
 
 
 @pytest.mark.parametrize("seed", range(8))
-async def test_any_history_and_lineup_keeps_the_three_finish_rule(club, seed):
+async def test_any_history_and_lineup_keeps_the_three_finish_rule(club, clock, seed):
+    clock.set("2026-05-20 22:00")
     dice = random.Random(seed)
     boats = ["Al", "Bo", "Cy", "Di", "Ed"]
     finishing = seed / 7  # from no finisher at all to every starter
@@ -99,7 +101,7 @@ async def test_any_history_and_lineup_keeps_the_three_finish_rule(club, seed):
         await club.set(model=model)
         dice.shuffle(boats)
         lineup = Lineup(frozenset(boats[:2]), frozenset(boats[2:3]), complete)
-        (fleet,) = fleets(await club.context(), When(), Asker(), {"Bay": lineup})
+        (fleet,) = fleets(await club.context(), When(), Asker(), {("Bay", WEDNESDAY): lineup})
         chances, another_boat = fleet.provisional_next_race
         assert sum(chances.values()) + another_boat == pytest.approx(1)
         for row in fleet_json([fleet]):
@@ -109,7 +111,7 @@ async def test_any_history_and_lineup_keeps_the_three_finish_rule(club, seed):
 
 async def test_a_fleet_that_all_stays_ashore_has_no_odds(spring):
     nobody = Lineup(ashore=frozenset(["Al", "Bo", "Cy", "Di", "Ed"]))
-    (fleet,) = fleets(await spring.club.context(), When(), Asker(), {"Bay": nobody})
+    (fleet,) = fleets(await spring.club.context(), When(), Asker(), {("Bay", WEDNESDAY): nobody})
     assert fleet.next_race is None
     assert fleet_json([fleet])[0]["next_race"] == 0
 
@@ -170,19 +172,20 @@ async def test_a_schedule_names_the_day(server, clock):
     clock.set("2026-06-04 12:00")
     assert "Chance to win on 10 Jun 2026" in await server.ask("boat", boat="Al")
     clock.set("2026-06-11 12:00")
-    assert "Chance to win the next race" in await server.ask("fleet")
+    assert "Chance to win the next Wednesday race" in await server.ask("fleet")
 
 
 @pytest.mark.parametrize(
     ("last_season_began", "length", "today", "is_over"),
     [
-        (None, None, "2026-07-31", False),  # a summer break
+        (None, None, "2026-06-25", False),
+        (None, None, "2026-06-26", True),  # nothing says that this is only a summer break
         (None, None, "2026-12-01", True),
         (None, 6, "2026-06-11", True),
         (None, 7, "2026-06-11", False),
         ("2025-05-07", None, "2026-06-17", False),
         ("2025-05-07", None, "2026-07-01", True),
-        ("2025-08-06", 6, "2026-07-01", False),  # last year, racing went on
+        ("2025-08-06", None, "2026-07-01", False),  # last year, racing went on
     ],
 )
 async def test_no_next_race_is_promised_once_a_season_is_over(
@@ -196,7 +199,7 @@ async def test_no_next_race_is_promised_once_a_season_is_over(
         await server.run("series set", races=length)
     for reply in (await server.ask("fleet"), await server.ask("boat", boat="Bo")):
         assert ("No more racing is in sight" in reply) == is_over
-        assert ("Chance to win the next race" in reply) != is_over
+        assert ("Chance to win the next Wednesday race" in reply) != is_over
         assert "if all sail" in reply.casefold()
     assert (await rows(server.club))["Bo"]["season_over"] == is_over
 

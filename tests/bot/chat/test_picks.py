@@ -113,29 +113,33 @@ async def test_a_double_press_is_one_pick_and_a_change_of_mind_counts(server, ga
 
 
 @pytest.mark.parametrize(
-    ("start", "pressed", "counts"),
-    [
-        ("", "11:59", True),
-        ("", "12:00", False),
-        ("18:30", "18:29", True),
-        ("18:30", "18:30", False),
-    ],
+    ("usual_starts", "closes"),
+    [([""] * 4, "12:00"), (["18:00", "18:30", "18:30", "19:45"], "18:30")],
 )
-async def test_a_pick_counts_until_the_start_or_else_noon(server, game, start, pressed, counts):
-    game.clock.set(f"{NEXT} {pressed}")
-    await game.pick("1. A")
-    game.clock.set(f"{NEXT} 21:00")
-    await server.club.load(table((f"{NEXT} {start}".strip(), "R5", "A B C D E F")))
-    text = await game.table()
-    assert ("+50 · 1 of 1" in text, "too late" in text) == (counts, not counts)
+async def test_picks_close_at_the_usual_start_whatever_the_result_says(
+    server, clock, usual_starts, closes
+):
+    days = ("2026-05-06", "2026-05-13", "2026-05-20", "2026-05-27")
+    races = zip(days, usual_starts, FOUR, strict=True)
+    await server.club.load(table(*((f"{d} {start}".strip(), d, o) for d, start, o in races)))
+    game = Game(server, clock)
+    clock.set(f"{NEXT} {closes}")
+    clock.advance(minutes=-1)
+    assert f"Picks close at {closes} on the Wednesday" in text_of(await game.pick("1. A"))
+    clock.advance(minutes=1)
+    assert f"Picks closed at {closes} today" in text_of(await game.pick("1. B"))
+    clock.set(f"{NEXT} 21:00")
+    await server.club.load(table((f"{NEXT} 11:00", "R5", "A B C D E F")))
+    assert "1 of 1 right" in await game.table()
 
 
-async def test_a_late_change_of_mind_leaves_the_earlier_pick(game):
+async def test_a_change_of_mind_while_results_are_late_is_warned_of_and_does_not_count(game):
     await game.pick("1. A")
-    game.clock.set(f"{NEXT} 20:30")
-    await game.pick("1. B")
+    game.clock.set("2026-06-04 09:00")
+    assert "If there was a race on Wednesday 3 Jun" in text_of(await game.pick("1. B"))
     await game.sail("B A C D E F")
-    assert "−50 · 0 of 1" in await game.table()
+    text = await game.table()
+    assert ("0 of 1" in text, "too late" in text) == (True, True)
 
 
 async def test_a_correction_a_void_and_an_undo_settle_it_again(chat, server, game):
@@ -174,7 +178,7 @@ async def test_a_redated_race_does_not_settle_the_duels_that_came_after_it(serve
 
 async def test_duels_follow_a_rename_and_are_off_once_their_boats_are_merged(server, clock):
     clock.set("2026-06-10 22:00")
-    await server.club.load(weeks(*["C A D"] * 3, *["C B D"] * 3))
+    await server.club.load(weeks(*["A C"] * 3, *["B D"] * 3))
     game = Game(server, clock)
     slate = await game.slate()
     number = re.search(r"(\d)\. [AB] \(\d+%\) or [AB] ", text_of(slate))[1]
@@ -270,7 +274,8 @@ async def test_over_a_season_every_regular_boat_has_a_duel(club):
     turns = Counter()
     gaps = []
     for sailed in range(4, 17):
-        found = pairings(forecast_after(course, sailed, 2026, context.settings.forecaster), turns)
+        forecast = forecast_after(course, sailed, 2026, context.settings.forecaster)
+        found = pairings(forecast, forecast.turnout(), turns)
         assert len({frozenset(each.boats) for each in found}) == 3
         turns.update(boat for each in found for boat in each.boats)
         gaps += [abs(each.chance - 0.5) for each in found]

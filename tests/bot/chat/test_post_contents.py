@@ -175,7 +175,7 @@ async def test_a_long_lead(server, club, post_on, races, lead):
 
 
 async def test_setting_the_length_after_the_last_race_brings_the_champion(server, post_on):
-    assert "next race" in await post_on("2026-05-27 22:00", weeks(*FOUR))
+    assert "next Wednesday race" in await post_on("2026-05-27 22:00", weeks(*FOUR))
     await server.run("series set", races=4)
     assert "A wins the series" in await post_on("2026-05-27 22:30")
 
@@ -274,7 +274,7 @@ async def test_a_last_race_that_nobody_finished_brings_the_champion(chat, server
     text = await post_on("2026-06-10 22:00", weeks(*FOUR, "A:DNF B:DNF", "A:DNF C:DNF"))
     assert "No boat finished R5 or R6." in text
     assert "A wins the series" in text
-    assert "next race" not in text
+    assert "Chance to win" not in text
     await chat.restart()
     await chat.tick()
     assert len(server.posts()) == 2

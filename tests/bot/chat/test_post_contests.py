@@ -65,16 +65,6 @@ async def test_each_series_that_raced_has_its_table_and_each_champion_is_named(s
     assert "Saturdays" not in await post_on("2026-05-20", third_week)
 
 
-async def test_a_weekdays_last_series_gets_a_word_once_it_has_gone_quiet(post_on):
-    await post_on("2026-05-09", in_series(("Club / Saturdays", "2026-05-09", "R1", "C B A")))
-    told = []
-    for number, day in enumerate(("05-20", "05-27", "06-03", "06-10"), start=1):
-        race = ("Club / Evenings", f"2026-{day}", f"R{number}", "A B C")
-        text = await post_on(f"2026-{day}", in_series(race))
-        told.append("\nSaturdays has not raced since 9 May, and C tops its table" in text)
-    assert told == [False, False, True, False]
-
-
 async def test_a_settled_title_gives_way_to_the_closest_contest(server, clock, post_on):
     clock.set("2026-06-24 21:00")
     await server.club.load(weeks(*["A B C D E", "A C B D E"] * 4))

@@ -55,7 +55,7 @@ async def test_the_slot_follows_the_settings(chat, ready):
             "27. maj 2026",
             "Top tre onsdag 27. maj",
             "Overraskelsen\nD kom foran A",
-            "Chance for at vinde næste sejlads",
+            "Chance for at vinde næste onsdagssejlads",
         )
     )
 

@@ -14,7 +14,8 @@ from tests.support.series import series_page
 
 
 @pytest.fixture
-async def sailing(chat, server):
+async def sailing(chat, server, clock):
+    clock.set("2025-07-03 12:00")
     await load_demo(chat.bot.resources.service, server.guild.id)
     return server
 
@@ -54,7 +55,8 @@ async def test_each_class_is_one_press_away(chat, server):
     assert "no longer works" in text_of(await server.press(reply, "Small"))
 
 
-async def test_an_admin_sets_renames_and_merges(chat, server):
+async def test_an_admin_sets_renames_and_merges(chat, server, clock):
+    clock.set("2026-06-10 22:00")
     await server.club.load(weeks(*["Auk Brant"] * 3, "Brant Auk"))
     assert "`/series set`" in await server.ask("standings")
     done = await server.run("series set", races=12, discards="4, 8", non_finishers="starters")
@@ -107,7 +109,8 @@ async def test_a_fleet_of_200_with_long_hostile_names_can_be_read_to_the_end(cha
     chat.check_limits()
 
 
-async def test_a_title_chance_too_small_to_show_gives_way_to_a_place(server):
+async def test_a_title_chance_too_small_to_show_gives_way_to_a_place(server, clock):
+    clock.set("2026-06-24 22:00")
     await server.club.load(weeks(*["A B C D E F G H"] * 8))
     await server.run("series set", races=20, discards="none")
     lines = (await server.ask("standings")).replace("\N{NO-BREAK SPACE}", " ").splitlines()
@@ -118,7 +121,8 @@ async def test_a_title_chance_too_small_to_show_gives_way_to_a_place(server):
     assert not any("<0.1%" in line for line in prospects)
 
 
-async def test_not_this_week_moves_the_title_chances_but_not_an_earlier_days(server):
+async def test_not_this_week_moves_the_title_chances_but_not_an_earlier_days(server, clock):
+    clock.set("2026-04-30 12:00")
     await server.club.load(weeks(*["Auk Brant Coot", "Brant Auk Coot"] * 2, start="2026-04-08"))
     await server.run("series set", races=5, discards="none")
     before = await server.ask("standings", date="2026-04-29")

@@ -8,9 +8,8 @@ from tests.support.club import weeks
 def test_evaluate_scores_title_chances_against_both_baselines(run):
     Path("bay.csv").write_text(weeks("A B C", "B A C", "A B C", "B A C", "B C A"), "utf-8")
     run("import", "bay.csv", "--yes")
-    run("series", "set", "--races", 9, "--discards", "none")
-    assert run("evaluate", "--json")["titles"] is None
-    run("series", "set", "--races", 5)
+    assert run("evaluate", "--json")["titles"] is None  # with no length, it had no chances
+    run("series", "set", "--races", 5, "--discards", "none")
     titles = run("evaluate", "--json")["titles"]
     # B won. It was a point behind A after three races, and level and ahead after four.
     assert (titles["forecasts"], titles["leader_brier"]) == (2, 1)

@@ -27,7 +27,8 @@ async def test_a_member_is_shown_a_series_that_their_boat_is_in(club):
     assert [shown_to(), shown_to("Brant"), shown_to("Auk")] == [*["Saturdays"] * 2, "Wednesdays"]
 
 
-async def test_a_series_is_found_on_every_course_that_has_it(club):
+async def test_a_series_is_found_on_every_course_that_has_it(club, clock):
+    clock.set("2026-05-06 22:00")
     for course, title, boats in (
         ("Bay", "May Series", "Auk Brant"),
         ("Cove", "May Series", "Coot Dunlin"),

@@ -62,7 +62,8 @@ async def test_an_undated_series_ends_only_after_weeks_without_a_race(club):
     assert await champions(club, "Spring") == ["Auk"]
 
 
-async def test_the_next_series_draws_its_length_and_takes_the_last_ones_discards(club):
+async def test_the_next_series_draws_its_length_and_takes_the_last_ones_discards(club, clock):
+    clock.set("2026-06-10 22:00")
     await club.load(titled("April", *FOUR[:3], start="2026-03-18"))
     await club.load(titled("Jug", "B A C", start="2026-04-08"))
     await club.load(titled("May", *FOUR, *FOUR[:3], start="2026-04-15"))
@@ -76,13 +77,15 @@ async def test_the_next_series_draws_its_length_and_takes_the_last_ones_discards
     assert sum(row["title"] for row in drawn) == pytest.approx(1)
     assert not any(row["has_won"] or row["cannot_win"] for row in drawn)
 
+    clock.set("2026-07-08 22:00")
     await club.load(titled("July", *FOUR, start="2026-06-17"))
     assert await as_json(club, "June", date="2026-06-10") == drawn
     await set_series(club, "July", races=5, discards="none")
     assert assumed_line(ENGLISH, await standings(club, "July")) == ""
 
 
-async def test_no_discard_so_far_does_not_mean_none_to_come(club):
+async def test_no_discard_so_far_does_not_mean_none_to_come(club, clock):
+    clock.set("2026-05-20 22:00")
     days = ["2026-05-06", "2026-05-13", "2026-05-20"]
     await club.load(series_page("Spring", days, ["1,Auk,1,1,1,2,4,4", "2,Coot,2,2,2,1,5,5"]))
     await set_series(club, races=9)
@@ -114,24 +117,9 @@ async def test_a_boat_that_wins_under_any_discards_is_champion(club):
     assert await champions(club) == ["A"]
 
 
-async def test_a_seasons_last_series_is_ended_by_the_silence(club, clock):
-    clock.set("2026-06-24 22:00")
-    await club.load(titled("May", *FOUR), titled("June", *FOUR, start="2026-06-03"))
-    for today, has_chances, winners in [
-        ("2026-08-05", True, []),
-        ("2026-12-01", False, []),
-        ("2027-01-01", False, ["A"]),
-    ]:
-        clock.set(f"{today} 12:00")
-        assert ("title " in await reply(club)) == has_chances
-        assert await champions(club) == winners
-    assert "title " in await reply(club, date="2026-06-24")
-
-
-async def test_a_title_won_with_races_to_spare_outlasts_the_silence(club, clock):
-    clock.set("2026-06-24 22:00")
+async def test_a_title_won_with_races_to_spare_waits_while_the_series_rests(club, clock):
     await club.load(weeks(*["A B C"] * 8))
     await set_series(club, races=9, discards="none")
-    clock.set("2026-12-01 12:00")
-    assert (await standings(club)).races_left == 0
-    assert await champions(club) == ["A"]
+    for today, winners in (("2026-06-24", ["A"]), ("2026-12-01", []), ("2027-01-01", ["A"])):
+        clock.set(f"{today} 22:00")
+        assert await champions(club) == winners

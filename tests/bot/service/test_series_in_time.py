@@ -37,7 +37,7 @@ async def test_a_stray_year_that_is_kept_still_gives_a_table(club, data, own_fil
     await club.load(file, course="Bay", stray_dates="keep")
     assert (await table(club)).split()[-1] == ("5" if own_file else "8")
     assert len((await standings(club)).races) == 3
-    assert "After 3 races" in await reply(club)
+    assert "after 3 races" in (await reply(club)).lower()
 
 
 @pytest.mark.parametrize("own_file", [False, True])

@@ -89,7 +89,8 @@ async def test_ranks_that_the_scores_do_not_give_stand_but_make_nothing_certain(
     assert [line["title"] for line in await as_json(club)] == [1, 0, 0]
 
 
-async def test_a_boat_that_the_club_ranks_twice_keeps_both_lines(club):
+async def test_a_boat_that_the_club_ranks_twice_keeps_both_lines(club, clock):
+    clock.set("2026-05-20 22:00")
     rows = [
         "1,Auk,1,1.0,1.0,4.0 DNC,6,6",
         "2,Brant,2,2.0,2.0,2.0,6,6",
@@ -108,7 +109,8 @@ async def test_a_boat_that_a_file_with_points_leaves_out_of_a_race_did_not_come(
     assert await table(club) == "1 B 3, 2 A 5, 3 C 6"
 
 
-async def test_a_file_with_classes_has_a_table_for_each(club):
+async def test_a_file_with_classes_has_a_table_for_each(club, clock):
+    clock.set("2026-05-20 22:00")
     await club.load(CLASSES)
     assert await names(club) == ["Bay", "Big", "Small"]
     assert await table(club) == "1 C 3, 2 A 3, 3 D 7, 4 B 8"
@@ -126,7 +128,8 @@ async def test_points_by_class_are_not_the_combined_courses(club):
     assert await table(club, "big") == "1 A 2, 2 B 9"
 
 
-async def test_a_combined_course_takes_its_rules_from_its_classes(club, service):
+async def test_a_combined_course_takes_its_rules_from_its_classes(club, clock, service):
+    clock.set("2026-05-13 22:00")
     big = {MAY[0]: {"A": 3000, "B": 3200}, MAY[1]: {"A": 3100, "B": "DNF"}, MAY[2]: {}, JUNE: {}}
     small = {MAY[0]: {"C": 3100, "D": 3300}, MAY[1]: {"C": 3000, "D": 3200}, MAY[2]: {}, JUNE: {}}
     await club.load(payload("Big", big, Discards="2;"), course="Bay")

@@ -19,6 +19,7 @@ from bot.service.series.title_race import title_race
 from tests.support.club import ENGLISH, refused, weeks
 from tests.support.samples import class_payload
 from tests.support.series import (
+    InSeasonClub,
     as_json,
     names,
     reply,
@@ -30,6 +31,11 @@ from tests.support.series import (
 )
 
 LONG = {"Long Course": COURSES["Long Course"]}
+
+
+@pytest.fixture
+def club(service):
+    return InSeasonClub(service)
 
 
 async def titles(club, **when):
@@ -168,7 +174,7 @@ def test_discards_are_spaced_to_fit_what_was_published(published, length, steps)
 async def test_a_series_that_its_course_has_left_behind_is_over(club):
     await club.load(weeks(*["A B"] * 4, start="2025-05-07"))
     await set_series(club, races=6)
-    assert not (await standings(club)).ended
+    assert not (await standings(club, date="2025-12-31")).ended
     await club.load(weeks("B A"))
     assert "A won the series" in await reply(club, season=2025)
     assert await titles(club, season=2025) == {"A": 1, "B": 0}
@@ -180,7 +186,7 @@ async def test_a_series_that_rests_for_the_summer_has_no_winner_yet(club):
         rows += [f"Bay,{name},2026-{day},R1,{boat},{n}" for n, boat in enumerate("AB", start=1)]
     await club.load("\n".join(rows))
     assert not any(row["has_won"] or row["cannot_win"] for row in await as_json(club))
-    assert "seems to be over. If no more races are sailed" in await reply(club, "Saturdays")
+    assert "No race since 2 May" in await reply(club, "Saturdays")
 
 
 async def test_a_series_that_has_outrun_its_length_has_no_winner_yet(club):
@@ -340,7 +346,7 @@ async def test_what_members_say_moves_the_series_that_sails_next(club):
     context = await club.context()
 
     def chances_of_a(said, **when):
-        found = choosing.fitting(context, When(**when), lineups={"Bay": said})
+        found = choosing.fitting(context, When(**when), lineups={("Bay", 2): said})
         every = [each.standings for each in found]
         return {each.name: each.chance(each.line_of("A")).title for each in every}
 

@@ -28,7 +28,7 @@ def test_the_picture_has_the_result_the_table_and_the_odds(site):
     )
     assert "Result, 3 Jun 2026 R5 | 1 | ../x | 2 | =1+1 | 3 | <script>" in words
     assert f"1 | {leader['boat']} | {leader['title']:.0%} | {leader['net']:g}" in words
-    assert f"next race | {favourite['boat']} | {favourite['next_race']:.0%}" in words
+    assert f"next Wednesday race | {favourite['boat']} | {favourite['next_race']:.0%}" in words
 
 
 def test_a_long_name_stays_clear_of_the_figures():

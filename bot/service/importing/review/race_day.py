@@ -1,12 +1,12 @@
 """Asking whether an undated race was sailed today, since a race with no day gets no post."""
 
-import datetime as dt
 from collections.abc import Mapping
 
 from bot.names import name_key
 from bot.service.importing.draft import Draft
 from bot.service.importing.findings import Findings
 from bot.service.importing.questions import NO_DATE, Choice, Question
+from bot.service.programme.race_days import is_race_day
 from bot.service.results.changes import RaceChange
 from bot.service.results.club import ClubResults
 from bot.text import Text
@@ -29,11 +29,12 @@ def which_day(
             if not sheet or sheet.date or race.date or name_key(race.label) in answers.dates:
                 continue
             course = after.by_id[sheet.course.id]
+            race_days = [other.date for other in course.races if other.season == sheet.season]
             days = [
                 day
                 for day in draft.race_days
                 if course.course.season_of(day) == sheet.season and day <= (source.published or day)
-                if is_race_day(day, [other.date for other in course.races], draft.usual_weekday)
+                if is_race_day(day, race_days, draft.usual_weekday)
             ]
             if days:
                 choices = [Choice(str(day), Text("choice.day", date=day)) for day in days]
@@ -41,9 +42,3 @@ def which_day(
                 text = Text("ask.undated_race", race=sheet, date=days[0])
                 return Question("date-is", text, choices, race.label or "?", free_text=True)
     return None
-
-
-def is_race_day(day: dt.date, sailed: list[dt.date | None], usual_weekday: int | None) -> bool:
-    """Return whether it is the club's usual weekday, or one raced on in the last three weeks."""
-    recent = {other.weekday() for other in sailed if other and 0 <= (day - other).days <= 21}
-    return day.weekday() in {usual_weekday, *recent}
