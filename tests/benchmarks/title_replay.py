@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.service.context import Service
 from bot.service.forecasts.when import Moment
 from bot.service.importing.questions import NO_DATE
-from bot.service.series.catalogue import catalogue_of
+from bot.service.programme.catalogue import catalogue_of
 from bot.service.series.standings import Standings, every_series
 from model.series import PastForecast
 from storage.database import Database

@@ -5,10 +5,10 @@ from bot.service.admin.proposals import Proposal, carried_out
 from bot.service.context import Context
 from bot.service.forecasts.when import Moment, When
 from bot.service.importing.questions import MAX_RACES, read_discards
+from bot.service.programme.catalogue import CourseSeries, catalogue_of
 from bot.service.results.club import ClubResults
 from bot.service.results.publications import latest_rules
 from bot.service.series import choosing
-from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.standings import Standings, standings_at
 from bot.text import Text, UserError
 from model.records import NonFinishers, SeriesRules

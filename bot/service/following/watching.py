@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.following import courses
+from bot.service.programme.catalogue import catalogue_of
 from bot.service.programme.state import programme
 from bot.service.results.club import CourseResults
-from bot.service.series.catalogue import catalogue_of
 from storage.follows import CheckProgress, Feed, Follow, Problem
 
 FAILURES_BEFORE_TELLING = 5

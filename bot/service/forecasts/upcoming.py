@@ -4,13 +4,13 @@ from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView, fleet_view
 from bot.service.forecasts.forecast import forecast_after
 from bot.service.forecasts.when import Moment
+from bot.service.programme.catalogue import catalogue_of
 from bot.service.programme.course import main_series_of, races_ahead
 from bot.service.programme.next_race import NextRace
 from bot.service.programme.race_days import races_sailed
 from bot.service.programme.state import programme
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import catalogue_of
 
 
 def soonest_race(context: Context, moment: Moment) -> NextRace | None:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from bot.service.context import Context
 from bot.service.forecasts.fleet import Lineup, Lineups
+from bot.service.programme.catalogue import catalogue_of
 from bot.service.programme.course import races_ahead_now
 from bot.service.programme.next_race import NextRace
 from bot.service.programme.race_days import came_to_the_start, race_day
 from bot.service.results.boats import Boat
 from bot.service.results.club import CourseResults
-from bot.service.series.catalogue import catalogue_of
 from bot.text import UserError
 from storage import members
 from storage.members import Intention

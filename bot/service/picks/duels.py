@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.service.context import Context
+from bot.service.programme.catalogue import Catalogue, CourseSeries, catalogue_of
 from bot.service.programme.course import main_series_of
 from bot.service.programme.race_days import came_to_the_start
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import Catalogue, CourseSeries, catalogue_of
 from storage.picks import Duel
 
 NOON = dt.time(12)

@@ -12,10 +12,10 @@ from bot.service.forecasts.forecast import forecast_after
 from bot.service.members import intentions
 from bot.service.picks.duels import NOON, DuelView, as_they_stand, settling_races
 from bot.service.picks.pairing import DUELS, pairings
+from bot.service.programme.catalogue import catalogue_of
 from bot.service.programme.course import races_ahead_now
 from bot.service.programme.next_race import NextRace
 from bot.service.results.club import CourseResults
-from bot.service.series.catalogue import catalogue_of
 from bot.text import UserError
 from storage import picks
 from storage.database import Connection

@@ -2,11 +2,11 @@
 
 import datetime as dt
 
+from bot.service.programme.catalogue import Catalogue, CourseSeries
 from bot.service.programme.next_race import NextRace
 from bot.service.programme.race_days import races_sailed
 from bot.service.programme.state import programme
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import Catalogue, CourseSeries
 
 
 def series_begun(catalogue: Catalogue, season: int, reached: int) -> list[CourseSeries]:

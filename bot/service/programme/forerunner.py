@@ -3,7 +3,7 @@
 import re
 
 from bot.names import name_key, words
-from bot.service.series.catalogue import CourseSeries
+from bot.service.programme.catalogue import CourseSeries
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\s*[/–-]\s*(?:\d\d){1,2})?(?!\d)")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 
 MISSED_DAYS = 3  # a class that has missed this many race days has stopped racing
 

@@ -4,9 +4,9 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.programme.race_days import first_on_weekday, usual_start, usual_weekdays
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 
 
 class NextRace(NamedTuple):

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 
 DAYS_FOR_WEEKDAYS = 6  # enough to show two weekdays, and few enough to notice a change of day
 DAYS_FOR_START = 5  # starts get earlier as the evenings draw in

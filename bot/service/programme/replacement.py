@@ -4,10 +4,10 @@ import datetime as dt
 from collections.abc import Sequence
 from statistics import multimode
 
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.programme.race_days import races_sailed
 from bot.service.programme.stated import stated_length
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 
 # Undated races have no weekday, so only time tells a new series from one that runs beside it.
 LONGEST_UNDATED_PAUSE = dt.timedelta(days=21)

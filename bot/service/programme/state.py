@@ -14,6 +14,7 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.programme.forerunner import same_series_last_season
 from bot.service.programme.late_classes import NONE_AWAITED, Awaited, awaited_results
 from bot.service.programme.next_race import NextRace, listed_days, next_races
@@ -21,7 +22,6 @@ from bot.service.programme.race_days import race_day, races_sailed
 from bot.service.programme.replacement import is_replaced
 from bot.service.programme.stated import chosen_length, stated_length
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 
 SHORT_BREAK = dt.timedelta(days=15)  # one week lost to the weather, and a day for the results
 SUMMER_BREAK = dt.timedelta(weeks=10)  # the longest holiday in mid-series; six weeks is common

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from bot.service.series.catalogue import CourseSeries
+from bot.service.programme.catalogue import CourseSeries
 from model.records import SeriesRules
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.service.context import Context
 from bot.service.forecasts.accuracy import first_season_needed
 from bot.service.forecasts.when import Moment, courses_of
-from bot.service.series.catalogue import catalogue_of
+from bot.service.programme.catalogue import catalogue_of
 from bot.service.series.standings import Standings, standings_at
 from bot.service.series.title_race import draws_within, earlier_days, scores_in_a_draw
 from bot.service.series.titles import Simulation

@@ -10,8 +10,8 @@ from bot.names import name_key
 from bot.service.context import Context
 from bot.service.forecasts.fleet import Lineups
 from bot.service.forecasts.when import Moment, When, class_meant, courses_of, moments
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.boats import Boat
-from bot.service.series.catalogue import CourseSeries
 from bot.service.series.standings import Standings, every_series
 from bot.text import UserError
 

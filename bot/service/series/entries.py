@@ -7,9 +7,9 @@ from math import isclose
 from typing import NamedTuple
 
 from bot.names import name_key
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.combining import how_much_it_says
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 from bot.service.series.redress import order_for_points
 from model.records import Placing, Result, Score
 from model.series import RaceToScore

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.service.programme.catalogue import CourseSeries, catalogue_of
 from bot.service.programme.forerunner import same_series_last_season
 from bot.service.programme.stated import sharing_rules, stated_rule
-from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.discards import Published
 from bot.service.series.entries import entries_of
 from model.records import NonFinishers, Placing, SeriesRules

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Literal
 
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.programme.forerunner import same_series_last_season
 from bot.service.programme.precedents import Precedent, latest_ended
 from bot.service.programme.stated import chosen_length, stated_length, stated_rule
-from bot.service.series.catalogue import CourseSeries
 from bot.service.series.discards import Published, agree, inferred_steps, known_after
 from bot.service.series.published import non_finishers, published_discards
 from model.records import NonFinishers, SeriesRules

@@ -19,12 +19,12 @@ from bot.service.context import Context
 from bot.service.forecasts.fleet import NOTHING_SAID, Lineup, Lineups, lineup_for
 from bot.service.forecasts.forecast import Forecast, forecast_after
 from bot.service.forecasts.when import Moment
+from bot.service.programme.catalogue import CourseSeries, catalogue_of
 from bot.service.programme.course import series_begun
 from bot.service.programme.late_classes import NONE_AWAITED, Awaited
 from bot.service.programme.race_days import races_sailed
 from bot.service.programme.state import State, programme
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries, catalogue_of
 from bot.service.series.rules import Rules
 from bot.service.series.table import Line, SeriesTable, table_after
 from bot.service.series.titles import Simulation, Stakes

@@ -6,7 +6,7 @@ from itertools import count, zip_longest
 from math import inf, isclose
 from typing import Literal, NamedTuple
 
-from bot.service.series.catalogue import CourseSeries
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.series.entries import ROUNDING, Entries, entries_of
 from bot.service.series.rules import rules_after
 from model.records import Placing

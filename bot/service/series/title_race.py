@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 from bot.service.series.standings import Standings
 from model.forecaster import Forecaster, qualifies
 

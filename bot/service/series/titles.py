@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.service.forecasts.fleet import NOTHING_SAID, Lineup
 from bot.service.forecasts.forecast import numbered
-from bot.service.series.catalogue import CourseSeries
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.series.table import SeriesTable
 from bot.workers.once import once
 from model.belief import Belief

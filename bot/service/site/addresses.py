@@ -13,9 +13,9 @@ import re
 from typing import NamedTuple, Self
 
 from bot.names import short_id
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 from model.records import Entry
 
 HOME = "index.html"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.club import ClubResults
 from bot.service.results.publications import own_series_id
-from bot.service.series.catalogue import CourseSeries
 from bot.service.site.addresses import Address, class_id, public_id, race_page
 from bot.service.site.seasons import CourseSeason
 from storage.records import CourseOpening, Listing

@@ -9,10 +9,10 @@ from bot.service.forecasts.fleet import FleetView, fleet_view
 from bot.service.forecasts.forecast import Forecast, forecast_after
 from bot.service.forecasts.upcoming import fleet_before, soonest_race
 from bot.service.forecasts.when import Moment, When, is_in_review
+from bot.service.programme.catalogue import CourseSeries
 from bot.service.programme.next_race import NextRace
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.catalogue import CourseSeries
 from bot.service.series.standings import Standings, every_series, running_all
 from bot.service.site import addresses
 from bot.service.site.folder import digest_of
