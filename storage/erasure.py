@@ -21,6 +21,8 @@ DISCORD_TABLES = (
     "members",
     "intentions",
     "posts",
+    "finales",
+    "watched_series",
     "notices",
     "drafts",
     "follows",
