@@ -22,6 +22,7 @@ class AdminForm(discord.ui.Modal):
     """A form for admins. A subclass gives `submit`, before which rights are checked again."""
 
     in_place = False  # whether the reply replaces the message whose button opened the form
+    server_id: int | None = None  # of the club, as the form may be opened from a direct message
 
     def __init__(self, title: str) -> None:
         super().__init__(title=clip(title, MAX_LABEL), timeout=PATIENCE_SECONDS)
@@ -30,7 +31,9 @@ class AdminForm(discord.ui.Modal):
         raise NotImplementedError
 
     async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
-        await respond(interaction, self.submit, admin=True, in_place=self.in_place)
+        await respond(
+            interaction, self.submit, admin=True, in_place=self.in_place, server_id=self.server_id
+        )
 
 
 class Form(AdminForm):
@@ -72,11 +75,21 @@ def opens_form(command: Callable[Concatenate[Request, P], Awaitable[AdminForm]])
 
     @wraps(command)
     async def callback(interaction: Interaction, /, *args: P.args, **options: P.kwargs) -> None:
-        try:
-            request = await request_for(interaction, admin=True, at_once=True)
-            form = await command(request, *args, **options)
-            await interaction.response.send_modal(form)
-        except Exception as error:
-            await show_error(interaction, error)
+        await open_form(interaction, lambda request: command(request, *args, **options))
 
     return callback
+
+
+async def open_form(
+    interaction: Interaction,
+    make: Callable[[Request], Awaitable[AdminForm]],
+    server_id: int | None = None,
+) -> None:
+    """Show an admin the form that `make` gives, or else what went wrong."""
+    try:
+        request = await request_for(interaction, admin=True, at_once=True, server_id=server_id)
+        form = await make(request)
+        form.server_id = server_id
+        await interaction.response.send_modal(form)
+    except Exception as error:
+        await show_error(interaction, error)

@@ -1,6 +1,7 @@
 """What a command, a button or a form is handed: who asks, their club, and the bot's resources."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import ParamSpec, Protocol, TypeVar
@@ -88,7 +89,7 @@ class Request:
 
     async def refreshed(self) -> "Request":
         """The same request, seeing what has been saved since it began."""
-        return await request_for(self.interaction)
+        return await request_for(self.interaction, server_id=self.context.club.server_id)
 
 
 def voice_for(interaction: Interaction) -> Voice:
@@ -112,19 +113,40 @@ def is_admin(interaction: Interaction, settings: Settings) -> bool:
 
 
 async def request_for(
-    interaction: Interaction, admin: bool = False, at_once: bool = False
+    interaction: Interaction,
+    admin: bool = False,
+    at_once: bool = False,
+    server_id: int | None = None,
 ) -> Request:
-    """The request for an interaction. With `admin`, anyone else is refused.
+    """Return the request for an interaction. With `admin`, anyone else is refused.
 
     `at_once` is for what cannot be deferred. Its results may be a change behind, or none.
+    A direct message belongs to no server, so its buttons name one, and are only for its admins.
     """
-    user = interaction.user
-    if interaction.guild_id is None:  # None would mean the operator's local club
+    server_id = interaction.guild_id or server_id
+    if server_id is None:  # None would mean the operator's local club
         raise UserError("access.server_only")
+    user = interaction.user
     service = interaction.client.resources.service
     actor = Actor(user.name, "discord", user.id)
     patience = PATIENCE_SECONDS if at_once else None
-    context = await service.context(interaction.guild_id, actor, patience)
-    if admin and not is_admin(interaction, context.settings):
+    context = await service.context(server_id, actor, patience)
+    if interaction.guild_id:
+        is_allowed = not admin or is_admin(interaction, context.settings)
+    else:
+        is_allowed = await _is_admin_there(interaction, server_id, context.settings)
+    if not is_allowed:
         raise UserError("access.admin_only")
     return Request(interaction, context, voice_for(interaction))
+
+
+async def _is_admin_there(interaction: Interaction, server_id: int, settings: Settings) -> bool:
+    """Return whether the user of a direct message is, by now, an admin in that server."""
+    guild = interaction.client.get_guild(server_id)
+    if not guild:
+        raise UserError("button.gone")
+    with suppress(discord.NotFound):  # they have left the server
+        member = await guild.fetch_member(interaction.user.id)
+        has_role = settings.role_id is not None and member.get_role(settings.role_id)
+        return member.guild_permissions.manage_guild or bool(has_role)
+    return False

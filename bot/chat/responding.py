@@ -52,11 +52,15 @@ async def respond(
     private: bool = False,
     admin: bool = False,
     in_place: bool = False,
+    server_id: int | None = None,
 ) -> None:
-    """Run a handler and show its reply. With `in_place`, it replaces the message that was used."""
+    """Run a handler and show its reply. With `in_place`, it replaces the message that was used.
+
+    `server_id` is for a button or a form that may be in a direct message.
+    """
     private = private or admin
     progress = Progress()
-    work = asyncio.ensure_future(_rendered(interaction, handler, admin, progress))
+    work = asyncio.ensure_future(_rendered(interaction, handler, admin, server_id, progress))
     if not await done_soon(work):
         await interaction.response.defer(ephemeral=private, thinking=not in_place)
     deferred = interaction.response.is_done()
@@ -109,10 +113,14 @@ async def _show_progress(
 
 
 async def _rendered(
-    interaction: Interaction, handler: Handler[[]], admin: bool, progress: Progress
+    interaction: Interaction,
+    handler: Handler[[]],
+    admin: bool,
+    server_id: int | None,
+    progress: Progress,
 ) -> list[Rendered]:
     progress.watch()
-    request = await request_for(interaction, admin)
+    request = await request_for(interaction, admin, server_id=server_id)
     reply = await handler(request)
     parts = [reply] if isinstance(reply, Card | Message) else reply
     messages = [Message(part) if isinstance(part, Card) else part for part in parts]

@@ -7,7 +7,7 @@ from typing import Any, Self
 import discord
 from discord.ui import Button, DynamicItem, Select
 
-from bot.chat.forms import AdminForm, opens_form
+from bot.chat.forms import AdminForm, open_form
 from bot.chat.messages import MAX_BUTTON_LABEL, MAX_CHOICE
 from bot.chat.request import Request
 from bot.chat.responding import Reply, respond
@@ -19,6 +19,12 @@ def _parts_of(item: DynamicItem[Any]) -> dict[str, str]:
     match = item.template.match(item.custom_id)
     assert match  # discord.py refuses an id that does not fit
     return match.groupdict()
+
+
+def _server_in(item: DynamicItem[Any]) -> int | None:
+    """Return the server that an id names in a group `server`, as those in direct messages must."""
+    match = item.template.match(item.custom_id)
+    return int(match["server"]) if match and "server" in match.groupdict() else None
 
 
 class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
@@ -54,7 +60,12 @@ class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         await respond(
-            interaction, self.press, private=True, admin=self.admin, in_place=self.in_place
+            interaction,
+            self.press,
+            private=True,
+            admin=self.admin,
+            in_place=self.in_place,
+            server_id=_server_in(self),
         )
 
 
@@ -65,7 +76,7 @@ class FormButton(LastingButton, template=r"(?!)"):
         raise NotImplementedError
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        await opens_form(self.form)(interaction)
+        await open_form(interaction, self.form, _server_in(self))
 
 
 class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
@@ -125,5 +136,10 @@ class LastingMenu(DynamicItem[Select[Any]], template=r"(?!)"):
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         await respond(
-            interaction, self.choose, private=True, admin=self.admin, in_place=self.in_place
+            interaction,
+            self.choose,
+            private=True,
+            admin=self.admin,
+            in_place=self.in_place,
+            server_id=_server_in(self),
         )
