@@ -1,6 +1,7 @@
 """Which of a table's columns are races. Headings alone cannot always tell, but the cells can."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
@@ -190,17 +191,20 @@ def _is_a_subtotal(rows: Sequence[Row], at: int, names: int) -> bool:
 def _pair_places_with_points(header: Header, rows: Sequence[Row]) -> None:
     """Make one race of two columns that have the same heading and hold its places and its points.
 
-    A table headed `1.Wf, 1.Wf, 2.Wf, 2.Wf` has two races. But `13/5, 13/5` may be two races on one
-    day, so most of the pairs must also put the boats in the same order.
+    A table headed `R1, R1, R2, R2` or `R1, R2, R1, R2` has two races. But `13/5, 13/5` may be two
+    races on one day, so most of the pairs must also put the boats in the same order.
     """
-    pairs = [(at, at + 1) for at, race in header.races.items() if header.races.get(at + 1) == race]
+    under_heading = defaultdict(list)
+    for at, race in header.races.items():
+        under_heading[race].append(at)
+    pairs = [columns for columns in under_heading.values() if len(columns) == 2]
     is_labelled = all(header.races[first][0] for first, _ in pairs)
     agreeing = sum(_in_the_same_order(rows, *pair) for pair in pairs)
     if agreeing * 2 <= len(pairs) or (not is_labelled and agreeing < 2):
         return
     for pair in pairs:
         places, points = sorted(pair, key=lambda at: -_count_places(rows, at))
-        header.races.pop(places, None)
+        del header.races[places]
         header.places_beside[points] = places
 
 

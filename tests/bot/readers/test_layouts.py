@@ -27,6 +27,10 @@ def test_the_places_give_the_order_and_the_points_are_kept(rows, points):
     assert [result.points for result in races(source)[0].results] == points
 
 
+def test_all_the_places_may_come_before_all_the_points():
+    assert orders(read("Boat,R1,R2,R1,R2 / A,1,2,0,3 / B,2,1,3,0")) == ["A B", "B A"]
+
+
 def test_two_races_under_one_date_stay_two():
     grid = "Boat,6/5/26,6/5/26,13/5/26,13/5/26 / A,1,1,1,3 / B,2,2,2,2 / C,3,3,3,1"
     assert orders(read(grid)) == ["A B C", "A B C", "A B C", "C B A"]
