@@ -87,6 +87,9 @@ class Listing:
     author: Author = "file"
     # The entries that have DNC here, though an earlier edition gave them a result.
     withdrawn: tuple[str, ...] = ()
+    # Entries and their classes, if the race has no times and its places run across the classes.
+    # Its results then have no class, since a result's place is within its class.
+    classes: tuple[tuple[str, str], ...] = ()
     includes_edits: bool = False  # it is the race as format 2 held it, with admins' edits in it
 
     @property

@@ -90,6 +90,7 @@ class SourceResult(NamedTuple):
     boat_class: str = ""
     points: float | None = None  # as published in this series; positive even if written -4
     discarded: bool = False
+    listed_class: str = ""  # instead of `boat_class`, where untimed places run across the classes
 
     @property
     def finished(self) -> bool:

@@ -225,8 +225,11 @@ def _by_class_where_needed(header: Header, starts: list[_Start]) -> list[_Start]
             if not all(result.seconds for result in finishers):
                 race.fault = Fault("classes_need_times", race.row or 0)
         elif len({r.boat_class for r in finishers}) > 1 and not all(r.seconds for r in finishers):
-            # The places run across the classes, so these are only boat types.
-            race.results = [result._replace(boat_class="") for result in race.results]
+            # The places run across the classes, so the race is ordered as if it had none.
+            race.results = [
+                result._replace(boat_class="", listed_class=result.boat_class)
+                for result in race.results
+            ]
     return starts
 
 

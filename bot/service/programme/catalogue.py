@@ -73,6 +73,28 @@ class CourseSeries:
         member = self.members.get(race.id)
         return (member.label if member else "") or race.label
 
+    def classes_for_untimed(self, race: RaceSheet) -> dict[str, str]:
+        """Return each boat's class in a race whose results have none. Other races give {}.
+
+        Such a race has places across the whole fleet and no times. A boat is in the class that the
+        file listed for her, or else in the one that she has in the series' other races.
+        """
+        if any(line.boat_class for line in race.race.results):
+            return {}
+        listed = {
+            self.course.boat_names.get(entry): name
+            for listing in self.course.sources[race.id].listings
+            for entry, name in listing.classes
+        }
+        found = {boat: listed.get(boat) or self.latest_classes.get(boat) for boat in race.results}
+        return {boat: name for boat, name in found.items() if name}
+
+    @once
+    def latest_classes(self) -> dict[str, str]:
+        """Return each boat's class in the last of the series' races that gives her one."""
+        lines = (item for race in self.races for item in race.results.items())
+        return {boat: line.boat_class for boat, line in lines if line.boat_class}
+
 
 class Catalogue:
     """A course's series. A season's are put together when they are first asked for."""
@@ -158,8 +180,11 @@ def _class_tables(whole: CourseSeries) -> list[CourseSeries]:
     """For results that name two or more classes, and have no series for each."""
     names: dict[str, str] = {}
     races: dict[str, list[RaceSheet]] = defaultdict(list)
+    if not whole.latest_classes:
+        return []  # where no race has times, a `Class` column is taken for the types of boat
     for race in whole.races:
         in_race = {line.boat_class for line in race.race.results} - {""}
+        in_race = in_race or set(whole.classes_for_untimed(race).values())
         for key, name in {name_key(name): name for name in sorted(in_race)}.items():
             names.setdefault(key, name)
             races[key].append(race)

@@ -88,6 +88,10 @@ class Entries:
         if not series.whole:
             return []
         if not series.is_stored:
+            if classes := series.whole.classes_for_untimed(race):
+                own = name_key(series.record.boat_class)
+                keys = {boat: name_key(name) for boat, name in classes.items()}
+                return [entry for entry in scores if keys.get(self._boat_of[entry].name) != own]
             return [entry for entry in scores if not self._is_in_class(race, entry, unsaid=False)]
         unscored = [
             entry

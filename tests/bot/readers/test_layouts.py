@@ -116,3 +116,32 @@ async def test_a_series_that_was_saved_with_its_clubs_name_goes_on(club):
     above = "<h2>Bay Club</h2><h3>Class A</h3><p>11 May 2026</p>"
     await club.load(grid_page("Lantern Series", ["Place,Boat", "1,Coot", "2,Auk"], above))
     assert [count for _, count in await club.series()] == [2]
+
+
+async def test_a_race_without_times_counts_in_each_class(club, data):
+    await club.load(data / "layouts/untimed-class.csv", course="Bay")
+    assert await table(club, "Blue") == "1 Brant 2, 2 Diver 4"
+    assert await table(club, "Red") == "1 Auk 2, 2 Coot 4"
+
+
+TIMED = """Date,Class,Boat,Corrected
+2026-05-09,Red,Auk,1:02:00
+2026-05-09,Blue,Brant,1:01:00
+2026-05-09,Blue,Diver,1:03:00"""
+
+
+async def test_a_boat_that_sailed_only_the_untimed_race_is_in_its_class(club):
+    rows = ["Blue,Eider,1", "Red,Auk,2", "Blue,Brant,3", "Blue,Diver,4"]
+    untimed = "\n".join(["Date,Class,Boat,Place", *(f"2026-05-02,{row}" for row in rows)])
+    await club.load(untimed, course="Bay")
+    await club.load(TIMED, course="Bay")
+    assert await table(club, "Blue") == "1 Brant 3, 2 Eider 5, 3 Diver 5"
+    await club.edit("2026-05-02", "Eider", code="DSQ")
+    assert (await club.orders())[0] == "Auk Brant Diver"
+    assert await table(club, "Blue") == "1 Brant 2, 2 Diver 4, 3 Eider 8"
+
+
+async def test_a_pasted_race_counts_in_the_classes_that_its_boats_have(club):
+    await club.load(TIMED, course="Bay")
+    await club.load(typed="Diver\nAuk\nBrant", course="Bay", date="2026-05-16")
+    assert await table(club, "Blue") == "1 Diver 3, 2 Brant 3"

@@ -51,6 +51,7 @@ def list_series(
                 published=dated.published,
                 publisher_ids=(race.publisher_id,) if race.publisher_id else (),
                 author="paste" if source.typed else "file",
+                classes=_listed_classes(dated, entries),
             )
             listings.append(listing)
         listed.append(ListedSeries(series, listings))
@@ -64,3 +65,9 @@ def _scores(dated: DatedRace, results: Sequence[Result], entries: EntryList) -> 
     if all(score.points is None for score in scores.values()):
         return ()
     return tuple(scores[line.entry_id] for line in results)
+
+
+def _listed_classes(dated: DatedRace, entries: EntryList) -> tuple[tuple[str, str], ...]:
+    """Return each entry's id and class, if the race's places run across classes without times."""
+    rows = (row for row in dated.as_read.results if row.listed_class)
+    return tuple(sorted((entries.entry_of[row.entrant].id, row.listed_class) for row in rows))
