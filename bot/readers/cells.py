@@ -59,8 +59,6 @@ _SIZE_OF_PENALTY = re.compile(r"(?<=[^\W\d]) ?\([\d.]+ ?(?:%|pts?)\)")
 _PER_CENT = re.compile(r"^([(\[-]?[\d.,]+) ?%")
 # The old low-point system gives the winner `¾`.
 _QUARTERS = re.compile(r"(\d*) ?([¼½¾])")
-# A number that a spreadsheet has saved as `1.2E+01`.
-_EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[eE][+-]0?\d")
 _SEASON = re.compile(r"([12])[ ,.]?([09]\d\d)(?:[.,]0+| ?[/–-] ?(\d\d|\d{4}))?")
 _WORD = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|\.? ?plads)\b|^t(?=\d)", re.IGNORECASE)
@@ -164,8 +162,6 @@ def read_mark(text: str) -> tuple[float | None, str]:
     """
     if is_empty(text):
         return None, ""
-    if _EXPONENT.fullmatch(text):
-        return abs(_decimal(text)), ""
     text = _PER_CENT.sub(r"\1", _FOOTNOTE.sub("", _SIZE_OF_PENALTY.sub("", text)))
     text = _QUARTERS.sub(lambda found: str(int(found[1] or 0) + numeric(found[2])), text)
     text = _ORDINAL.sub("", _TIE_WORD.sub("", _DISCARD_WORD.sub("", text)))
