@@ -5,7 +5,7 @@ import pytest
 
 from bot.service.forecasts import accuracy
 from model import forecaster_for
-from tests.support.chat import labels_of, text_of
+from tests.support.chat import labels_of, last_message, text_of
 from tests.support.club import weeks
 
 ECHO = "Cruisers 3 ECHO"
@@ -82,7 +82,7 @@ async def test_one_who_is_no_longer_an_admin_cannot_switch(chat, server, offer):
     member = await chat.bot.get_guild(server.guild.id).fetch_member(server.admin.id)
     await member.edit(roles=[])
     pressed = await server.admin.user.click(offer, label="Remember last season")
-    assert "for admins" in text_of(pressed.followups[-1])
+    assert "for admins" in text_of(last_message(pressed))
     assert "Too early" in await server.ask("fleet")
 
 
