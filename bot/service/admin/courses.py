@@ -53,7 +53,7 @@ def merge(context: Context, typed: str, typed_into: str) -> Proposal[Text]:
     # Stating `into` again keeps it if the upload that opened it is undone.
     opening = context.results.ledger.opening(into.id)
     merging: list[Record] = [opening, CourseMerge(course.id, into.id)]
-    shared = list(shared_races_and_series(course, into, context.after(merging).by_id[into.id]))
+    shared = shared_races_and_series(course, into, context.after(merging).by_id[into.id])
     doubles = sum(isinstance(each, RaceMerge) for each in shared)
     answer = Text("course.merged", course=course.name, name=into.name, doubles=doubles)
     return Proposal("merge", f"{course.name} → {into.name}", [*merging, *shared], answer)

@@ -1,14 +1,19 @@
-"""Merging two courses: one's listings are matched against the other's, as an upload's would be."""
+"""Finding the races and series that two courses have in common, when an admin merges them.
+
+One course's listings are matched against the other's, as an upload's would be.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 
+from bot.names import name_key
 from bot.service.importing.matching.incoming import Incoming
 from bot.service.importing.matching.known_races import KnownRaces
 from bot.service.importing.matching.which_race import Matching
 from bot.service.importing.matching.which_series import which_publication
 from bot.service.results.club import ClubResults, CourseResults
+from model.records import Series
 from storage.decisions import CourseMerge, RaceMerge, SeriesMerge, SeriesRef
 from storage.ledger import Ledger, Record
 from storage.records import CourseOpening, Edition, Listing
@@ -16,35 +21,78 @@ from storage.records import CourseOpening, Edition, Listing
 
 def shared_races_and_series(
     course: CourseResults, into: CourseResults, merged: CourseResults
-) -> Iterator[RaceMerge | SeriesMerge]:
-    """`merged` is the two as one, which tells the boats that both have.
+) -> list[RaceMerge | SeriesMerge]:
+    """Return the decisions that make one of each race and each series that both courses have.
 
-    The admin has said that the courses are one, so a race in doubt is the same if it is alike.
+    `merged` is the two courses as one, before any such decision. It shows the boats that both have.
     """
     boat_of = merged.roster.boat_of
     known = KnownRaces.standing(into, boat_of)
-    moved: dict[str, str] = {}
+    races: dict[str, str] = {}  # the id in `into`, by the id in `course`
+    publications: dict[str, str] = {}  # likewise
     for publication_id, incoming in _as_incoming(course):
-        others = set(moved.values()) - {moved.get(each.race_id) for each in incoming.listings}
-        matching = Matching(incoming, known, others)
+        own = {races.get(listing.race_id) for listing in incoming.listings}
+        matching = Matching(incoming, known, set(races.values()) - own)
         for pair in matching.doubts():
-            if pair.is_alike:
+            if pair.is_alike:  # the admin has said that the courses are one, so nobody is asked
                 matching.accept(pair)
         for race_id, race in matching.found.items():
-            if race_id not in moved:
-                moved[race_id] = race.id
-                yield RaceMerge(race_id, race.id)
-        same = (
-            which_publication(into, incoming, matching.found, boat_of) if publication_id else None
-        )
-        if same and matching.found:
-            yield SeriesMerge(SeriesRef(course.id, publication_id), SeriesRef(into.id, same.id))
+            races.setdefault(race_id, race.id)
+        if not publication_id or not matching.found:
+            continue
+        if same := which_publication(into, incoming, matching.found, boat_of):
+            publications[publication_id] = same.id
+    publications |= _series_of_one_title(course, into, merged, publications)
+    return [
+        *(RaceMerge(race_id, into_id) for race_id, into_id in races.items()),
+        *(
+            SeriesMerge(SeriesRef(course.id, ours), SeriesRef(into.id, theirs))
+            for ours, theirs in publications.items()
+        ),
+    ]
+
+
+def _series_of_one_title(
+    course: CourseResults, into: CourseResults, merged: CourseResults, paired: Mapping[str, str]
+) -> dict[str, str]:
+    """Return the id of each series of `course` that has a namesake in `into`, with that one's id.
+
+    They need not share a race: a scorer may have retitled the fleet halfway through the series.
+    Series with a publication that is already `paired` are left out.
+    """
+    ours = _titled_series(course, leaving_out=set(paired))
+    theirs = _titled_series(into, leaving_out=set(paired.values()))
+
+    def is_namesake(series: Series, other: Series) -> bool:
+        """Return whether two series have the same title, season and class."""
+        titles = {name_key(series.name), *series.titles} & {name_key(other.name), *other.titles}
+        seasons = {merged.series[merged.series_of[each.id]].season for each in (series, other)}
+        same_class = name_key(series.boat_class) == name_key(other.boat_class)
+        return bool(titles - {""}) and len(seasons) == 1 and same_class
+
+    # A page may score an overall result and its divisions under one title. Each joins the one
+    # that has its name, or else the one that came at the same turn.
+    candidates = [(a, b) for a in ours for b in theirs if is_namesake(a, b)]
+    candidates.sort(key=lambda pair: name_key(pair[0].name) != name_key(pair[1].name))
+    pairs: dict[str, str] = {}
+    for series, other in candidates:
+        if series.id not in pairs and other.id not in pairs.values():
+            pairs[series.id] = other.id
+    return pairs
+
+
+def _titled_series(course: CourseResults, leaving_out: Set[str]) -> list[Series]:
+    """Return the course's published series, but for those with one of these publications."""
+    left_out = {course.series_of[publication_id] for publication_id in leaving_out}
+    published = (series for series in course.series.values() if series.id in course.publications)
+    return [series for series in published if not series.is_own and series.id not in left_out]
 
 
 def shared_since(before: ClubResults, after: ClubResults) -> dict[int, list[Record]]:
-    """What a redo would double: races that a merge of courses has not compared.
+    """Return the decisions that keep a redo from doubling a race or a series of merged courses.
 
-    By the merge's change, to which they belong, so that undoing it parts them again.
+    An admin may undo a merge, upload a race to both courses, and then redo the merge, which has
+    never seen that race. The decisions are by the merge's change, so undoing it parts them again.
     """
     found: dict[int, list[Record]] = {}
     stood = list(before.ledger.of_kind(CourseMerge))
@@ -55,7 +103,16 @@ def shared_since(before: ClubResults, after: ClubResults) -> dict[int, list[Reco
         merged = after.by_id.get(after.families.course_ids.now(merge.into_id))
         if not merged:
             continue
-        unseen = merged.sources.keys() - (before.races.keys() if merge in stood else ())
+        unseen = merged.sources.keys() | merged.publications.keys()
+        if merge in stood:  # so it is an upload that is redone
+            unseen -= before.races.keys()
+            # One that was made after the merge was matched against both courses at the time.
+            unseen -= {
+                publication.id
+                for publication in merged.publications.values()
+                if publication.id in before.families.publication_ids
+                or publication.editions[0].first > statement.number
+            }
         if not unseen:
             continue
         apart = ClubResults(_without_merge(after.ledger, statement.change_id), earlier=before)
@@ -63,36 +120,49 @@ def shared_since(before: ClubResults, after: ClubResults) -> dict[int, list[Reco
         into = apart.by_id.get(apart.families.course_ids.now(merge.into_id))
         if course and into and course is not into:
             shared = shared_races_and_series(course, into, merged)
-            found[statement.change_id] = _news(list(shared), after, unseen)
+            found[statement.change_id] = _not_yet_decided(shared, after, unseen)
     return {change_id: records for change_id, records in found.items() if records}
 
 
 def _without_merge(ledger: Ledger, change_id: int) -> Ledger:
+    """Return the ledger as it would be if this change, a merge of courses, were undone."""
     standing = {
-        key: each
-        for key, each in ledger.standing.items()
-        if each.change_id != change_id or isinstance(each.record, CourseOpening)
+        key: statement
+        for key, statement in ledger.standing.items()
+        if statement.change_id != change_id or isinstance(statement.record, CourseOpening)
     }
     return replace(ledger, standing=standing)
 
 
-def _news(
+def _not_yet_decided(
     shared: Sequence[RaceMerge | SeriesMerge], results: ClubResults, unseen: Set[str]
 ) -> list[Record]:
-    now = results.families.race_ids.now
+    """Return those of the decisions that `results` lack, and that concern something `unseen`.
+
+    `unseen` holds the ids of the races and publications that the merge has not compared.
+    """
+    id_now = results.families.race_ids.now
     races = [
-        each
-        for each in shared
-        if isinstance(each, RaceMerge) and now(each.race_id) != now(each.into_id)
-        if unseen & {each.race_id, each.into_id}
+        merge
+        for merge in shared
+        if isinstance(merge, RaceMerge) and id_now(merge.race_id) != id_now(merge.into_id)
+        if unseen & {merge.race_id, merge.into_id}
     ]
     stated = list(results.ledger.of_kind(SeriesMerge))
-    series = [each for each in shared if isinstance(each, SeriesMerge) and each not in stated]
-    return [*races, *series] if races else []
+    series = [
+        merge
+        for merge in shared
+        if isinstance(merge, SeriesMerge) and merge not in stated
+        if races or unseen & {merge.series.publication_id, merge.into.publication_id}
+    ]
+    return [*races, *series]
 
 
 def _as_incoming(course: CourseResults) -> Iterator[tuple[str, Incoming]]:
-    """Each publication, and each season's bare results."""
+    """Yield each publication's id, with its races as if they were being uploaded.
+
+    Each season's races that are in no publication come likewise, with an empty id.
+    """
     parts: dict[tuple[str, int], dict[str, Listing]] = defaultdict(dict)
     for race_id, sources in course.sources.items():
         for listing in sources.listings:
@@ -101,5 +171,5 @@ def _as_incoming(course: CourseResults) -> Iterator[tuple[str, Incoming]]:
             parts[part][race_id] = listing
     for (key, _), listings in parts.items():
         edition = course.publications[key].latest if key else Edition("", 0, course.id, "", "")
-        # The fleets' titles are why they were two courses.
+        # The fleets' titles are why they were two courses, so those are not compared.
         yield key, Incoming(replace(edition, fleet=""), list(listings.values()), is_page=bool(key))
