@@ -13,16 +13,16 @@ from tests.support.series import standings, table
 # Release 0.2.0's `digest_of` each club: as stored, and then after each undo.
 AS_RELEASED = {
     "2-every-change.sql": (
-        "ed43b936 3040a88c 224626be d8754af6 9d61653e 3e6e46fc db646760 524de593 1f375a4e "
-        "fe429ea1 d5d051f1 9d2b6fad 9d2b6fad 5bba152a de36b67e f3a4abe2 6776d888 ebc8967a "
-        "ca9fb53c e2c992f6 "
+        "69eba17c 329b4434 1683ce7a 2c898046 b97a4ad1 d8d4f193 440a3712 dd0a2961 5b485147 "
+        "76441482 728f3191 728f3191 728f3191 12aeb561 c17fe9ac 02821f69 daa895a9 0d087309 "
+        "f1591ec4 8e3bdc0f "
     ),
     "databases/format-1.sql": (
-        "bc799b02 81a42acd 81a42acd 60298b0a 01620eb8 1647b525 58a8aa60 e2c992f6 "
+        "425f0f6c c76f73d6 c76f73d6 624f5118 0c5e5a0b e59c9046 1d7c0c01 8e3bdc0f "
     ),
     "databases/format-2.sql": (
-        "6d959205 bc0acbf0 3022a61c 1e9e3475 1e9e3475 66fb2b6e 7caa4045 e591503e 263da805 "
-        "a64c67c9 736cb492 53f4edcc 398ec8b3 e2c992f6 "
+        "0613ff69 7ea7459d b52f1019 809e0bb8 809e0bb8 cb22ea06 0e15fee6 025f22cb a154b964 "
+        "31c8c69c 587f4427 7605ef7d 08abbe0d 8e3bdc0f "
     ),
 }
 

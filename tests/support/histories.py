@@ -120,11 +120,15 @@ async def as_seen(club):
 
 
 async def digest_of(club):
-    """Of the export, the tables, and the odds between each course's two latest winners."""
+    """Of the export, the tables, and the odds between each course's two latest winners.
+
+    The export's last column is left out: earlier releases stated too little about discards.
+    """
+    seen = await as_seen(club)
+    seen["export"] = [row.rpartition(",")[0] for row in seen["export"].splitlines()]
     odds = []
     for name, course in (await club.context()).results.courses.items():
         boats = list(course.races[-1].places)[:2]
         matchups = await club.odds(*boats, course=name) if len(boats) == 2 else []
         odds += [each.chance and round(each.chance.probability, 6) for each in matchups]
-    seen = json.dumps([await as_seen(club), odds], sort_keys=True)
-    return hashlib.sha256(seen.encode()).hexdigest()[:8]
+    return hashlib.sha256(json.dumps([seen, odds], sort_keys=True).encode()).hexdigest()[:8]

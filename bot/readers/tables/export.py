@@ -22,6 +22,7 @@ EXPORT_COLUMNS = (
     *RESULT_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards",
 )  # fmt: skip
 WORKED_OUT = "auto"  # in place of points, for a boat that its series scores under Appendix A
+NOT_SCORED = "none"  # likewise, for a result that its series leaves out and may seem to have
 _ROLES = {heading_key(name): name for name in EXPORT_COLUMNS}
 _RACE = ("season", "course", "date", "race", "start", "series")
 _BAR = re.compile(r"(?:^| )\|(?= |$)")
@@ -54,7 +55,7 @@ class _Scored(NamedTuple):
     """
 
     race: SourceRace
-    points: list[dict[int, float | None]]
+    points: list[dict[int, float | str]]
     series: list[SourceSeries]
 
 
@@ -100,19 +101,20 @@ def _share_out(scored: Sequence[_Scored]) -> list[SourceSeries]:
         for race, points, series in scored
         for result, own in zip(race.results, points, strict=True)
         for at in own
-        if at < len(series) and own[at] is not None
+        if at < len(series) and isinstance(own[at], float)
     }
     bare: dict[str, SourceSeries] = {}
     for race, points, in_series in scored:
         for at, series in enumerate(in_series):
-            results = [
-                result._replace(points=own.get(at))
-                for result, own in zip(race.results, points, strict=True)
-                if at in own
-                or goes_without_saying(
-                    result.code, (id(series), result.entrant.team) in with_points
-                )
-            ]
+            results = []
+            for result, own in zip(race.results, points, strict=True):
+                has_other_points = (id(series), result.entrant.team) in with_points
+                unsaid = WORKED_OUT if goes_without_saying(result.code, has_other_points) else None
+                worth = own.get(at, unsaid)
+                if isinstance(worth, float):
+                    results.append(result._replace(points=worth))
+                elif worth == WORKED_OUT:
+                    results.append(result)
             has_cells = any(at in own for own in points)
             series.races.append(replace(race, results=results if has_cells else race.results))
         if all(len(series.races[-1].results) < len(race.results) for series in in_series):
@@ -156,13 +158,16 @@ def _number(text: str) -> float | None:
     return number
 
 
-def _points(text: str) -> dict[int, float | None]:
+def _points(text: str) -> dict[int, float | str]:
     """Return a boat's points by the index of each series, from a cell such as `3 | auto`.
 
-    `auto` gives None, as the points are then worked out. A series whose part is blank is left out.
+    The words `auto` and `none` stay as they are. A series whose part is blank is left out.
     """
-    parts = enumerate(_parts(text))
-    return {at: None if part == WORKED_OUT else _number(part) for at, part in parts if part}
+    return {
+        at: part if part in (WORKED_OUT, NOT_SCORED) else _number(part) or 0.0
+        for at, part in enumerate(_parts(text))
+        if part
+    }
 
 
 def _seconds(text: str) -> float | None:

@@ -8,13 +8,16 @@ from operator import attrgetter
 
 from bot.readers.cells import THOUSANDS, as_spreadsheet_text
 from bot.readers.source import MAX_EXPORT_ROWS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
-from bot.readers.tables.export import EXPORT_COLUMNS, WORKED_OUT, goes_without_saying
+from bot.readers.tables.export import EXPORT_COLUMNS, NOT_SCORED, WORKED_OUT, goes_without_saying
 from bot.service.admin.results import stored_races
 from bot.service.context import Context
+from bot.service.programme.catalogue import CourseSeries, catalogue_of
 from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.combining import by_boat
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.discards import in_force
+from bot.service.series.discards import in_force, inferred_steps
+from bot.service.series.published import published_discards
+from bot.service.series.table import table_after
 from bot.text import UserError
 from bot.workers.progress import step
 from model.records import Result, Score, Series, SeriesRace
@@ -51,7 +54,7 @@ def _counting(context: Context, course: str | None, season: int | None) -> list[
 
 
 def _parts(results: ClubResults, races: Sequence[RaceSheet]) -> Iterator[tuple[str, bytes]]:
-    series = (_series_of(results.by_id[race.course.id], race) for race in races)
+    series = (_series_of(results, race) for race in races)
     rows = sum(
         len(race.results) * (len(each) or 1) for race, each in zip(races, series, strict=True)
     )
@@ -76,18 +79,19 @@ def _halves(races: Sequence[RaceSheet]) -> list[list[RaceSheet]]:
 
 
 def _csv_of(results: ClubResults, races: Sequence[RaceSheet]) -> str:
-    rows = (row for sheet in races for row in _rows(results.by_id[sheet.course.id], sheet))
+    rows = (row for sheet in races for row in _rows(results, sheet))
     with step("progress.exporting"):
         return as_csv(rows, EXPORT_COLUMNS)
 
 
-def _series_of(course: CourseResults, sheet: RaceSheet) -> list[Series]:
+def _series_of(results: ClubResults, sheet: RaceSheet) -> list[Series]:
     """Those that the race counts in. The course's own is left out unless it says something."""
+    course = results.by_id[sheet.course.id]
     found = [course.series[member.series_id] for member in course.memberships[sheet.id]]
     own = course.own_series(sheet.season)
     is_in_own = all(series.boat_class for series in found)
     has_points = any(each.points is not None for each in sheet.race.corrections)
-    if is_in_own and own not in found and (own.name or _scoring(own) or has_points):
+    if is_in_own and own not in found and (own.name or _scoring(results, own) or has_points):
         found.append(own)
     return sorted(found, key=lambda series: series.name)
 
@@ -101,10 +105,11 @@ def _member(course: CourseResults, series: Series, sheet: RaceSheet) -> SeriesRa
     return SeriesRace(series.id, sheet.id, sheet.label, scores, tuple(sheet.results.values()))
 
 
-def _rows(course: CourseResults, sheet: RaceSheet) -> Iterator[Sequence[object]]:
-    series = _series_of(course, sheet)
+def _rows(results: ClubResults, sheet: RaceSheet) -> Iterator[Sequence[object]]:
+    course = results.by_id[sheet.course.id]
+    series = _series_of(results, sheet)
     names = _joined(each.name for each in series)
-    scorings = _joined(map(_scoring, series))
+    scorings = _joined(_scoring(results, each) for each in series)
     members = [_member(course, each, sheet) for each in series]
     scored = [by_boat(each.results, course.boat_names) for each in members]
     # A series may go on listing a boat that another source has replaced in the race.
@@ -132,39 +137,76 @@ def _points(
     scored: Mapping[str, Result],
     every_line: Mapping[str, Result],
 ) -> dict[str, str]:
-    """One series' cells, by boat. They are all empty if it has every boat and gives no points."""
+    """Return one series' `points` cells for a race, by boat. A boat that is left out has none.
+
+    `scored` are the series' lines in the race, and `every_line` those of all the race's rows.
+    """
     points = {boat: member.scores[line.entry_id].points for boat, line in scored.items()}
     if len(points) == len(every_line) and all(each is None for each in points.values()):
         return {}
     cells = {boat: f"{each:g}" for boat, each in points.items() if each is not None}
-    for boat in points.keys() - cells.keys():
-        with_points = course.worked_out(_boats_with_points, member.series_id)
-        if not (cells and goes_without_saying(every_line[boat].code, boat in with_points)):
+    has_points = bool(cells)
+    with_points = course.worked_out(_boats_with_points, member.series_id)
+    for boat in every_line.keys() - cells.keys():
+        is_taken_as_scored = goes_without_saying(every_line[boat].code, boat in with_points)
+        if boat in scored and not (has_points and is_taken_as_scored):
             cells[boat] = WORKED_OUT
+        elif boat not in scored and is_taken_as_scored:
+            cells[boat] = NOT_SCORED
     return cells
 
 
 def _boats_with_points(course: CourseResults, series_id: str) -> set[str]:
-    scores = (
-        each for race in course.members.get(series_id, {}).values() for each in race.scores.items()
-    )
-    return {course.boat_names[entry] for entry, score in scores if score.points is not None}
+    """Return the boats that a series gives points in any race that is not void."""
+    return {
+        course.boat_names[entry_id]
+        for race_id, member in course.members.get(series_id, {}).items()
+        if not course.sources[race_id].race.void
+        for entry_id, score in member.scores.items()
+        if score.points is not None
+    }
 
 
-def _scoring(series: Series) -> str:
-    """As in `2`, `from 6 9 12` or `none`, then `high` and `starters` where they apply."""
+def _scoring(results: ClubResults, series: Series) -> str:
+    """Return a series' `discards` cell: `2`, `from 6 9 12` or `none`, then `high` or `starters`."""
     steps = series.chosen.discards_from
     if steps is None:
         steps = series.listed.discards_from or None
-    sailed = max(series.discards, default=0)
-    discards = str(series.discards.get(sailed, ""))
+    discards = _discards_in_force(results, series, steps)
     if steps is not None:
-        if series.discards.get(sailed) == in_force(steps, sailed):
-            discards = ""
         discards += f" from {' '.join(map(str, steps))}" if steps else " none"
     high = "high" if series.high_points else ""
     starters = "starters" if series.chosen.non_finishers == "starters" else ""
     return " ".join(filter(None, (discards.strip(), high, starters)))
+
+
+def _discards_in_force(results: ClubResults, series: Series, steps: Sequence[int] | None) -> str:
+    """Return how many discards the series' table has now, unless that is unknown or `steps` say it.
+
+    It is not always the number that was published. A page's 2 discards after 8 races may be 1 once
+    a race is void, and an export has neither that race nor the page's ranks to show it.
+    """
+    catalogue = catalogue_of(results, results.by_id[series.course_id])
+    # A void may have taken away all of its races in the season in which it began.
+    seasons = (series.season, series.season + 1)
+    scored = (each for season in seasons for each in catalogue.starting_in(season))
+    found = next((each for each in scored if each.id == series.id), None)
+    if not found:
+        return ""
+    races, discards = _races_and_discards(found)
+    if steps is None and found.classes and found.classes[0].is_stored:
+        # A course's table of all its classes goes by the discards of the first of them.
+        steps = inferred_steps(dict([_races_and_discards(found.classes[0])]), races)
+    if steps is not None:
+        return "" if discards == in_force(steps, races) else str(discards)
+    has_a_rule = table_after(found, len(found.races)).rules.steps_from != "unknown"
+    return str(discards) if has_a_rule or published_discards(found) else ""
+
+
+def _races_and_discards(series: CourseSeries) -> tuple[int, int]:
+    """Return how many races a series' latest table scores, and how many of them it discards."""
+    table = table_after(series, len(series.races))
+    return table.scoring.scored_races, table.discards
 
 
 def _seconds(line: Result) -> str:

@@ -8,6 +8,8 @@ import pytest
 from bot.service.admin import boats, undoing
 from bot.service.admin.export import as_csv
 from bot.service.context import Service
+from bot.service.forecasts.when import Moment
+from bot.service.series.standings import every_series
 from bot.text import UserError
 from tests.support.club import Club, in_every_language
 from tests.support.histories import DAYS, as_seen, change_something, tables_of
@@ -46,17 +48,30 @@ async def random_history(club, dice, steps):
 
 
 async def beyond_an_export(club):
-    """An export has one row for a boat in a race, and so no second line or second result."""
-    names = set()
-    for course in (await club.context()).results.courses.values():
-        for race in course.races:
-            for member in course.memberships[race.id]:
-                own = {course.boat_names[line.entry_id]: line.code for line in member.results}
-                codes = {boat: line.code for boat, line in race.results.items() if boat in own}
-                if len(own) < len(member.results) or not codes.items() <= own.items():
-                    series = course.series[member.series_id]
-                    names.add(f"{course.name} {series.season} {series.name or course.name}")
-    return names
+    """The tables that need more than an export's one row for a boat in a race."""
+    context = await club.context()
+    return {
+        f"{course.name} {season} {standings.name}"
+        for course in context.results.courses.values()
+        for season in {race.season for race in course.races}
+        for standings in every_series(context, Moment(course, season, None))
+        if any(line.name != line.boat for line in standings.lines)  # a boat's second line
+        or any(scores_absentees_by_a_finisher(standings, race) for race in standings.series.races)
+    }
+
+
+def scores_absentees_by_a_finisher(standings, race):
+    """Whether boats that the race lacks get the points of a DNC that another source overrules."""
+    member = standings.series.members.get(race.id)
+    if not member or len(member.results) == len(standings.lines):
+        return False
+    names = standings.series.course.boat_names
+    with_dnc = {names[line.entry_id] for line in member.results if line.code == "DNC"}
+    return with_dnc != {
+        boat
+        for boat in (names[line.entry_id] for line in member.results)
+        if boat in race.results and race.results[boat].code == "DNC"
+    }
 
 
 @pytest.mark.parametrize("seed", SEEDS)

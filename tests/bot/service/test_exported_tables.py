@@ -1,0 +1,95 @@
+"""An export gives the same tables, and merged courses have one table for each series."""
+
+import random
+
+import pytest
+
+from bot.service.admin import courses
+from tests.support.club import Club
+from tests.support.histories import DAYS, tables_of
+from tests.support.pages import series_page
+from tests.support.scored_pages import scored_page
+from tests.support.series import reply, standings, table, titled
+
+FLEET = ["Auk", "Brant", "Coot", "Diver"]
+
+
+def races(*orders, first=0):
+    return {
+        f"R{week + 1} - {DAYS[week]}": {boat: 30 + at for at, boat in enumerate(order.split())}
+        for week, order in enumerate(orders, start=first)
+    }
+
+
+async def copy_of(club):
+    await (copy := Club(club.service, 2)).load(await club.export())
+    return copy
+
+
+@pytest.mark.parametrize("earlier_edition", [True, False])
+async def test_an_export_with_a_void_race_has_the_same_leader(club, earlier_edition):
+    orders = ["A B C D", "A B C D", "B C D A", "C A B D"]
+    if earlier_edition:
+        await club.load(scored_page("Summer", {"Bay": races(*orders[:3])}))
+    await club.load(scored_page("Summer", {"Bay": races(*orders)}, discards=1))
+    await club.void("R4")
+    assert await table(club) == "1 B 5, 2 A 6, 3 C 8, 4 D 11"
+    assert await tables_of(await copy_of(club)) == await tables_of(club)
+
+
+async def test_an_export_keeps_discards_that_only_the_published_ranks_show(club, data):
+    await club.load(*(data / "club/manage2sail").glob("stor-*.json"), course="Stor Bane")
+    await club.void("R3")
+    assert (await standings(club)).table.discards > 0
+    assert await tables_of(await copy_of(club)) == await tables_of(club)
+
+
+async def test_an_export_keeps_a_boat_whose_only_points_were_in_a_void_race(club):
+    await club.load(scored_page("Summer", {"Bay": races("A B C", "B A C")}))
+    await club.void("R1")
+    await club.edit("R2", "B", code="DSQ")
+    assert await table(await copy_of(club)) == "1 A 1, 2 C 2, 3 B 4"
+
+
+async def test_a_series_of_a_retitled_fleet_is_one_once_the_courses_are_merged(club):
+    await club.load(scored_page("Summer", {"Bay": races("A B C")}))
+    later = scored_page("Summer", {"Bugt": races("B C A E", "B A C E", first=1)})
+    await club.load(later, fleet_is="Bugt=Bugt")
+    await courses.merge(await club.context(), "Bugt", "Bay")
+    assert await club.series() == [("Summer", 3)]
+    assert await table(club) == "1 B 4, 2 A 6, 3 C 8, 4 E 13"
+    assert "after 1 race" not in await reply(club)
+    await club.undo()
+    assert await club.series() == [("Summer", 1), ("Summer", 2)]
+
+
+async def test_series_of_other_seasons_or_titles_stay_apart_in_a_merge(club):
+    await club.load(titled("Summer", "A B C"))
+    for title, start in (("Summer", "2025-05-07"), ("Autumn", "2026-09-02")):
+        await club.load(titled(title, "B A C", start=start), course="Bugt")
+    await courses.merge(await club.context(), "Bugt", "Bay")
+    assert await club.series() == [("Autumn", 1), ("Summer", 1), ("Summer", 1)]
+
+
+async def test_a_redone_merge_joins_series_that_came_while_it_was_undone(club):
+    await club.load(titled("Spring", "A B C"))
+    await club.load(titled("Summer", "B A C", start="2026-06-03"), course="Bugt")
+    await courses.merge(await club.context(), "Bugt", "Bay")
+    merge = await club.undo()
+    await club.load(titled("Summer", "C A B", start="2026-06-10"), course="Bay")
+    await club.redo(merge.id)
+    assert await club.series() == [("Spring", 1), ("Summer", 2)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_any_two_parts_of_a_series_are_one_after_a_merge(club, seed):
+    dice = random.Random(seed)
+    cut = dice.randint(1, 3)
+    parts = {"Bay": range(cut), "Bugt": range(cut - dice.randint(0, 1), 5)}
+    for fleet, weeks in parts.items():
+        boats = [*FLEET, *dice.sample(["Eider", "Fulmar", "Gull"], dice.randint(0, 3))]
+        orders = [" ".join(sorted(boats, key=lambda b: b[week % 3])) for week in weeks]
+        page = series_page("Summer", races(*orders, first=weeks[0]), fleet, dice.random() < 0.5)
+        await club.load(page, fleet_is=f"{fleet}={fleet}")
+    await courses.merge(await club.context(), *dice.sample(list(parts), 2))
+    assert await club.series() == [("Summer", 5)]
