@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from model.forecaster import Forecaster
 from model.history import Chronicle
@@ -57,9 +56,10 @@ def _score_season(
 
 def block_bootstrap(values: Sequence[float], days: Sequence[str]) -> tuple[float, float]:
     """The 95% interval of the mean, resampling whole days."""
-    by_day = pd.Series(values).groupby(pd.Series(days), sort=False)
-    totals = by_day.sum().to_numpy()
-    counts = by_day.size().to_numpy()
+    number_of = {day: number for number, day in enumerate(dict.fromkeys(days))}
+    numbers = [number_of[day] for day in days]
+    totals = np.bincount(numbers, values)
+    counts = np.bincount(numbers)
     random = np.random.default_rng(SEED)
     means = []
     for _ in range(RESAMPLES // RESAMPLES_AT_ONCE):
@@ -81,12 +81,12 @@ class CalibrationBand(NamedTuple):
 
 def calibration(chances: Floats) -> list[CalibrationBand]:
     """Bands of ten points, from the chances given to the boats that were ahead."""
-    pairs = pd.DataFrame({"given": np.maximum(chances, 1 - chances), "held": chances > 0.5})
-    pairs["tenth"] = (pairs["given"] * 10).astype(int).clip(upper=9)
-    bands = pairs.groupby("tenth").agg(
-        forecast=("given", "mean"), ahead=("held", "sum"), pairs=("held", "size")
-    )
-    return [
-        CalibrationBand(tenth / 10, (tenth + 1) / 10, *figures)
-        for tenth, *figures in bands.itertuples()
-    ]
+    given = np.maximum(chances, 1 - chances)
+    held = chances > 0.5
+    tenths = (given * 10).astype(int).clip(max=9)
+    bands = []
+    for tenth in np.unique(tenths).tolist():
+        inside = tenths == tenth
+        figures = float(given[inside].mean()), int(held[inside].sum()), int(inside.sum())
+        bands.append(CalibrationBand(tenth / 10, (tenth + 1) / 10, *figures))
+    return bands

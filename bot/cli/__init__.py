@@ -6,7 +6,6 @@ import sys
 from importlib import import_module
 
 import typer
-from threadpoolctl import threadpool_limits
 
 from bot.cli.progress import ProgressLine
 from bot.cli.terminal import show_error, voice
@@ -56,7 +55,6 @@ def main() -> None:
     app = app_for(*sys.argv[1:2])
     gc.freeze()  # or each full collection, and the exit, would walk every imported module
     ProgressLine(sys.stderr, voice).start()
-    threadpool_limits(1)  # the matrices are small, and more threads only get in the way
     try:
         app()
     except UserError as error:

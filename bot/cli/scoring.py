@@ -12,7 +12,7 @@ from bot.cli.terminal import run_async
 from bot.present.accuracy import accuracy_card, evaluation_card, tuning_card
 from bot.present.score_shapes import evaluation_json, tuning_json
 from bot.present.title_accuracy import title_json, title_lines
-from bot.readers.cells import as_spreadsheet_text
+from bot.service.admin.export import as_csv
 from bot.service.admin.settings import checked_prior_sd
 from bot.service.forecasts import accuracy as scoring
 from bot.service.series.accuracy import title_accuracy
@@ -33,9 +33,8 @@ async def accuracy(
 
 
 def _save_scores(result: scoring.Evaluation, path: Path) -> None:
-    table = result.table.copy()
-    table[["course", "race"]] = table[["course", "race"]].map(as_spreadsheet_text)
-    table.to_csv(path, index=False)
+    scores = scoring.race_scores(result)
+    path.write_text(as_csv((list(race.values()) for race in scores), list(scores[0])), "utf-8")
 
 
 @app.command()

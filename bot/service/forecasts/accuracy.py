@@ -1,12 +1,12 @@
 """How the forecasts would have scored on a club's own races."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from bot.service.context import Context
 from bot.service.forecasts.forecast import numbered
@@ -64,20 +64,23 @@ class Evaluation:
     is_quick: bool
 
     @once
-    def table(self) -> pd.DataFrame:
-        """A row for each race."""
-        return pd.DataFrame(race_scores(self))
+    def _by_race(self) -> dict[str, Floats]:
+        """Each of the `SCORES`, with a figure for each race."""
+        rows = race_scores(self)
+        return {score: np.array([row[score] for row in rows]) for score in SCORES}
 
     @once
     def means(self) -> dict[str, float]:
         """Of each of the `SCORES`. Every race weighs the same."""
-        return {score: float(self.table[score].mean()) for score in SCORES}
+        return {score: float(self._by_race[score].mean()) for score in SCORES}
 
     @once
     def by_course(self) -> dict[str, float]:
         """The mean log loss."""
-        losses = self.table.groupby("course")["log_loss"].mean()
-        return {str(course): loss for course, loss in losses.items()}
+        losses = defaultdict(list)
+        for (race, _), loss in zip(self.races, self._by_race["log_loss"], strict=True):
+            losses[race.course.name].append(loss)
+        return {course: float(np.mean(losses[course])) for course in sorted(losses)}
 
     @once
     def course_scores(self) -> list[CourseScore]:
@@ -102,13 +105,13 @@ class Evaluation:
     @once
     def advantage(self) -> tuple[float, float]:
         """The 95% interval of the log loss saved, against the pairs' records."""
-        return self._interval(self.table["baseline_log_loss"] - self.table["log_loss"])
+        return self._interval(self._by_race["baseline_log_loss"] - self._by_race["log_loss"])
 
     def advantage_over(self, other: "Evaluation") -> tuple[float, float]:
         """The same against another model, on the same races."""
-        return self._interval(other.table["log_loss"] - self.table["log_loss"])
+        return self._interval(other._by_race["log_loss"] - self._by_race["log_loss"])
 
-    def _interval(self, saved: "pd.Series[float]") -> tuple[float, float]:
+    def _interval(self, saved: Floats) -> tuple[float, float]:
         return evaluation.block_bootstrap(saved.tolist(), self._days)
 
     def verdict(self, advantage: tuple[float, float]) -> Verdict:
