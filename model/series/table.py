@@ -59,14 +59,18 @@ def standings(series: SeriesSoFar) -> list[RankedBoat]:
 def standings_with(series: SeriesSoFar, discards: Iterable[int]) -> Iterator[list[RankedBoat]]:
     """The table with each of these numbers of discards."""
     scores = _scores(series)
-    worst = {boat: _worst_races(cells, series.high_points) for boat, cells in scores.items()}
+    high_points = series.high_points
+    badness = {boat: [_badness(c, high_points) for c in cells] for boat, cells in scores.items()}
+    worst = {boat: _worst_races(cells, badness[boat]) for boat, cells in scores.items()}
     for count in discards:
         marked = {boat: _discarding(cells, worst[boat][:count]) for boat, cells in scores.items()}
-        yield _ranked(marked, series.high_points)
+        merit = {boat: _merit(cells, badness[boat], high_points) for boat, cells in marked.items()}
+        yield _ranked(marked, merit)
 
 
-def _ranked(scores: Mapping[int, tuple[RaceScore, ...]], high_points: bool) -> list[RankedBoat]:
-    merit = {boat: _merit(cells, high_points) for boat, cells in scores.items()}
+def _ranked(
+    scores: Mapping[int, tuple[RaceScore, ...]], merit: Mapping[int, _Merit]
+) -> list[RankedBoat]:
     ranked = sorted(merit, key=merit.__getitem__)
     rows: list[RankedBoat] = []
     for boat, below in zip_longest(ranked, ranked[1:]):
@@ -97,21 +101,20 @@ def _discarding(scores: Sequence[RaceScore], races: Iterable[int]) -> tuple[Race
     return tuple(cells)
 
 
-def _worst_races(scores: Sequence[RaceScore], high_points: bool) -> list[int]:
+def _worst_races(scores: Sequence[RaceScore], badness: Sequence[float]) -> list[int]:
     """A2: the races that may be discarded, worst first, and of equal ones the earliest."""
     discardable = [
         race
         for race, score in enumerate(scores)
         if score.points is not None and score.code not in UNDISCARDABLE_CODES
     ]
-    return sorted(discardable, key=lambda race: -_badness(scores[race], high_points))
+    return sorted(discardable, key=lambda race: -badness[race])
 
 
-def _merit(scores: Sequence[RaceScore], high_points: bool) -> _Merit:
+def _merit(scores: Sequence[RaceScore], badness: list[float], high_points: bool) -> _Merit:
     net = _sum([score for score in scores if not score.discarded])
-    every = [_badness(score, high_points) for score in scores]
-    counted = [math.inf if score.discarded else every[race] for race, score in enumerate(scores)]
-    return _Merit(-net if high_points else net, sorted(counted), every[::-1])
+    counted = [math.inf if score.discarded else badness[race] for race, score in enumerate(scores)]
+    return _Merit(-net if high_points else net, sorted(counted), badness[::-1])
 
 
 def _badness(score: RaceScore, high_points: bool) -> float:
