@@ -13,12 +13,9 @@ import aiohttp
 import discord
 
 from bot.chat.client import Bot, CommandsRefusedError
-from bot.present.figure import load_matplotlib
 from bot.service.context import Service
 from bot.service.following.web import Web
 from bot.text import UserError
-from bot.workers.drawing import prepare_to_draw
-from model.sobol import sobol_draws
 
 WORKER_THREADS = 4
 AUTHENTICATION_FAILED = 4004  # a close code of the gateway
@@ -43,11 +40,8 @@ def start_logging(token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # there is no voice
 
 
-def _warm_up() -> None:
-    """Do now what would otherwise hold up the event loop, or the first member to ask."""
+def _settle_in() -> None:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(WORKER_THREADS))
-    prepare_to_draw(load_matplotlib)
-    sobol_draws(1)  # loads SciPy, for fleet odds
     gc.freeze()  # or each full collection would walk every imported module
 
 
@@ -73,7 +67,7 @@ async def serve(
 
     `on_connected` gets the invite link and the servers' names, at start and on joining one.
     """
-    _warm_up()
+    _settle_in()
     bot = Bot(service, Web())
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

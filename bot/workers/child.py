@@ -45,6 +45,9 @@ def answer_every_call() -> None:
         while True:
             to_parent.write(_pickled_outcome(pickle.load(sys.stdin.buffer)))
             to_parent.flush()
+            gc.collect()  # a figure is full of cycles, so its pixels would stay for a long time
+            if not gc.get_freeze_count():
+                gc.freeze()  # or each collection would walk the modules that the first call loaded
 
 
 def _pipe_to_parent() -> BinaryIO:

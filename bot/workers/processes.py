@@ -12,11 +12,13 @@ from contextlib import suppress
 import psutil
 
 from bot.workers.child import Caps, Ending, Outcome
+from bot.workers.turns import somebody_waits
 
 WATCH_SECONDS = 0.02
 PATIENCE = 5  # times the cap on time, by the clock, for work that waits rather than computes
 
 
+@somebody_waits()
 def run_in_process(work: Callable[[], object], caps: Caps) -> Outcome:
     """Wait for `work`, which must be picklable, and return how it ended."""
     child = start_child("answer_one_call")
@@ -42,7 +44,6 @@ def start_child(main: str) -> subprocess.Popen[bytes]:
     """A process that runs the function of that name in `child.py`."""
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(sys.path),
-        "OPENBLAS_NUM_THREADS": "1",
         "DISCORD_TOKEN": "",
     }
     return subprocess.Popen(

@@ -9,18 +9,20 @@ import datetime as dt
 import os
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from threading import Thread
 
 import psutil
 from pydantic import BaseModel, Field
-from threadpoolctl import threadpool_limits
 
 from bot.languages import language_for
 from bot.present.site.sections import write_pages
 from bot.present.voice import Voice
 from bot.service.context import Service
+from bot.workers.drawing import free_drawing_process
 from bot.workers.programs import run_program
+from bot.workers.turns import when_quiet
 from storage.database import Database
 
 NICENESS = 10
@@ -39,6 +41,12 @@ class SiteOrder(BaseModel):
 
 
 async def write_in_process(order: SiteOrder) -> None:
+    """A writer that has had to give way to a chart or an upload goes on from its manifest."""
+    await when_quiet(partial(_run_writer, order))
+
+
+async def _run_writer(order: SiteOrder) -> None:
+    await free_drawing_process()
     ending = await run_program(sys.executable, "-P", "-m", __name__, given=order.model_dump_json())
     if ending.status:
         raise ChildProcessError(f"The writer ended with status {ending.status}\n{ending.complaint}")
@@ -64,7 +72,6 @@ def main() -> None:
     Thread(target=_end_with, args=[order.bot_pid], daemon=True).start()
     if sys.platform != "win32":
         os.nice(NICENESS)
-    threadpool_limits(1)
     asyncio.run(write_here(order))
 
 

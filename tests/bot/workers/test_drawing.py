@@ -7,8 +7,10 @@ import psutil
 import pytest
 
 from bot.present import charts
+from bot.workers import drawing
 from bot.workers.drawing import Charts
 from bot.workers.shares import Owner
+from tests.support.discord_stand_in import until
 
 OWNER = Owner(1)
 
@@ -43,8 +45,19 @@ async def test_a_process_that_has_died_is_replaced():
     assert int(await Charts().draw(OWNER, process_id)) != first.pid
 
 
+async def test_an_idle_process_ends_and_the_next_chart_starts_another(monkeypatch):
+    monkeypatch.setattr(drawing, "IDLE_SECONDS", 0.01)
+    first = int(await Charts().draw(OWNER, process_id))
+    await until(lambda: not psutil.pid_exists(first))
+    monkeypatch.undo()
+    assert int(await Charts().draw(OWNER, process_id)) != first
+
+
 def test_the_process_ends_when_the_bot_is_killed():
-    script = "import os, bot.workers.drawing as d; d.prepare_to_draw(os.getpid); print(); input()"
+    script = (
+        "import asyncio, os; from bot.workers import drawing, shares;"
+        "asyncio.run(drawing.Charts().draw(shares.Owner(1), os.getcwdb)); print(); input()"
+    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-u", "-c", script], **pipes) as bot:
         bot.stdout.readline()
