@@ -9,6 +9,7 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from string import Formatter
 
 from babel.dates import format_date, format_datetime, format_time, get_day_names, get_month_names
@@ -24,6 +25,10 @@ LEAST_CHANCE = 0.001
 _PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many")
 _TERMINAL_COMMANDS = {"results upload": "import", "results export": "export"}
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]<>]|^[#+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|:(?=\S)")
+
+# Babel is slow, and a club's web pages show the same few hundred figures over and over.
+_percent = lru_cache(maxsize=1024)(format_percent)
+_decimal = lru_cache(maxsize=1024)(format_decimal)
 
 
 class Markup(str):
@@ -140,14 +145,14 @@ class Voice:
             figure = percent_shown(value)
             pattern = "0.0%" if figure.as_tuple().exponent else "0%"
             bound = _bound(value, min(max(value, LEAST_CHANCE), 1 - LEAST_CHANCE))
-            return bound + format_percent(figure / 100, pattern, self._locale)
+            return bound + _percent(figure / 100, pattern, self._locale)
         if spec == "odds":
             fair = 1 / max(value, 1e-9)
             shown = min(max(fair, 1.01), 1000)
             return _bound(fair, shown) + format_decimal(
                 shown, "0.00" if shown < 100 else "0", self._locale
             )
-        return format_decimal(value, spec or "0.###", self._locale)
+        return _decimal(value, spec or "0.###", self._locale)
 
     def _list(self, values: Sequence[object], spec: str) -> str:
         items = [self.show(value) for value in values]

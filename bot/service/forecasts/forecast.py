@@ -257,10 +257,11 @@ class Forecast:
             return NextRaceOdds({}, 1.0)
         said = dict.fromkeys(sailing, 1.0) | dict.fromkeys(ashore, 0.0)
         finishing = self.turnout(weekday) | said
-        index, history = numbered(self._history)
-        for boat in sorted(finishing):
-            index.setdefault(boat, len(index))  # one that has never finished gets the prior
-        belief = self.forecaster.fit(history, len(index), self.season)
+        index, belief, _ = self._fit
+        if newcomers := sorted(finishing.keys() - index.keys()):
+            # A boat that has said it is sailing, but has never finished, gets the prior.
+            index = index | {boat: at for at, boat in enumerate(newcomers, start=len(index))}
+            belief = self.forecaster.fit(numbered(self._history)[1], len(index), self.season)
         return self.next_race_under(belief, index, finishing)
 
     def turnout(self, weekday: int | None = None) -> dict[str, float]:
