@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.present.boat import progress_line
+from bot.present.fleet import next_race_heading
 from bot.present.series_columns import rank_text
 from bot.present.site.matchups import chooser_answers, in_words, rivals_chart
 from bot.present.site.pages import PageWriter, Picture, script
@@ -83,13 +84,13 @@ def my_boat_script(season: CourseSeason) -> str:
     return f"{season.folder}/my-boat.js"
 
 
-def my_boat_file(say: Voice, season: CourseSeason, running: Sequence[SeriesView]) -> SiteFile:
+def my_boat_file(say: Voice, season: CourseSeason, series: Sequence[SeriesView]) -> SiteFile:
     """Return how each boat stands. The front page loads it for a visitor with a boat here."""
     boats = {}
     for boat in sorted(season.boats):
         facts = [
             *_latest_race(say, season, boat),
-            *_ranks(say, season, boat, running),
+            *_ranks(say, season, boat, series),
             *_next_race(say, season, boat),
         ]
         boats[boat_id(season.course, boat)] = {
@@ -122,10 +123,11 @@ def _ranks(
 
 
 def _next_race(say: Voice, season: CourseSeason, boat: str) -> Iterator[Fact]:
-    odds = season.fleet.next_race
+    fleet = season.fleet
+    odds = fleet.next_race
     if odds and boat in odds.chances:
         figure = say.show(odds.chances[boat], "chance")
-        yield Fact(figure, say("web.to_win_next"), f"{season.page}#next")
+        yield Fact(figure, next_race_heading(say, fleet), f"{season.page}#next", season.next_series)
 
 
 def _improving(say: Voice, season: CourseSeason, boat: str) -> list[str]:

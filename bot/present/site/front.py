@@ -56,7 +56,7 @@ def _news(say: Voice, season: CourseSeason) -> CourseNews:
     return CourseNews(
         season,
         last_race_days(season.races, 1)[::-1],
-        [SeriesView(say, standings) for standings in season.running],
+        [SeriesView(say, standings) for standings in season.headline_series],
         next_race_heading(say, season.fleet),
         list(odds.chances.items())[:FAVOURITES] if odds else [],
         f"{my_boat_script(season)}?v={season.digest[:8]}",

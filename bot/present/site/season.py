@@ -19,12 +19,13 @@ def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[SiteFile]
     say = writer.say
     boats = sorted(season.boats, key=str.casefold)
     series = [SeriesView(say, standings) for standings in season.series]
-    running = [view for view in series if view.standings in season.running]
+    headline = [view for view in series if view.standings in season.headline_series]
 
     title_races = {}
     for view in series:
         name = season.series_page(view.standings.series)
-        picture = Picture.beside(name, title_race_chart(say, view.standings))
+        chart = title_race_chart(say, view.standings) if season.is_recent else None
+        picture = Picture.beside(name, chart)
         if picture:
             title_races[view] = picture
             yield picture.file
@@ -41,7 +42,7 @@ def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[SiteFile]
         yield from boat_files(writer, season, boat, matchups, days, series)
     yield from season_downloads(say, season, every_matchup)
     if season.is_current:
-        yield my_boat_file(say, season, running)
+        yield my_boat_file(say, season, headline)
 
     question = LinkPreview(
         say("web.compare_title"), writer.with_club(season.title), [(say("web.compare_two"), "")]
@@ -53,17 +54,19 @@ def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[SiteFile]
     yield from writer.pages(
         "course",
         season.page,
-        max(len(boats), len(season.races), *(len(view.rows) for view in running)),
+        max(len(boats), len(season.races), *(len(view.rows) for view in headline)),
         LinkPreview(season.title, subtitle, _top_rows(say, series[0]) if series else []),
         season=season,
         seasons=[(each.name, each.page) for each in season.course_seasons],
         scorings=[(each.course.name, each.page) for each in season.scorings],
         boats=boats,
-        running=running,
-        earlier=[view for view in series if view not in running],
+        headline=headline,
+        earlier=[view for view in series if view not in headline],
         title_races=title_races,
         fleet_words=fleet_words,
     )
+    # These are the season's last pages. Its forecasts would double a large site's memory.
+    season.course.forget_worked_out()
 
 
 def _top_rows(say: Voice, view: SeriesView) -> list[tuple[str, str]]:

@@ -11,6 +11,7 @@ from bot.service.forecasts.upcoming import fleet_before, soonest_race
 from bot.service.forecasts.when import Moment, When, is_in_review
 from bot.service.programme.catalogue import CourseSeries
 from bot.service.programme.next_race import NextRace
+from bot.service.programme.stated import stated_length
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings, every_series, running_all
@@ -84,7 +85,10 @@ class CourseSeason:
 
     @property
     def is_recent(self) -> bool:
-        """Whether it is one of the club's last two seasons, which members still send links to."""
+        """Whether it is one of the club's last two seasons, which members still look at.
+
+        Older ones go without what is slow to make, such as title races and most links' pictures.
+        """
         return self.year >= self.context.results.seasons[-1] - 1
 
     @property
@@ -106,13 +110,14 @@ class CourseSeason:
 
     @once
     def series(self) -> list[Standings]:
-        """The one that is running comes first."""
+        """The latest to race comes first."""
         return every_series(self.context, self._moment)
 
     @once
-    def running(self) -> list[Standings]:
-        """Those that the latest race day counts in, classes too."""
-        return running_all(self.context, self._moment)
+    def headline_series(self) -> list[Standings]:
+        """Those that are running, and those of the latest race day, which may have just ended."""
+        latest = running_all(self.context, self._moment)
+        return [each for each in self.series if each.state == "running" or each in latest]
 
     def series_with(self, race: RaceSheet) -> list[CourseSeries]:
         """Return the series that a race counts in, but not their classes."""
@@ -127,8 +132,18 @@ class CourseSeason:
         return forecast_after(self.course, sailed, self.year, forecaster, self._in_review)
 
     @once
+    def upcoming(self) -> NextRace | None:
+        return soonest_race(self.context, self._moment)
+
+    @property
     def fleet(self) -> FleetView:
-        return fleet_view(self.forecast, upcoming=soonest_race(self.context, self._moment))
+        return fleet_view(self.forecast, upcoming=self.upcoming)
+
+    @property
+    def next_series(self) -> str:
+        """The name of the series that races next. It is blank if that has none of its own."""
+        race = self.upcoming
+        return race.series.record.name if race and race.series else ""
 
     def fleet_before(self, race: RaceSheet) -> FleetView:
         return fleet_before(self.context, self.course, race)
@@ -177,7 +192,7 @@ class CourseSeason:
             [(season.page, season.title, sorted(season.boats & self.boats)) for season in linked],
             self.course.siblings[0].id,
             self._in_review,
-            _race_to_come(soonest_race(self.context, self._moment)),
+            _race_to_come(self.upcoming),
         ]
         return _digest_of(facts)
 
@@ -193,7 +208,8 @@ class CourseSeason:
         lines = [
             (boat, addresses.boat_id(self.course, boat), *line[1:]) for boat, line in race.lines
         ]
-        series = [(each.id, each.name, each.label(race)) for each in self.series_with(race)]
+        # A series' length decides whether the race was expected, and so on which weekday.
+        series = [(each.id, each.name, stated_length(each)) for each in self.series_with(race)]
         return race.id, race.date, race.label, race.series, race.places, lines, series
 
 
@@ -210,7 +226,8 @@ def _series_facts(standings: Standings) -> tuple[object, ...]:
     races = [(race.id, race.date, race.label, series.label(race)) for race in standings.races]
     state = standings.races_left, standings.state, standings.assumed, standings.has_chances
     table = standings.lines, standings.table.ranked_on, standings.table.follows_from_scores
-    return series.id, series.name, races, standings.rules, state, table
+    latest = standings.last_race.id, standings.awaited.classes
+    return series.id, series.name, races, latest, standings.rules, state, table
 
 
 def seasons_of(context: Context) -> list[CourseSeason]:

@@ -15,7 +15,9 @@ from pyftpdlib.ioloop import IOLoop
 from pyftpdlib.servers import FTPServer
 
 from bot.chat.jobs import publishing, site_writer
+from bot.service.admin import series
 from bot.service.admin.clubs import delete_club
+from bot.service.forecasts.when import When
 from bot.service.site import remote
 from bot.service.site.folder import SiteFolder
 from tests.support.application import set_application
@@ -324,3 +326,30 @@ def test_deleting_a_club_in_the_terminal_takes_its_pages_down(run, pages):
     run("site", pages)
     run("clubs", "delete", "local", "--yes")
     assert not pages.exists()
+
+
+async def test_a_series_rests_and_then_ends_by_time_alone(server, pages, clock):
+    def shown():
+        """The front page, and the pages of the course, the series and the boats."""
+        names = [name for name in files_in(pages) if name.endswith(".html") and "race" not in name]
+        kept = (name for name in names if name not in ("about.html", "seasons.html"))
+        return {name: page(pages, name).css_first("main").text() for name in kept}
+
+    clock.set("2026-05-20 22:00")
+    await server.club.load(weeks(*["Ask Zeppelin"] * 3))
+    await series.change(await server.club.context(), None, When(), 5, "none")
+    await server.club.set(site=True)
+    clock.set("2026-07-29 23:50")  # ten weeks on, with two stated races left
+    await publish(server)
+    assert "next Wednesday race" in shown()["index.html"]
+    assert sum("Racing for" in text for text in shown().values()) == 2
+
+    clock.set("2026-07-30 00:01")
+    await publish(server)
+    assert sum("No race since 20 May" in text for text in shown().values()) == 3
+    for words in ("Racing for", "title ", "next Wednesday", "won the series"):
+        assert not [name for name, text in shown().items() if words in text], words
+
+    clock.set("2027-01-01 00:01")
+    await publish(server)
+    assert "Ask won the series" in shown()["index.html"]

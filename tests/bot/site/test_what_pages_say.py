@@ -16,6 +16,7 @@ from bot.service.series.choosing import to_show
 from bot.service.site.addresses import boat_page, course_page, race_page
 from tests.bot.service.test_siblings import both
 from tests.support.club import ENGLISH, weeks
+from tests.support.pages import series_page
 from tests.support.web_pages import files_in, page, rows, write_pages
 
 CLASSES = """course,date,race,boat,class,corrected
@@ -172,3 +173,19 @@ def test_a_club_with_no_results_left_gets_an_empty_front_page(run):
     assert "There are no results yet." in page(Path("www"), "index.html").text()
     files = files_in(Path("www"))
     assert not [name for name, content in files.items() if "/" in name or b"Zeppelin" in content]
+
+
+async def test_each_running_series_has_a_leader_and_the_next_race_is_named(club, clock, folder):
+    clock.set("2026-05-24 08:00")
+    for title, first_day, order in (("Tuesdays", 5, "Auk Brant"), ("Saturdays", 9, "Brant Auk")):
+        minutes = dict(zip(order.split(), (50, 51), strict=True))
+        races = {f"R{week + 1} - 2026-05-{first_day + 7 * week:02}": minutes for week in range(3)}
+        await club.load(series_page(title, races, "Bay"))
+    bay = await written(club, folder)
+    front = page(folder, "index.html")
+    _, saturdays, tuesdays, next_race = words(front, ".cards h3")
+    assert saturdays.startswith("Saturdays") and tuesdays.startswith("Tuesdays")
+    assert [each.split()[-1] for each in words(front, ".answer")] == ["Brant", "Brant", "Auk"]
+    assert next_race == "Chance to win the next Tuesday race Tuesdays"
+    assert words(page(folder, course_page(bay.id, 2026)), "#next")[0].startswith(next_race)
+    assert next_race in words(page(folder, boat_page(bay, 2026, "Auk")), ".facts")[0]
