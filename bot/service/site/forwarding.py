@@ -18,7 +18,7 @@ class Forwarding:
         self._results = results
         self._seasons = seasons
         self._races = {race.id: race for season in seasons for race in season.races}
-        self._erased = {entry.id for entry in results.erased_entries}
+        self._erased = {entry.id for entry in results.erased_entries if entry.erased}
 
     def retired_pages(self, written: Iterable[str]) -> dict[str, str]:
         """Return each retired address with the page that it now leads to.

@@ -146,6 +146,6 @@ async def test_an_erased_boats_old_address_is_gone_too(own_club, links):
     assert all(traces_of(each, links.folder) for each in ids)
 
     context = await club.context()
-    await erasing.erase(context, erasing.plan_erasure(context, "Zeppelin"))
+    await erasing.erase(context, await erasing.plan_erasure(context, "Zeppelin"))
     await write_pages(club, links.folder)
     assert not [path for each in ("Zepp", "Zepe", *ids) for path in traces_of(each, links.folder)]
