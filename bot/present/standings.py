@@ -81,7 +81,7 @@ def _footer(say: Voice, standings: Standings) -> str:
     high = standings.series.record.high_points
     parts = [say("standings.high_wins" if high else "standings.low_wins")]
     if standings.races_left and any(map(standings.chance, standings.lines)):
-        parts.append(say("standings.footer", model=Markup(standings.forecaster.name)))
+        parts.append(say("standings.footer"))
     return " ".join(parts)
 
 

@@ -64,6 +64,10 @@ class Server:
     async def press(self, message, label, who=None):
         return last_message(await (who or self.admin).click(message, label=label))
 
+    async def answer_under(self, post, label, who=None):
+        """Press "Sailing" or "Not this week" on the card behind a post's My boat button."""
+        return await self.press(await self.press(post, "My boat", who), label, who)
+
     async def preview(self, file, **options):
         return await self.run("results upload", file=("results.csv", as_bytes(file)), **options)
 

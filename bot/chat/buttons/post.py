@@ -1,10 +1,9 @@
-"""Under a post: what did not fit in it, and a member's word on the next race."""
+"""Under a post: what did not fit in it, and the ways on to the next race."""
 
 import datetime as dt
 from collections.abc import Iterable
 
-import discord
-
+from bot.chat.buttons import my_boat
 from bot.chat.buttons.lasting import LastingButton
 from bot.chat.buttons.picks import PicksButton
 from bot.chat.buttons.site import Buttons, post_extras
@@ -22,6 +21,7 @@ from bot.service.forecasts.finder import Asker
 from bot.service.forecasts.when import Moment
 from bot.service.members import intentions
 from bot.service.members.fleet import fleets
+from bot.service.members.my_boat import Posted
 from bot.service.members.race import race_view
 from bot.service.posting.report import Report, favourites_of, races_between
 from bot.service.series.choosing import Asked
@@ -78,7 +78,7 @@ class ResultsButton(
 
 
 class IntentionButton(LastingButton, template=rf"sailing:{COURSE}:(?P<answer>yes|no)"):
-    """Notes a member's word, and shows what it does to the odds and who else has spoken."""
+    """Notes a member's word. Posts from before 0.4 have it, where later ones have **My boat**."""
 
     async def press(self, request: Request) -> Reply:
         sailing = self.parts["answer"] == "yes"
@@ -95,10 +95,15 @@ class IntentionButton(LastingButton, template=rf"sailing:{COURSE}:(?P<answer>yes
 
 
 def post_buttons(say: Voice, context: Context, report: Report, digest: str) -> Buttons:
-    """A row about the races that were sailed, and one with the next race and the ways out."""
-    second_row: Buttons = [*_about_the_next_race(say, report)]
+    """A row about the races that were sailed, and one with My boat, the picks and the links."""
+    second_row: Buttons = []
     if report.scorings:
-        second_row += post_extras(say, context, report.course, report.day)
+        posted = Posted(report.course.id, report.period.first_day, report.day)
+        second_row = [
+            my_boat.MyBoatButton(my_boat.my_boat_id(posted), say("mine.button")),
+            *_picks(say, report),
+            *post_extras(say, context, report.course, report.day),
+        ]
     for button in second_row:
         button.row = SECOND_ROW
     return [*_about_the_past(say, report, digest), *second_row]
@@ -132,20 +137,11 @@ def _table_labels(say: Voice, courses: list[str]) -> list[str]:
     return [say("post.table_button_of", course=tag) for tag in tags]
 
 
-def _about_the_next_race(say: Voice, report: Report) -> list[LastingButton]:
-    if not report.looks_ahead:
-        return []
-    course_id = report.course.id
-    sailing = IntentionButton(f"sailing:{course_id}:yes", say("sailing.yes"))
-    sailing.item.style = discord.ButtonStyle.success
-    buttons: list[LastingButton] = [
-        sailing,
-        IntentionButton(f"sailing:{course_id}:no", say("sailing.no")),
-    ]
+def _picks(say: Voice, report: Report) -> list[LastingButton]:
     main = report.scorings[0]
     if main.favourites and main.fleet.upcoming and (series := main.fleet.upcoming.series):
-        buttons.append(PicksButton(f"picks:open:{course_id}:{series.id}", say("picks.button")))
-    return buttons
+        return [PicksButton(f"picks:open:{report.course.id}:{series.id}", say("picks.button"))]
+    return []
 
 
-BUTTONS = (PostButton, ResultsButton, IntentionButton)
+BUTTONS = (PostButton, ResultsButton, IntentionButton, *my_boat.BUTTONS)

@@ -1,6 +1,7 @@
 """`/standings` for everyone, and `/series` for admins."""
 
 from itertools import chain
+from typing import get_args
 
 from discord import app_commands
 
@@ -10,6 +11,7 @@ from bot.chat.commands.options import ADMINS_ONLY, Name, Season
 from bot.chat.course_question import MAX_COURSES_UNASKED
 from bot.chat.request import Request
 from bot.chat.responding import Reply, responds
+from bot.chat.translation import worded_choices
 from bot.present.card import Card, note
 from bot.present.standings_rules import rules_card
 from bot.present.voice import Markup
@@ -57,6 +59,7 @@ async def standings(
 
 
 @group.command(name="set")
+@app_commands.choices(non_finishers=worded_choices("non_finishers", get_args(NonFinishers)))
 @app_commands.autocomplete(series=complete_series, course=completion.course)
 @responds(admin=True)
 async def set_series(

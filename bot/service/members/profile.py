@@ -1,5 +1,6 @@
 """One boat's season, and which boat is a member's own."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from bot.service.series.standings import Standings, running_all
 from bot.service.series.table import Line
 from bot.service.series.titles import Stakes
 from bot.service.series.wins import Wins, wins
+from model.records import Entry
 from storage import members
 
 
@@ -90,19 +92,23 @@ def _profile(fleet: FleetView, boat: str, series: list[InSeries]) -> Profile:
         if (result := race.results.get(boat)) and result.code != "DNC"
     ]
     outlook = next((each for each in fleet.outlooks if each.boat == boat), None)
-    with_odds = [matchup for matchup in forecast.matchups_of(boat) if matchup.chance]
-    rival = min(with_odds, key=lambda matchup: matchup.opponent in fleet.away, default=None)
     return Profile(
         forecast,
         boat,
         outings,
         fleet,
         outlook,
-        rival,
+        nearest_rival(fleet, boat),
         progress(forecast, boat),
         wins(forecast.races, boat),
         series,
     )
+
+
+def nearest_rival(fleet: FleetView, boat: str) -> Matchup | None:
+    """Return the boat's most even matchup. A boat that is away is chosen only if all are."""
+    with_odds = [matchup for matchup in fleet.forecast.matchups_of(boat) if matchup.chance]
+    return min(with_odds, key=lambda matchup: matchup.opponent in fleet.away, default=None)
 
 
 async def own_boats(context: Context, user_id: int) -> list[Boat]:
@@ -116,12 +122,16 @@ async def set_own_boat(context: Context, user_id: int, typed: str | None) -> Boa
 
     Should the boat be split later, the member goes with every part that the name fits.
     """
-    boat = None
-    entry_ids = []
-    if typed is not None:
-        finder = BoatFinder(context, When(), Asker())
-        boat = (finder.index if finder.match(typed) else context.results.every_boat).one(typed)
-        entry_ids = [entry.id for entry in boat.entries_named(typed) or boat.entries]
-    async with context.database.write() as sql:
-        await members.set_entries_of(sql, context.club.id, user_id, entry_ids)
+    if typed is None:
+        await remember_entries(context, user_id, [])
+        return None
+    finder = BoatFinder(context, When(), Asker())
+    boat = (finder.index if finder.match(typed) else context.results.every_boat).one(typed)
+    await remember_entries(context, user_id, boat.entries_named(typed) or boat.entries)
     return boat
+
+
+async def remember_entries(context: Context, user_id: int, entries: Iterable[Entry]) -> None:
+    """Tie a member to these entries, in place of any earlier ones."""
+    async with context.database.write() as sql:
+        await members.set_entries_of(sql, context.club.id, user_id, [each.id for each in entries])

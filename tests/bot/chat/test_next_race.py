@@ -65,10 +65,10 @@ async def test_a_boat_short_of_finishes_has_no_chance_of_its_own(spring):
 async def test_sailing_and_not_this_week_move_it(spring):
     usual = chances(await spring.ask("fleet"))
     await spring.ask("iam", boat="Al")
-    await spring.press(spring.posts()[0], "Sailing", spring.member)
+    await spring.answer_under(spring.posts()[0], "Sailing", spring.member)
     sailing = chances(await spring.ask("fleet"))
     assert "It has said that it is sailing" in await spring.ask("boat")
-    await spring.press(spring.posts()[0], "Not this week", spring.member)
+    await spring.answer_under(spring.posts()[0], "Not this week", spring.member)
     ashore = chances(await spring.ask("fleet"))
     assert sailing["Al"] > 1.5 * usual["Al"]
     assert "Al" not in ashore

@@ -287,7 +287,7 @@ async def test_a_boat_that_has_said_it_stays_ashore_gets_no_duel(chat, server, g
     await server.set_up()
     await chat.tick()
     await server.run("iam", server.member, boat="A")
-    await server.press(server.posts()[0], "Not this week", server.member)
+    await server.answer_under(server.posts()[0], "Not this week", server.member)
     assert {label[3:] for label in labels_of(await game.slate())[:6]} <= set("BCDEF")
 
 

@@ -163,7 +163,7 @@ async def test_the_last_race_names_the_champion_and_promises_no_more(server, clu
     assert "Most finishes (5): A, B and C." in text
     last = server.posts()[-1]
     assert "next" not in text + last.attachments[0].description
-    assert "Sailing" not in labels_of(last)
+    assert "Picks" not in labels_of(last)
 
 
 @pytest.mark.parametrize(("races", "lead"), [(20, "from start to finish"), (21, "for at least")])
@@ -340,7 +340,7 @@ async def test_a_tie_too_wide_for_the_podium_says_so(post_on):
 async def test_a_day_that_nobody_finished_uses_up_a_members_word(server, post_on):
     await post_on("2026-05-27 22:00", weeks(*FOUR))
     await server.run("iam", server.member, boat="D")
-    await server.press(server.posts()[-1], "Not this week", server.member)
+    await server.answer_under(server.posts()[-1], "Not this week", server.member)
     assert "Not this week" in await server.ask("fleet")
     await post_on("2026-06-03 22:00", weeks(*FOUR, "A:DNF B:DNF C:DNF"))
     assert "Not this week" not in await server.ask("fleet")
@@ -358,7 +358,7 @@ async def test_a_boat_back_from_last_season_is_told_why_it_has_no_odds(server, p
     last_season = weeks("A B C D E", start="2025-05-07")
     await post_on("2026-05-27 22:00", last_season, weeks(*FOUR))
     await server.run("iam", server.member, boat="E")
-    await server.press(server.posts()[-1], "Sailing", server.member)
+    await server.answer_under(server.posts()[-1], "Sailing", server.member)
     assert "so not in the odds: E" in await server.ask("fleet")
 
 

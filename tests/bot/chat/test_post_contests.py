@@ -103,11 +103,12 @@ async def test_what_members_have_said_is_in_the_post_and_in_the_reply(server, cl
     await server.club.load(weeks(*FOUR, "A B C D"))
     await server.run("iam", boat="A")
     await server.run("iam", server.member, boat="D")
-    await server.press(server.posts()[0], "Not this week")
-    reply = text_of(await server.press(server.posts()[0], "Sailing", server.member))
-    for text in (reply, await post_on("2026-06-03")):
-        assert "Sailing: D\nNot this week: A" in text
-        assert not re.search(r"% A\b", text)
+    await server.answer_under(server.posts()[0], "Not this week")
+    reply = text_of(await server.answer_under(server.posts()[0], "Sailing", server.member))
+    assert "Have said they are sailing: D\nNot this week, and left out: A" in reply
+    text = await post_on("2026-06-03")
+    assert "Sailing: D\nNot this week: A" in text
+    assert not re.search(r"% A\b", text)
 
 
 async def test_boats_further_down_get_a_word_once_each(post_on):

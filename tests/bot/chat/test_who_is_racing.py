@@ -84,14 +84,13 @@ async def test_a_name_that_fits_two_starters_is_asked_about(server):
 
 async def test_a_members_word_holds_for_the_next_race_day(chat, summer, clock):
     (post,) = summer.posts()
-    assert "`/iam`" in text_of(await summer.press(post, "Sailing", summer.member))
     await summer.ask("iam", boat="Al")
     await summer.run("iam", boat="Cy")
     await chat.restart()
-    noted = await summer.press(post, "Sailing", summer.member)
+    noted = await summer.answer_under(post, "Sailing", summer.member)
     assert noted.ephemeral
-    assert "Al is sailing" in text_of(noted)
-    await summer.press(post, "Not this week")
+    assert "Have said they are sailing: Al" in text_of(noted)
+    await summer.answer_under(post, "Not this week")
     await chat.restart()
     reply = await summer.ask("fleet")
     assert with_odds(reply) == {"Al", "Bo", "Di Ng"}
@@ -107,7 +106,7 @@ async def test_a_members_word_holds_for_the_next_race_day(chat, summer, clock):
 async def test_late_results_do_not_use_up_what_was_said_after_the_race(summer, clock):
     await summer.ask("iam", boat="Cy")
     clock.set("2026-06-25 08:00")
-    await summer.press(summer.posts()[0], "Not this week", summer.member)
+    await summer.answer_under(summer.posts()[0], "Not this week", summer.member)
     await summer.club.load(weeks(*SUMMER, STAYS))
     assert with_odds(await summer.ask("fleet")) == {"Bo", "Di Ng"}
 
@@ -116,19 +115,13 @@ async def test_the_last_word_counts_and_forgetting_the_boat_forgets_it(summer):
     (post,) = summer.posts()
     await summer.ask("iam", boat="Cy")
     await summer.run("iam", boat="Cy")
-    await summer.press(post, "Not this week", summer.member)
-    await summer.press(post, "Sailing")
+    await summer.answer_under(post, "Not this week", summer.member)
+    await summer.answer_under(post, "Sailing")
     assert "Cy" in with_odds(await summer.ask("fleet"))
-    await summer.press(post, "Not this week", summer.member)
+    await summer.answer_under(post, "Not this week", summer.member)
     assert "Cy" not in with_odds(await summer.ask("fleet"))
     await summer.ask("iam", boat="none")
     assert "Cy" in with_odds(await summer.ask("fleet", course="Bay"))
-
-
-async def test_a_member_of_another_course_is_told_so(summer):
-    await summer.ask("iam", boat="Ed")
-    reply = await summer.press(summer.posts()[0], "Sailing", summer.member)
-    assert "Your boat is Ed (Sound)" in text_of(reply)
 
 
 @pytest.mark.parametrize("command", ["boat", "fleet", "race", "standings"])

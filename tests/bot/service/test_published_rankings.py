@@ -51,8 +51,8 @@ async def test_sums_crown_nobody_in_a_series_that_is_ranked_on_something_else(cl
     await set_series(club, races=4, discards="none")
     await club.edit("2025-05-28", "Dunlin", code="DSQ")
     assert not (await standings(club)).champions
-    assert "These are sums of points" in await reply(club)
-    assert "These are sums of points" in scores_page(ENGLISH, await asked(club)).card.as_text()
+    assert "This table adds up the points" in await reply(club)
+    assert "This table adds up the points" in scores_page(ENGLISH, await asked(club)).card.as_text()
 
 
 @pytest.mark.parametrize("case", ["all-dnq.csv", None])
