@@ -31,7 +31,7 @@ BUILT = {
     "skipped": get_args(SkipReason),
     "change": get_args(ChangeKind),
     "storage": get_args(Fault),
-    "choice": (*ORDERS, "keep", "replace"),
+    "choice": (*ORDERS, "keep", "replace", "boats", "helms"),
     "boats": ("boats", "helms"),
     "rank": ("default", "plain", "exchange"),
     "button": ("save", "type", "accept", "cancel", "follow", "group"),
