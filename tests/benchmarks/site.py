@@ -18,10 +18,13 @@ benches.GIVE_UP_SECONDS = 3600
 
 
 def write_site(bench, name, folder, *options):
+    began = time.time()
     run = bench.must("site", folder, *options)
+    front_page = (folder / "index.html").stat().st_mtime - began
     pages = [path.stat().st_size for path in folder.rglob("*.html")]
     print(
         f"{name}: {run.seconds:.1f} s, {run.megabytes:.0f} MB;",
+        f"the front page after {front_page:.1f} s;",
         f"{len(pages)} pages, the largest {max(pages) / 1000:.0f} kB",
     )
 
@@ -42,7 +45,7 @@ def in_the_bot(bench, folder):
         saved = time.perf_counter()
         while "R62" not in (folder / "index.html").read_text("utf-8"):
             await asyncio.sleep(0.1)
-        print(f"in the bot, from the save to the last page: {time.perf_counter() - saved:.1f} s")
+        print(f"in the bot, from the save to the front page: {time.perf_counter() - saved:.1f} s")
 
     return change_and_wait
 
