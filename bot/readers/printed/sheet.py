@@ -136,6 +136,7 @@ def _rows(
     """
     before: Table | None = None  # the last table that had a header
     headings: set[str] = set()  # that table's
+    unheaded: list[Table] = []  # the tables before the first that has a header
     for page in pages:
         first_table = next((part for part in page.parts if isinstance(part, Table)), None)
         for part in _with_stamps_unwrapped(page.parts):
@@ -145,8 +146,11 @@ def _rows(
             rows = clean_rows(enumerate(part.rows))
             at, header = best_header(rows, named)
             headless = rows[:at] if header.likely else rows
-            if not before or not rows:
+            if not rows or not (before or header.likely):
                 fits = True
+                unheaded.append(part)
+            elif not before:
+                fits = not any(_has_the_same_rows(table, part) for table in unheaded)
             elif not header.likely or any(map(_is_a_boat, headless)):
                 fits = _has_the_same_columns(before, part) and _is_a_boat(rows[0])
             else:
@@ -184,6 +188,11 @@ def _is_a_boat(row: Row) -> bool:
     """Return whether a table's row has both a name and a result, as no row of headings has."""
     results = [_is_a_result(cell) for cell in row.cells if cell]
     return any(results) and not all(results)
+
+
+def _has_the_same_rows(one: Table, other: Table) -> bool:
+    """Return whether tables on two pages are level, as a wide sheet's left and right parts are."""
+    return abs(one.top - other.top) < 3 and abs(one.bottom - other.bottom) < 3
 
 
 def _has_the_same_columns(one: Table, other: Table) -> bool:

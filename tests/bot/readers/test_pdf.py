@@ -150,6 +150,7 @@ GRID = "Boat,R1,R2 / Auk,1,2 / Brant,2,1"
         ([ruled(RACE, NO_ROW_LINES)], "cells apart"),
         ([ruled("Boat,Place / Auk of the Northern Isles,1 / Coot,2", RULED, 60)], "cells apart"),
         ([ruled(GRID, width=60), NEW_PAGE, ruled("R3,R4,R5 / 1,1,1 / 2,2,2", width=60)], "wide"),
+        ([ruled("Date,Fleet / 13/5,Gold / 13/5,Gold / 20/5,Gold"), NEW_PAGE, ruled(RACE)], "wide"),
         ([ruled(GRID), NEW_PAGE, ruled("R3 / 1 / 2")], "wide"),
     ],
 )
