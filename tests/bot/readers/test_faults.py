@@ -236,7 +236,7 @@ def test_old_sailwave_pages(fault):
     ).series
     assert (series.fleet, series.title, series.discards) == (fleet, "League 2011", 1)
     assert [order(race) for race in series.races] == ["A B", "B"]
-    assert series.races[0].results[1][2:] == (2, 3060, "", 2, True)
+    assert series.races[0].results[1][2:] == (2, 3060, "", 2, True, "")
     assert series.table[Entrant("A")] == Placing(1, 1, 4)
 
 

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from bot.readers import read_file
-from bot.readers.source import Season
+from bot.readers.source import Season, SourceResult
 from model.records import Entrant
 from tests.bot.readers.reading import orders, races, read
 from tests.support.club import refused
@@ -151,8 +151,8 @@ def test_an_export_is_taken_as_it_stands(save):
     assert [race.row for race in races(source)] == [2, 4, 2]
     assert (cup.races[0].season, cup.races[0].start) == (Season(2025, True), dt.time(11))
     assert cup.races[0].results == [
-        (Entrant("No Name", team="1.000"), "", 1, 6.345, "Big", 10, False),
-        (Entrant("Laser", "=Ann", "xx", "Total"), "", 1, None, "Small", 9.5, False),
+        SourceResult(Entrant("No Name", team="1.000"), "", 1, 6.345, "Big", 10, False),
+        SourceResult(Entrant("Laser", "=Ann", "xx", "Total"), "", 1, None, "Small", 9.5, False),
     ]
     assert [result.points for result in unnamed.races[0].results] == [1, None]
 

@@ -66,7 +66,8 @@ def test_the_series_and_its_entries():
     (series,) = source.series
     assert series.table == {Entrant("Auk", "Ann Oar", "DEN 1", "A", "x1"): Placing(1, 1.5, 4.5)}
     assert (series.discards, series.rules.discards_from) == (1, (2, 5))
-    assert [race.results[0][-2:] for race in series.races] == [(1, False), (3, True)]
+    firsts = [race.results[0] for race in series.races]
+    assert [(result.points, result.discarded) for result in firsts] == [(1, False), (3, True)]
     assert [race.start for race in series.races] == [dt.time(18, 30), None]
     assert series.race_days == ["2026-05-20T00:00:00"]
     assert source.published == dt.date(2026, 5, 13)
