@@ -10,7 +10,7 @@ from discord.backoff import ExponentialBackoff
 from bot.chat.buttons import BUTTONS
 from bot.chat.channel_rights import PERMISSIONS
 from bot.chat.commands import COMMANDS
-from bot.chat.jobs.greeting import greet_new_servers
+from bot.chat.jobs.greeting import Greeter
 from bot.chat.jobs.membership import DiscordClock, DiscordMembership
 from bot.chat.jobs.publishing import Publisher
 from bot.chat.jobs.rounds import Rounds
@@ -48,6 +48,7 @@ class Bot(Client):
             http_trace=clock.trace,
         )
         self.rounds = Rounds(self, service, web, DiscordMembership(self, clock))
+        self.greeter = Greeter(self, service)
         self.publisher = Publisher(service)
         self.resources = Resources(service, web, self.rounds, COMMANDS)
         self.tree = CommandTree(self, allowed_contexts=app_commands.AppCommandContext(guild=True))
@@ -55,7 +56,7 @@ class Bot(Client):
             describe(command)
             self.tree.add_command(command)
         jobs = {
-            "hello": self.greet,
+            "hello": self.greeter.greet_new_servers,
             "posts": self.rounds.post,
             "following": self.rounds.follow,
             "advice": self.rounds.advise,
@@ -101,9 +102,6 @@ class Bot(Client):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         if self._schedule:
             self._schedule.run_now()
-
-    async def greet(self) -> None:
-        await greet_new_servers(self, self.resources.service)
 
     async def close(self) -> None:
         if self._schedule:

@@ -19,21 +19,34 @@ from storage.clubs import Settings
 log = logging.getLogger(__name__)
 
 
-async def greet_new_servers(client: discord.Client, service: Service) -> None:
-    """Greet each server that has no club yet, and then give it one, so that it is greeted once.
+class Greeter:
+    """Greets each server that has no club yet, and then gives it one, so that it is greeted once.
 
     This also reaches a server that invited the bot while it was switched off.
     """
-    if not client.is_ready():
-        return
-    known = {club.server_id for club in await service.clubs()}
-    for guild in client.guilds:
-        if guild.id not in known and not guild.unavailable:
-            try:
-                await _greet(guild)
-                await register(service.database, guild.id)
-            except Exception:  # one server's trouble must not stop the others
-                log.exception("The hello to server %s failed, and will be tried again", guild.id)
+
+    def __init__(self, client: discord.Client, service: Service) -> None:
+        self._client = client
+        self._service = service
+        self._unrecorded: set[int] = set()  # greeted, while a full disk keeps that from being saved
+
+    async def greet_new_servers(self) -> None:
+        if not self._client.is_ready():
+            return
+        known = {club.server_id for club in await self._service.clubs()}
+        for guild in self._client.guilds:
+            if guild.id not in known and not guild.unavailable:
+                try:
+                    await self._greet_and_record(guild)
+                except Exception:  # one server's trouble must not stop the others
+                    log.exception("Greeting server %s failed, and will be tried again", guild.id)
+
+    async def _greet_and_record(self, guild: discord.Guild) -> None:
+        if guild.id not in self._unrecorded:
+            await _greet(guild)
+            self._unrecorded.add(guild.id)
+        await register(self._service.database, guild.id)
+        self._unrecorded.remove(guild.id)
 
 
 async def _greet(guild: discord.Guild) -> None:

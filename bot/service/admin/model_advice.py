@@ -10,7 +10,8 @@ from storage.posts import Post
 
 def is_worth_offering(context: Context) -> bool:
     """Return whether a course has begun a season with no odds, where `form` would give it some."""
-    if context.settings.model == "form" or context.settings.told_of_form:
+    has_chosen = "model" in context.settings.model_fields_set
+    if has_chosen or context.settings.told_of_form:
         return False
     return any(_would_gain_odds(context, course) for course in context.results.courses.values())
 

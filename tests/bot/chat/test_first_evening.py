@@ -12,8 +12,12 @@ from tests.support.sites import EVENT, stand_in
 FOUR_WEEKS = weeks(*["Alk Brand Cirkel"] * 4)  # the last is on 27 May 2026
 
 
+async def cannot_record(database, server_id):
+    raise OSError("No space left on device")
+
+
 async def hellos(server):
-    await server.chat.bot.greet()
+    await server.chat.bot.greeter.greet_new_servers()
     await server.chat.env.settle()
     return server.posts()
 
@@ -81,7 +85,7 @@ async def test_the_hello_comes_once_even_if_it_is_deleted(chat, server):
 
 async def test_a_stop_just_after_the_hello_does_not_repeat_it(chat, server, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.delattr(greeting, "register")
+        patch.setattr(greeting, "register", cannot_record)
         assert len(await hellos(server)) == 1
     await chat.restart()
     assert len(await hellos(server)) == 1
@@ -94,13 +98,18 @@ async def test_a_club_that_is_set_up_or_has_results_gets_no_hello(chat, server):
     assert await hellos(server) == await hellos(other) == []
 
 
-async def test_with_no_channel_to_write_in_the_owner_is_told(chat):
+async def test_with_no_channel_to_write_in_the_owner_is_told_once_even_on_a_full_disk(
+    chat, monkeypatch
+):
     guild = chat.env.create_guild("closed")
     closed = {guild.default_role: discord.PermissionOverwrite(view_channel=False)}
     guild.create_text_channel("board", overwrites=closed)
     await chat.env.settle()
-    await chat.bot.greet()
-    await chat.bot.greet()
+    with monkeypatch.context() as patch:
+        patch.setattr(greeting, "register", cannot_record)
+        await chat.bot.greeter.greet_new_servers()
+    for _ in range(2):
+        await chat.bot.greeter.greet_new_servers()
     (told,) = guild.owner.dm_channel.history()
     assert "not allowed to post in any channel" in text_of(told)
 

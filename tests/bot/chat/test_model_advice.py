@@ -78,6 +78,11 @@ async def test_an_admin_who_uploads_gets_the_offer_there_and_then(chat, spring, 
     assert await spring.told() == []
 
 
+async def test_an_admin_who_has_chosen_to_start_afresh_is_not_asked(spring):
+    await spring.run("setup", model="season")
+    assert "Remember last season" not in labels_of(await spring.upload(weeks(ORDER)))
+
+
 async def test_one_who_is_no_longer_an_admin_cannot_switch(chat, server, offer):
     member = await chat.bot.get_guild(server.guild.id).fetch_member(server.admin.id)
     await member.edit(roles=[])
