@@ -67,7 +67,7 @@ async def peak_during(work, pid):
 
 def is_writing(pid):
     with suppress(psutil.Error):
-        return any("site_writer" in each.cmdline()[-1] for each in psutil.Process(pid).children())
+        return any("site_writer" in str(each.cmdline()) for each in psutil.Process(pid).children())
 
 
 async def use_everything(discord):

@@ -149,6 +149,17 @@ async def test_two_sailors_of_one_name_who_have_met_are_not_taken_for_one(club):
     assert await club.orders() == ["Boat 1 Jo Ek Al", "Jo Ek Boat 1 Al"]
 
 
+async def test_a_name_that_could_be_either_of_two_boats_does_not_join_the_one_that_is_left(club):
+    await club.load(
+        listed("Frida,Ann Oar,1 / Frida,Dan Poe,2", "Frida,, / Coot,Cy,3"), boat_is=["Frida=new"]
+    )
+    assert len(await club.boats()) == 4
+    erasure = await plan(club, "Ann Oar")
+    ticked = [at for at in range(1, len(erasure.matches)) if erasure.is_ticked(at)]
+    await erasing.erase(await club.context(), erasure.changing(ticked))
+    assert await club.orders() == ["Boat 1 Frida (2)", "Frida Coot"]
+
+
 async def test_a_guest_helm_keeps_his_name_on_his_own_boat(club):
     await club.load(listed(f"{VERA} / {BRANT}", "Quetzal,Bo Keel,DEN 7731 / Coot,Cy,3"))
     await erase(club, "Vera Stone")

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from bot.names import is_placeholder, short_id
 from bot.service.admin.erasing.history import NameHistory
+from bot.service.admin.erasing.pinning import pins_for
 from bot.service.context import Context
 from bot.service.results.sailors import names_in, with_names_replaced
 from model.records import Entry
@@ -112,9 +113,14 @@ async def save(context: Context, rewrite: Rewrite) -> bool:
     """Save the erasure, all or none of it. Return whether the file is clear of the old text too."""
     club_id = context.club.id
     renamer = await context.compute(_Renamer, rewrite)
+    new_entries = [each for each in rewrite.records.values() if isinstance(each, Entry)]
+    pins = await context.compute(pins_for, context, new_entries)
     async with context.database.write() as sql:
         await context.next_revision(sql)
         await statements.rewrite(sql, club_id, rewrite.records)
+        for pin in pins:  # in the upload that brought its entry, so that the two stand together
+            upload_id = context.results.ledger.standing[f"Entry/{pin.entry_ids[0]}"].first_change_id
+            await statements.add(sql, club_id, upload_id, statements.encoded([pin]))
         history = await changes.of_club(sql, club_id)
         if rewrite.added:  # any change will do, since undone entries are remembered too
             await statements.add(sql, club_id, history[-1].id, statements.encoded(rewrite.added))
