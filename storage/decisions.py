@@ -145,6 +145,7 @@ class FileHabits:
     encoding: str | None = None
     dates: Mapping[str, dt.date | None] = field(default_factory=dict)  # by their faulty spelling
     scorings: tuple[str, ...] = ()  # keys of the fleets that were picked, of races scored twice
+    date_order: str | None = None  # "dmy", "mdy" or "ymd", as one file showed or an admin answered
 
 
 RaceDecision = RaceEdit | EditsKept | EditsDropped | Voiding

@@ -20,8 +20,10 @@ _CONTEXTS: tuple[Literal["format", "stand-alone"], ...] = ("format", "stand-alon
 _CLOCK = re.compile(
     r"(?:^|\s|(?<=\d)t)(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?![\d/.]\d)(?: ?([ap])m\b)?", re.IGNORECASE
 )
+_NAVAL_TIME = re.compile(r"\b(\d\d)(\d\d) ?(?:hrs|hours|h)\b", re.IGNORECASE)  # `1900hrs`
 _TIME_OF_DAY = re.compile(
-    r"(?:\s(?:at|kl\.?)\s*\d.*|(?:(?<=\d)t|\s)\d\d?:\d\d.*|(?<=\d{4})\s\d\d?\.\d\d(?:\.\d\d)?)$",
+    r"(?:\s(?:at|kl\.?)\s*\d.*|(?:(?<=\d)t|\s)\d\d?:\d\d.*|(?<=\d{4})\s\d\d?\.\d\d(?:\.\d\d)?|"
+    r"\s\d{4} ?(?:hrs|hours|h)\b.*)$",
     re.IGNORECASE,
 )
 _NUMERIC = re.compile(r"\d{1,4}\s?[/.-]\s?\d{1,2}\s?[/.-]\s?\d{1,4}|\d\d?/\d\d?")
@@ -120,7 +122,7 @@ def time_of_day(text: str) -> dt.time | None:
 
     Midnight gives None too, since programs write it when they have no time.
     """
-    found = _CLOCK.search(text)
+    found = _CLOCK.search(_NAVAL_TIME.sub(r"\1:\2", text))
     if not found:
         return None
     hour, minute, second = (int(part or 0) for part in found.groups()[:3])

@@ -101,7 +101,11 @@ _SEVERAL_DAYS = re.compile(
 _FLEET_BESIDE_A_SERIES = re.compile(
     r"\b(?:division|div\.?|class|klasse|fleet) ?(?:\d{1,2}|[a-z])\b|\w+ fleet\b", re.IGNORECASE
 )
-_YEARS = re.compile(r"(?<!\d)((?:19|20)\d\d)(?: ?[/–-] ?(\d\d)(?![\d/.-]))?(?!\d)")
+# `2025` or `2025/26`, but not the start time `1900hrs`.
+_YEARS = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)(?: ?[/–-] ?(\d\d)(?![\d/.-]))?(?!\d| ?(?:hrs|hours|h)\b)",
+    re.IGNORECASE,
+)
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.service.importing.boats import identify_boats
 from bot.service.importing.courses import find_courses
-from bot.service.importing.days import FileDates, date_races
+from bot.service.importing.days import date_races, read_dates
 from bot.service.importing.draft import Draft
 from bot.service.importing.findings import Findings
 from bot.service.importing.first_questions import with_first_answers
@@ -28,7 +28,7 @@ def plan_import(before: ClubResults, draft: Draft, stamp: Stamp) -> Plan:
     if not any(series.races for source in draft.sources for series in source.series):
         raise UserError("import.no_races")
     try:
-        draft = with_first_answers(draft)
+        draft = with_first_answers(before, draft)
         held = still_being_entered(draft)
         # A fetch leaves out the races that need an admin, and saves the others. Those may look
         # different without them, so it is planned again until no more races are held.
@@ -52,7 +52,7 @@ def _run_stages(proposal: Proposal, draft: Draft, held: Sequence[Held]) -> Plan:
         # 1. Which course is each of the file's fleets?
         courses = find_courses(proposal, source, answers)
         findings += courses.findings
-        dates = FileDates(source, answers, proposal.results().habits)
+        dates = read_dates(proposal, source, draft)
         for course_id, series in courses.series.items():
             # 2. On which day, and in which season, was each race sailed?
             dated = date_races(proposal, course_id, series, dates, draft)

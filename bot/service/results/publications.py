@@ -45,6 +45,12 @@ class Publication:
     def titles(self) -> set[str]:
         return {each.record.title for each in self.editions}
 
+    @property
+    def has_points(self) -> bool:
+        """Return whether it has given points in any race."""
+        listings = (listing for sources in self.races for listing in sources.listings)
+        return any(listing.scores for listing in listings if listing.publication_id == self.id)
+
 
 def own_series_id(course_id: str, season: int) -> str:
     """The id of a course's own series, where no publication gives it one."""

@@ -384,8 +384,11 @@ def test_dates_with_no_year_stay_one_series_in_any_order(days, years, form):
     if form == "tables":
         lines = " / ".join(f"{day} / {FAST}" for day in days.split(","))
     source = read(f"Sunday Series 2023 / {lines}")
-    dates = FileDates(source, Answers(today=dt.date(2026, 1, 1)), FileHabits())
-    found = {race.date: day.year for race, day in dates.of(races(source), Course("c", "Dinghies"))}
+    dates = FileDates(source, Answers(today=dt.date(2026, 1, 1)), FileHabits(), "dmy")
+    found = {
+        race.date: day.year
+        for race, day in dates.of(races(source), Course("c", "Dinghies"), lambda: None)
+    }
     assert [found[day] for day in days.split(",")] == years
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.readers.dates import readings
 from bot.readers.source import SourceRace, SourceSeries
-from bot.service.importing.matching.comparing import account_of, compare, most_agree
+from bot.service.importing.matching.comparing import Account, account_of, compare, most_agree
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from model.records import Entrant
@@ -29,18 +29,18 @@ def likeness(fleet: Sequence[SourceSeries], course: CourseResults) -> Likeness:
     """
     races = [race for series in fleet for race in series.races]
     entrants = {row.entrant for race in races for row in race.results}
-    names = {entrant: _stored_name(entrant, course) for entrant in entrants}
+    known_boats = {_stored_name(entrant, course) for entrant in entrants} - {None}
     smaller_fleet = min(len({entrant.shown for entrant in entrants}), len(course.index.items))
     # A fleet counts as two boats at least, so that one namesake never makes "most of its boats".
-    shared_boats = len(set(names.values()) - {None}) / max(smaller_fleet, 2)
+    shared_boats = len(known_boats) / max(smaller_fleet, 2)
     if shared_boats <= 0.5:
         return Likeness(course, shared_boats, same_races=False, other_scoring=False)
 
     sheets = _races_that_would_stay(course, races) if fleet[0].boat_class else course.all_races
     on_same_day = []
     undated = []
-    for race in races[:RACES_COMPARED]:
-        ours = account_of({names[row.entrant] or row.entrant.shown: row for row in race.results})
+    compared = races[:RACES_COMPARED]
+    for race, ours in zip(compared, accounts_under_stored_names(compared, course), strict=True):
         that_day = [compare(ours, account_of(s.results)) for s in sheets if _same_start(race, s)]
         if that_day:
             on_same_day.append(max(that_day, key=lambda found: found.verdict == "same"))
@@ -53,6 +53,15 @@ def likeness(fleet: Sequence[SourceSeries], course: CourseResults) -> Likeness:
     )
     differs = most_agree(found.verdict == "different" or found.by_times for found in telling)
     return Likeness(course, shared_boats, same_races, other_scoring=differs and not same_races)
+
+
+def accounts_under_stored_names(
+    races: Sequence[SourceRace], course: CourseResults
+) -> list[Account]:
+    """Return each race's results, with the boats called as the course calls them."""
+    entrants = {row.entrant for race in races for row in race.results}
+    names = {entrant: _stored_name(entrant, course) or entrant.shown for entrant in entrants}
+    return [account_of({names[row.entrant]: row for row in race.results}) for race in races]
 
 
 def _races_that_would_stay(course: CourseResults, races: Sequence[SourceRace]) -> list[RaceSheet]:

@@ -85,7 +85,7 @@ class CourseFinder:
             known = (course.id for course in results.by_id.values() if key in course.course.classes)
             if not given and (course_id := next(known, None)):
                 return self._reopened(course_id)
-        name = given or series.fleet or self._the_only_course(key)
+        name = given or series.fleet or self._course_for_untitled(key)
         if self._source.typed and not results.course_titled(name):  # "stor" for Stor Bane
             fitting = NameIndex.of(course.name for course in self._stored).match(name)
             name = fitting[0] if len(fitting) == 1 else name
@@ -129,10 +129,16 @@ class CourseFinder:
             return self._reopened(course.id)
         return self._opened(answer) if answer else None
 
-    def _the_only_course(self, key: str) -> str:
-        """Return the club's one course's name, for a fleet with no title. Otherwise ask."""
+    def _course_for_untitled(self, key: str) -> str:
+        """Return the name of the course for a fleet with no title, or ask for it.
+
+        That is the club's only course, or the only one that has earlier races of this very file.
+        """
         if len(self._stored) == 1 and (self._source.typed or self._likenesses(key)[0].shared_boats):
             return self._stored[0].name
+        continued = [alike.course for alike in self._likenesses(key) if alike.same_races]
+        if len(continued) == 1 and not self._source.typed:
+            return continued[0].name
         choices = plain_choices([course.name for course in self._stored])
         raise OpenQuestionError(Question("course", Text("ask.course"), choices, free_text=True))
 

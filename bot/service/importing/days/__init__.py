@@ -1,17 +1,22 @@
 """Stage 2: on which day, and in which season, each race was sailed.
 
-`dating` reads the dates as written, and gives a year to those that have none. `seasons` finds out
-whether a course's season runs through New Year. `stray_dates` catches a mistyped year.
+`date_order` settles whether 6/5 is in May or June. `dating` then reads the dates, and gives a year
+to those that have none. `seasons` finds out whether a course's season runs through New Year.
+`stray_dates` and `far_years` catch a wrong year.
 """
 
 import datetime as dt
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
-from bot.readers.source import SourceRace, SourceSeries
+from bot.readers.source import Source, SourceRace, SourceSeries
 from bot.service.importing.courses import CourseSeries
-from bot.service.importing.days.dating import FileDates
+from bot.service.importing.days.date_order import settle_date_order
+from bot.service.importing.days.dating import FileDates, which_season
+from bot.service.importing.days.far_years import far_years
 from bot.service.importing.days.seasons import Dated, settle_season_start
+from bot.service.importing.days.stored_season import stored_season
 from bot.service.importing.days.stray_dates import StrayDates
 from bot.service.importing.draft import Draft
 from bot.service.importing.findings import Findings
@@ -22,7 +27,7 @@ from bot.text import UserError
 from model.records import Course
 from storage.decisions import CourseSetting
 
-__all__ = ["DatedRace", "DatedSeries", "FileDates", "date_races"]
+__all__ = ["DatedRace", "DatedSeries", "date_races", "read_dates"]
 
 
 class DatedRace(NamedTuple):
@@ -50,6 +55,12 @@ class DatedCourse(NamedTuple):
     findings: Findings
 
 
+def read_dates(proposal: Proposal, source: Source, draft: Draft) -> FileDates:
+    """Return the reader of one file's dates, once their order of day and month is settled."""
+    habits = proposal.results().habits
+    return FileDates(source, draft.answers, habits, settle_date_order(proposal, source, draft))
+
+
 def date_races(
     proposal: Proposal,
     course_id: str,
@@ -66,8 +77,9 @@ def date_races(
     course = proposal.results().by_id[course_id]
     held = []
 
+    stored_seasons = [cache(partial(stored_season, s.as_read, course)) for s in all_series]
     days_by_series = []
-    for series in all_series:
+    for series, stored in zip(all_series, stored_seasons, strict=True):
         readable = []
         for race in series.as_read.races:
             try:
@@ -75,22 +87,34 @@ def date_races(
                 readable.append(race)
             except OpenQuestionError as problem:
                 held.append(hold_or_raise(problem, race, draft))
-        days_by_series.append(dates.of(readable, course.course))
+        days_by_series.append(dates.of(readable, course.course, stored))
 
     dated = [Dated(race, day) for days in days_by_series for race, day in days if day]
     if month := settle_season_start(course, dated, source, draft.answers):
         proposal.state(CourseSetting(course_id, start_month=month))
         course = proposal.results().by_id[course_id]
 
-    strays = StrayDates(course, dated, source, draft.answers)
+    years = {day.year for _, day in dated}
+    if source.heading_season:
+        years.add(source.heading_season.year)
+    far = set() if draft.answers.season else _far_for_the_club(years, proposal, draft)
+    strays = StrayDates(course, dated, source, draft.answers, far)
     dated_series = []
-    for series, days in zip(all_series, days_by_series, strict=True):
+    for series, days, stored in zip(all_series, days_by_series, stored_seasons, strict=True):
         published = None if any(race.date for race, _ in days) else source.published
         races = []
         for race, day in days:
             try:
-                day = day and strays.checked(race, day)
-                races.append(_in_season(race, day, published, course.course, dates))
+                if day:
+                    day = strays.checked(race, day)
+                    season = course.course.season_of(day)
+                else:
+                    season = dates.season_of_undated(race, course.course, stored)
+                    if season in far and not race.season and draft.answers.stray_dates != "keep":
+                        raise which_season(draft.answers.today, far_year=season)
+                races.append(
+                    DatedRace(race, season, day, _within(season, published, course.course))
+                )
             except (OpenQuestionError, UserError) as problem:
                 held.append(hold_or_raise(problem, race, draft))
         if races:
@@ -99,15 +123,13 @@ def date_races(
     return DatedCourse(dated_series, Findings(held=tuple(held)))
 
 
-def _in_season(
-    race: SourceRace,
-    day: dt.date | None,
-    published: dt.date | None,
-    course: Course,
-    dates: FileDates,
-) -> DatedRace:
-    """Return the race with its season."""
-    season = course.season_of(day) if day else dates.season_of_undated(race, course)
-    if published and course.season_of(published) != season:
-        published = None  # an old page that was published again says nothing of when it was sailed
-    return DatedRace(race, season, day, published)
+def _far_for_the_club(years: set[int], proposal: Proposal, draft: Draft) -> set[int]:
+    """Return those of a file's years that are far from the club's own."""
+    # A club's first upload counts as one, so its second file is not measured against its first.
+    seasons = proposal.results().seasons if proposal.before.seasons else []
+    return far_years(years, seasons, draft.answers.today.year)
+
+
+def _within(season: int, published: dt.date | None, course: Course) -> dt.date | None:
+    """Return a page's date if it is in the season. An old page may have been published again."""
+    return published if published and course.season_of(published) == season else None

@@ -1,8 +1,8 @@
-"""The day of each race in a file, asking wherever it leaves room for two readings."""
+"""The day of each race in a file, with a year for the dates that have none."""
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
@@ -24,8 +24,10 @@ from bot.text import Text, UserError
 from model.records import Course
 from storage.decisions import FileHabits
 
-JUST_SAILED = dt.timedelta(days=7)  # a page is usually published within a week of its last race
 MONTHS_BACK_AT_NEW_YEAR = 8  # a longer step back from one race to the next is a new year
+
+# Gives the season of the stored series that a file's series repeats, if any. It is seldom needed.
+StoredSeason = Callable[[], Season | None]
 
 
 def where(race: SourceRace) -> Text:
@@ -35,22 +37,39 @@ def where(race: SourceRace) -> Text:
     return Text("plain", value=race.label or race.date)
 
 
+def corrected_dates(habits: FileHabits, answers: Answers) -> dict[str, dt.date | None]:
+    """Return what admins have said that unreadable dates mean, by the `name_key` of the text."""
+    return {**habits.dates, **answers.dates}
+
+
+def which_season(today: dt.date, far_year: int | None = None) -> OpenQuestionError:
+    """Return the question which season a file is from. It names either no year or a `far_year`."""
+    years = list(range(today.year, today.year - 5, -1))
+    text = Text("ask.season")
+    if far_year:
+        years.append(far_year)
+        text = Text("ask.far_season", season=str(far_year))
+    choices = plain_choices([str(year) for year in years])
+    return OpenQuestionError(Question("season", text, choices, free_text=True))
+
+
 class FileDates:
     """Reads one file's dates, which share an order of day and month, and often a year."""
 
-    def __init__(self, source: Source, answers: Answers, habits: FileHabits) -> None:
-        """Settle whether the file puts the day or the month first, or else ask."""
+    def __init__(
+        self, source: Source, answers: Answers, habits: FileHabits, order: DateOrder
+    ) -> None:
         self.source = source
         self._answers = answers
-        self._corrected = {**habits.dates, **answers.dates}
+        self._corrected = corrected_dates(habits, answers)
         races = [race for series in source.series for race in series.races]
-        self._order = answers.date_order or self._only_order(races)
+        self._order = order
         days = (self._day(race) for race in races if race.date)
         self._years = Counter(day.year for day in days if day and day.year)
 
-    def season_of_undated(self, race: SourceRace, course: Course) -> int:
+    def season_of_undated(self, race: SourceRace, course: Course, stored: StoredSeason) -> int:
         """Return the season of a race that has no day, or ask for it."""
-        season, is_calendar_year = self._season(race)
+        season, is_calendar_year = self._season(race, stored)
         day = self._answers.date or self.source.published
         if is_calendar_year and day and day.year == season.year:
             return course.season_of(day)
@@ -66,19 +85,19 @@ class FileDates:
             raise OpenQuestionError(Question("date-is", text, choices, race.date, free_text=True))
 
     def of(
-        self, races: Sequence[SourceRace], course: Course
+        self, races: Sequence[SourceRace], course: Course, stored: StoredSeason
     ) -> list[tuple[SourceRace, dt.date | None]]:
         """Return each of one series' races with its day, or with None.
 
         The day is as written, or else as the admin answered, or else the day on which the race
         appeared on a followed page.
         """
-        found = self._with_years(races, course, 0)
+        found = self._with_years(races, course, stored, 0)
         latest = max(filter(None, found), default=dt.date.min)
         # "Frostbite 2026" began in November 2025 if it would otherwise end in the future.
         crosses_new_year = len({day.year for day in found if day}) > 1
         if crosses_new_year and latest > (self.source.published or self._answers.today):
-            found = self._with_years(races, course, 0 if self._answers.season else -1)
+            found = self._with_years(races, course, stored, 0 if self._answers.season else -1)
         if found == [None]:  # a single race, for which the admin may have given a date
             found = [self._answers.date]
         if found and not found[-1] and not races[-1].date:
@@ -99,7 +118,7 @@ class FileDates:
         return tuple(sorted(day for day in found if not last or day >= last))
 
     def _with_years(
-        self, races: Sequence[SourceRace], course: Course, shift: int
+        self, races: Sequence[SourceRace], course: Course, stored: StoredSeason, shift: int
     ) -> list[dt.date | None]:
         """Return the races' days, giving a year to each date that has none.
 
@@ -113,7 +132,7 @@ class FileDates:
             if not day or day.year:
                 found.append(day and on_day(race, day.year or 0, day))
                 continue
-            season, is_calendar_year = self._season(race)
+            season, is_calendar_year = self._season(race, stored)
             if season.through_new_year or (course.through_new_year and not is_calendar_year):
                 start = course.start_month if course.through_new_year else None
                 found.append(on_day(race, season.year + (day.month < (start or MID_YEAR)), day))
@@ -122,7 +141,7 @@ class FileDates:
             found.append(on_day(race, season.year + shift + is_next_year, day))
         return found
 
-    def _season(self, race: SourceRace) -> tuple[Season, bool]:
+    def _season(self, race: SourceRace, stored: StoredSeason) -> tuple[Season, bool]:
         """Return the season of a race whose date has no year, or ask for it.
 
         The second value is true if that is only a calendar year that the file mentions, which for
@@ -140,8 +159,9 @@ class FileDates:
             return Season(self._answers.date.year), True
         if heading and not years:
             return heading, True
-        choices = plain_choices([str(self._answers.today.year - back) for back in range(5)])
-        raise OpenQuestionError(Question("season", Text("ask.season"), choices, free_text=True))
+        if season := stored():
+            return season, False
+        raise which_season(self._answers.today)
 
     def _day(self, race: SourceRace) -> Day | None:
         """Return the race's date as written or as an admin has corrected it, if it is readable."""
@@ -151,48 +171,6 @@ class FileDates:
             date = self._corrected[name_key(race.date)]
             return Day(date.year, date.month, date.day) if date else None
         return dates.readings(race.date).get(self._order)
-
-    def _only_order(self, all_races: Sequence[SourceRace]) -> DateOrder:
-        """Return the order of day and month in the file's dates. Ask if more than one fits."""
-        races = [
-            race
-            for race in all_races
-            if dates.readings(race.date) and name_key(race.date) not in self._corrected
-        ]
-        orders = dates.possible_orders(race.date for race in races)
-        if not orders:
-            not_dmy = next(race for race in races if "dmy" not in dates.readings(race.date))
-            not_mdy = next(race for race in races if "mdy" not in dates.readings(race.date))
-            raise UserError(
-                "import.mixed_dates", where=where(not_dmy), value=not_dmy.date, other=not_mdy.date
-            )
-        if len(orders) > 1 and self.source.published:
-            orders = self._fitting_the_page(orders, races, self.source.published)
-        if len(orders) == 1:
-            return orders[0]
-        race = next(r for r in races if len({dates.readings(r.date)[o] for o in orders}) > 1)
-        text = Text("ask.date_order", where=where(race), value=race.date)
-        choices = [Choice(order, Text(f"choice.{order}")) for order in orders]
-        raise OpenQuestionError(Question("date-order", text, choices))
-
-    def _fitting_the_page(
-        self, orders: list[DateOrder], races: Sequence[SourceRace], published: dt.date
-    ) -> list[DateOrder]:
-        """Return those of the date orders that best fit the day on which the page was published.
-
-        No race can be later than that. On a page of 7 May, 6/5 is 6 May, as 5 June is yet to come.
-        """
-        season = self._answers.season or self.source.heading_season or Season(published.year)
-
-        def last_race(order: DateOrder) -> tuple[int, int, int]:
-            days = (dates.readings(race.date)[order] for race in races)
-            return max((day.year or season.year, day.month, day.day) for day in days)
-
-        possible = [order for order in orders if last_race(order) <= published.timetuple()[:3]]
-        week_before = (published - JUST_SAILED).timetuple()[:3]
-        return (
-            [order for order in possible if last_race(order) >= week_before] or possible or orders
-        )
 
 
 def _first_month(months: list[int]) -> int:

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from bot.names import name_key
@@ -27,15 +27,21 @@ class StrayDates:
         dated: Sequence[Dated],
         source: Source,
         answers: Answers,
+        far_years: Container[int],
     ) -> None:
-        """Find the file's season: the admin's, or on a page the one that has most of its races."""
+        """Find the file's season: the admin's, or on a page the one that has most of its races.
+
+        A date in one of the `far_years` is a stray, whatever kind of file it is in.
+        """
         self._course = course = stored.course
         self._answers = answers
         self._stored_days = {race.as_published.date for race in stored.sources.values()}
-        seasons = Counter(course.season_of(day) for _, day in dated)
+        seasons = Counter(course.season_of(day) for _, day in dated if day.year not in far_years)
         heading = source.heading_season and source.heading_season.year
         usual = max(seasons, key=lambda season: (seasons[season], season == heading), default=None)
         self._season = answers.season.year if answers.season else usual if source.is_page else None
+        self._usual = usual
+        self._far_years = far_years
         # For each day, the seasons that its unbroken run of racing touches. A race in January is no
         # stray if the racing has gone on since November.
         self._seasons_of_run: dict[dt.date, set[int]] = {}
@@ -48,11 +54,19 @@ class StrayDates:
     def checked(self, race: SourceRace, day: dt.date) -> dt.date:
         """Return the race's day, with its year settled if it is a stray. Refuse a future day."""
         season = race.season.year if race.season else self._season
-        if race.date and season and season not in self._seasons_of_run[day]:
+        if race.date and not race.season and day.year in self._far_years:
+            day = self._settled(race, day, self._usual or self._latest_season_with(day))
+        elif race.date and season and season not in self._seasons_of_run[day]:
             day = self._settled(race, day, season)
         if day > self._answers.today:
             raise UserError("import.future", where=where(race), value=race.date)
         return day
+
+    def _latest_season_with(self, day: dt.date) -> int:
+        """Return the season in which this day and month last came round."""
+        today = self._answers.today
+        year = today.year - ((day.month, day.day) > (today.month, today.day))
+        return self._course.season_of(dt.date(year, day.month, 1))
 
     def _settled(self, race: SourceRace, day: dt.date, season: int) -> dt.date:
         """Return a stray day moved into the season or kept, as answered now or before. Or ask."""
@@ -62,13 +76,11 @@ class StrayDates:
         }
         answer = self._answers.stray_dates
         was_fixed_before = year in stored_in and (day.year == year or day.year not in stored_in)
-        if answer == "fix" or (not answer and was_fixed_before):
+        # If all of a file's dates are far off, it may truly be an old one that shares a date.
+        if answer == "fix" or (not answer and was_fixed_before and self._usual):
             return on_day(race, year, day)
-        if (
-            answer == "keep"
-            or day in self._stored_days
-            or name_key(race.date) in self._answers.dates
-        ):
+        was_typed_by_admin = name_key(race.date) in self._answers.dates
+        if answer == "keep" or day in self._stored_days or was_typed_by_admin:
             return day
         choices = [
             Choice("fix", Text("choice.fix_year", season=year)),
