@@ -14,7 +14,7 @@ from bot.service.importing.matching.known_races import KnownRace, KnownRaces
 from bot.service.importing.matching.race_pair import Pair
 from bot.service.importing.matching.which_race import Matching
 from bot.service.importing.matching.which_series import which_publication
-from bot.service.importing.stating.editions import as_saved, edition_of
+from bot.service.importing.stating.editions import as_a_part, as_saved, edition_of, holds_only_some
 from bot.service.importing.stating.listing_ids import ListingIds
 from bot.service.importing.stating.own_export import is_stored_already
 from bot.service.importing.stating.pasting import as_edits, replaces_a_paste
@@ -229,7 +229,9 @@ class CourseIntake:
             records.append(self._as_before_any_merge(listing, edition))
             races_saved.add(listing.race_id)
         is_news = races_saved and not is_earlier_edition and not (incoming.exported and stored)
-        if edition and is_news:
+        if edition and is_news and stored and holds_only_some(incoming, stored, races_in_file):
+            records.append(as_a_part(edition, stored, races_saved))
+        elif edition and is_news:
             records.append(as_saved(edition, stored, races_in_file, races_saved, races_before))
         return records, Findings(newcomers=tuple(newcomers), same_results=tuple(same))
 

@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from bot.names import MAX_NAME_LENGTH, free_id, name_key
+from bot.race_labels import race_number
 from bot.readers.source import Source
 from bot.service.importing.boats import ListedSeries
 from bot.service.importing.matching.incoming import Incoming
@@ -81,6 +82,40 @@ def edition_of(
         edition = replace(edition, name=f"{course.name} (2)")
     kind = course.id, season, edition.title, name_key(edition.fleet), edition.timed
     return replace(edition, publication_id=free_id(repr(kind), used_ids))
+
+
+def holds_only_some(incoming: Incoming, stored: Publication, races_in_file: set[str]) -> bool:
+    """Return whether the file is a part of its stored series, such as one race's own page.
+
+    A page that begins at the first race is whole even if it lacks one, which its scorer deleted.
+    """
+    counting = [sources.race.id for sources in stored.races if not sources.race.void]
+    if races_in_file.issuperset(counting):
+        return False
+    begins_at_first = counting[0] in races_in_file or race_number(incoming.listings[0].label) == 1
+    return not (incoming.is_page and begins_at_first)
+
+
+def as_a_part(edition: Edition, stored: Publication, races_saved: set[str]) -> Edition:
+    """Return the edition for a file with only some of the races. It changes none of the rules.
+
+    One race's page shows no discards, though the series has them. If the file adds no race, its
+    edition is numbered 0, so that it replaces none. It then only keeps the series' name in case
+    the earlier uploads are undone.
+    """
+    latest = stored.latest
+    races_before = {sources.race.id for sources in stored.races}
+    return replace(
+        latest,
+        sailed=0 if races_saved <= races_before else len(races_saved | races_before),
+        title=edition.title,
+        name=edition.name,
+        high_points=latest.high_points if stored.has_points else edition.high_points,
+        table={},
+        discards=None,
+        rules=SeriesRules(),
+        race_days=edition.race_days or latest.race_days,
+    )
 
 
 def as_saved(
