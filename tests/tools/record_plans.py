@@ -44,6 +44,9 @@ SITE = Actor("example.org", "site")
 EMPTY = ClubResults(Ledger())
 SUFFIXES = {".csv", ".htm", ".html", ".json", ".pdf", ".blw"}
 NOT_RESULTS = ("expected-", "rugby/", "nascar/", "scoring/")
+# A race's position moves with any record before it. The races that wait for a question show in
+# what a fetch holds back.
+NOT_RECORDED = ("position", "race_ids")
 TYPED_ANSWERS = {"course": "Bay", "season": "2025"}
 MOST_ANSWERS = 12  # for one load. A question that keeps coming back ends there
 LARGE = 2000  # results in a file. Past it, only the first choice of each question is tried
@@ -81,7 +84,7 @@ def fields_set(record):
     for field in dataclasses.fields(record):
         item = getattr(record, field.name)
         has_factory = field.default_factory is not dataclasses.MISSING
-        if item != (field.default_factory() if has_factory else field.default):
+        if field.name not in NOT_RECORDED and item != (field.default_factory() if has_factory else field.default):
             yield field.name, plain(item)
 
 
@@ -141,8 +144,12 @@ class Recorder:
         for part, value in fields_set(plan):
             if part == "questions":
                 for question in value:
-                    # Which races wait for it shows in what a fetch holds back.
-                    self.show(step, "question", [x for x in question[1:] if x[0] != "race_ids"])
+                    self.show(step, "question", question[1:])
+            elif part == "records":
+                habits = [record for record in value if record[0] == "FileHabits"]
+                self.show(step, "records", [record for record in value if record not in habits])
+                for habit in habits:
+                    self.show(step, "habit", habit[1:])
             else:
                 self.show(step, f"{part} ({len(value) if isinstance(value, list) else 1})", value)
         return plan
