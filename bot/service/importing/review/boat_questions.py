@@ -33,7 +33,7 @@ def about_boats(findings: Findings, effects: Effects, answers: Answers) -> Itera
             yield replace(question, race_ids=races_sailed.get(entry_id, ()))
     for course in dict.fromkeys(course.siblings[0] for course in effects.courses):
         if _helms_swap_hulls(course):
-            choices = [Choice(rated, Text(f"choice.{rated}")) for rated in ("helms", "boats")]
+            choices = [Choice("helms", Text("choice.helms")), Choice("boats", Text("choice.boats"))]
             yield Question("rate", Text("ask.rate", course=course.name), choices, blocking=False)
 
 
