@@ -166,7 +166,7 @@ async def test_a_question_is_asked_once_and_its_answer_holds(club, site, clock):
     await club.follow(PAGE)
     await club.ticks(3, days=1)
     (told,) = club.told
-    assert "name no course" in told
+    assert "do not say which course" in told
     await club.load_season(course="Bay", date_order="mdy")
     show(site, R1, R2, R3, dates=dates)
     await club.ticks(2, days=1)
