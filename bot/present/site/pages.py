@@ -116,8 +116,10 @@ def versioned(file: SiteFile) -> str:
     return f"{file.name}?v={digest_of(file.content)[:8]}"
 
 
-def _longest_word(words: str) -> int:
-    return max(map(len, words.split()), default=1)
+def _widest_word(words: str) -> int:
+    """Return the width of the widest word, in small letters. A capital is half as wide again."""
+    widths = (len(word) + sum(map(str.isupper, word)) // 2 for word in words.split())
+    return max(widths, default=1)
 
 
 @cache
@@ -139,7 +141,7 @@ def _templates() -> Environment:
         addresses=addresses,
         common=common,
         versioned=versioned,
-        longest_word=_longest_word,
+        widest_word=_widest_word,
         static={file.name: versioned(file) for file in static_files()},
         ODDS_CSV=ODDS_CSV,
         RETIRED_IDS=RETIRED_IDS,

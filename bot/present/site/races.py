@@ -13,7 +13,7 @@ from bot.service.site.addresses import race_page
 from bot.service.site.folder import SiteFile
 from bot.service.site.seasons import CourseSeason
 
-MAX_ABSENT = 5
+REAL_CHANCE = 0.02  # of winning. Tuesday's boats are not missed on a Saturday
 
 
 def race_files(
@@ -55,10 +55,12 @@ def _favourite(say: Voice, race: RaceSheet, odds: NextRaceOdds) -> str:
 
 
 def _absent(say: Voice, race: RaceSheet, odds: NextRaceOdds) -> list[str]:
-    """Return the likeliest winners that have no line in the result, each with its chance."""
-    unlisted = [boat for boat in odds.chances if boat not in race.results]
-    named = [f"{boat} ({say.show(odds.chances[boat], 'chance')})" for boat in unlisted]
-    return [*named[:MAX_ABSENT], "…"] if len(named) > MAX_ABSENT else named
+    """Return the boats that had a real chance and did not come, each with that chance."""
+    return [
+        f"{boat} ({say.show(chance, 'chance')})"
+        for boat, chance in odds.chances.items()
+        if chance >= REAL_CHANCE and not _came(race, boat)
+    ]
 
 
 def _preview(writer: PageWriter, season: CourseSeason, race: RaceSheet) -> LinkPreview:
