@@ -26,7 +26,8 @@ _PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many")
 _TERMINAL_COMMANDS = {"results upload": "import", "results export": "export"}
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]<>]|^[#+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|:(?=\S)")
 
-# Babel is slow, and a club's web pages show the same few hundred figures over and over.
+# Babel is slow, and a club's web pages show the same few hundred dates and figures over and over.
+_date = lru_cache(maxsize=1024)(format_date)
 _percent = lru_cache(maxsize=1024)(format_percent)
 _decimal = lru_cache(maxsize=1024)(format_decimal)
 
@@ -93,9 +94,7 @@ class Voice:
                     value, self.language.strings["format.moment"], locale=self._locale
                 )
             case dt.date():
-                return format_date(
-                    value, self.language.strings[f"format.{spec or 'date'}"], self._locale
-                )
+                return _date(value, self.language.strings[f"format.{spec or 'date'}"], self._locale)
             case dt.time():
                 return format_time(value, self.language.strings["format.time"], locale=self._locale)
             case float():

@@ -84,7 +84,9 @@ def fields_set(record):
     for field in dataclasses.fields(record):
         item = getattr(record, field.name)
         has_factory = field.default_factory is not dataclasses.MISSING
-        if field.name not in NOT_RECORDED and item != (field.default_factory() if has_factory else field.default):
+        if field.name not in NOT_RECORDED and item != (
+            field.default_factory() if has_factory else field.default
+        ):
             yield field.name, plain(item)
 
 

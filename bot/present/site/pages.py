@@ -105,10 +105,15 @@ def _part(name: str, number: int) -> str:
     return name if number == 1 else beside(name, f"{number}.html")
 
 
-@lru_cache(maxsize=4096)
 def _link(folder: str, target: str) -> str:
     """Relative, so that the pages work under any address, and from a disk."""
-    return posixpath.relpath(f"/{target}", f"/{folder}")
+    target_folder, _, name = target.rpartition("/")
+    return _way_between(folder, target_folder) + name
+
+
+@lru_cache(maxsize=256)
+def _way_between(folder: str, other: str) -> str:
+    return f"{posixpath.relpath(f'/{other}', f'/{folder}')}/".removeprefix("./")
 
 
 def versioned(file: SiteFile) -> str:

@@ -65,8 +65,7 @@ def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[SiteFile]
         title_races=title_races,
         fleet_words=fleet_words,
     )
-    # These are the season's last pages. Its forecasts would double a large site's memory.
-    season.course.forget_worked_out()
+    season.free_memory()  # as its races' pages were written before these
 
 
 def _top_rows(say: Voice, view: SeriesView) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """A club's whole site, in sections that are each made again only when they have changed."""
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -25,7 +26,9 @@ def write_pages(say: Voice, context: Context, path: Path, url: str = "") -> None
     with sole_writer(path):
         folder = SiteFolder(path)
         writer = PageWriter(say, context.settings.club_name, url)
-        folder.update(_sections(writer, public_view(context), folder))
+        sections = _sections(writer, public_view(context), folder)
+        gc.freeze()  # or the collection after each season would walk all of the club's results
+        folder.update(sections)
 
 
 def _sections(writer: PageWriter, context: Context, folder: SiteFolder) -> list[Section]:

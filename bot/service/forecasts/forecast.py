@@ -169,14 +169,19 @@ class Forecast:
         return len(self.qualified) < max(2, self.finishers / 2)
 
     @once
-    def _fit(self) -> tuple[dict[str, int], Belief, PairRecords]:
+    def _fit(self) -> tuple[dict[str, int], Belief]:
         index, orders = numbered(self._history)
-        records = PairRecords(len(index))
-        for season, order in orders:
-            if season == self.season:
-                records.add(order)
         with step("progress.fitting", course=self.course):
-            return index, self.forecaster.fit(orders, len(index), self.season), records
+            return index, self.forecaster.fit(orders, len(index), self.season)
+
+    @once
+    def _records(self) -> PairRecords:
+        """This season's, with the boats numbered as in the fit."""
+        index, _ = self._fit
+        records = PairRecords(len(index))
+        for race in self.races:
+            records.add(_in_numbers(race, index))
+        return records
 
     @once
     def is_lottery(self) -> bool:
@@ -184,7 +189,8 @@ class Forecast:
         return self.forecaster.has_narrowed(numbered(self._history)[1], self.season)
 
     def matchup(self, boat: str, opponent: str) -> Matchup:
-        index, belief, records = self._fit
+        index, belief = self._fit
+        records = self._records
         if boat not in index or opponent not in index:
             return Matchup(self, boat, opponent, None, 0, 0, 0)
         a = index[boat]
@@ -221,7 +227,7 @@ class Forecast:
     def _belief_about(self, boats: Sequence[str]) -> Belief:
         if not all(qualifies(self.finishes[boat]) for boat in boats):
             raise ValueError("no chances for a boat that is short of finishes")
-        index, belief, _ = self._fit
+        index, belief = self._fit
         return belief.of([index[boat] for boat in boats])
 
     def outlooks_among(self, boats: Sequence[str]) -> list[Outlook]:
@@ -257,7 +263,7 @@ class Forecast:
             return NextRaceOdds({}, 1.0)
         said = dict.fromkeys(sailing, 1.0) | dict.fromkeys(ashore, 0.0)
         finishing = self.turnout(weekday) | said
-        index, belief, _ = self._fit
+        index, belief = self._fit
         if newcomers := sorted(finishing.keys() - index.keys()):
             # A boat that has said it is sailing, but has never finished, gets the prior.
             index = index | {boat: at for at, boat in enumerate(newcomers, start=len(index))}

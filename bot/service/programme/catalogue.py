@@ -29,6 +29,10 @@ class CourseSeries:
     classes: list["CourseSeries"] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        self.forget_kept()
+
+    def forget_kept(self) -> None:
+        """Free the memory of what `kept` has worked out."""
         self._kept = kept(call, 64)
 
     def kept(self, work: Callable[..., T], *given: Hashable) -> T:

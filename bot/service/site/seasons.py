@@ -1,5 +1,6 @@
 """One course's season, as its web pages need it."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -116,8 +117,8 @@ class CourseSeason:
     @once
     def headline_series(self) -> list[Standings]:
         """Those that are running, and those of the latest race day, which may have just ended."""
-        latest = running_all(self.context, self._moment)
-        return [each for each in self.series if each.state == "running" or each in latest]
+        latest = {each.series for each in running_all(self.context, self._moment)}
+        return [each for each in self.series if each.state == "running" or each.series in latest]
 
     def series_with(self, race: RaceSheet) -> list[CourseSeries]:
         """Return the series that a race counts in, but not their classes."""
@@ -163,6 +164,16 @@ class CourseSeason:
             boat: dict(zip(boats, row, strict=True)) for boat, row in zip(boats, rows, strict=True)
         }
         return OddsAfter(race, chances)
+
+    def free_memory(self) -> None:
+        """Drop the forecasts and earlier tables that its pages were made from.
+
+        Kept for every season, they would double the memory that a large club's site takes.
+        """
+        self.course.forget_worked_out()
+        for standings in self.series:
+            standings.series.forget_kept()
+        gc.collect()  # they refer to themselves, so nothing else frees them
 
     def race_groups(self) -> dict[str, list[RaceSheet]]:
         """Return the races whose pages are written together: by month while more are to come."""
