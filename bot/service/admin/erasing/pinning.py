@@ -4,26 +4,43 @@ Entries are grouped into boats by their names. A plain "Frida" that could be eit
 a boat of its own, but would join the one that is left when the other is erased.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
+from bot.service.admin.erasing.history import GivenName
 from bot.service.context import Context
 from bot.service.results.club import ClubResults
 from model.records import Entry
+from storage.bodies import record_in
 from storage.decisions import BoatMerge, BoatSplit
+from storage.ledger import Ledger, Record
 
 Pin = BoatMerge | BoatSplit
 
 
-def pins_for(context: Context, new_entries: Sequence[Entry]) -> list[Pin]:
-    """Return the decisions that keep the boats as they are, once the entries are replaced."""
-    standing = [entry for entry in new_entries if context.results.ledger.has_entry(entry.id)]
+def pins_for(context: Context, rewritten: Mapping[str, Record | None]) -> list[Pin]:
+    """Return the decisions that keep the boats as they are, once these bodies are replaced."""
+    ledger = _as_rewritten(context.results.ledger, rewritten)
     pins: dict[Pin, None] = {}
     while True:  # an entry that is parted from one namesake may join the next
-        after = context.after([*standing, *pins])
+        after = ClubResults(ledger.stating(pins, context.stamp), earlier=context.results)
         needed = dict.fromkeys(_undoing_changes(context.results, after))
         if needed.keys() <= pins.keys():
             return list(pins)
         pins |= needed
+
+
+def _as_rewritten(ledger: Ledger, rewritten: Mapping[str, Record | None]) -> Ledger:
+    new_for = {record_in(body): new for body, new in rewritten.items()}
+    standing = dict(ledger.standing)
+    for key, statement in ledger.standing.items():
+        old = statement.record
+        if isinstance(old, Entry | GivenName) and old in new_for:
+            if new := new_for[old]:
+                standing[key] = replace(statement, record=new)
+            else:
+                del standing[key]
+    return replace(ledger, standing=standing)
 
 
 def _undoing_changes(before: ClubResults, after: ClubResults) -> Iterator[Pin]:

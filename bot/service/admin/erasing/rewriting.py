@@ -113,8 +113,7 @@ async def save(context: Context, rewrite: Rewrite) -> bool:
     """Save the erasure, all or none of it. Return whether the file is clear of the old text too."""
     club_id = context.club.id
     renamer = await context.compute(_Renamer, rewrite)
-    new_entries = [each for each in rewrite.records.values() if isinstance(each, Entry)]
-    pins = await context.compute(pins_for, context, new_entries)
+    pins = await context.compute(pins_for, context, rewrite.records)
     async with context.database.write() as sql:
         await context.next_revision(sql)
         await statements.rewrite(sql, club_id, rewrite.records)
