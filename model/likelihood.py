@@ -75,6 +75,22 @@ class Likelihood:
         return np.asarray(total / (races + LUCK_VARIANCE / prior_sd**2))
 
 
+def stacked_terms(strengths: Floats) -> Terms:
+    """Return the terms of one race with no ties, for each row of strengths (rows, finishers).
+
+    The finishers stand in finishing order. It is several times quicker than a call for each row.
+    """
+    worth = np.exp(strengths)
+    tail = np.add.accumulate(worth[:, ::-1], axis=1)[:, ::-1]
+    expected = worth * np.add.accumulate(1 / tail, axis=1)
+    lead = worth * np.add.accumulate(1 / (tail * tail), axis=1)
+    half = np.triu(lead[:, :, None] * worth[:, None, :], 1)
+    hessian = half + half.mT
+    own = np.arange(worth.shape[1])
+    hessian[:, own, own] = -hessian.sum(axis=2)
+    return Terms(np.log(worth / tail).sum(axis=1), 1 - expected, hessian)
+
+
 class _Batch:
     """Races as the columns of one array (longest field, races), padded ahead of the winner."""
 

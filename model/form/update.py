@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from model.likelihood import Likelihood
+from model.likelihood import Likelihood, stacked_terms
 from model.orders import Floats, Order, blocks
 from model.posterior import Terms, invert, laplace, times
 
@@ -47,6 +47,8 @@ def observe(order: Order, mean: Floats, covariance: Floats) -> Floats | float:
 def _stacked_likelihood(block_sizes: tuple[int, ...]) -> Callable[[Floats], Terms]:
     """For each filter, the likelihood that the rows come in their own order, with these ties."""
     count = sum(block_sizes)
+    if count == len(block_sizes):
+        return stacked_terms
     rows = iter(range(count))
     order = [tuple(next(rows) for _ in range(size)) for size in block_sizes]
     likelihood = Likelihood([order], count)

@@ -105,9 +105,9 @@ def _misses(
     rolls[:, 0] /= np.maximum(fleet.next_turnout, 1e-9)
     rolls[:, 0, fleet.finishes_next] = -np.inf
     rolls[:, 0, fleet.ashore_next] = np.inf
+    as_before = random.random((races - 1, draws, boats), dtype=np.float32) < STREAK
     for race in range(1, races):
-        as_before = random.random((draws, boats), dtype=np.float32) < STREAK
-        rolls[:, race] = np.where(as_before, rolls[:, race - 1], rolls[:, race])
+        rolls[:, race] = np.where(as_before[race - 1], rolls[:, race - 1], rolls[:, race])
 
     missed = rolls >= finishing
     return missed, missed & (rolls < finishing + (1 - finishing) * fleet.retiring_share)

@@ -62,24 +62,25 @@ def standings_with(series: SeriesSoFar, discards: Iterable[int]) -> Iterator[lis
     high_points = series.high_points
     badness = {boat: [_badness(c, high_points) for c in cells] for boat, cells in scores.items()}
     worst = {boat: _worst_races(cells, badness[boat]) for boat, cells in scores.items()}
+    totals = {boat: _sum(cells) for boat, cells in scores.items()}
+    sign = -1 if high_points else 1
     for count in discards:
         marked = {boat: _discarding(cells, worst[boat][:count]) for boat, cells in scores.items()}
         merit = {boat: _merit(cells, badness[boat], high_points) for boat, cells in marked.items()}
-        yield _ranked(marked, merit)
+        yield [
+            RankedBoat(boat, rank, sign * merit[boat].net, totals[boat], marked[boat], tie_break)
+            for boat, rank, tie_break in _ranked(merit)
+        ]
 
 
-def _ranked(
-    scores: Mapping[int, tuple[RaceScore, ...]], merit: Mapping[int, _Merit]
-) -> list[RankedBoat]:
+def _ranked(merit: Mapping[int, _Merit]) -> Iterator[tuple[int, int, TieBreak | None]]:
+    """Yield each boat, leader first, with its rank and why it stands above the next."""
     ranked = sorted(merit, key=merit.__getitem__)
-    rows: list[RankedBoat] = []
-    for boat, below in zip_longest(ranked, ranked[1:]):
-        shares_rank = rows and merit[rows[-1].boat] == merit[boat]
-        rank = rows[-1].rank if shares_rank else len(rows) + 1
-        net = _sum([score for score in scores[boat] if not score.discarded])
-        tie_break = None if below is None else _tie_break(merit[boat], merit[below], below)
-        rows.append(RankedBoat(boat, rank, net, _sum(scores[boat]), scores[boat], tie_break))
-    return rows
+    rank = 1
+    for place, (boat, below) in enumerate(zip_longest(ranked, ranked[1:]), start=1):
+        if merit[boat] != merit[ranked[rank - 1]]:
+            rank = place
+        yield boat, rank, None if below is None else _tie_break(merit[boat], merit[below], below)
 
 
 def _scores(series: SeriesSoFar) -> dict[int, list[RaceScore]]:

@@ -4,7 +4,7 @@ from hypothesis import given
 from scipy.special import gammaln
 
 from model import likelihood
-from model.likelihood import Likelihood
+from model.likelihood import Likelihood, stacked_terms
 from tests.model import oracles
 
 
@@ -46,3 +46,11 @@ def test_batching_changes_nothing(monkeypatch):
 def test_impossible_orders_are_refused(order):
     with pytest.raises(ValueError, match="boat"):
         Likelihood([order], 3)
+
+
+def test_a_stack_of_strengths_gives_the_terms_of_each_row():
+    strengths = np.random.default_rng(3).normal(size=(4, 7))
+    likelihood = Likelihood([list(range(7))], 7)
+    for row, *stacked in zip(strengths, *stacked_terms(strengths), strict=True):
+        for ours, expected in zip(stacked, likelihood(row), strict=True):
+            assert ours == pytest.approx(expected, abs=1e-12)
