@@ -15,20 +15,26 @@ from bot.service.following.reading import Read
 from bot.service.results.club import CourseResults
 from storage.follows import CheckProgress, Follow, Problem
 
-MISSED_DAYS = 3  # a class that has missed this many race days is no longer waited for
+# A class may give up for the season without a word. Once it has missed this many race days in a
+# row, the others' results no longer wait for it.
+MISSED_DAYS = 3
 MORNING = dt.time(9)  # by when a scorer who stopped halfway last night is taken to have finished
 USUAL_RACES = 6  # so many of a course's latest races show its usual number of finishers
 
 
 class _ClassRace(NamedTuple):
-    """One class's part of a start."""
+    """One class's race in a start that several classes share, with that class's series."""
 
     series: SourceSeries
     race: SourceRace
 
 
 def hold_half_entered(context: Context, read: Read) -> list[Problem]:
-    """Mark as incomplete each start that any of its classes is still entering."""
+    """Hold back every class's race in a start that the site says any class is still entering.
+
+    The races in `read` are marked as incomplete. Return a problem, to tell admins if it lasts, for
+    each race that is itself half entered.
+    """
     problems = []
     for start in _starts(read).values():
         if all(race.complete for _, race in start):
@@ -44,7 +50,11 @@ def hold_half_entered(context: Context, read: Read) -> list[Problem]:
 
 
 def hold_for_late_classes(context: Context, read: Read, progress: CheckProgress) -> list[Problem]:
-    """Mark as incomplete each start that lacks a class, unless it has been saved without it."""
+    """Hold back every class's race in a start for which another class has no results yet.
+
+    The races in `read` are marked as incomplete. Return a problem for each such start. One is let
+    through if it is saved already, or if an admin has said not to wait for it.
+    """
     problems = []
     saved = {
         publisher_id
@@ -67,9 +77,11 @@ def hold_for_late_classes(context: Context, read: Read, progress: CheckProgress)
 def hold_thin_races(
     context: Context, follow: Follow, read: Read, courses: Sequence[CourseResults]
 ) -> None:
-    """Mark as incomplete, until the next morning, a race with few finishers and some DNC.
+    """Hold back, until the next morning, a race on a page with few finishers and some DNC.
 
-    Sailwave gives DNC to every boat whose result the scorer has not yet typed in.
+    Sailwave gives DNC to every boat whose result the scorer has not yet typed in, so such a race
+    may be half entered. It is marked as incomplete in `read`. `courses` show how many usually
+    finish.
     """
     for series in read.source.series:
         for race in series.races:
@@ -86,10 +98,10 @@ def hold_thin_races(
 
 
 def _is_thin(race: SourceRace, series: SourceSeries, courses: Sequence[CourseResults]) -> bool:
-    """Return whether at most half of its boats, and half as many as usual, have finished.
+    """Return whether a race looks half entered: it has a DNC, and few boats have finished.
 
-    Some boat must have DNC, or nothing is left to type in. Other codes say nothing either way,
-    as a scorer may enter a duty (OOD) or a retirement first.
+    Few is at most half of its boats, and at most half as many as usual. Other codes say nothing
+    either way, as a scorer may enter a duty (OOD) or a retirement first.
     """
     if not any(row.code == "DNC" for row in race.results):
         return False
@@ -101,29 +113,33 @@ def _is_thin(race: SourceRace, series: SourceSeries, courses: Sequence[CourseRes
 
 
 def _finishers(race: SourceRace) -> int:
+    """Return how many boats finished the race."""
     return sum(row.finished for row in race.results)
 
 
 def _starts(read: Read) -> dict[str, list[_ClassRace]]:
-    """The races of each start, which is the day's first, second and so on.
+    """Return the classes' races grouped by the start that they share, by a key for that start.
 
-    Classes may number their races apart. One that has only some of another's numbers that day
-    has missed the rest.
+    Classes may number their races apart, so a start is the day's first, second and so on. But if
+    one class has R7 and R8 that day and another only R8, the second has missed the first start.
     """
     numbers = [_numbers_by_day(series) for series in read.source.series]
     starts = defaultdict(list)
-    for series, own in zip(read.source.series, numbers, strict=True):
+    for series, own_numbers in zip(read.source.series, numbers, strict=True):
         if not series.boat_class:
             continue
         for race in series.races:
             day, _ = split_time(race.date)
-            alike = (other[day] for other in numbers if set(own[day]) <= set(other.get(day, ())))
+            alike = (
+                other[day] for other in numbers if set(own_numbers[day]) <= set(other.get(day, ()))
+            )
             name = f"{day}|{max(alike, key=len).index(_number(race))}" if day else race.label
             starts[name].append(_ClassRace(series, race))
     return starts
 
 
 def _numbers_by_day(series: SourceSeries) -> dict[str, list[object]]:
+    """Return the numbers of a class's races on each day, in order, by the date as written."""
     numbers: dict[str, dict[object, None]] = defaultdict(dict)
     for race in series.races:
         numbers[split_time(race.date)[0]][_number(race)] = None
@@ -131,14 +147,20 @@ def _numbers_by_day(series: SourceSeries) -> dict[str, list[object]]:
 
 
 def _number(race: SourceRace) -> object:
-    """Gold and silver fleets count as one."""
+    """Return the number in a label such as `R3 Gold`, or else the whole label.
+
+    So the races of a class's gold and silver fleets count as one.
+    """
     return race_number(race.label.rpartition(" ")[0]) or race.label
 
 
 def _awaited_classes(read: Read, start: Sequence[_ClassRace]) -> list[str]:
-    """Those that have raced lately, and have neither this start nor a later day."""
+    """Return the names of the classes whose results for this start are probably still to come.
+
+    They have raced lately, but have neither this start nor a race on a later day.
+    """
     day = full_date(start[0].race.date)
-    present = {each.series.boat_class for each in start}
+    present = {series.boat_class for series, _ in start}
     days = {
         series.boat_class: {full_date(race.date) or dt.date.min for race in series.races}
         for series in read.source.series
@@ -147,14 +169,17 @@ def _awaited_classes(read: Read, start: Sequence[_ClassRace]) -> list[str]:
     race_days = set().union(*days.values())
     return [
         name
-        for name, own in days.items()
-        if day and name not in present and max(own) <= day
-        if sum(other > max(own) for other in race_days) < MISSED_DAYS
+        for name, class_days in days.items()
+        if day and name not in present and max(class_days) <= day
+        if sum(other > max(class_days) for other in race_days) < MISSED_DAYS
     ]
 
 
 def _is_given_by_an_admin(context: Context, read: Read, race: SourceRace) -> bool:
-    """Whether an admin has given the race meanwhile, so that nobody is waiting for it."""
+    """Return whether an admin has pasted, uploaded or edited this race while the site lags.
+
+    Nobody is then waiting for it, so there is nothing to tell.
+    """
     course = context.results.course_titled(read.course)
     return any(
         stored.race.date == full_date(race.date) and not stored.race.is_fetched
@@ -166,6 +191,7 @@ def _is_given_by_an_admin(context: Context, read: Read, race: SourceRace) -> boo
 def _problem(
     context: Context, read: Read, race: SourceRace, message: str, classes: Sequence[str]
 ) -> Problem:
+    """Return a problem to tell admins: this message, naming the race in each of these classes."""
     items = [f"{name} {race.title}".strip() for name in classes]
     day = full_date(race.date) or context.today
     return Problem(message=message, scope=read.scope, items=items, day=day)

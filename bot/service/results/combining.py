@@ -1,12 +1,14 @@
 """One race's results, from all its listings.
 
-The best listing is the latest, except that a series with no times is worse than any other.
+The best listing is the latest. But if any series has the race with times, one that has it without,
+such as a trophy's grid of points, is worse than all the others.
 
-1. A boat's code is from the best listing that says more than DNC, and its time from the best
-   that has one.
-2. The order is that of the best listing. A finisher that it lacks goes by its time where all
-   have one, and otherwise keeps its place.
-3. A boat whose very time or place is another's in a better listing is left out.
+1. A boat's code is from the best listing that says more than DNC, and her time from the best
+   that has one. `withdrawals` has the one case in which DNC counts for more.
+2. The order is that of the best listing. A finisher that it lacks goes by her time where all
+   have one, and otherwise keeps her place.
+3. A boat whose very time or place is another's in a better listing is left out: the scorer has
+   corrected her name, or had given the result to the wrong boat.
 """
 
 from collections import defaultdict
@@ -33,10 +35,10 @@ Lines = Mapping[str, Result]  # by boat
 
 @dataclass(frozen=True)
 class Roster:
-    """Who each entry is."""
+    """Each entry's details, and the boat that it belongs to, for one family of courses."""
 
-    entrants: Mapping[str, Entrant]
-    boat_of: Mapping[str, str]  # a key for its boat
+    entrants: Mapping[str, Entrant]  # by entry id
+    boat_of: Mapping[str, str]  # likewise: a key that all entries of one boat share
     stand_ins: Mapping[str, Entrant] = field(default_factory=dict)  # for erased entries
 
     def as_listed(self, entry_id: str) -> Entrant:
@@ -45,7 +47,10 @@ class Roster:
 
 
 def by_boat(results: Iterable[Result], boat_of: Mapping[str, str]) -> dict[str, Result]:
-    """A line for each boat. Of one that is entered twice, the line that says most."""
+    """Return a race's results with one line for each boat, by the key that `boat_of` gives.
+
+    Of a boat that is listed twice, a finish is preferred to a code, and any code to DNC.
+    """
     lines: dict[str, Result] = {}
     for result in results:
         boat = boat_of[result.entry_id]
@@ -55,47 +60,63 @@ def by_boat(results: Iterable[Result], boat_of: Mapping[str, str]) -> dict[str, 
 
 
 def how_much_it_says(result: Result) -> tuple[bool, bool]:
+    """Return a sort key that is highest for a finish, lower for a code, and lowest for DNC."""
     return result.finished, result.code != "DNC"
 
 
 def is_timed(lines: Iterable[Result]) -> bool:
+    """Return whether there is a finisher among these lines, and every finisher has a time."""
     finishers = [line for line in lines if line.finished]
     return bool(finishers) and all_timed(finishers)
 
 
 def in_full(listings: Sequence[Listing], roster: Roster) -> list[Listing]:
-    """One race's listings, with each short name read as the boat that another lists in full.
+    """Return one race's listings, with each short name read as another listing's fuller entry.
 
-    So `Frida` on one page is that day's Frida, even where the name is several boats' or helms'.
+    A club may have two Fridas. A plain `Frida` on a trophy's page is then the one that the series'
+    page has in this race.
     """
     if len(listings) < 2:
         return list(listings)
     everyone = {line.entry_id for listing in listings for line in listing.results}
-    fleets = [{roster.boat_of[line.entry_id] for line in each.results} for each in listings]
+    fleets = [{roster.boat_of[line.entry_id] for line in listing.results} for listing in listings]
     return [_in_full(listing, everyone, fleets, roster) for listing in listings]
 
 
 def _in_full(
     listing: Listing, everyone: set[str], fleets: list[set[str]], roster: Roster
 ) -> Listing:
-    """`fleets` are each listing's boats. Two that are listed side by side stay two."""
+    """Return one listing, with each entry replaced by a fuller one if just one boat's fits it.
+
+    `everyone` has the entry ids of all the race's listings, and `fleets` has each listing's boats.
+    Two boats that any listing has side by side are never taken for one.
+    """
     own_boats = {roster.boat_of[line.entry_id] for line in listing.results}
-    others = sorted(each for each in everyone if roster.boat_of[each] not in own_boats)
+    others = sorted(entry_id for entry_id in everyone if roster.boat_of[entry_id] not in own_boats)
+    if not others:
+        return listing
     fuller = {}
-    for line in listing.results if others else ():
+    for line in listing.results:
         entrant = roster.as_listed(line.entry_id)
         fitting = {roster.boat_of[e]: e for e in others if _says_less(entrant, roster.as_listed(e))}
-        if len(fitting) == 1 and not any({roster.boat_of[line[0]], *fitting} <= f for f in fleets):
+        both_boats = {roster.boat_of[line.entry_id], *fitting}
+        if len(fitting) == 1 and not any(both_boats <= fleet for fleet in fleets):
             boat, fuller[line.entry_id] = fitting.popitem()
-            others = [each for each in others if roster.boat_of[each] != boat]
+            others = [entry_id for entry_id in others if roster.boat_of[entry_id] != boat]
     if not fuller:
         return listing
-    lines = (line._replace(entry_id=fuller.get(line[0], line[0])) for line in listing.results)
+    lines = (
+        line._replace(entry_id=fuller.get(line.entry_id, line.entry_id)) for line in listing.results
+    )
     withdrawn = tuple(fuller.get(entry_id, entry_id) for entry_id in listing.withdrawn)
     return replace(listing, results=tuple(lines), withdrawn=withdrawn)
 
 
 def _says_less(entrant: Entrant, other: Entrant) -> bool:
+    """Return whether `entrant` could be a shorter way to write `other`.
+
+    It is if it is a bare name that fits the other, or has only some of the other's details.
+    """
     if entrant.is_bare:
         return not other.is_bare and stands_for(entrant, other)
     known = details(entrant).items()
@@ -103,71 +124,101 @@ def _says_less(entrant: Entrant, other: Entrant) -> bool:
 
 
 def combine(listings: Sequence[Listing], roster: Roster) -> tuple[Result, ...]:
-    """`listings` are oldest first."""
+    """Return one race's results, made from all its listings, which are given oldest first."""
     if len(listings) == 1:
         return listings[0].results
     withdrawn = withdrawn_boats(listings, roster.boat_of)
     accounts = _worst_first(
-        [(each, with_dnc(by_boat(each.results, roster.boat_of), withdrawn)) for each in listings]
+        [
+            (listing, with_dnc(by_boat(listing.results, roster.boat_of), withdrawn))
+            for listing in listings
+        ]
     )
     lines = _best_lines(accounts, roster)
-    ranked = [account for _, account in accounts]
-    for boat in _left_out(ranked):
+    worst_first = [account for _, account in accounts]
+    for boat in _left_out(worst_first):
         del lines[boat]
-    placed = _placed(lines, ranked)
-    if not _follows(placed, ranked[-1]):  # places never compare across classes
-        placed = _placed({b: line._replace(boat_class="") for b, line in lines.items()}, ranked)
+    placed = _placed(lines, worst_first)
+    if not _follows(placed, worst_first[-1]):
+        # An overall order has come after results by class. Places within each class cannot show
+        # that order, so the classes go.
+        classless = {boat: line._replace(boat_class="") for boat, line in lines.items()}
+        placed = _placed(classless, worst_first)
     return tuple(placed.values())
 
 
 def _best_lines(accounts: Sequence[tuple[Listing, Lines]], roster: Roster) -> dict[str, Result]:
+    """Return each boat's line from the best listing that has her, filled in from worse ones.
+
+    `accounts` are the race's listings with their lines, worst first. Places are settled later.
+    """
     lines: dict[str, Result] = {}
     said_by: dict[str, str] = {}  # the publication behind each line
     for listing, account in accounts:
         for boat, line in account.items():
-            if was := lines.get(boat):
+            if earlier := lines.get(boat):
                 # On another series' page, DNC only says that the boat was not entered there.
                 is_elsewhere = listing.publication_id not in ("", said_by[boat])
-                if line.code == "DNC" and was.code != "DNC" and is_elsewhere:
+                if line.code == "DNC" and earlier.code != "DNC" and is_elsewhere:
                     continue
-                line = _updated(was, line, roster)
+                line = _updated(earlier, line, roster)
             lines[boat] = line
             said_by[boat] = listing.publication_id
     return lines
 
 
-def _updated(was: Result, line: Result, roster: Roster) -> Result:
-    if line.code in PENALTY_CODES and was.finished and not line.finished:  # given by points alone
-        return was._replace(code=line.code)
-    fullest = max(line, was, key=lambda each: sum(map(bool, roster.as_listed(each.entry_id))))
+def _updated(earlier: Result, line: Result, roster: Roster) -> Result:
+    """Return a boat's `line` from a better listing, with what it lacks filled in from `earlier`.
+
+    Of the two entries, it keeps the one with more details.
+    """
+    # A grid may show `4.0 SCP` and no place. She has finished, and the earlier line says where.
+    if line.code in PENALTY_CODES and earlier.finished and not line.finished:
+        return earlier._replace(code=line.code)
+    fullest = max(line, earlier, key=lambda x: sum(map(bool, roster.as_listed(x.entry_id))))
     return line._replace(
         entry_id=fullest.entry_id,
-        seconds=line.seconds or was.seconds,
-        boat_class=line.boat_class or was.boat_class,
+        seconds=line.seconds or earlier.seconds,
+        boat_class=line.boat_class or earlier.boat_class,
     )
 
 
 def _worst_first(accounts: Sequence[tuple[Listing, Lines]]) -> list[tuple[Listing, Lines]]:
+    """Return a race's listings, each with its lines, from the least trusted to the most.
+
+    They stay oldest first, except that series with no times come before all the others if any
+    listing has times.
+    """
     timed = {listing.publication_id for listing, lines in accounts if is_timed(lines.values())}
-    return sorted(accounts, key=lambda each: not timed or each[0].publication_id in {"", *timed})
+    if not timed:
+        return list(accounts)
+    return sorted(accounts, key=lambda account: account[0].publication_id in {"", *timed})
 
 
-def _left_out(ranked: Sequence[Lines]) -> set[str]:
+def _left_out(worst_first: Sequence[Lines]) -> set[str]:
+    """Return the boats to drop from a race, as a better listing gives their result to another.
+
+    A boat stays if a still better listing has her finishing.
+    """
     gone = set()
-    for (_, worse), (at, better) in combinations(enumerate(ranked), 2):
+    for (_, worse), (at, better) in combinations(enumerate(worst_first), 2):
         for _, boat in same_results(better, worse):
-            if not any(boat in lines and lines[boat].finished for lines in ranked[at:]):
+            if not any(boat in lines and lines[boat].finished for lines in worst_first[at:]):
                 gone.add(boat)
     return gone
 
 
 def same_results(ours: Lines, theirs: Lines) -> list[tuple[str, str]]:
-    """Pairs of finishers, each on one side alone, that have the very same time or place."""
+    """Return pairs of boats, ours and theirs, that are probably one boat under two names.
+
+    Each of the two is only in her own listing of the race, and they have the very same time. If the
+    listings lack times, the same place will do, provided that every other boat's place agrees.
+    """
     newcomers = [boat for boat, line in ours.items() if boat not in theirs and line.finished]
     if not newcomers:
         return []
     classes = {name_key(line.boat_class) for line in ours.values()}
-    if "" not in classes:
+    if "" not in classes:  # the winner of another class has the same place, but is another boat
         theirs = {b: x for b, x in theirs.items() if name_key(x.boat_class) in {"", *classes}}
     our_marks: Mapping[str, float | None]
     their_marks: Mapping[str, float | None]
@@ -178,7 +229,7 @@ def same_results(ours: Lines, theirs: Lines) -> list[tuple[str, str]]:
         our_marks = places_in(finishing_order(ours))
         their_marks = places_in(finishing_order(theirs))
         moved = any(our_marks.get(b) != their_marks.get(b) for b in ours.keys() & theirs.keys())
-        if moved or len(our_marks) != len(their_marks):  # then a place alone says little
+        if moved or len(our_marks) != len(their_marks):  # then an equal place is a coincidence
             return []
     holders = defaultdict(list)
     for boat, mark in their_marks.items():
@@ -187,22 +238,34 @@ def same_results(ours: Lines, theirs: Lines) -> list[tuple[str, str]]:
     return [(boat, other) for boat in newcomers for other in holders[our_marks.get(boat)]]
 
 
-def _placed(lines: Lines, ranked: Sequence[Lines]) -> dict[str, Result]:
-    """The lines with their places, which are within each class."""
+def _placed(lines: Lines, worst_first: Sequence[Lines]) -> dict[str, Result]:
+    """Return a race's lines with each finisher's place in her class, worked out from its listings.
+
+    `worst_first` has the lines of each listing.
+    """
     classes: dict[str, dict[str, Result]] = defaultdict(dict)
     for boat, line in lines.items():
         if line.finished:
             classes[name_key(line.boat_class)][boat] = line
-    places = {b: place for each in classes.values() for b, place in _places(each, ranked).items()}
+    places: dict[str, int | None] = {}
+    for finishers in classes.values():
+        places |= _places(finishers, worst_first)
     return {
         boat: line._replace(place=places[boat]) if boat in places else line
         for boat, line in lines.items()
     }
 
 
-def _places(finishers: Lines, ranked: Sequence[Lines]) -> Mapping[str, int | None]:
-    accounts = [{b: x for b, x in each.items() if b in finishers and x.finished} for each in ranked]
-    accounts = [each for each in accounts if each]
+def _places(finishers: Lines, worst_first: Sequence[Lines]) -> Mapping[str, int | None]:
+    """Return a place for each of one class's finishers, from the lines of each listing.
+
+    The places are all None if the race has only ever been listed with times.
+    """
+    accounts = [
+        {boat: line for boat, line in lines.items() if boat in finishers and line.finished}
+        for lines in worst_first
+    ]
+    accounts = [account for account in accounts if account]
     best = accounts[-1]
     order: FinishingOrder = ()
     if len(best) < len(finishers) and all_timed(best.values()) and all_timed(finishers.values()):
@@ -210,54 +273,65 @@ def _places(finishers: Lines, ranked: Sequence[Lines]) -> Mapping[str, int | Non
     else:
         for account in accounts:
             order = _interleaved(finishing_order(account), order)
-    with_places = [each for each in accounts if all(line.place for line in each.values())]
-    if not with_places and all_timed(finishers.values()):
+    has_places = any(all(line.place for line in account.values()) for account in accounts)
+    if not has_places and all_timed(finishers.values()):
         return dict.fromkeys(finishers)
-    for lines in reversed(ranked):  # published places may have gaps, as around a penalty
-        own = {b: x for b, x in lines.items() if x.finished and x.place}
-        if own.keys() == finishers.keys() and finishing_order(own) == order:
-            return {boat: line.place for boat, line in own.items()}
+    # Published places may have gaps, as around a penalty. Keep them if they give this order.
+    for lines in reversed(worst_first):
+        published = {boat: line for boat, line in lines.items() if line.finished and line.place}
+        if published.keys() == finishers.keys() and finishing_order(published) == order:
+            return {boat: line.place for boat, line in published.items()}
     return places_in(order)
 
 
 def _interleaved(better: FinishingOrder, worse: FinishingOrder) -> FinishingOrder:
-    """The better listing's boats share out the places that they had, and the rest keep theirs.
+    """Return one order of all the boats in two orders of a race, of which `better` is trusted.
 
-    A boat that had no place follows the one that is ahead of it in its own listing.
+    Its boats share out the places that they had in `worse`, and the rest keep theirs: `C A` with
+    `A B C D` gives `C B A D`. A boat that only `better` has follows the one ahead of her there.
     """
-    had = places_in(worse)
-    if had.keys() <= places_in(better).keys():
+    old_places = places_in(worse)
+    if old_places.keys() <= places_in(better).keys():
         return better
-    slots = iter(sorted(had[boat] for tie in better for boat in tie if boat in had))
-    known = [[boat for boat in tie if boat in had] for tie in better]
-    agrees = all(had[a[-1]] <= had[b[0]] for a, b in pairwise(filter(None, known)))
-    marks = {boat: (place, 0) for boat, place in had.items()}
+    known = [[boat for boat in tie if boat in old_places] for tie in better]
+    slots = iter(sorted(old_places[boat] for tie in known for boat in tie))
+    agrees = all(old_places[a[-1]] <= old_places[b[0]] for a, b in pairwise(filter(None, known)))
+    # Boats are sorted by a place in `worse`, and then by their turn in `better`.
+    marks = {boat: (place, 0) for boat, place in old_places.items()}
     slot = 0
-    for at, (tie, old_ones) in enumerate(zip(better, known, strict=True), start=1):
-        if old_ones and agrees:
-            slot = had[old_ones[0]]
-            marks |= {boat: (slot, 0) for boat in tie if boat not in had}
+    for turn, (tie, old_ones) in enumerate(zip(better, known, strict=True), start=1):
+        if old_ones and agrees:  # nobody moves, so ties in `worse` stay ties
+            slot = old_places[old_ones[0]]
+            marks |= {boat: (slot, 0) for boat in tie if boat not in old_places}
             continue
         if old_ones:
             slot = min(next(slots) for _ in old_ones)
-        elif not any(known):
-            slot = at - 1
-        marks |= dict.fromkeys(tie, (slot, at))
+        elif not any(known):  # the two have no boat in common, so each keeps about her place
+            slot = turn - 1
+        marks |= dict.fromkeys(tie, (slot, turn))
     ranks = {mark: rank for rank, mark in enumerate(sorted(marks.values()))}
     return in_order_of({boat: ranks[mark] for boat, mark in marks.items()})
 
 
 def _follows(lines: Lines, best: Lines) -> bool:
-    """Whether the order is that of the best listing, where that has neither classes nor times."""
+    """Return whether `lines` have the finishers of the `best` listing in that listing's order.
+
+    It is always true if that listing has times or classes, as its order is then not in question.
+    """
     if is_timed(best.values()) or any(line.boat_class for line in best.values()):
         return True
     places = places_in(finishing_order(lines))
-    stated = [places[boat] for tie in finishing_order(best) for boat in tie if boat in places]
-    return stated == sorted(stated)
+    in_best_order = [
+        places[boat] for tie in finishing_order(best) for boat in tie if boat in places
+    ]
+    return in_best_order == sorted(in_best_order)
 
 
 def racing_in(results: Iterable[Result], boat_of: Mapping[str, str]) -> tuple[object, object]:
-    """The order, codes and times. A newcomer's DNC in an old race changes none of that."""
+    """Return a value for comparing results of a race: its order, codes and finishers' times.
+
+    DNC is left out, since a page adds that to every old race when a newcomer enters the series.
+    """
     lines = by_boat((line for line in results if line.code != "DNC"), boat_of)
     sailed = {b: (x.code, x.seconds if x.finished else None) for b, x in lines.items()}
     return finishing_order(lines), sorted(sailed.items())
@@ -266,4 +340,5 @@ def racing_in(results: Iterable[Result], boat_of: Mapping[str, str]) -> tuple[ob
 def same_racing(
     ours: Iterable[Result], theirs: Iterable[Result], boat_of: Mapping[str, str]
 ) -> bool:
+    """Return whether two results of a race have the same order, codes and times, DNC aside."""
     return racing_in(ours, boat_of) == racing_in(theirs, boat_of)

@@ -27,15 +27,17 @@ from storage.records import CourseOpening, Edition, FleetTitle, Listing, Sibling
 
 
 class Merges:
-    """Ids that have been merged into others."""
+    """Tells which id is now in use for a course, race or series that may have been merged away."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Take the merges in order, each as the id that goes and the id that it is merged into."""
         self._into: dict[str, str] = {}
         for merged, into in pairs:
             if self.now(merged) != self.now(into):
                 self._into[self.now(merged)] = self.now(into)
 
     def now(self, old: str) -> str:
+        """Return the id that this one has been merged into, through any chain, or else itself."""
         while old in self._into:
             old = self._into[old]
         return old
@@ -43,9 +45,10 @@ class Merges:
 
 @dataclass
 class Family:
-    """All that is stated about some sibling courses, each list in the order first stated.
+    """The records of one course and its siblings, such as IRC and HPH, which share their boats.
 
-    The ids of courses and races in its listings and decisions are those in use now.
+    Each list is in the order first saved. Where courses or races have been merged, its listings and
+    decisions have the ids that are in use now.
     """
 
     courses: list[Course] = field(default_factory=list)  # the main one first
@@ -58,13 +61,13 @@ class Family:
 
     @once
     def other_scorings(self) -> dict[str, list[str]]:
-        """By race id, the ids of the races that score the same start on its sibling courses."""
+        """Return, by race id, the ids of the races that score the same start on sibling courses."""
         if len(self.courses) == 1:
             return {}
         return same_starts(self.listings, self.editions, self.about_races)
 
     def races_reached_by(self, decision: RaceDecision) -> list[str]:
-        """Return the id of the race that a decision is about, and any others that it holds for."""
+        """Return the ids of the races that a decision holds for: its own, and any on siblings."""
         is_shared = isinstance(decision, RaceEdit | Voiding) and decision.for_every_scoring
         if is_shared or isinstance(decision, EditsDropped):
             return [decision.race_id, *self.other_scorings.get(decision.race_id, ())]
@@ -72,49 +75,55 @@ class Family:
 
 
 class Families:
-    """Every family of one ledger."""
+    """A ledger's records, sorted into a `Family` for each course and its siblings."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self._stated: dict[type, list[Statement[Any]]] = defaultdict(list)
+        """Sort the ledger's standing records into families, following any merges."""
+        self._statements: dict[type, list[Statement[Any]]] = defaultdict(list)
         for statement in ledger.standing.values():
-            self._stated[type(statement.record)].append(statement)
-        self.publication_ids = {each.publication_id for each in self._records(Edition)}
-        every = (each.record for each in (*self._stated[Listing], *ledger.undone.values()))
-        self.race_ids_ever = {each.race_id for each in every if isinstance(each, Listing)}
+            self._statements[type(statement.record)].append(statement)
+        self.publication_ids = {edition.publication_id for edition in self._records(Edition)}
+        # With those of undone uploads, which a new race must not take, as they may be redone.
+        records = (s.record for s in (*self._statements[Listing], *ledger.undone.values()))
+        self.race_ids_ever = {record.race_id for record in records if isinstance(record, Listing)}
         self.course_ids = Merges((m.course_id, m.into_id) for m in self._records(CourseMerge))
         self.race_ids = Merges((m.race_id, m.into_id) for m in self._records(RaceMerge))
         self.of_course = self._families(self._courses())
-        self._race_courses: dict[str, str] = {}
+        self._race_courses: dict[str, str] = {}  # the id of each race's course
         self._add_listings()
         self._add_decisions(self._add_entries())
 
     def __iter__(self) -> Iterator[Family]:
-        return iter({id(family): family for family in self.of_course.values()}.values())
+        """Yield each family once, however many courses it has."""
+        return iter(_distinct(self.of_course.values()))
 
     def _records(self, kind: type) -> list[Any]:
-        return [statement.record for statement in self._stated[kind]]
+        """Return the standing records of one kind, in the order first saved."""
+        return [statement.record for statement in self._statements[kind]]
 
     def _courses(self) -> dict[str, Course]:
-        now = self.course_ids.now
-        opened = {each.id: Course(each.id, each.name) for each in self._records(CourseOpening)}
-        titles = {each.id: {name_key(each.name)} for each in opened.values()}
+        """Return, by id, each course that has not been merged away, with its name and titles."""
+        id_now = self.course_ids.now
+        opened = {c.id: Course(c.id, c.name) for c in self._records(CourseOpening)}
+        titles = {course.id: {name_key(course.name)} for course in opened.values()}
         for setting in self._records(CourseSetting):
             if course := opened.get(setting.course_id):
                 opened[course.id] = _as_set(course, setting)
                 titles[course.id].add(name_key(opened[course.id].name))
-        courses = {each.id: each for each in opened.values() if now(each.id) == each.id}
+        courses = {c.id: c for c in opened.values() if id_now(c.id) == c.id}
         for merged in opened.values():
-            if merged.id not in courses and (into := courses.get(now(merged.id))):
+            if merged.id not in courses and (into := courses.get(id_now(merged.id))):
                 courses[into.id] = replace(into, start_month=into.start_month or merged.start_month)
                 titles[into.id] |= titles[merged.id]
         classes: dict[str, set[str]] = defaultdict(set)
         for title in self._records(FleetTitle):
             keys = classes if title.is_class else titles
-            keys.setdefault(now(title.course_id), set()).add(title.key)
-        taken: set[str] = set()
-        for course in courses.values():  # a redo can bring back a name that is now another's
-            name = next(n for n in numbered_names(course.name) if name_key(n) not in taken)
-            taken.add(name_key(name))
+            keys.setdefault(id_now(title.course_id), set()).add(title.key)
+        used_names: set[str] = set()
+        for course in courses.values():
+            # An admin may undo an upload, give its course's name to another course, and redo it.
+            name = next(n for n in numbered_names(course.name) if name_key(n) not in used_names)
+            used_names.add(name_key(name))
             fleets = tuple(sorted(titles[course.id] - {name_key(name)}))
             courses[course.id] = replace(
                 course, name=name, fleets=fleets, classes=tuple(sorted(classes[course.id]))
@@ -122,21 +131,24 @@ class Families:
         return courses
 
     def _families(self, courses: dict[str, Course]) -> dict[str, Family]:
+        """Return each course's family, by course id, with nothing in it yet but its courses."""
         now = self.course_ids.now
-        pairs = ((now(each.other_id), now(each.course_id)) for each in self._records(Siblings))
-        main = Merges(pairs)
+        main = Merges((now(pair.other_id), now(pair.course_id)) for pair in self._records(Siblings))
         families: dict[str, Family] = defaultdict(Family)
-        for course in sorted(courses.values(), key=lambda each: main.now(each.id) != each.id):
+        for course in sorted(courses.values(), key=lambda course: main.now(course.id) != course.id):
             families[main.now(course.id)].courses.append(course)
-        for setting in self._records(CourseSetting):  # siblings rate the same kind
+        for setting in self._records(
+            CourseSetting
+        ):  # siblings share their boats, so all rate alike
             if setting.rates and (family := families.get(main.now(now(setting.course_id)))):
                 chosen = {"rates": setting.rates, "rates_chosen": True}
                 family.courses = [replace(course, **chosen) for course in family.courses]
         return {course.id: family for family in families.values() for course in family.courses}
 
     def _add_listings(self) -> None:
-        main = Merges((each.other_id, each.course_id) for each in self._records(Siblings))
-        for statement in self._stated[Listing]:
+        """Give each family its courses' listings and editions, under the ids in use now."""
+        main = Merges((pair.other_id, pair.course_id) for pair in self._records(Siblings))
+        for statement in self._statements[Listing]:
             listing = statement.record
             course_id = self.course_ids.now(listing.course_id)
             if not listing.results or course_id not in self.of_course:
@@ -149,68 +161,87 @@ class Families:
             restated = _restated(statement, course_id=course_id, race_id=race_id)
             is_merged = course_id != listing.course_id and race_id != listing.race_id
             if is_merged and main.now(listing.course_id) == main.now(course_id):
-                restated = replace(restated, number=0)  # so the course keeps its own scoring
+                # IRC has been merged into HPH. As the oldest listing, its order overrules nothing.
+                restated = replace(restated, number=0)
             self.of_course[course_id].listings.append(restated)
-        for statement in self._stated[Edition]:
+        for statement in self._statements[Edition]:
             if family := self.of_course.get(self.course_ids.now(statement.record.course_id)):
                 family.editions.append(statement)
 
     def _add_entries(self) -> dict[str, list[Family]]:
-        """Returns each entry's families: its own course's, and any other's that lists it."""
+        """Give each family its entries, and return the families of each entry, by its id.
+
+        An entry is in its own course's family, and in any other whose races list it. That happens
+        when courses are merged, a file is uploaded, and the merge is undone.
+        """
         listed = [
-            (family, {line.entry_id for each in family.listings for line in each.record.results})
+            (family, {line.entry_id for s in family.listings for line in s.record.results})
             for family in self
         ]
-        for edit in self._records(RaceEdit):  # which may be from while two courses were merged
+        # While two courses were merged, an edit may have added one's boat to the other's race.
+        for edit in self._records(RaceEdit):
             home = self.of_course.get(self._race_courses.get(self.race_ids.now(edit.race_id), ""))
-            for ids in (ids for family, ids in listed if family is home):
-                ids.update(each.entry_id for each in edit.corrections)
+            for family, entry_ids in listed:
+                if family is home:
+                    entry_ids.update(correction.entry_id for correction in edit.corrections)
         families = {}
-        for statement in self._stated[Entry]:
+        for statement in self._statements[Entry]:
             entry = statement.record
             own = self.of_course.get(self.course_ids.now(entry.course_id))
-            families[entry.id] = [each for each, ids in listed if each is own or entry.id in ids]
+            families[entry.id] = [f for f, entry_ids in listed if f is own or entry.id in entry_ids]
             for family in families[entry.id]:
                 family.entries.append(statement)
         return families
 
-    def _add_decisions(self, of_entry: dict[str, list[Family]]) -> None:
-        now = self.course_ids.now
-        homes = {each.publication_id: each.course_id for each in self._records(Edition)}
-        for statement in sorted(self._decisions(), key=lambda each: each.number):
+    def _add_decisions(self, families_of_entry: dict[str, list[Family]]) -> None:
+        """Give each family the decisions about its races, boats and series, in the order made.
+
+        A decision about something that is not there, as after an undo, goes to no family.
+        """
+        homes = {edition.publication_id: edition.course_id for edition in self._records(Edition)}
+        for statement in sorted(self._decisions(), key=lambda statement: statement.number):
             decision = statement.record
             if isinstance(decision, RaceDecision):
                 race_id = self.race_ids.now(decision.race_id)
                 if family := self.of_course.get(self._race_courses.get(race_id, "")):
                     family.about_races.append(_restated(statement, race_id=race_id))
             elif isinstance(decision, BoatDecision):
-                families = (f for each in entries_in(decision) for f in of_entry.get(each, ()))
-                for family in {id(each): each for each in families}.values():
+                families = (f for e in entries_in(decision) for f in families_of_entry.get(e, ()))
+                for family in _distinct(families):
                     family.about_boats.append(statement)
             else:
                 series = decision.series
-                course_id = now(homes.get(series.publication_id, series.course_id))
+                course_id = self.course_ids.now(homes.get(series.publication_id, series.course_id))
                 if family := self.of_course.get(course_id):
                     family.about_series.setdefault(course_id, []).append(decision)
 
     def _decisions(self) -> Iterator[Statement[Any]]:
-        for kind, statements in self._stated.items():
+        """Yield every standing decision about a race, a boat or a series, in no set order."""
+        for kind, statements in self._statements.items():
             if issubclass(kind, RaceDecision | BoatDecision | SeriesDecision):
                 yield from statements
 
 
+def _distinct(families: Iterable[Family]) -> Iterable[Family]:
+    """Return each of these families once, in order."""
+    return {id(family): family for family in families}.values()
+
+
 def entries_in(decision: BoatDecision) -> tuple[str, ...]:
+    """Return the ids of all the entries that a decision about boats names, on either side."""
     if isinstance(decision, BoatMerge | BoatSplit):
         return decision.entry_ids + decision.other_ids
     return decision.entry_ids
 
 
 def _as_set(course: Course, setting: CourseSetting) -> Course:
+    """Return the course with the name and season's first month that a setting gives, if any."""
     start_month = setting.start_month or course.start_month
     return replace(course, name=setting.name or course.name, start_month=start_month)
 
 
 def _restated(statement: Statement[Any], **ids: str) -> Statement[Any]:
+    """Return the statement with these ids, such as `race_id`, in place of its record's own."""
     if all(getattr(statement.record, name) == value for name, value in ids.items()):
         return statement
     return replace(statement, record=replace(statement.record, **ids))

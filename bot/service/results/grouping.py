@@ -27,32 +27,48 @@ class _Group:
     """Entries that are one boat so far, and what speaks against joining others."""
 
     entries: list[Entry]
-    listed: int = 0  # a bit for each listing
+    # Sets of listings, with a bit for each: those that have the boat, those in which she finished,
+    # and those in which an admin has taken her finish away.
+    listed: int = 0
     finished: int = 0
-    overruled: int = 0  # the finishes that an admin has taken away
-    sides: dict[int, bool] = field(default_factory=dict)  # by the number of each split
+    overruled: int = 0
+    # Which side of each admin's split she was put on, by the number of the split's statement.
+    sides: dict[int, bool] = field(default_factory=dict)
 
     def may_join(self, other: "_Group") -> bool:
+        """Return whether two groups could be one boat: they never both finished, nor were split."""
         return not self.finished & other.finished and not self.was_split_from(other)
 
     def may_be_merged_with(self, other: "_Group", number: int) -> bool:
+        """Return whether an admin's merge, whose statement has this number, can join two groups.
+
+        It cannot if they both finished a race, unless an edit has taken one of those finishes away,
+        or if an admin has split them since.
+        """
         met = self.finished & other.finished & ~(self.overruled | other.overruled)
         return not met and not self.was_split_from(other, since=number)
 
     def was_split_from(self, other: "_Group", since: int = 0) -> bool:
+        """Return whether an admin has split the two groups, after statement number `since`."""
         later = ((split, side) for split, side in self.sides.items() if split > since)
         return any(other.sides.get(split, side) != side for split, side in later)
 
 
 def what_is_rated(family: Family) -> Rated | None:
-    """Helms, if most listings that say more than a name have helms and no boat names."""
+    """Return whether a family's courses rate boats or helms, or None if files give only names.
+
+    An admin's choice stands. Otherwise it is helms if most listings have helms and no boat names,
+    as in a dinghy fleet that shares its hulls.
+    """
     if family.courses[0].rates_chosen:
         return family.courses[0].rates
-    entrants = {each.record.id: each.record.entrant for each in family.entries}
+    entrants = {statement.record.id: statement.record.entrant for statement in family.entries}
     with_helm = {key for key, entrant in entrants.items() if entrant.helm}
-    named = {key for key, each in entrants.items() if each.name and (each.helm or each.sail)}
+    named = {key for key, who in entrants.items() if who.name and (who.helm or who.sail)}
+    if not with_helm and not named:
+        return None
     votes: list[Rated] = []
-    for listing in family.listings if with_helm or named else ():
+    for listing in family.listings:
         listed = {line.entry_id for line in listing.record.results}
         if listed & named:
             votes.append("boats")
@@ -67,47 +83,58 @@ class Grouping:
     """A family's entries, grouped into boats."""
 
     def __init__(self, family: Family) -> None:
+        """Group the family's entries into boats, by the rules at the top of this file."""
         self.rates = what_is_rated(family)
-        self._stated = {each.record.id: each for each in family.entries}
-        self._entries = [each.record for each in family.entries]
+        self._statement_of = {statement.record.id: statement for statement in family.entries}
+        self._entries = [statement.record for statement in family.entries]
         self._group_of = {entry.id: _Group([entry]) for entry in self._entries}
         chosen = family.courses[0].rates_chosen
+        # A merge of two hulls means nothing while an admin has the course rate helms.
         self.decisions = [
-            each
-            for each in family.about_boats
-            if not chosen or each.record.rated in (None, self.rates)
+            statement
+            for statement in family.about_boats
+            if not chosen or statement.record.rated in (None, self.rates)
         ]
         self.absorbed: set[str] = set()  # entries of boats that were merged into others
         self._given_names = self._names_given()
         self._note_results(family)
         self._note_splits()
         self._join_the_certain()
-        # By entry, for those that could be several boats: an entry of each.
+        # For an entry that could be any of several boats: an entry of each of them.
         self.doubts = self._join_the_likely()
-        if self._join_as_decided() and self.doubts:
+        if self._join_as_decided() and self.doubts:  # those several may now be one
             self.doubts = self._join_the_likely()
 
     def boats(self) -> list[list[Entry]]:
-        """Each boat's entries, in the order first seen."""
+        """Return a list of entries for each boat. Both are in the order first seen."""
         grouped = defaultdict(list)
         for entry in self._entries:
             grouped[self._group_of[entry.id]].append(entry)
         return list(grouped.values())
 
     def anchor(self, entry_ids: Iterable[str]) -> str | None:
-        """The entry that a decision about these holds for."""
-        return next((each for each in entry_ids if each in self._group_of), None)
+        """Return the first of these entry ids that the family still has, or None.
+
+        A decision names all of a boat's entries, since an undo may take some away. It holds for the
+        boat that has this one.
+        """
+        return next((entry_id for entry_id in entry_ids if entry_id in self._group_of), None)
 
     def _names_given(self) -> dict[str, list[Statement[BoatDecision]]]:
+        """Return admins' renames and nicknames, by the id of the entry that each holds for."""
         given = defaultdict(list)
-        for each in self.decisions:
-            anchor = self.anchor(each.record.entry_ids)
-            if anchor and isinstance(each.record, BoatName | Nickname):
-                given[anchor].append(each)
+        for statement in self.decisions:
+            anchor = self.anchor(statement.record.entry_ids)
+            if anchor and isinstance(statement.record, BoatName | Nickname):
+                given[anchor].append(statement)
         return given
 
     def _note_results(self, family: Family) -> None:
-        taken_away = defaultdict(set)
+        """Mark on each group the listings that it is in, and those in which it finished.
+
+        Finishes that an admin has taken away are marked too.
+        """
+        taken_away = defaultdict(set)  # by race, the entries whose finish an admin has taken away
         for edit in (s.record for s in family.about_races if isinstance(s.record, RaceEdit)):
             for correction in edit.corrections:
                 if correction.removed:
@@ -115,9 +142,9 @@ class Grouping:
                 elif not allows_finish(correction.code or ""):
                     for race_id in family.races_reached_by(edit):
                         taken_away[race_id].update(self._same_entrant(correction.entry_id))
-        classes = {each.record.publication_id for each in family.editions if each.record.boat_class}
+        classes = {s.record.publication_id for s in family.editions if s.record.boat_class}
         bits: dict[str, int] = {}
-        for listing in (each.record for each in family.listings):
+        for listing in (statement.record for statement in family.listings):
             # The classes of one start are listed apart, but their boats have all met.
             is_class = listing.publication_id in classes and listing.publisher_ids
             sheet = listing.race_id if is_class else listing.id
@@ -133,37 +160,45 @@ class Grouping:
 
     def _same_entrant(self, entry_id: str) -> list[str]:
         """Return the ids of all entries that are listed just as this one is, on any sibling."""
-        if entry_id not in self._stated:
+        if entry_id not in self._statement_of:
             return []
-        listed_as = identity(self._stated[entry_id].record.entrant)
+        listed_as = identity(self._statement_of[entry_id].record.entrant)
         return [entry.id for entry in self._entries if identity(entry.entrant) == listed_as]
 
     def _note_splits(self) -> None:
-        for each in self.decisions:
-            if isinstance(split := each.record, BoatSplit):
+        """Mark on each group which side it is on of each split that an admin has made."""
+        for statement in self.decisions:
+            if isinstance(split := statement.record, BoatSplit):
                 for side, entry_ids in ((True, split.entry_ids), (False, split.other_ids)):
                     for group in filter(None, map(self._group_of.get, entry_ids)):
-                        group.sides[each.number] = side
+                        group.sides[statement.number] = side
 
     def _join_as_decided(self) -> bool:
-        """Whether any were joined."""
+        """Join the groups that admins have said are one boat, and return whether any were joined.
+
+        That is both sides of a merge, and the entries within each side of a split. The latest
+        decision goes first, so that it wins if they conflict.
+        """
         count = len(set(self._group_of.values()))
-        for each in reversed(self.decisions):
-            decision = each.record
+        for statement in reversed(self.decisions):
+            decision = statement.record
             if isinstance(decision, BoatMerge):
                 merged = self.anchor(decision.entry_ids)
                 into = self.anchor(decision.other_ids)
                 if merged and into:
-                    self.absorbed.update(self._merge(merged, into, each.number))
+                    self.absorbed.update(self._merge(merged, into, statement.number))
             elif isinstance(decision, BoatSplit):
                 for side in (decision.entry_ids, decision.other_ids):
                     there = [entry_id for entry_id in side if entry_id in self._group_of]
                     for entry_id in there[1:]:
-                        self._merge(entry_id, there[0], each.number)
+                        self._merge(entry_id, there[0], statement.number)
         return len(set(self._group_of.values())) < count
 
     def _merge(self, entry_id: str, into_id: str, number: int) -> list[str]:
-        """Returns the entries that have moved."""
+        """Join one entry's group to another's for an admin's decision with this statement number.
+
+        Return the ids of the entries that moved. There are none if the two cannot be one boat.
+        """
         group = self._group_of[entry_id]
         into = self._group_of[into_id]
         if group is into or not into.may_be_merged_with(group, number):
@@ -172,7 +207,12 @@ class Grouping:
         return [entry.id for entry in group.entries]
 
     def _join_the_certain(self) -> None:
-        self._join_by(lambda entrant: [identity(entrant)])  # on sibling or merged courses
+        """Join the entries that surely are one boat, unless they finished together or were split.
+
+        They are listed alike, or have the same publisher's id. Or they have the same helm, if helms
+        are rated, and otherwise two of name, helm and sail number.
+        """
+        self._join_by(lambda entrant: [identity(entrant)])  # listed alike on two courses
         self._join_by(lambda entrant: filter(None, [entrant.publisher_id]))
         if self.rates == "helms":
             self._join_by(lambda entrant: filter(None, [name_key(entrant.helm)]))
@@ -181,15 +221,17 @@ class Grouping:
             self._join_by(lambda entrant: combinations(details(entrant).items(), 2))
 
     def _join_by(self, keys: Callable[[Entrant], Iterable[Hashable]]) -> None:
+        """Join entries for which `keys` gives a key in common, where their groups may be joined."""
         earlier: dict[Hashable, list[str]] = defaultdict(list)
         for entry in self._entries:
             for key in keys(entry.entrant):
-                for other in dict.fromkeys(self._group_of[each] for each in earlier[key]):
+                for other in dict.fromkeys(self._group_of[entry_id] for entry_id in earlier[key]):
                     if other.may_join(self._group_of[entry.id]):
                         self._join(other, self._group_of[entry.id])
                 earlier[key].append(entry.id)
 
     def _join(self, group: _Group, other: _Group) -> None:
+        """Move all of `other`'s entries and marks into `group`, with no checks."""
         if other is not group:
             group.entries += other.entries
             group.listed |= other.listed
@@ -199,7 +241,12 @@ class Grouping:
             self._group_of.update({entry.id: group for entry in other.entries})
 
     def _join_the_likely(self) -> dict[str, list[str]]:
-        """The best described go first, so that a bare name meets every boat that it could be."""
+        """Join each group to the one other that it likely is, and return the doubts that are left.
+
+        A group that fits several is left alone. The answer gives its first entry's id, with an
+        entry id of each that it fits. Groups with most details go first, so that a bare name meets
+        them all.
+        """
         doubts = {}
         seen: dict[str, list[Entry]] = defaultdict(list)
         groups = dict.fromkeys(self._group_of.values())
@@ -210,13 +257,18 @@ class Grouping:
             if len(fitting) == 1:
                 self._join(fitting[0], group)
             elif fitting and not group.sides:
-                doubts[group.entries[0].id] = [each.entries[0].id for each in fitting]
+                doubts[group.entries[0].id] = [candidate.entries[0].id for candidate in fitting]
             for entry, own in keys.items():
                 for key in own:
                     seen[key].append(entry)
         return doubts
 
     def _fitting(self, group: _Group, nearby: Sequence[Entry]) -> list[_Group]:
+        """Return the other groups, among those of the `nearby` entries, that this one likely is.
+
+        Such a group has an entry that is likely the same as one of ours, has none that clearly
+        differs, and is in no listing together with ours.
+        """
         linked = dict.fromkeys(
             self._group_of[other.id]
             for other in dict.fromkeys(nearby)
@@ -228,22 +280,32 @@ class Grouping:
             if other is not group and other.may_join(group) and not other.listed & group.listed
             if not any(self._differ(a, b) for a in group.entries for b in other.entries)
         ]
-        # A name that was one boat's when it came stays with her when a namesake turns up.
+        # A plain `Frida` came while there was only one Frida. It stays hers when a second turns up.
         came = max(self._since(group), min(map(self._since, fitting), default=0))
         present = [other for other in fitting if self._since(other) <= came]
         return present if len(present) == 1 else fitting
 
     def _since(self, group: _Group) -> int:
-        """The change that first listed any of its entries."""
-        return min(self._stated[entry.id].first_change_id for entry in group.entries)
+        """Return the id of the earliest change that listed any of a group's entries."""
+        return min(self._statement_of[entry.id].first_change_id for entry in group.entries)
 
     def _differ(self, entry: Entry, other: Entry) -> bool:
+        """Return whether two entries' details show them to be two competitors.
+
+        Where helms are rated, another helm does. Otherwise it takes two of name, helm and sail
+        number, since a boat may have a guest helm or a borrowed sail.
+        """
         if entry.entrant.is_bare or other.entrant.is_bare:
             return False
         _, differing = self._compared(entry, other)
         return "helm" in differing if self.rates == "helms" else len(differing) > 1
 
     def _likely_same(self, entry: Entry, other: Entry) -> bool:
+        """Return whether two entries have enough in common to be one boat, if no other fits.
+
+        They have the same name, or another detail in common and none that differs. A bare name may
+        also be the other's helm or sail number.
+        """
         ours = entry.entrant
         theirs = other.entrant
         if ours.is_bare or theirs.is_bare:
@@ -254,7 +316,10 @@ class Grouping:
         return shown_alike or "name" in agreeing or bool(agreeing and not differing)
 
     def _compared(self, entry: Entry, other: Entry) -> tuple[set[str], set[str]]:
-        """The details that agree, and those that differ."""
+        """Return the details that two entries agree on, and those that they differ on.
+
+        A detail that either lacks is in neither set.
+        """
         ours = details(entry.entrant)
         theirs = details(other.entrant)
         known = ours.keys() & theirs.keys()
@@ -264,24 +329,38 @@ class Grouping:
         return agreeing, known - agreeing
 
     def _goes_by_given_name(self, entry: Entry, other: Entry) -> bool:
-        """Whether either came under a name that an admin had by then given the other."""
+        """Return whether one entry was listed under a name that an admin had given the other.
+
+        An admin renames Frida to Freja, and next week's page has Freja. A Freja that was listed
+        before the rename is another boat.
+        """
         return any(
             name_key(name) in own_names(later.entrant)
             for named, later in ((entry, other), (other, entry))
-            for name in self._names_of(named, before=self._stated[later.id].first)
+            for name in self._names_of(named, before=self._statement_of[later.id].first)
         )
 
     def _names_of(self, entry: Entry, before: float = float("inf")) -> set[str]:
+        """Return the keys of the names and nicknames that admins have given an entry's boat.
+
+        Only those count that were given in a statement numbered under `before`, and not since
+        removed.
+        """
         names: set[str] = set()
-        for each in self._given_names.get(entry.id, ()):
-            given = each.record
+        for statement in self._given_names.get(entry.id, ()):
+            given = statement.record
             if isinstance(given, Nickname) and given.removed:
                 names.discard(name_key(given.name))
-            elif isinstance(given, BoatName | Nickname) and each.number < before:
+            elif isinstance(given, BoatName | Nickname) and statement.number < before:
                 names.add(name_key(given.name))
         return names
 
     def _search_keys(self, entry: Entry) -> set[str]:
+        """Return the keys to file an entry under, so that entries that may be one boat share one.
+
+        They are those of its names, helm and sail number, and of any names that admins have given
+        it.
+        """
         entrant = entry.entrant
         written = _name_and_detail(entrant.name) if entrant.is_bare else ()
         texts = [text for text in (*written, entrant.sail) if text]
@@ -290,7 +369,7 @@ class Grouping:
 
 
 def details(entrant: Entrant) -> dict[str, str]:
-    """The keys of those of its name, helm and sail number that are known."""
+    """Return keys for comparing an entrant's `name`, `helm` and `sail`, less any that is blank."""
     keys = {
         "name": name_key(entrant.name),
         "helm": name_key(entrant.helm),
@@ -300,12 +379,17 @@ def details(entrant: Entrant) -> dict[str, str]:
 
 
 def own_names(entrant: Entrant) -> set[str]:
+    """Return the keys of every text that an entrant is listed by: name, team, helm and sail."""
     names = (entrant.name, entrant.team, entrant.helm, entrant.sail)
     return {name_key(name) for name in names if name}
 
 
 def stands_for(bare: Entrant, other: Entrant) -> bool:
-    """Whether a bare name could be written for the other entrant."""
+    """Return whether an entrant that is just a name could be a way of writing the other one.
+
+    For Frida, with helm Ann Oar and sail DEN 101, it could be `Frida`, `Ann Oar`, `101` or `Frida
+    (101)`. A placeholder such as `No Name` stands for nobody.
+    """
     if not bare.is_bare:
         return False
     if name_key(bare.name) in own_names(other):
@@ -321,10 +405,17 @@ def stands_for(bare: Entrant, other: Entrant) -> bool:
 
 
 def _how_well_described(group: _Group) -> int:
+    """Return the most details, of name, helm and sail number, that any of a group's entries has.
+
+    A bare name counts as none, since it could be any of the three.
+    """
     return max(0 if e.entrant.is_bare else len(details(e.entrant)) for e in group.entries)
 
 
 def _name_and_detail(text: str) -> tuple[str, str]:
-    """Namesakes are shown, and so exported, as `Frida (101)`."""
+    """Split a text such as `Frida (101)` into the name and what is in brackets, if anything.
+
+    Namesakes are shown, and so exported, in that form.
+    """
     parts = re.fullmatch(r"(.+) \((.+)\)", text)
     return (parts[1], parts[2]) if parts else (text, "")

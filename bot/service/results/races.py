@@ -19,18 +19,18 @@ from storage.records import Listing
 
 @dataclass(frozen=True)
 class RaceSources:
-    """A race, with what it was worked out from."""
+    """A race, together with the listings and admins' edits that it was worked out from."""
 
     race: Race
     as_published: Race  # before any admin's edit
     stated: Sequence[Statement[Listing]]  # oldest first
-    listings: Sequence[Listing]  # the same, with short names read in full
+    listings: Sequence[Listing]  # the same, with `Frida` read as another's `Frida, DEN 101`
     edits: Sequence[RaceEdit]  # in the order made. One from another scoring has that race's id
-    kept_against: frozenset[str]  # the published versions that an admin has overruled
+    kept_against: frozenset[str]  # digests of published versions that an admin kept edits against
 
     @property
     def is_typed(self) -> bool:
-        """Whether it has been pasted, and is in no file yet."""
+        """Return whether the race has only been pasted in by an admin, and is in no file yet."""
         return all(listing.author == "paste" for listing in self.listings)
 
     @property
@@ -45,47 +45,57 @@ class RaceSources:
 
 def work_out_races(course: Course, family: Family, roster: Roster) -> dict[str, RaceSources]:
     """Return the course's races by id, in the order first saved."""
-    listings = [listing for listing in family.listings if listing.record.course_id == course.id]
-    of_race = defaultdict(list)
-    for statement in listings:
-        of_race[statement.record.race_id].append(statement)
-    decided = defaultdict(list)
+    statements_of = defaultdict(list)
+    for statement in family.listings:
+        if statement.record.course_id == course.id:
+            statements_of[statement.record.race_id].append(statement)
+    decisions_of = defaultdict(list)
     for decision in family.about_races:
         for race_id in family.races_reached_by(decision.record):
-            decided[race_id].append(decision)
-    members = {(each.record.publication_id, each.record.race_id) for each in listings}
-    lengths = Counter(publication_id for publication_id, _ in members)
+            decisions_of[race_id].append(decision)
+    lengths = Counter(
+        publication_id
+        for statements in statements_of.values()
+        for publication_id in {statement.record.publication_id for statement in statements}
+    )
     labels = _Labels()
     races = {}
-    for race_id, stated in of_race.items():
-        sources = _decided(
-            course, _as_published(course, stated, lengths, roster), decided[race_id], roster
-        )
+    for race_id, statements in statements_of.items():
+        published = _as_published(course, statements, lengths, roster)
+        sources = _decided(course, published, decisions_of[race_id], roster)
         races[race_id] = replace(sources, race=labels.told_apart(sources.race))
     return races
 
 
 def _as_published(
-    course: Course, stated: Sequence[Statement[Listing]], lengths: Mapping[str, int], roster: Roster
+    course: Course,
+    statements: Sequence[Statement[Listing]],
+    lengths: Mapping[str, int],
+    roster: Roster,
 ) -> RaceSources:
-    oldest_first = _oldest_first(stated)
-    listings = in_full([each.record for each in oldest_first], roster)
-    dates = [each.date for each in listings if each.date]
-    dates = dates or [each.assumed_date for each in listings if each.assumed_date]
+    """Return one race as its listings give it, before any admin's edit or void.
+
+    `statements` are in the order first saved. `lengths` is each publication's number of races.
+    """
+    oldest_first = _oldest_first(statements)
+    listings = in_full([statement.record for statement in oldest_first], roster)
+    dates = [listing.date for listing in listings if listing.date]
+    dates = dates or [listing.assumed_date for listing in listings if listing.assumed_date]
     date = dates[-1] if dates else None
-    published = [each.published for each in listings if each.published]
-    headings = _by_claim_to_heading(stated, lengths)
-    label = next((each.label for each in headings if each.label), "")
-    spellings = (each.record.label for each in stated)
+    published = [listing.published for listing in listings if listing.published]
+    labels = (listing.label for listing in _by_claim_to_label(statements, lengths))
+    label = next(filter(None, labels), "")
+    # `R3` stays `R3` when a later file writes `Race 3`.
+    spellings = (statement.record.label for statement in statements)
     race = Race(
         listings[0].race_id,
         course.id,
-        course.season_of(date) if date else stated[0].record.season,
+        course.season_of(date) if date else statements[0].record.season,
         date,
-        next(each for each in spellings if label_key(each) == label_key(label)),
+        next(spelling for spelling in spellings if label_key(spelling) == label_key(label)),
         combine(listings, roster),
-        position=stated[0].first,
-        start=min((each.start for each in listings if each.start), default=None),
+        position=statements[0].first,
+        start=min((listing.start for listing in listings if listing.start), default=None),
         published=min(published) if published and not date else None,
         is_fetched=listings[-1].author == "site",
         saved=oldest_first[-1].made,
@@ -93,22 +103,33 @@ def _as_published(
     return RaceSources(race, race, oldest_first, listings, (), frozenset())
 
 
-def _oldest_first(stated: Sequence[Statement[Listing]]) -> list[Statement[Listing]]:
-    """Within one upload the fullest counts as the latest, so a division never overrules it."""
-    in_order = sorted(stated, key=lambda each: each.number)
-    uploads = (same for _, same in groupby(in_order, lambda each: each.change_id))
-    return [each for same in uploads for each in sorted(same, key=lambda s: len(s.record.results))]
+def _oldest_first(statements: Sequence[Statement[Listing]]) -> list[Statement[Listing]]:
+    """Return a race's listings in the order last saved, and by number of boats within one upload.
+
+    A later listing overrules an earlier. A page may have the overall result and then its
+    divisions, and those must not overrule it.
+    """
+    in_order = sorted(statements, key=lambda statement: statement.number)
+    return [
+        statement
+        for _, of_upload in groupby(in_order, lambda statement: statement.change_id)
+        for statement in sorted(of_upload, key=lambda statement: len(statement.record.results))
+    ]
 
 
-def _by_claim_to_heading(
-    stated: Sequence[Statement[Listing]], lengths: Mapping[str, int]
+def _by_claim_to_label(
+    statements: Sequence[Statement[Listing]], lengths: Mapping[str, int]
 ) -> list[Listing]:
-    """A race goes by its heading in its longest series, unless a bare table has come since."""
-    in_series = [each for each in stated if each.record.publication_id]
-    in_series.sort(key=lambda each: -lengths[each.record.publication_id])
-    bare = [each for each in stated if not each.record.publication_id]
-    latest_first = sorted([*in_series[:1], *bare], key=lambda each: -each.number)
-    return [each.record for each in (*latest_first, *in_series[1:])]
+    """Return a race's listings, with the one whose label the race should go by first.
+
+    R7 of the summer series may be R1 of a trophy. So the publication with most races in `lengths`
+    comes first, unless a table that is in no series has been saved since.
+    """
+    in_series = [statement for statement in statements if statement.record.publication_id]
+    in_series.sort(key=lambda statement: -lengths[statement.record.publication_id])
+    bare = [statement for statement in statements if not statement.record.publication_id]
+    latest_first = sorted([*in_series[:1], *bare], key=lambda statement: -statement.number)
+    return [statement.record for statement in (*latest_first, *in_series[1:])]
 
 
 def _decided(
@@ -117,6 +138,10 @@ def _decided(
     decisions: Sequence[Statement[RaceDecision]],
     roster: Roster,
 ) -> RaceSources:
+    """Return a published race with admins' decisions applied: its edits, and any void.
+
+    `decisions` are in the order made, and include those that reach it from a sibling course.
+    """
     race = sources.race
     edits: list[RaceEdit] = []
     kept_against: set[str] = set()
@@ -127,11 +152,11 @@ def _decided(
                     with_it = [*edits, edit]
                 else:
                     with_it = with_edit_of_sibling(edits, edit, race.results, roster.boat_of)
-                if with_it == edits:
+                if with_it == edits:  # nothing in it concerns this scoring
                     continue
                 edits = with_it
                 kept_against.clear()
-                if statement.number > sources.stated[-1].number:
+                if statement.number > sources.stated[-1].number:  # the admin had the last word
                     race = replace(race, saved=statement.made, is_fetched=False)
             case EditsKept(version=version):
                 kept_against.add(version)
@@ -158,24 +183,37 @@ def _edited(course: Course, race: Race, edit: RaceEdit, roster: Roster) -> Race:
 
 
 class _Labels:
-    """Keeps a season's races apart by date and label, so that an export shows two as two."""
+    """Gives each of a course's races a date and label that no other in its season has.
+
+    Two series may both have an undated R1. An export would show those as one race.
+    """
 
     def __init__(self) -> None:
+        """Start with no label in use."""
         self._days: dict[tuple[int, str], set[dt.date | None]] = defaultdict(set)
         self._numbers: dict[object, count[int]] = defaultdict(lambda: count(2))
 
     def told_apart(self, race: Race) -> Race:
-        """With a number added to its label, if that is taken."""
+        """Return the race, relabelled as in `R1 (2)` if an earlier one has its label and date.
+
+        Its label is then noted as being in use.
+        """
         label = race.label
         while not self._is_free(race, label):
             number = next(self._numbers[race.season, label_key(race.label), race.date])
             label = f"{race.label} ({number})".strip()
-        self._taken_on(race.season, label).add(race.date)
+        self._days_with(race.season, label).add(race.date)
         return race if label == race.label else replace(race, label=label)
 
     def _is_free(self, race: Race, label: str) -> bool:
-        days = self._taken_on(race.season, label)
+        """Return whether a race can have this label: nobody has it, or only on other days.
+
+        An undated race could be on any day, so it shares its label with no other.
+        """
+        days = self._days_with(race.season, label)
         return not days or bool(race.date and not days & {None, race.date})
 
-    def _taken_on(self, season: int, label: str) -> set[dt.date | None]:
+    def _days_with(self, season: int, label: str) -> set[dt.date | None]:
+        """Return the days of the season's races so far that have this label. Callers add to it."""
+        # `label_key` drops a number in brackets, which here is what makes a label free.
         return self._days[season, name_key(label) if label.endswith(")") else label_key(label)]

@@ -20,11 +20,16 @@ class Scored(NamedTuple):
     scores: dict[str, Score]
 
     def points_by_boat(self, roster: Roster) -> set[tuple[str, float | None]]:
+        """Return a pair of boat and points for each line, for comparing two scorings of a race."""
         return {(roster.boat_of[entry], score.points) for entry, score in self.scores.items()}
 
 
 def as_published(listings: Sequence[Listing], roster: Roster) -> Scored:
-    """From one publication's listings of a race, oldest first. Usually there is just one."""
+    """Return the lines and points that one publication gives a race, from its listings of it.
+
+    `listings` are oldest first. Usually there is just one. If there are several, as from two tables
+    with the same title, each boat gets the latest points that any gives her.
+    """
     if len(listings) == 1:
         return Scored(listings[0].results, _scores(listings[0]))
     results = combine(listings, roster)
@@ -39,6 +44,7 @@ def as_published(listings: Sequence[Listing], roster: Roster) -> Scored:
 
 
 def _scores(listing: Listing) -> dict[str, Score]:
+    """Return a listing's score for each entry id. They are blank if it gives no points."""
     entry_ids = [line.entry_id for line in listing.results]
     return dict(zip(entry_ids, listing.scores or [Score()] * len(entry_ids), strict=True))
 
@@ -46,37 +52,31 @@ def _scores(listing: Listing) -> dict[str, Score]:
 def series_race(
     series_id: str, edition: Edition, sources: RaceSources, roster: Roster
 ) -> SeriesRace:
-    """`edition` is the publication's latest."""
-    listings = sources.listings
-    own = [each for each in listings if each.publication_id == edition.publication_id]
-    scored = [each for each in own if each.scores] or own
-    # A later table with no points can only be meant as a correction.
-    later = [
-        each
-        for each in listings[listings.index(scored[-1]) + 1 :]
-        if not each.scores and each.publication_id in ("", edition.publication_id)
-    ]
-    published = as_published(scored, roster)
-    if withdrawn := withdrawn_boats(listings, roster.boat_of):
-        lines = with_dnc(by_boat(published.results, roster.boat_of), withdrawn)
-        published = _rescored(published, lines, edition, roster.boat_of)
-    if later or any(edit.corrections for edit in sources.edits_to_apply):
-        before = combine([each for each in listings if each not in later], roster)
-        published = _corrected(published, by_boat(before, roster.boat_of), sources, edition, roster)
-    return SeriesRace(
-        series_id, sources.race.id, own[-1].label, published.scores, published.results
-    )
+    """Return a race as one series scores it: its published lines and points, as since corrected.
 
-
-def _corrected(
-    published: Scored, before: Lines, sources: RaceSources, edition: Edition, roster: Roster
-) -> Scored:
-    """`before` is the whole race as it was when these points were published."""
+    `edition` is the latest edition of the series' publication.
+    """
     boat_of = roster.boat_of
-    was = by_boat(published.results, boat_of)
-    now = _as_they_now_are(was, before, sources, edition, boat_of)
-    corrections = (correction for edit in sources.edits_to_apply for correction in edit.corrections)
-    return _rescored(published, now, edition, boat_of, summed_up(corrections, boat_of))
+    listings = sources.listings
+    own = [listing for listing in listings if listing.publication_id == edition.publication_id]
+    with_points = [listing for listing in own if listing.scores] or own
+    # An admin who uploads the race again as a table with no points can only mean to correct it.
+    later_tables = [
+        listing
+        for listing in listings[listings.index(with_points[-1]) + 1 :]
+        if not listing.scores and listing.publication_id in ("", edition.publication_id)
+    ]
+    scored = as_published(with_points, roster)
+    if withdrawn := withdrawn_boats(listings, boat_of):
+        lines = with_dnc(by_boat(scored.results, boat_of), withdrawn)
+        scored = _rescored(scored, lines, edition, boat_of)
+    corrections = [c for edit in sources.edits_to_apply for c in edit.corrections]
+    if later_tables or corrections:
+        uncorrected = [listing for listing in listings if listing not in later_tables]
+        race_then = by_boat(combine(uncorrected, roster), boat_of)
+        lines = _corrected(by_boat(scored.results, boat_of), race_then, sources, edition, boat_of)
+        scored = _rescored(scored, lines, edition, boat_of, summed_up(corrections, boat_of))
+    return SeriesRace(series_id, sources.race.id, own[-1].label, scored.scores, scored.results)
 
 
 def _rescored(
@@ -96,6 +96,7 @@ def _rescored(
     for correction in corrections:
         if correction.points is not None:
             worth[boat_of[correction.entry_id]] = correction.points
+    # A page may list a boat twice, as under two sail numbers. Her second line keeps its points.
     second_entries = [
         line
         for line in published.results
@@ -108,27 +109,42 @@ def _rescored(
     return Scored((*now.values(), *second_entries), scores)
 
 
-def _as_they_now_are(
-    was: Lines, before: Lines, sources: RaceSources, edition: Edition, boat_of: Mapping[str, str]
+def _corrected(
+    series_lines: Lines,
+    race_then: Lines,
+    sources: RaceSources,
+    edition: Edition,
+    boat_of: Mapping[str, str],
 ) -> dict[str, Result]:
-    """The series' boats under its own entries, with any that an admin has added to the race."""
-    after = by_boat(sources.race.results, boat_of)
+    """Return a series' lines in a race, by boat, after all that has since been corrected in it.
+
+    `race_then` is the whole race as it was when the series published `series_lines`. A boat that
+    an admin has added to the race joins the series, unless that scores another class.
+    """
+    race_now = by_boat(sources.race.results, boat_of)
     published = {boat_of[line.entry_id] for line in sources.as_published.results}
-    added = {b for b in after.keys() - published if edition.boat_class in ("", after[b].boat_class)}
-    finishers = {boat for boat, line in was.items() if line.finished}
-    if finishing_order(was) != finishing_order({b: before[b] for b in finishers & before.keys()}):
-        # The series has an order of its own, as under other handicaps.
-        results = tuple(was.values())
+    added = {
+        boat
+        for boat in race_now.keys() - published
+        if edition.boat_class in ("", race_now[boat].boat_class)
+    }
+    finishers = {boat for boat, line in series_lines.items() if line.finished}
+    in_race = {boat: race_then[boat] for boat in finishers & race_then.keys()}
+    if finishing_order(series_lines) != finishing_order(in_race):
+        # The series has an order of its own, as a trophy may under other handicaps. It cannot take
+        # the race's new order, so the edits are applied to its own.
+        boats = {*series_lines, *added}
+        results = tuple(series_lines.values())
         for edit in sources.edits_to_apply:
-            ours = [c for c in edit.corrections if boat_of.get(c.entry_id) in {*was, *added}]
+            ours = [c for c in edit.corrections if boat_of.get(c.entry_id) in boats]
             results = corrected(results, ours, boat_of)
         return by_boat(results, boat_of)
-    now = {boat: after[boat] for boat in after if boat in added}
-    for boat, line in was.items():
-        old = before.get(boat)
-        new = after.get(boat)
+    lines = {boat: race_now[boat] for boat in race_now if boat in added}
+    for boat, line in series_lines.items():
+        old = race_then.get(boat)
+        new = race_now.get(boat)
         if new and (line.finished or not old or old.code != new.code):
-            now[boat] = new._replace(entry_id=line.entry_id)
-        elif new or not old:
-            now[boat] = line
-    return now
+            lines[boat] = new._replace(entry_id=line.entry_id)
+        elif new or not old:  # such as the DNC of a finisher who is not entered in this series
+            lines[boat] = line
+    return lines

@@ -7,18 +7,24 @@ from itertools import pairwise
 from bot.service.results.families import Family
 from model.records import Course
 
-LONGEST_BREAK = dt.timedelta(days=120)  # within a series
+# A summer break is about six weeks. After four months, a page that has kept last year's title
+# holds a new season's races.
+LONGEST_BREAK = dt.timedelta(days=120)
 
 
 def overruns(course: Course, family: Family) -> tuple[dt.date, ...]:
-    """The last day of each season that lasts past its month, until its series have ended."""
-    titled = {each.record.publication_id for each in family.editions if each.record.title}
+    """Return the last race day of each series that runs on past the end of its season.
+
+    A frostbite series may race from November to February on a course whose seasons begin in
+    January. The old season then lasts until the day in February that is returned here.
+    """
+    titled = {s.record.publication_id for s in family.editions if s.record.title}
     days = defaultdict(set)
-    for listing in (each.record for each in family.listings):
+    for listing in (statement.record for statement in family.listings):
         if listing.course_id == course.id and listing.publication_id in titled and listing.day:
             days[listing.publication_id].add(listing.day)
     last_days: dict[int, dt.date] = {}  # by the season that is cut into
-    for run in sorted(run for own in days.values() for run in _unbroken_runs(sorted(own))):
+    for run in sorted(run for dates in days.values() for run in _unbroken_runs(sorted(dates))):
         season = course.season_by_month(run[-1])
         began_before = course.season_by_month(run[0]) == season - 1
         if began_before:
@@ -27,6 +33,7 @@ def overruns(course: Course, family: Family) -> tuple[dt.date, ...]:
 
 
 def _unbroken_runs(days: list[dt.date]) -> list[list[dt.date]]:
+    """Return sorted race days split into runs, wherever a break is over `LONGEST_BREAK`."""
     runs = [days[:1]]
     for earlier, day in pairwise(days):
         if day - earlier > LONGEST_BREAK:
