@@ -3,6 +3,7 @@
 import datetime as dt
 import hashlib
 import json
+import random
 from dataclasses import replace
 
 from bot.service.admin import boats, courses, series
@@ -13,10 +14,15 @@ from bot.service.series.standings import every_series
 from model.records import Actor
 from tests.support.club import in_every_language
 from tests.support.pages import series_page
+from tests.support.scored_pages import scored_page
 
 NAMES = ["1.000", "Frida", "Frida", "Total", "No Name", "=Auk", "08", "8", "Coot"]
 HELMS = ["Ann Oar", "Bo Keel", "Cy Mast", "Di Boom", "Ed Jib", "Flo", "Gus", "Hal", "Ida"]
 DAYS = [dt.date(2026, 5, 6) + dt.timedelta(weeks=week) for week in range(5)]
+EDITS = [
+    *({"code": code} for code in ("DSQ", "DSQ", "FIN", "RDG")),
+    *({"place": 1}, {"remove": True}, {"points": 1.5}),
+]
 
 
 def random_file(dice):
@@ -51,6 +57,26 @@ def random_page(dice):
     return series_page(title, races, dice.choice(["Bay", "Sound"]), timed=title == "Summer")
 
 
+def random_scored_page(dice):
+    """Part of a season with ties and discards, which may be scored under two handicaps.
+
+    Its course may have only the early or the late races, as when a fleet is retitled.
+    """
+    weeks = dice.choice([range(2), range(2, 5), range(4), range(5)])
+    fleets = dice.choice([["Bay"], ["Sound"], ["IRC", "HPH"], ["IRC", "HPH"]])
+    boats = ["Frida", "Coot", "Tern", "Skua", "Gull"]
+    if len(fleets) == 2:
+        boats = ["Puffin", "Shag", "Stint", "Teal", "Wigeon"]
+    scorings = {fleet: {} for fleet in fleets}
+    for week in weeks:
+        codes = {dice.choice(boats): dice.choice(["DNC", "RET"])} if dice.random() < 0.3 else {}
+        for fleet, races in scorings.items():
+            same_each_time = random.Random(f"{fleet} {week}")
+            minutes = {boat: same_each_time.randint(30, 37) for boat in boats}
+            races[f"R{week} - {DAYS[week]}"] = minutes | codes
+    return scored_page(dice.choice(["Autumn", "Autumn", "Trophy"]), scorings, len(weeks) // 2)
+
+
 async def upload(club, dice, file):
     options = {"points": "low"}
     while questions := await club.questions(file, **options):
@@ -76,14 +102,18 @@ async def fetch(club, file):
 async def change_something(club, dice):
     context = await club.context()
     if not context.results.courses or dice.random() < 0.35:
-        return await upload(club, dice, dice.choice([random_file, random_page])(dice))
+        make_file = dice.choice([random_file, random_page, random_scored_page])
+        return await upload(club, dice, make_file(dice))
     course = dice.choice(list(context.results.courses.values()))
     boat, other = (dice.choice(sorted(course.boats)) for _ in range(2))
     race = dice.choice(course.races)
     names = course.boats[boat].names
-    title = dice.choice(["Spring", "Cup", "Summer", course.name])
+    title = dice.choice(["Spring", "Cup", "Summer", "Autumn", course.name])
     when = When(course.name)
-    edit = dice.choice([{"code": "DSQ"}, {"place": 1}, {"remove": True}, {"points": 1.5}])
+    edit = dice.choice(EDITS)
+    merged, into = dice.choice(
+        [("Sound", "Bay"), ("Sound", "Bay"), ("Bay", "Sound"), ("HPH", "IRC")]
+    )
     jobs = {
         lambda: fetch(club, random_page(dice)): 2,
         lambda: boats.merge(context, boat, other, course.name): 3,
@@ -93,9 +123,9 @@ async def change_something(club, dice):
         ): 2,
         lambda: boats.nickname(context, boat, "Chief", course=course.name): 1,
         lambda: club.edit(race.id, boat, **edit): 3,
-        lambda: club.void(race.id): 1,
+        lambda: club.void(race.id): 2,
         lambda: courses.change(context, course.name, dice.choice(["boats", "helms"]), None): 1,
-        lambda: courses.merge(context, "Sound", "Bay"): 0.5,
+        lambda: courses.merge(context, merged, into): 1.5,
         lambda: series.change(context, title, when, discards=dice.choice(["2", "none"])): 1,
         lambda: series.rename(context, title, dice.choice(["Gold", "Silver"]), when): 0.5,
     }
