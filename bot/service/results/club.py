@@ -98,7 +98,7 @@ class CourseResults:
     def unedited(self) -> "CourseResults":
         """Return the course as its sources published it, with no race edited or void."""
         sources = {
-            race_id: replace(source, race=source.as_published, edits=())
+            race_id: source.uncorrected() if source.is_corrected else source
             for race_id, source in self.sources.items()
         }
         boats = dict.fromkeys(self.boat_of.values())

@@ -34,6 +34,17 @@ class RaceSources:
         return all(listing.author == "paste" for listing in self.listings)
 
     @property
+    def is_corrected(self) -> bool:
+        """Return whether the race is edited or void, or a series has taken back a result in it."""
+        withdrawn = any(listing.withdrawn for listing in self.listings)
+        return bool(self.edits) or self.race.void or withdrawn
+
+    def uncorrected(self) -> "RaceSources":
+        """Return the race with no edit or void, and with each series' own results left in it."""
+        listings = [replace(listing, withdrawn=()) for listing in self.listings]
+        return replace(self, race=self.as_published, listings=listings, edits=())
+
+    @property
     def edits_to_apply(self) -> list[RaceEdit]:
         """Return its edits, but for those that the upgrade from format 2 left in its listings.
 

@@ -26,7 +26,7 @@ def _unedited(series: CourseSeries) -> CourseSeries:
     """The series with the races and points that its published ranks were made from."""
     course = series.course
     sources = (course.sources[race] for each in (series, *series.classes) for race in each.members)
-    if not any(each.edits or each.race.void for each in sources):
+    if not any(source.is_corrected for source in sources):
         return series
     unedited = catalogue_of(series.catalogue.club, course.unedited).sailed_in(series.season)
     return next((each for each in unedited if each.id == series.id), series)

@@ -5,6 +5,7 @@ import pytest
 from bot.present.results import differences
 from tests.support.club import ENGLISH, weeks
 from tests.support.pages import series_page
+from tests.support.samples import grid_page
 from tests.support.series import table, titled
 
 R1 = {"Auk": 40, "Brant": 41, "Coot": 42, "Diver": 43}
@@ -71,3 +72,13 @@ async def test_last_weeks_page_takes_no_result_from_another_series(club):
     for file in (page("Summer", R1, R2), trophy(), page("Summer", WITHOUT_AUK)):
         await club.load(file)
     assert await table(club, "Trophy") == "1 Auk 1, 2 Brant 2, 3 Coot 3"
+
+
+async def test_a_trophy_keeps_the_discard_that_only_its_ranks_show(club):
+    last = {"Brant": 30, "Coot": 31, "Diver": 32, "Auk": 33}
+    await club.load(page("Summer", R1, R1, last))
+    rows = ["1,Auk,1,1,4", "2,Brant,2,2,1", "3,Coot,3,3,2", "4,Diver,4,4,3"]
+    heading = "Rank,Boat,R1 2026-05-06,R2 2026-05-13,R3 2026-05-20"
+    await club.load(grid_page("Trophy", [heading, *rows]), course="Bay")
+    await club.load(page("Summer", R1 | {"Diver": "DNC"}, R1, last))
+    assert await table(club, "Trophy") == "1 Auk 2, 2 Brant 3, 3 Coot 5, 4 Diver 7"
