@@ -38,7 +38,7 @@ def came_to_the_start(race: RaceSheet) -> bool:
 
 def saved_on(course: CourseResults, race: RaceSheet) -> dt.date:
     """Return the day on which a race's results came in. An admin's edit does not move it."""
-    return min(listing.made.at for listing in course.sources[race.id].stated).date()
+    return min(listing.made.at for listing in course.sources[race.id].statements).date()
 
 
 def recent_weekdays(days: Iterable[dt.date | None]) -> Counter[int]:

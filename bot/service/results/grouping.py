@@ -217,6 +217,7 @@ class Grouping:
         if self.rates == "helms":
             self._join_by(lambda entrant: filter(None, [name_key(entrant.helm)]))
         else:
+            # All three go first, or two of them could claim the entry for a boat that fits less.
             self._join_by(lambda entrant: combinations(details(entrant).items(), 3))
             self._join_by(lambda entrant: combinations(details(entrant).items(), 2))
 

@@ -17,33 +17,36 @@ from storage.records import Edition
 
 @dataclass(eq=False)
 class Publication:
-    """One source's series on one course."""
+    """One source's series on one course: each edition of it, and the races that it lists."""
 
     editions: list[Statement[Edition]]  # oldest first
     races: list[RaceSources] = field(default_factory=list)  # in the order first saved
 
     @property
     def latest(self) -> Edition:
-        """Of the editions with most races."""
-        return max(reversed(self.editions), key=lambda each: each.record.sailed).record
+        """Return the edition with most races. Of several such, it is the one saved last."""
+        return max(reversed(self.editions), key=lambda edition: edition.record.sailed).record
 
     @property
     def id(self) -> str:
+        """Return the id that all its editions and listings carry."""
         return self.editions[0].record.publication_id
 
     @property
     def season(self) -> int:
-        return min(each.race.season for each in self.races)
+        """Return the season of its earliest race."""
+        return min(sources.race.season for sources in self.races)
 
     @property
-    def last_stated(self) -> int:
-        """The number of its latest listing."""
-        stated = (each for sources in self.races for each in sources.stated)
-        return max(each.number for each in stated if each.record.publication_id == self.id)
+    def last_saved(self) -> int:
+        """Return the statement number of its latest listing. A higher one was saved later."""
+        statements = (statement for sources in self.races for statement in sources.statements)
+        return max(s.number for s in statements if s.record.publication_id == self.id)
 
     @property
     def titles(self) -> set[str]:
-        return {each.record.title for each in self.editions}
+        """Return the keys of all the titles that its editions have had."""
+        return {edition.record.title for edition in self.editions}
 
     @property
     def has_points(self) -> bool:
@@ -53,14 +56,14 @@ class Publication:
 
 
 def own_series_id(course_id: str, season: int) -> str:
-    """The id of a course's own series, where no publication gives it one."""
+    """Return the id of a course's own series in a season, for when no publication gives it one."""
     return short_id(f"{course_id} {season}")
 
 
 def publications_of(
     editions: Iterable[Statement[Edition]], races: Iterable[RaceSources]
 ) -> dict[str, Publication]:
-    """Those that list any of these races, by id and in the order first stated."""
+    """Return the publications that list any of these races, by id, in the order first saved."""
     publications: dict[str, Publication] = {}
     for edition in editions:
         key = edition.record.publication_id
@@ -69,12 +72,16 @@ def publications_of(
         for key in {listing.publication_id for listing in sources.listings} & publications.keys():
             publications[key].races.append(sources)
     for publication in publications.values():
-        publication.editions.sort(key=lambda each: each.number)
-    return {key: each for key, each in publications.items() if each.races}
+        publication.editions.sort(key=lambda edition: edition.number)
+    return {key: publication for key, publication in publications.items() if publication.races}
 
 
 class SeriesList:
-    """A course's series that a source or an admin has said anything about."""
+    """Works out a course's series from its publications and admins' settings and merges.
+
+    While it works, a series goes by a key: its publication's id or, for the course's own series of
+    untitled races, `own_series_id`. A series that is merged away takes the other's key.
+    """
 
     def __init__(
         self,
@@ -84,17 +91,18 @@ class SeriesList:
         decisions: Sequence[SeriesDecision],
         roster: Roster,
     ) -> None:
+        """Fill `series`, `members` and `id_of`, for each series that is published or set up."""
         self._course = course
         self._publications = publications
         self._races = races
         self._roster = roster
-        self._own_seasons: dict[str, int] = {}
-        self._settings = [each for each in decisions if isinstance(each, SeriesSetting)]
-        self._merges = [each for each in decisions if isinstance(each, SeriesMerge)]
-        pairs = ((self._key(m.series), self._key(m.into)) for m in self._merges)
-        self._merged = Merges((a, b) for a, b in pairs if a in publications and b)
-        self._names: set[tuple[int, str]] = set()
-        self.series: dict[str, Series] = {}
+        self._own_seasons: dict[str, int] = {}  # by key, of the course's own series
+        self._settings = [d for d in decisions if isinstance(d, SeriesSetting)]
+        self._merges = [d for d in decisions if isinstance(d, SeriesMerge)]
+        pairs = ((self._key(merge.series), self._key(merge.into)) for merge in self._merges)
+        self._merged = Merges((key, into) for key, into in pairs if key in publications and into)
+        self._used_names: set[tuple[int, str]] = set()  # each with its season
+        self.series: dict[str, Series] = {}  # by id
         self.members: dict[str, dict[str, SeriesRace]] = {}  # by series, then by race
         self.id_of: dict[str, str] = {}  # each publication's series
         parts = defaultdict(list)
@@ -103,44 +111,59 @@ class SeriesList:
         for setting in self._settings:
             parts.setdefault(self._merged.now(self._key(setting.series)), [])
         parts.pop("", None)
-        named = {key: self._chosen_name(key) for key in parts}
-        for key in sorted(parts, key=lambda each: not named[each]):  # an admin's names come first
-            self._add(key, parts[key], named[key])
+        chosen_names = {key: self._chosen_name(key) for key in parts}
+        # Those that an admin has named go first, so that it is the other that becomes `Cup (2)`.
+        for key in sorted(parts, key=lambda key: not chosen_names[key]):
+            self._add(key, parts[key], chosen_names[key])
 
     def _key(self, ref: SeriesRef) -> str:
-        """A series' key before any merge, or nothing while it is dormant."""
+        """Return the key, before any merge, of the series that a decision refers to.
+
+        It is empty if that publication is not there, as when its upload has been undone.
+        """
         if ref.publication_id:
             publication = self._publications.get(ref.publication_id)
             return self._key_of(publication) if publication else ""
         return self._own_key(self._course.season_of(ref.day) if ref.day else ref.season)
 
     def _key_of(self, publication: Publication) -> str:
+        """Return the key, before any merge, of the series that a publication belongs to.
+
+        One with no title belongs to the course's own series, unless an admin has merged it away.
+        """
         if publication.latest.name or publication.id in self._merged_away():
             return publication.id
         return self._own_key(publication.season)
 
     def _merged_away(self) -> set[str]:
+        """Return the ids of the publications that an admin has merged into another series."""
         return {merge.series.publication_id for merge in self._merges}
 
     def _own_key(self, season: int) -> str:
+        """Return the key of the course's own series in this season, and note it as such."""
         key = own_series_id(self._course.id, season)
         self._own_seasons[key] = season
         return key
 
     def _settings_of(self, key: str) -> list[SeriesSetting]:
-        """The least binding first: those of a series or a course that was merged into it."""
+        """Return admins' settings for a series, in the order to apply them, so the last wins.
+
+        Those of a series or a course that was merged into it come first, and only fill gaps.
+        """
         found = [s for s in self._settings if self._merged.now(self._key(s.series)) == key]
-        found.sort(key=lambda each: each.series.course_id == self._course.id)
-        return sorted(found, key=lambda each: self._key(each.series) == key)
+        found.sort(key=lambda setting: setting.series.course_id == self._course.id)
+        return sorted(found, key=lambda setting: self._key(setting.series) == key)
 
     def _chosen_name(self, key: str) -> str:
-        own = (each for each in self._settings_of(key) if self._key(each.series) == key)
-        return next(reversed([each.name for each in own if each.name]), "")
+        """Return the name that an admin last gave this series itself, or an empty text."""
+        own = (setting for setting in self._settings_of(key) if self._key(setting.series) == key)
+        return next(reversed([setting.name for setting in own if setting.name]), "")
 
     def _add(self, key: str, parts: list[Publication], chosen_name: str) -> None:
+        """Work out one series from the publications that make it up, and add it to the list."""
         is_own = key in self._own_seasons
         series_id = parts[0].id if is_own and parts and not parts[0].latest.name else key
-        parts = sorted(parts, key=lambda part: part.last_stated)
+        parts = sorted(parts, key=lambda part: part.last_saved)
         members = self._members(series_id, key, parts)
         seasons = (self._races[race_id].race.season for race_id in members)
         season = self._own_seasons[key] if is_own else min(seasons)
@@ -152,7 +175,7 @@ class SeriesList:
             self._free_name(season, chosen_name, self._publications.get(key)),
             tuple(sorted(titles | {""} if is_own else titles - {""} or titles)),
             is_own,
-            chosen=latest_rules(each.rules for each in self._settings_of(key)),
+            chosen=latest_rules(setting.rules for setting in self._settings_of(key)),
         )
         if parts:
             series = self._as_published(series, parts, members)
@@ -161,7 +184,11 @@ class SeriesList:
         self.id_of |= {part.id: series_id for part in parts}
 
     def _members(self, series_id: str, key: str, parts: list[Publication]) -> dict[str, SeriesRace]:
-        """A race that is in several of them keeps the points of the longest, then the latest."""
+        """Return each of a series' races as it scores them, by race id.
+
+        A race that several of its publications have keeps the points of the longest, and then of
+        the latest. Races in no publication that an admin has merged in get Appendix A's points.
+        """
         members = {}
         for merge in self._merges:
             if self._merged.now(self._key(merge.into)) == key:
@@ -170,7 +197,7 @@ class SeriesList:
                     members[race.id] = SeriesRace(
                         series_id, race.id, race.label, scores, race.results
                     )
-        for part in sorted(parts, key=lambda each: len(each.races)):
+        for part in sorted(parts, key=lambda part: len(part.races)):
             for sources in part.races:
                 members[sources.race.id] = series_race(
                     series_id, part.latest, sources, self._roster
@@ -178,20 +205,30 @@ class SeriesList:
         return members
 
     def _free_name(self, season: int, chosen: str, publication: Publication | None) -> str:
-        if not chosen and not publication:
+        """Return a name that no other series has in the season, and note it as being in use.
+
+        It comes from the admin's `chosen` name, or else from the publication. With neither, it is
+        empty, and the series goes by its course's name.
+        """
+        if chosen:
+            names = numbered_names(chosen)
+        elif publication:
+            names = self._names_for(publication)
+        else:
             return ""
-        names = (
-            numbered_names(chosen) if chosen or not publication else self._names_for(publication)
-        )
-        name = next(each for each in names if (season, name_key(each)) not in self._names)
-        self._names.add((season, name_key(name)))
+        name = next(name for name in names if (season, name_key(name)) not in self._used_names)
+        self._used_names.add((season, name_key(name)))
         return name
 
     def _names_for(self, publication: Publication) -> Iterator[str]:
+        """Yield names for a publication's series, best first: `Cup`, `Cup, Gold`, `Cup (2)`.
+
+        The fleet's title is offered only if another fleet has a series with this title.
+        """
         edition = publication.latest
         name = edition.name or self._course.name
         yield name
-        namesakes = (e.latest for e in self._publications.values() if edition.title in e.titles)
+        namesakes = (p.latest for p in self._publications.values() if edition.title in p.titles)
         if edition.fleet and any(name_key(e.fleet) != name_key(edition.fleet) for e in namesakes):
             yield f"{name}, {edition.fleet}"[:MAX_NAME_LENGTH]
         yield from numbered_names(name)
@@ -199,13 +236,17 @@ class SeriesList:
     def _as_published(
         self, series: Series, parts: list[Publication], members: Mapping[str, SeriesRace]
     ) -> Series:
-        """With what its main publication says: the one with every race, or else the first."""
+        """Return the series with the ranks, discards and rules that its main publication gives.
+
+        That is the latest of its `parts` with every race, or else the one that began first.
+        """
         whole = [part for part in parts if len(part.races) == len(members)]
         main = whole[-1] if whole else min(parts, key=lambda part: part.races[0].race.position)
-        editions = [each.record for each in main.editions if each.record.sailed <= len(main.races)]
-        listed = latest_rules(each.record.rules for each in main.editions)
+        editions = [s.record for s in main.editions if s.record.sailed <= len(main.races)]
+        listed = latest_rules(edition.record.rules for edition in main.editions)
         chosen = series.chosen
         if not whole:
+            # Two halves have been merged. The length of one must not end the series as a whole.
             listed = replace(listed, races=None)
             if (chosen.races or 0) < len(members):
                 chosen = replace(chosen, races=None)
@@ -216,9 +257,9 @@ class SeriesList:
             table=self._table(main, members) if whole else {},
             ranked_on=main.latest.ranked_on,
             earlier_tables={
-                each.sailed: each.table
-                for each in editions
-                if each.table and each.discards is None and each.sailed < len(members)
+                edition.sailed: edition.table
+                for edition in editions
+                if edition.table and edition.discards is None and edition.sailed < len(members)
             },
             discards={e.sailed: e.discards for e in editions if e.discards is not None},
             listed=listed,
@@ -227,17 +268,21 @@ class SeriesList:
         )
 
     def _table(self, main: Publication, members: Mapping[str, SeriesRace]) -> Mapping[str, Placing]:
-        """The published ranks, while the boats and the points are still those that they rank."""
+        """Return the published rank and totals of each entry, or nothing if they no longer hold.
+
+        They hold only while the series has the races and points that the edition had. After an
+        admin's DSQ, for example, the table is worked out afresh.
+        """
         roster = self._roster
-        editions = (each for each in reversed(main.editions) if each.record.sailed == len(members))
+        editions = (s for s in reversed(main.editions) if s.record.sailed == len(members))
         edition = next(editions, None)
         if not edition or not edition.record.table:
             return {}
-        read_as = defaultdict(set)
+        read_as = defaultdict(set)  # the entries that each of the page's own was taken for
         for sources in main.races:
             pairs = [
                 (statement.record, listing)
-                for statement, listing in zip(sources.stated, sources.listings, strict=True)
+                for statement, listing in zip(sources.statements, sources.listings, strict=True)
                 if listing.publication_id == main.id and statement.number < edition.number
             ]
             member = members[sources.race.id]
@@ -248,15 +293,17 @@ class SeriesList:
             for written, listing in pairs:
                 for line, full in zip(written.results, listing.results, strict=True):
                     read_as[line.entry_id].add(full.entry_id)
-        if any(len({roster.boat_of[e] for e in each}) > 1 for each in read_as.values()):
+        # The page's one `Frida` may have been two boats in turn, and its total is then neither's.
+        if any(len({roster.boat_of[e] for e in entry_ids}) > 1 for entry_ids in read_as.values()):
             return {}
         table = edition.record.table
         return {min(read_as[entry] or [entry]): placing for entry, placing in table.items()}
 
 
-def latest_rules(stated: Iterable[SeriesRules]) -> SeriesRules:
-    """Each rule as it was last stated."""
+def latest_rules(in_order: Iterable[SeriesRules]) -> SeriesRules:
+    """Return one set of rules, with each part from the last of these that gives it."""
     rules = SeriesRules()
-    for each in stated:
-        rules = replace(rules, **{k: v for k, v in vars(each).items() if v is not None})
+    for later in in_order:
+        given = {part: value for part, value in vars(later).items() if value is not None}
+        rules = replace(rules, **given)
     return rules

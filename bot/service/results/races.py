@@ -23,7 +23,7 @@ class RaceSources:
 
     race: Race
     as_published: Race  # before any admin's edit
-    stated: Sequence[Statement[Listing]]  # oldest first
+    statements: Sequence[Statement[Listing]]  # of its listings, oldest first
     listings: Sequence[Listing]  # the same, with `Frida` read as another's `Frida, DEN 101`
     edits: Sequence[RaceEdit]  # in the order made. One from another scoring has that race's id
     kept_against: frozenset[str]  # digests of published versions that an admin kept edits against
@@ -167,7 +167,7 @@ def _decided(
                     continue
                 edits = with_it
                 kept_against.clear()
-                if statement.number > sources.stated[-1].number:  # the admin had the last word
+                if statement.number > sources.statements[-1].number:  # the admin had the last word
                     race = replace(race, saved=statement.made, is_fetched=False)
             case EditsKept(version=version):
                 kept_against.add(version)
