@@ -184,3 +184,21 @@ async def test_an_edit_asks_for_the_course_only_if_several_have_the_boat(club):
     for boat in ("Coot", "Newcomer"):
         with refused("several races"):
             await club.edit("R1", boat, code="DSQ")
+
+
+async def test_the_same_start_is_found_by_its_time_where_one_scoring_lacks_a_race(club):
+    first, second = "2026-05-06 at 18:00", "2026-05-06 at 19:00"
+    irc = dict(zip([f"R1 - {first}", f"R2 - {second}"], IRC.values(), strict=True))
+    await club.load(both(irc, {f"R1 - {second}": HPH["R2 - 2026-05-13"]}), scoring="all")
+    await club.edit("R1", "Auk", "IRC", code="DSQ")
+    await club.edit("R2", "Coot", "IRC", code="DSQ")
+    assert await club.orders("HPH") == ["Auk Diver Brant"]
+
+
+async def test_a_race_with_a_mistyped_date_is_the_same_start_once_that_is_mended(club):
+    await club.load(both())
+    third = {"Auk": 50, "Brant": 51, "Coot": 52}
+    await club.load(both(IRC | {"R3 - 2026-05-20": third}, HPH | {"R3 - 2026-05-27": third}))
+    await club.edit("R3", course="HPH", date="2026-05-20")
+    await club.edit("R3", "Auk", code="DSQ")
+    assert (await club.orders("IRC"))[2] == (await club.orders("HPH"))[2] == "Brant Coot"
