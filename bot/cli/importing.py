@@ -80,7 +80,7 @@ async def import_files(
     contents = ((path.name, read_results(path)) for path in files)
     async with open_club(server, create=True) as context:
         draft = uploads.read_files(context, contents, columns or [], encoding)
-        previewing.give(draft, previewing.given_to(command))
+        previewing.give(draft, previewing.given_to(command, "columns"))
         await previewing.preview_and_save(context, draft, yes, accept_matches, merge_duplicates)
 
 

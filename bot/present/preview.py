@@ -22,6 +22,7 @@ def preview_card(say: Voice, plan: Plan, options: bool = False) -> Card:
         races = {each.race.id for each in plan.removed}
         heading = say("preview.removes", count=len(plan.removed), races=len(races))
         card.add(heading, *_boats_in_races(say, plan.removed))
+    card.add(*_unknown_columns(say, plan))
     card.add(*open_questions(say, plan, options))
     if plan.blocked:  # the rest depends on the answers
         return card
@@ -47,6 +48,15 @@ def preview_card(say: Voice, plan: Plan, options: bool = False) -> Card:
     return card
 
 
+def _unknown_columns(say: Voice, plan: Plan) -> Iterator[str]:
+    """Yield the headings that the questions are about, each with a few of its values."""
+    if plan.columns:
+        yield say("preview.unknown_columns")
+    for column in plan.columns:
+        if column.heading and column.examples:
+            yield say("preview.column", heading=column.heading, examples=column.examples)
+
+
 def open_questions(say: Voice, plan: Plan, options: bool) -> Iterator[str]:
     """While any blocks saving, only those."""
     for question in plan.questions:
@@ -54,7 +64,8 @@ def open_questions(say: Voice, plan: Plan, options: bool) -> Iterator[str]:
             yield say(
                 "preview.question" if question.blocking else "preview.doubt", text=question.text
             )
-            yield from _options(say, question) if options else ()
+            if options:
+                yield from _options(say, question)
     if options and plan.answerable_at_once("matches"):
         yield say("preview.accept_matches")
 

@@ -6,8 +6,16 @@ The readers are imported when a file is read, as most commands want only `dates`
 from collections.abc import Mapping
 
 from bot.readers.source import DEFAULT_CODE_PAGE, Source
+from bot.readers.unknown_columns import UnknownColumns, UnknownColumnsError
 
-__all__ = ["DEFAULT_CODE_PAGE", "begins_as_export", "decode", "read_file", "read_whole_export"]
+__all__ = [
+    "DEFAULT_CODE_PAGE",
+    "begins_as_export",
+    "decode",
+    "read_file",
+    "read_upload",
+    "read_whole_export",
+]
 
 
 def read_file(
@@ -29,6 +37,16 @@ def read_file(
     file = File(unpacked(data), named_columns, code_page, charset)
     source = reader_of(file).extract(file)
     return source if source.exported else reviewed(source)
+
+
+def read_upload(
+    data: bytes, named_columns: Mapping[str, str], code_page: str
+) -> Source | UnknownColumns:
+    """Read results as `read_file` does, but return a table of unknown headings to ask about."""
+    try:
+        return read_file(data, named_columns, code_page)
+    except UnknownColumnsError as error:
+        return UnknownColumns(error.table, error.text)
 
 
 def decode(data: bytes, code_page: str = DEFAULT_CODE_PAGE, charset: str | None = None) -> str:

@@ -6,7 +6,7 @@ import discord
 
 from bot.chat.buttons.lasting import FormButton, LastingButton, LastingMenu
 from bot.chat.forms import Form
-from bot.chat.messages import MAX_CHOICES, MAX_DESCRIPTION, Message
+from bot.chat.messages import MAX_CHOICES, MAX_DESCRIPTION, MAX_MENUS, Message, in_menus
 from bot.chat.next_step import with_next_step
 from bot.chat.request import Request
 from bot.chat.responding import Reply
@@ -20,7 +20,6 @@ from bot.service.importing.draft import Draft
 from bot.service.importing.plan import Plan
 from bot.service.importing.questions import Bulk, Question
 
-MAX_MENUS = 4  # a message has five rows, and the buttons need one
 MAX_FULL_PREVIEW_BYTES = 5_000_000
 DRAFT = r"draft:(?P<draft>[0-9a-f]{16})"
 
@@ -49,11 +48,13 @@ def _cards(say: Voice, plan: Plan) -> tuple[Card, str]:
 
 
 def _controls(say: Voice, draft_id: str, plan: Plan) -> list[discord.ui.Item[Any]]:
-    items: list[discord.ui.Item[Any]] = [
-        _answer_menu(say, draft_id, number, question)
-        for number, question in enumerate(plan.questions[:MAX_MENUS])
-        if question.choices and (question.blocking or not plan.blocked)
-    ]
+    """Return the preview's menus and buttons. A question with no room gets its turn later."""
+    items: list[discord.ui.Item[Any]] = []
+    for number, question in enumerate(plan.questions[:MAX_MENUS]):
+        if question.blocking or not plan.blocked:
+            menus = _answer_menus(say, draft_id, number, question)
+            if len(items) + len(menus) <= MAX_MENUS:
+                items += menus
     if not plan.blocked:
         items.append(SaveButton(f"draft:{draft_id}:save", say("button.save")))
     if any(question.free_text for question in plan.questions):
@@ -66,12 +67,21 @@ def _controls(say: Voice, draft_id: str, plan: Plan) -> list[discord.ui.Item[Any
     return items
 
 
-def _answer_menu(say: Voice, draft_id: str, number: int, question: Question) -> LastingMenu:
+def _answer_menus(say: Voice, draft_id: str, number: int, question: Question) -> list[LastingMenu]:
+    """Return a menu for each 25 of a question's choices, such as the columns of a wide table."""
     choices = list(enumerate(question.choices))
-    shown = choices[:-1][: MAX_CHOICES - 1] + choices[-1:]
-    labels = {str(index): say.say(choice.label) for index, choice in shown}
+    # The last choice is always offered, as it is the one for "none of these".
+    shown = choices[:-1][: MAX_MENUS * MAX_CHOICES - 1] + choices[-1:]
+    parts = in_menus({str(index): say.say(choice.label) for index, choice in shown})
     prompt = question.subject or say.say(question.text)
-    return AnswerMenu.of(f"answer:{draft_id}:{number}", prompt, labels)
+    return [
+        AnswerMenu.of(
+            f"answer:{draft_id}:{number}:{part}",
+            f"{part}/{len(parts)}: {prompt}" if len(parts) > 1 else prompt,
+            labels,
+        )
+        for part, labels in enumerate(parts, start=1)
+    ]
 
 
 async def _as_previewed(request: Request, draft_id: str) -> tuple[Draft, Plan | None]:
@@ -162,11 +172,11 @@ class AnswerForm(Form):
         return await _with_answer(request, self._draft_id, None, self.typed)
 
 
-class AnswerMenu(LastingMenu, template=r"answer:([0-9a-f]{16}):(\d)"):
+class AnswerMenu(LastingMenu, template=r"answer:([0-9a-f]{16}):(\d)(:\d)?"):
     """The choices for one of a preview's questions."""
 
     async def choose(self, request: Request) -> Reply:
-        _, draft_id, number = self.custom_id.split(":")
+        _, draft_id, number, *_ = self.custom_id.split(":")
         return await _with_answer(request, draft_id, int(number), int(self.item.values[0]))
 
 

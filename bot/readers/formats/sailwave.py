@@ -26,6 +26,7 @@ from bot.readers.tables.grid import read_grid
 from bot.readers.tables.joining import Starts, join
 from bot.readers.tables.long_table import is_unsailed, read_race_table
 from bot.readers.tables.race_columns import check_race_columns, settle_race_columns
+from bot.readers.tables.sampling import with_this_table
 from bot.readers.titles import (
     BOILERPLATE,
     FLEET_WORD,
@@ -193,7 +194,7 @@ def _summary(
     header = _header(table.element, rows[0].cells, named)
     body = without_notes(rows, skipped)
     if not header.has_names:
-        raise header.not_understood()
+        raise with_this_table(header.not_understood(), header, body)
     if len(table.element.css("col.race")) != len(header.races) or not header.races:
         settle_race_columns(header, body, [])
     else:

@@ -17,6 +17,7 @@ from bot.readers.source import Fault, Skipped, SourceRace, SourceSeries, note
 from bot.readers.tables.contents import find_codes, judge_columns, season_in
 from bot.readers.tables.export import is_old_export
 from bot.readers.tables.race_table import RaceReader
+from bot.readers.tables.sampling import with_this_table
 from bot.readers.titles import Titled
 from model.records import Entrant
 
@@ -75,7 +76,7 @@ def read_race_table(
     The program has ranked the rows together, so no column of fleets or dates splits them.
     """
     if not header.has_names or not any(role in header.columns for role in RESULT_ROLES):
-        raise header.not_understood()
+        raise with_this_table(header.not_understood(), header, rows)
     header = header.as_one_scoring().without(*RACE_ROLES)
     judge_columns(header, rows)
     find_codes(header, rows, ask=False)

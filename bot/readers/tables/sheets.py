@@ -12,6 +12,7 @@ from bot.readers.tables.joining import join
 from bot.readers.tables.long_table import read_long_table
 from bot.readers.tables.outline import outline, titles_of
 from bot.readers.tables.race_columns import settle_race_columns
+from bot.readers.tables.sampling import with_its_columns
 from bot.readers.titles import heading_season, published_on, read_title
 
 
@@ -65,7 +66,8 @@ def _usable_blocks(
     skipped += [Skipped("sheets", block.sheet) for block in blocks if not block.header.usable]
     blocks = [block for block in blocks if block.header.usable]
     if not blocks:
-        raise best_header(sheets[0].rows if sheets else [], named)[1].not_understood()
+        refusal = best_header(sheets[0].rows if sheets else [], named)[1].not_understood()
+        raise with_its_columns(refusal, (sheet.rows for sheet in sheets), named)
     _agree_on_helms([block.header for block in blocks])
     return blocks
 

@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Base64Bytes, TypeAdapter, ValidationError
 
 from bot.readers.source import Source
+from bot.readers.unknown_columns import UnknownTable
 from bot.service.context import Context
 from bot.service.importing.questions import Answers
 from bot.text import UserError
@@ -20,13 +21,23 @@ LIFETIME = dt.timedelta(days=1)
 
 
 @dataclass
+class UnreadFile:
+    """A file that is kept as it came, until the admin has said what its columns are."""
+
+    name: str
+    data: Base64Bytes
+    table: UnknownTable
+    position: int  # among the upload's files
+
+
+@dataclass
 class Draft:
     """Files that have been read, with all that planning needs to know about them."""
 
     sources: list[Source]
     answers: Answers
-    columns: dict[str, str] = field(default_factory=dict)  # as the admin named them
     encoding: str | None = None
+    unread: list[UnreadFile] = field(default_factory=list)
     race_days: list[dt.date] = field(default_factory=list)  # that an undated race could be from
     usual_weekday: int | None = None
     site: Actor | None = None  # from which the bot fetched it

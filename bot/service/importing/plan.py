@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.readers.source import Skipped
+from bot.readers.unknown_columns import Column
 from bot.service.importing.holding import Held
 from bot.service.importing.questions import Bulk, Question
 from bot.service.results.boats import Boat
@@ -42,6 +43,7 @@ class Plan:
     relisted: list[Boat] = field(default_factory=list)  # now with another helm or sail number too
     unknown_codes: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)  # of a table that the questions are about
 
     @property
     def blocked(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.service.importing.boats import identify_boats
+from bot.service.importing.column_questions import column_questions
 from bot.service.importing.courses import find_courses
 from bot.service.importing.days import date_races, read_dates
 from bot.service.importing.draft import Draft
@@ -25,6 +26,10 @@ def plan_import(before: ClubResults, draft: Draft, stamp: Stamp) -> Plan:
     A stage that cannot go on without an answer raises its question, and the plan then holds only
     that. Each answer is added to the draft, which is planned again from the start.
     """
+    if draft.unread:
+        table = draft.unread[0].table
+        named = {**before.habits.columns, **draft.answers.columns}
+        return Plan(questions=column_questions(table, named), columns=table.columns)
     if not any(series.races for source in draft.sources for series in source.series):
         raise UserError("import.no_races")
     try:

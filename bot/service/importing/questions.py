@@ -11,6 +11,7 @@ from bot.languages import DateOrder, means_nobody
 from bot.names import name_key, tidy
 from bot.readers.cells import read_season
 from bot.readers.dates import ORDERS, typed_date
+from bot.readers.headings import read_named_columns
 from bot.readers.source import Season
 from bot.text import Text, UserError
 from model.records import Rated
@@ -18,8 +19,8 @@ from model.records import Rated
 # The kinds of question. Each is also the terminal option that answers it. From "class" on, an
 # answer is about one subject, such as one boat's name.
 Option = Literal[
-    "course", "season", "date-order", "date", "stray-dates", "season-start", "points", "scoring",
-    "rate", "edits", "discards", "class", "fleet-is", "date-is", "race-is", "boat-is",
+    "columns", "course", "season", "date-order", "date", "stray-dates", "season-start", "points",
+    "scoring", "rate", "edits", "discards", "class", "fleet-is", "date-is", "race-is", "boat-is",
 ]  # fmt: skip
 Bulk = Literal["matches", "duplicates"]  # the questions that can be answered all at once
 T = TypeVar("T", bound=str)
@@ -67,10 +68,11 @@ class OpenQuestionError(Exception):
 
 @dataclass
 class Answers:
-    """What an admin has said about one upload. Mappings are by the `name_key` of their subject."""
+    """What an admin has said about one upload. Most mappings are by a subject's `name_key`."""
 
     today: dt.date
     typed_order: DateOrder | None = None  # how the admin's language writes 6/5
+    columns: dict[str, str] = field(default_factory=dict)  # roles, by `heading_key`
     course: str | None = None
     season: Season | None = None
     date_order: DateOrder | None = None  # in the file
@@ -99,6 +101,8 @@ class Answers:
         text = tidy(written)
         key = name_key(subject)
         match option:
+            case "columns":
+                self.columns |= read_named_columns([text])
             case "course":
                 self.course = text
             case "season":

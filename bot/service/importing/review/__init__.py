@@ -84,8 +84,8 @@ def _habits_learnt(draft: Draft) -> Iterator[FileHabits]:
     # "TBC" would mean another day next time, but a mistyped whole date such as 22/0/24 would not.
     answered = draft.answers.dates.items()
     dates = {written: day for written, day in answered if len(re.findall(r"\d+", written)) > 2}
-    if draft.columns or draft.encoding or dates:
-        yield FileHabits(draft.columns, draft.encoding, dates)
+    if draft.answers.columns or draft.encoding or dates:
+        yield FileHabits(draft.answers.columns, draft.encoding, dates)
 
 
 def _races_with_no_order(findings: Findings, effects: Effects, draft: Draft) -> Iterator[Held]:
