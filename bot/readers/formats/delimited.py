@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -42,10 +43,18 @@ def _sheet(text: str, named: Mapping[str, str]) -> Sheet:
         return header.likely, len(header.columns) + len(header.races), len(header.cells)
 
     separator = max(SEPARATORS, key=sense)
-    if not sense(separator)[0] and _is_lined_up_with_spaces(text, named):
-        raise UserError("file.fixed_width")
+    if not sense(separator)[0]:  # the headings are unknown, so only the rows' shape can tell
+        if _is_lined_up_with_spaces(text, named):
+            raise UserError("file.fixed_width")
+        separator = max(SEPARATORS, key=lambda other: _cells_in_even_rows(tops[other]))
     exported = any(is_export(row.cells) for row in tops[separator])
     return Sheet("", split_rows(text, separator, MAX_EXPORT_ROWS if exported else MAX_ROWS))
+
+
+def _cells_in_even_rows(rows: Sequence[Row]) -> int:
+    """Return the size in cells of the largest group of rows that are equally wide and split."""
+    widths = Counter(row.width for row in rows if row.width > 1)
+    return max((width * count for width, count in widths.items()), default=0)
 
 
 def _is_lined_up_with_spaces(text: str, named: Mapping[str, str]) -> bool:

@@ -48,7 +48,8 @@ async def test_a_file_of_30_columns(server):
         for row in rows
     ]
     message = await server.preview("\n".join(lines), course="Bay")
-    assert [len(menu["options"]) for menu in menus_of(message)][:2] == [25, 5]
+    # The boat may be any column but the date and the time.
+    assert [len(menu["options"]) for menu in menus_of(message)] == [25, 3, 2, 2]
     assert "@everyone" not in text_of(message)
     message = await choose(server, message, "who the boat", "Vene")
     message = await choose(server, message, "place or", "Tasoitettu aika is the corrected time")

@@ -73,7 +73,6 @@ async def test_a_file_as_people_save_it(club, form):
     [
         ("R1,Åge", 'R1,"Åge', ["Row 3", "never closed"]),
         ("2026-05-13", "2027-05-13", ["Row 5", "future"]),
-        ("boat", "Jolle", ["Jolle", "--columns"]),
     ],
 )
 async def test_a_bad_file_names_the_row_and_the_cause(club, old, new, phrases):

@@ -50,7 +50,7 @@ ROWS = [line.split(";") for line in WEEK.splitlines()]
     [
         WEEK.replace(";", ","),
         WEEK.replace(";", "\t").encode("cp1252"),
-        f"Keskiviikkokisat\nSeura;HSK\n\n{WEEK}\n\n",
+        f"# Exported: 2026-05-14\nKeskiviikkokisat\nSeura;HSK\n\n{WEEK}\n\n",
         WEEK.replace("Sija\n", "Sija\n13.5.2026;Lokki;DNF\n"),
         as_page(ROWS),
         xlsx(Ohje=[["Lue tämä"]], Tulokset=ROWS),
