@@ -5,14 +5,14 @@ import os
 from typing import NamedTuple
 
 
-class Ending(NamedTuple):
+class ProgramExit(NamedTuple):
     """How a program ended."""
 
     status: int
     complaint: str  # its standard error
 
 
-async def run_program(*command: str, given: str = "") -> Ending:
+async def run_program(*command: str, given: str = "") -> ProgramExit:
     """`given` is its standard input. It never sees the token, and is killed on cancellation."""
     process = await asyncio.create_subprocess_exec(
         *command,
@@ -27,4 +27,4 @@ async def run_program(*command: str, given: str = "") -> Ending:
         if process.returncode is None:
             process.kill()
         status = await process.wait()
-    return Ending(status, complaint.decode(errors="replace"))
+    return ProgramExit(status, complaint.decode(errors="replace"))

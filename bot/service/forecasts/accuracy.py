@@ -12,7 +12,7 @@ from bot.service.context import Context
 from bot.service.forecasts.forecast import numbered
 from bot.service.forecasts.next_race_scores import WinnerScore, score_season
 from bot.service.forecasts.when import courses_of, latest_season
-from bot.service.results.club import CourseResults
+from bot.service.results.club import CourseResults, seasons_raced
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
 from bot.workers.once import once
@@ -183,7 +183,7 @@ def evaluate(
     """By default the latest season. To be `quick`, a large club's history is cut short."""
     courses = courses_of(context, course)
     seasons = sorted(set(seasons)) or [latest_season(courses)]
-    stored = sorted({race.season for each in courses for race in each.races})
+    stored = seasons_raced(courses)
     for season in set(seasons).difference(stored):
         raise UserError("results.none_in", season=season, seasons=stored)
     first_seasons = {

@@ -8,7 +8,7 @@ from bot.languages import DateOrder
 from bot.service.context import Context
 from bot.service.forecasts.classes import course_or_class
 from bot.service.forecasts.forecast import Forecast, forecast_after
-from bot.service.results.club import CourseResults
+from bot.service.results.club import CourseResults, seasons_raced
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
 from model.records import Course
@@ -136,7 +136,7 @@ def forecasts(context: Context, when: When) -> list[Forecast]:
             forecast_after(each.course, each.sailed, each.season, forecaster, in_review, boat_class)
         )
     if not any(forecast.entered for forecast in found):
-        seasons = sorted({race.season for each in asked for race in each.course.races})
+        seasons = seasons_raced(each.course for each in asked)
         season = asked[0].season
         day = asked[0].day
         key = "results.none_by" if day else "results.none_in"

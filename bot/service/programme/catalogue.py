@@ -113,10 +113,6 @@ class Catalogue:
         """By race: how many of the course's races had been sailed once it was."""
         return {race.id: sailed for sailed, race in enumerate(self.course.races, start=1)}
 
-    @once
-    def seasons(self) -> list[int]:
-        return sorted({race.season for race in self.course.races})
-
     def starting_in(self, season: int) -> list[CourseSeries]:
         return self._seasons(season)
 

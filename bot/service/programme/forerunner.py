@@ -15,7 +15,7 @@ def same_series_last_season(series: CourseSeries) -> CourseSeries | None:
 
 def _forerunner(series: CourseSeries) -> CourseSeries | None:
     """Look for it by name, then by published title, then by a name with a word more or less."""
-    earlier = [season for season in series.catalogue.seasons if season < series.season]
+    earlier = [season for season in series.course.seasons if season < series.season]
     if not earlier:
         return None
     candidates = series.catalogue.starting_in(earlier[-1])

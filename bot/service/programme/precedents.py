@@ -34,7 +34,7 @@ def _ended(series: CourseSeries, reached: int, fewest_races: int) -> Iterator[Pr
     """Yield the course's other ended series of at least so many races, the latest first."""
     catalogue = series.catalogue
     itself = series.whole or series
-    for season in reversed(catalogue.seasons):
+    for season in reversed(catalogue.course.seasons):
         if season > series.course.races[reached - 1].season:
             continue
         so_far = [

@@ -133,6 +133,11 @@ class CourseResults:
         return RaceSheet(race, self.course, self.boat_names, self._series_names.get(race.id, ""))
 
     @once
+    def seasons(self) -> list[int]:
+        """Return the seasons in which the course has a race that counts, oldest first."""
+        return sorted({sheet.season for sheet in self.races})
+
+    @once
     def index(self) -> BoatIndex:
         """Return an index for finding the course's boats by name, less any only in void races."""
         return BoatIndex(boat for boat in self.boats.values() if boat.racing)
@@ -144,6 +149,11 @@ class CourseResults:
         """
         found = self.index.known_as(name)
         return self.boats.get(name) or (found[0] if len(found) == 1 else None)
+
+
+def seasons_raced(courses: Iterable[CourseResults]) -> list[int]:
+    """Return the seasons in which any of the courses has a race that counts, oldest first."""
+    return sorted({season for course in courses for season in course.seasons})
 
 
 def _entries_in(races: Iterable[Race]) -> set[str]:
@@ -215,7 +225,7 @@ class ClubResults:
             for course in self.all_courses.values()
             for sheet in course.all_races
         }
-        self.seasons = sorted({race.season for race in self.races.values() if not race.void})
+        self.seasons = seasons_raced(self.courses.values())
         self._indexes = kept(BoatIndex, CLUB_ANSWERS_KEPT)
         self._worked_out = kept(call, len(self.all_courses) + CLUB_ANSWERS_KEPT)
 

@@ -12,6 +12,7 @@ from bot.service.forecasts.fleet import Lineups
 from bot.service.forecasts.when import Moment, When, class_meant, courses_of, moments
 from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.boats import Boat
+from bot.service.results.club import seasons_raced
 from bot.service.series.standings import Standings, every_series
 from bot.text import UserError
 
@@ -39,7 +40,7 @@ def fitting(
     lineups = lineups if lineups and not when.date else {}
     found = _in_season(context, when, lineups)
     courses = courses_of(context, when.course)
-    seasons = sorted({race.season for course in courses for race in course.races})
+    seasons = seasons_raced(courses)
     if not found:
         _, season, day = moments(context, when)[0]
         key = "results.none_by" if day else "results.none_in"

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from bot.service.hosting import Hosting
 from bot.service.site.folder import UNKNOWN, SiteFolder, digest_of, folders_of
-from bot.workers.programs import Ending, run_program
+from bot.workers.programs import ProgramExit, run_program
 
 NO_SUCH_FOLDER = 3  # rclone's exit status
 FILES_AT_A_TIME = 300  # so that a poor line need not start a large site over
@@ -91,7 +91,7 @@ async def _rclone(
         raise RemoteError("\n".join([f"rclone {arguments[0]} failed:", *last_lines]))
 
 
-async def _run(command: Sequence[str], given: str) -> Ending:
+async def _run(command: Sequence[str], given: str) -> ProgramExit:
     try:
         async with asyncio.timeout(GIVE_UP_SECONDS):
             return await run_program("rclone", *command, given=given)

@@ -245,7 +245,6 @@ def seasons_of(context: Context) -> list[CourseSeason]:
     """Every season of every course: the latest first, and within it the courses in their order."""
     site: list[CourseSeason] = []
     for course in context.results.courses.values():
-        years = {race.season for race in course.races}
-        site += [CourseSeason(context, course, year, site) for year in years]
+        site += [CourseSeason(context, course, year, site) for year in course.seasons]
     site.sort(key=lambda season: -season.year)
     return site
