@@ -53,7 +53,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # an export must not depend on the code page
     gc.set_threshold(50_000)  # modules and results are many objects, and hardly any is garbage
     app = app_for(*sys.argv[1:2])
-    gc.freeze()  # or each full collection, and the exit, would walk every imported module
+    gc.freeze()  # or each full collection would walk every imported module
     ProgressLine(sys.stderr, voice).start()
     try:
         app()
@@ -64,3 +64,5 @@ def main() -> None:
     except OSError as error:
         path = str(error.filename or "fleetodds")
         show_error(Text("error.file", path=path, reason=error.strerror or ""))
+    finally:
+        gc.freeze()  # or the exit would walk all the results, which can take a quarter of a second
