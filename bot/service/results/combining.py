@@ -306,6 +306,8 @@ def _interleaved(better: FinishingOrder, worse: FinishingOrder) -> FinishingOrde
             continue
         if old_ones:
             slot = min(next(slots) for _ in old_ones)
+        elif not any(known):  # the two have no boat in common, so each keeps about her place
+            slot = turn - 1
         marks |= dict.fromkeys(tie, (slot, turn))
     ranks = {mark: rank for rank, mark in enumerate(sorted(marks.values()))}
     return in_order_of({boat: ranks[mark] for boat, mark in marks.items()})
