@@ -54,6 +54,7 @@ class Findings:
     same_results: tuple[tuple[str, str], ...] = ()
 
     def __add__(self, later: "Findings") -> "Findings":
+        """Return these findings followed by the later ones."""
         names = (field.name for field in fields(self))
         return Findings(*(getattr(self, name) + getattr(later, name) for name in names))
 
@@ -79,4 +80,5 @@ class Findings:
 
     @once
     def _held_races(self) -> set[int]:
+        """Return the Python `id` of each held race."""
         return {id(held.race) for held in self.held}

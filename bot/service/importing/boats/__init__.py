@@ -57,6 +57,7 @@ def identify_boats(
     listings = [listing for listed in series for listing in listed.listings]
 
     def with_the_file() -> CourseResults:
+        """Return the course as it would be with the file's entries and races added."""
         return proposal.results_with([*entries.entry_of.values(), *listings]).by_id[course_id]
 
     trial = with_the_file()

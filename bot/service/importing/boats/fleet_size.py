@@ -33,4 +33,5 @@ def check_fleet_size(course: CourseResults) -> None:
 
 
 def _too_many_boats(course_name: str, season: int) -> UserError:
+    """Return the refusal for a season that is past the limit."""
     return UserError("import.too_many_boats", course=course_name, season=season, limit=MAX_BOATS)

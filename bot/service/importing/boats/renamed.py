@@ -66,4 +66,5 @@ def named_placeholders(course: CourseResults, findings: Findings) -> Iterator[Bo
 
 
 def _is_nameless(entrant: Entrant) -> bool:
+    """Return whether the entrant is only a placeholder, such as `No Name`."""
     return entrant.is_bare and is_placeholder(entrant.name)

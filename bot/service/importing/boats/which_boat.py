@@ -51,7 +51,7 @@ class EntryList:
         source: Source,
         answers: Answers,
     ) -> None:
-        """`before` is the club as it is stored, and `club` has the upload's earlier files too."""
+        """Begin with no entries. `before` is the stored club, and `club` has earlier files too."""
         self.course = course
         self.entry_of: dict[Entrant, Entry] = {}
         self.read_as: dict[str, str] = {}  # an entry's id, by the other name that was taken for it

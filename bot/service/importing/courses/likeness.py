@@ -73,7 +73,7 @@ def _races_that_would_stay(course: CourseResults, races: Sequence[SourceRace]) -
     return [
         sheet
         for sheet in course.all_races
-        if all(ids.isdisjoint(each.publisher_ids) for each in course.sources[sheet.id].listings)
+        if all(ids.isdisjoint(old.publisher_ids) for old in course.sources[sheet.id].listings)
     ]
 
 

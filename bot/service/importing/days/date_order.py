@@ -43,6 +43,7 @@ def settle_date_order(proposal: Proposal, source: Source, draft: Draft) -> DateO
     used_before = [order for order in ORDERS if order in habits]
 
     def remembered(order: DateOrder) -> DateOrder:
+        """Return the order, and add it to the club's habits if it is new and a date shows it."""
         if order not in used_before and _tells_the_order(races, order):
             proposal.state(FileHabits(date_order=order))
         return order

@@ -183,6 +183,7 @@ def _first_month(months: list[int]) -> int:
         return 1
 
     def length_and_steps_back(first: int) -> int:
+        """Return the months that the series would span from `first`, plus those it steps back."""
         since = [(month - first) % 12 for month in months]
         return max(since) + sum(max(before - after, 0) for before, after in pairwise(since))
 

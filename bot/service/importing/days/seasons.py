@@ -60,6 +60,7 @@ def _start_month(course: Course, written: Sequence[tuple[Season, dt.date]]) -> i
     """Return the month nearest to July that puts most races in the season written for them."""
 
     def misplaced(month: int) -> tuple[int, int]:
+        """Return how many races this start would misplace, and how far it is from July."""
         trial = replace(course, start_month=month)
         wrong = sum(trial.season_by_month(day) != season.year for season, day in written)
         return wrong, abs(month - MID_YEAR)

@@ -99,6 +99,7 @@ class Matching:
                 yield max(fitting, key=Pair.closeness)
 
     def _pair(self, ours: KnownRace, known: KnownRace) -> Pair:
+        """Return the two races side by side, with what they have in common."""
         return Pair(ours, known, self._incoming.edition, self._known.editions)
 
     def _in_our_seasons(self, races: Iterable[KnownRace]) -> list[KnownRace]:
@@ -226,6 +227,7 @@ class Matching:
         may_be_corrected = incoming.is_titled_page and len(self._ours) >= len(races)
 
         def agrees(pair: Pair) -> bool:
+            """Return whether the pair has the same results, or could be a corrected race."""
             is_corrected = may_be_corrected and pair.is_alike and not pair.results.by_times
             return pair.results.verdict == "same" or is_corrected
 

@@ -114,6 +114,7 @@ class Effects:
         """Return the names of each group of sibling courses that gains a course."""
 
         def count(course_id: str) -> int:
+            """Return how many courses scored this course's starts before, itself included."""
             known = self._before.by_id.get(course_id)
             return len(known.siblings) if known else 1
 

@@ -60,6 +60,7 @@ def _in_order_of_rows(
     """
 
     def first_row(listing: Listing) -> int:
+        """Return the row at which the race begins in the export, or 0 if an earlier file had it."""
         race_id = club.families.race_ids.now(listing.race_id)
         return 0 if race_id in earlier.as_read else findings.as_read[race_id][0].row or 0
 

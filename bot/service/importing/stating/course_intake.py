@@ -46,7 +46,7 @@ class CourseIntake:
         draft: Draft,
         is_held: Callable[[SourceRace], bool],
     ) -> None:
-        """`boat_of` gives the boat of each entry, the file's new ones included."""
+        """Index the course's races. `boat_of` gives each entry's boat, for new entries too."""
         self._club = club
         self._course = course
         self._boat_of = boat_of

@@ -33,7 +33,8 @@ class ListingIds:
             key = boat_class, listing.publisher_ids[0]
             return self._of_classes.get(key, "/".join(key))
         if incoming.is_titled_page:
-            return _on_a_page(listing, incoming.edition.timed, stored.listings if stored else ())
+            earlier = stored.listings if stored else ()
+            return _on_a_page(listing, incoming.edition.timed, earlier)
         sailed = sorted(line.entry_id for line in listing.results if line.code != "DNC")
         times_and_points = any(line.seconds for line in listing.results), bool(listing.scores)
         contents = short_id(repr((sailed, times_and_points)))

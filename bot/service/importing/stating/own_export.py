@@ -24,6 +24,7 @@ def is_stored_already(incoming: Incoming, listing: Listing, course: CourseResult
         return False
 
     def points(scores: Iterable[tuple[str, Score]]) -> set[tuple[str, str]]:
+        """Return each boat's name with its points as an export writes them."""
         return {
             (boat_of[e], f"{score.points:g}") for e, score in scores if score.points is not None
         }
