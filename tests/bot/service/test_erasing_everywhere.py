@@ -3,6 +3,7 @@
 import random
 import sqlite3
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,9 @@ import pytest
 from bot.service.admin import boats, erasing, undoing, upkeep
 from bot.service.context import Service
 from bot.text import UserError
-from storage import schema
+from model.records import Entry
+from storage import schema, statements
+from storage.bodies import record_in
 from storage.database import Database
 from storage.errors import StorageError
 from tests.bot.test_disk import files_limited_to, no_room
@@ -269,6 +272,37 @@ def test_restore_keeps_erased_a_name_that_the_backup_never_had(run, tmp_path):
     load(run, later)
     assert "Boat 1" in run("export")
     assert not is_stored("Stone", tmp_path)
+
+
+def test_restoring_a_newer_backup_over_an_older_database_brings_no_name_back(run, tmp_path):
+    load(run, listed(f"Indian,Vera Stone & Tove Marsh,9 / {BRANT}"))
+    run("boats", "erase", "Vera Stone", "--yes")
+    run("backup", "older.db")
+    run("boats", "erase", "Indian", "--yes")
+    run("backup", "newer.db")
+    (tmp_path / "club.db").unlink()
+    run("restore", "older.db")
+    run("restore", "newer.db")
+    assert not is_stored("Marsh", tmp_path)
+
+
+async def test_a_sailor_who_was_erased_by_release_0_3_stays_erased(club, tmp_path, clock):
+    """It kept no `erased_sailors`, and gave her the neutral name of her boat on other boats."""
+    await club.load(listed(f"{VERA} / {BRANT}", f"Tern,Vera Stone,6 / {BRANT}"))
+    upkeep.back_up(tmp_path / "club.db", tmp_path / "saved.db")
+    await erase(club, "Quetzal")
+    async with club.service.database.write() as sql:
+        for body in await statements.ever_stated(sql, 1, [Entry]):
+            entry = record_in(body.replace("Sailor 1", "Boat 1"))
+            await statements.rewrite(sql, 1, {body: replace(entry, erased_sailors=None)})
+    (tmp_path / "old").mkdir()
+    upkeep.back_up(tmp_path / "club.db", tmp_path / "old/club.db")
+    await upkeep.restore(tmp_path / "saved.db", tmp_path / "old/club.db", clock())
+    async with Database.open(tmp_path / "old/club.db") as database:
+        restored = Club(Service(database, clock))
+        await restored.load(listed("Mata,Vera Stone & Tove Marsh,44 / Coot,Cy,3", course="Pond"))
+        assert await restored.orders("Bay") == ["Boat 1 Brant", "Tern Brant"]
+    assert not is_stored("Stone", tmp_path / "old")
 
 
 @pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"rubbish" * 100)])

@@ -10,7 +10,7 @@ from bot.service.admin.erasing.history import KINDS, NameHistory, read_history
 from bot.service.admin.erasing.rewriting import Rewrite, save
 from bot.service.context import Service
 from bot.service.results.club import CourseResults
-from bot.service.results.erased import Erasures
+from bot.service.results.erased import Erasures, without_sailors
 from bot.service.results.sailors import names_in
 from model.records import Course, Entry
 from storage import erasure
@@ -85,8 +85,8 @@ def _repeated(history: NameHistory, replaced_bodies: Sequence[str]) -> Rewrite:
     """Return what makes the restored names like those of the replaced database.
 
     An entry's id follows from its course and names, so it is the same in both. An entry that only
-    the backup has is treated as a later upload would be. One that the backup lacks is added, since
-    the results that came after the backup will be uploaded again.
+    the backup has is treated as a later upload would be. An erased one that the backup lacks is
+    added, since the results that came after the backup will be uploaded again.
     """
     results = history.results
     replaced = NameHistory(results, replaced_bodies)
@@ -102,15 +102,10 @@ def _repeated(history: NameHistory, replaced_bodies: Sequence[str]) -> Rewrite:
     ]
     neutral: dict[str, str] = {}
     for body, entry in history.entries.items():
-        new = entries.get(entry.id)
-        if not new and not entry.erased:
-            no_boats = CourseResults.without_races(Course(entry.course_id, ""))
-            like = erasures.applied_to(entry, no_boats)
-            new = replace(like, id=entry.id, course_id=entry.course_id)
-        if new and new.has_lost_a_name:
-            rewrite.replace_entry(body, new)
-            if new.erased:
-                neutral[entry.id] = new.entrant.team
+        new = _erased_like(entry, entries.get(entry.id), erasures)
+        rewrite.replace_entry(body, new)
+        if new.erased:
+            neutral[entry.id] = new.entrant.team
     for body, given in history.given.items():
         if body in replaced.given:
             continue
@@ -119,3 +114,20 @@ def _repeated(history: NameHistory, replaced_bodies: Sequence[str]) -> Rewrite:
         elif not erasures.sailors.keys().isdisjoint(map(short_id, names_in(given.name))):
             rewrite.take_sailors_from(body, erasures.sailors)
     return rewrite
+
+
+def _erased_like(entry: Entry, counterpart: Entry | None, erasures: Erasures) -> Entry:
+    """Return a restored entry without the names that its counterpart has lost.
+
+    It never gets a name back, as it could where the backup is the newer of the two.
+    """
+    if counterpart and counterpart.erased:
+        return counterpart
+    if entry.erased:
+        return entry
+    if counterpart:
+        shown = {name for text in counterpart.entrant for name in names_in(text)}
+        gone = {key: neutral for key, neutral in erasures.sailors.items() if neutral in shown}
+        return without_sailors(entry, gone)
+    no_boats = CourseResults.without_races(Course(entry.course_id, ""))
+    return replace(erasures.applied_to(entry, no_boats), id=entry.id, course_id=entry.course_id)
