@@ -133,6 +133,18 @@ async def test_what_is_ticked_and_what_is_only_listed(club, tmp_path):
     ]
 
 
+async def test_a_slip_is_listed_even_on_a_boat_that_also_has_the_name_itself(club, tmp_path):
+    await club.load(
+        listed(f"{VERA} / {BRANT}", *(f"Tern,Vera {n},6 / {BRANT}" for n in ("Stone", "Stome")))
+    )
+    erasure = await plan(club, "Quetzal")
+    assert [match.only for match in erasure.ticked] == [(), ("Vera Stone",)]
+    assert [match.only for match in erasure.left] == [("Vera Stome",)]
+    await erasing.erase(await club.context(), erasure.changing([2]))
+    assert not is_stored("Vera", tmp_path)
+    assert await club.boats() == ["Boat 1", "Brant", "Tern"]
+
+
 async def test_a_plain_name_that_two_different_boats_have_ticks_neither(club):
     await club.load(weeks("Frida Gull", course="Pond"))
     await club.load(listed("Frida,Ann Oar,1 / Coot,Cy,3"))

@@ -1,8 +1,9 @@
 """What an erasure would take, as the admin has ticked it, and the neutral names that replace it."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
 from bot.languages import languages
@@ -139,21 +140,22 @@ def _rewrite(erasure: Erasure, neutral: _NeutralNames) -> Rewrite:
     history = erasure.history
     rewrite = Rewrite(history)
     sought = {key: neutral.sailors[key] for key in sorted(erasure.sailors)}
-    match_of = {entry_id: match for match in erasure.ticked for entry_id in match.boat.entry_ids}
-
-    def going_from(match: Match) -> Mapping[str, str]:
-        return {key: neutral.sailors[key] for key in map(short_id, match.only)}
-
+    whole = {entry_id: boat for boat in neutral.boats for entry_id in boat.entry_ids}
+    sailors_of: dict[str, dict[str, str]] = defaultdict(dict)  # that go from each other entry
+    for match in erasure.ticked:
+        for entry_id, key in product(match.boat.entry_ids, map(short_id, match.only)):
+            sailors_of[entry_id][key] = neutral.sailors[key]
     for body, entry in history.entries.items():
-        if (match := match_of.get(entry.id)) and match.only:
-            rewrite.replace_entry(body, erased.without_sailors(entry, going_from(match)))
-        elif match:
-            aliases = [*match.boat.given.names, *match.boat.nicknames]
-            new = erased.as_erased(entry, neutral.boats[match.boat], aliases, sought)
+        if boat := whole.get(entry.id):
+            aliases = [*boat.given.names, *boat.nicknames]
+            new = erased.as_erased(entry, neutral.boats[boat], aliases, sought)
             rewrite.replace_entry(body, new)
+        elif sailors := sailors_of.get(entry.id):
+            rewrite.replace_entry(body, erased.without_sailors(entry, sailors))
     for body, given in history.given.items():
-        if (match := match_of.get(history.entry_named_by(given))) and match.only:
-            rewrite.take_sailors_from(body, going_from(match))
-        elif match:
-            rewrite.drop_given_name(body, neutral.boats[match.boat].team)
+        entry_id = history.entry_named_by(given)
+        if boat := whole.get(entry_id):
+            rewrite.drop_given_name(body, neutral.boats[boat].team)
+        elif sailors := sailors_of.get(entry_id):
+            rewrite.take_sailors_from(body, sailors)
     return rewrite

@@ -1,6 +1,6 @@
 """Finding every boat in the history that has a name which is to be erased, or nearly has it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Literal, NamedTuple
@@ -87,7 +87,7 @@ class Search:
 
     def matches(self) -> list[Match]:
         """Return them with the surest first."""
-        found = [match for boat in self._texts if (match := self._match(boat))]
+        found = [match for boat in self._texts for match in self._matches_of(boat)]
         found = [Match(m.boat, "other") if self._is_in_doubt(m, found) else m for m in found]
         if self.boat:
             found.append(Match(self.boat, "asked"))
@@ -96,34 +96,49 @@ class Search:
             key=lambda m: (LIKENESSES.index(m.likeness), m.boat.course.name, m.boat.name),
         )
 
-    def _match(self, boat: Boat) -> Match | None:
+    def _matches_of(self, boat: Boat) -> Iterator[Match]:
+        """A boat that keeps its name may have had the sailor under two spellings."""
+        exact = self._exact_match(boat) if self._texts[boat] else None
+        if exact:
+            yield exact
+        if not exact or exact.only:
+            near = self._near.difference(exact.only if exact else ())
+            if spellings := tuple(text for text in self._texts[boat] if text in near):
+                yield Match(boat, "near", () if _goes_by(boat, spellings) else spellings)
+
+    def _exact_match(self, boat: Boat) -> Match | None:
+        """The first of these that fits decides:
+
+        1. It is the same boat.
+        2. It has the boat's name, with another helm or sail number.
+        3. It has one of the sailors. If the results show it by that name, all of it goes.
+        4. It has the boat's sail number.
+        5. It once had the boat's name, or has it as a nickname.
+        """
         texts = self._texts[boat]
-        if not texts:
-            return None  # it is erased already
         marks = _marks_of(boat)
-        alike = erased.agreeing(marks, self._marks)
+        nothing_differs = not erased.differing(marks, self._marks)
         sailors = tuple(text for text in texts if short_id(text) in self.sailors)
-        is_same = erased.is_same_boat(marks, self._marks, boat.course.rates)
-        if not is_same and "name" in alike and set(sailors) <= set(_boat_names(boat)):
-            return Match(boat, "other")
-        is_the_sailor = _goes_by(boat, sailors)
-        if is_same or (is_the_sailor and self._is_no_namesake(marks, sailors)):
-            is_apart = self.boat and _are_known_apart(self._history, boat, self.boat)
-            return Match(boat, "other" if is_apart else "same")
+        has_the_name = "name" in erased.agreeing(marks, self._marks)
+        if erased.is_same_boat(marks, self._marks, boat.course.rates):
+            return self._whole(boat, is_same=True)
+        if has_the_name and set(sailors) <= set(_boat_names(boat)):
+            return self._whole(boat, is_same=False)
         if sailors:
-            likeness: Likeness = "same" if self._is_no_namesake(marks, sailors) else "other"
-            return Match(boat, likeness, () if is_the_sailor else sailors)
+            # A full name is the same sailor on any boat, but many are called Bo.
+            is_same = nothing_differs or any(map(is_full_name, sailors))
+            if _goes_by(boat, sailors):
+                return self._whole(boat, is_same)
+            return Match(boat, "same" if is_same else "other", sailors)
         if self._has_the_sail_number(boat):
-            return Match(boat, "other" if erased.differing(marks, self._marks) else "near")
-        if earlier := tuple(text for text in texts if ("name", short_id(text)) in self._marks):
-            return Match(boat, "other" if erased.differing(marks, self._marks) else "same", earlier)
-        if near := tuple(text for text in texts if text in self._near):
-            return Match(boat, "near", () if _goes_by(boat, near) else near)
+            return self._whole(boat, nothing_differs)
+        if names := tuple(text for text in texts if ("name", short_id(text)) in self._marks):
+            return Match(boat, "same" if nothing_differs else "other", names)
         return None
 
-    def _is_no_namesake(self, marks: set[erased.Mark], sailors: Iterable[str]) -> bool:
-        """A full name is the same sailor on any boat. A first name is, if nothing else differs."""
-        return any(map(is_full_name, sailors)) or not erased.differing(marks, self._marks)
+    def _whole(self, boat: Boat, is_same: bool) -> Match:
+        is_apart = self.boat and _are_known_apart(self._history, boat, self.boat)
+        return Match(boat, "same" if is_same and not is_apart else "other")
 
     def _has_the_sail_number(self, boat: Boat) -> bool:
         """Only on the boat's own course, since every class has its own number 5."""
