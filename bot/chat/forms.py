@@ -40,6 +40,7 @@ class Form(AdminForm):
     """A form with one text box."""
 
     one_line = False
+    required = True
 
     def __init__(self, title: str, label: str, *, example: str = "", text: str = "") -> None:
         super().__init__(title)
@@ -47,6 +48,7 @@ class Form(AdminForm):
             custom_id="text",
             style=discord.TextStyle.short if self.one_line else discord.TextStyle.paragraph,
             placeholder=clip(example, MAX_PLACEHOLDER) or None,
+            required=self.required,
             default=clip(text, MAX_TEXT) or None,
         )
         self.add_item(discord.ui.Label(text=clip(label, MAX_LABEL), component=self._box))

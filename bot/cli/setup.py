@@ -13,11 +13,13 @@ from bot.cli.options import Server, Yes
 from bot.cli.terminal import run_async
 from bot.cli.withdrawing import take_down
 from bot.languages import languages
+from bot.present.end_questions import question_in_terminal
 from bot.present.public_names import public_names_card
 from bot.present.status import posting_day, status_card
 from bot.present.voice import Voice
 from bot.service.admin import public_courses, settings
 from bot.service.context import Context
+from bot.service.endings.questions import open_questions
 from bot.service.posting.timetable import timetable
 from bot.text import UserError
 from model.forecaster import ModelName
@@ -113,4 +115,7 @@ async def setup(
         if site is False:
             await take_down(context.club)
         status = await settings.status(context)
-        terminal.show([status_card(terminal.voice(), status, await timetable(context))])
+        card = status_card(terminal.voice(), status, await timetable(context))
+        for question in await open_questions(context):
+            card.add(*question_in_terminal(terminal.voice(), question))
+        terminal.show([card])

@@ -3,6 +3,7 @@
 from bot.chat.buttons import (
     course,
     duplicates,
+    endings,
     erase,
     first_evening,
     follow,
@@ -31,6 +32,7 @@ BUTTONS = (
     *follow.BUTTONS,
     *undo.BUTTONS,
     *erase.BUTTONS,
+    *endings.BUTTONS,
     *publish.BUTTONS,
     duplicates.DuplicatesButton,
     standings.StandingsButton,

@@ -5,6 +5,7 @@ from discord import app_commands
 from discord.app_commands import Choice, locale_str
 
 from bot.chat import completion
+from bot.chat.buttons.endings import with_questions
 from bot.chat.buttons.publish import publish_message, require_right_to_publish
 from bot.chat.commands.options import ADMINS_ONLY, Name, Season
 from bot.chat.next_step import with_next_step
@@ -16,6 +17,7 @@ from bot.languages import DEFAULT, languages
 from bot.present.status import posting_day, role_needs_showing, status_card
 from bot.present.voice import Voice
 from bot.service.admin import settings
+from bot.service.endings.questions import open_questions
 from bot.service.posting.timetable import timetable
 from bot.text import UserError
 from model.forecaster import MODEL_NAMES
@@ -76,7 +78,10 @@ async def setup(
     card = status_card(request.say, await settings.status(context), await timetable(context))
     if given.get("role_id"):
         card.sections.insert(0, [role_needs_showing(request.say, context.settings)])
-    return await with_next_step(request, card)
+    message = await with_next_step(request, card)
+    return with_questions(
+        request.say, message, context.club.server_id or 0, await open_questions(context)
+    )
 
 
 def _role_id(request: Request, role: discord.Role) -> int | None:

@@ -11,6 +11,7 @@ import discord
 
 from bot.chat.channel_rights import channel_problem
 from bot.chat.jobs.advice import Adviser
+from bot.chat.jobs.asking import ask_about_endings
 from bot.chat.jobs.board import ChannelBoard
 from bot.chat.jobs.telling import Teller, may_pass
 from bot.present.status import notice_text
@@ -31,6 +32,7 @@ CLUBS_AT_ONCE = 3
 CLUB_SECONDS = 600  # a club that hangs gives way to the others
 LONGEST_LULL = dt.timedelta(hours=1)
 COURSE_CHANNEL = "course-channel"  # the topic of notices about one
+TO_THE_ADMIN = 0  # in place of a channel's id
 log = logging.getLogger(__name__)
 
 
@@ -101,6 +103,9 @@ class Rounds:
         async with self._posting[guild.id]:
             context = await self._service.context(guild.id)
             try:
+                await self._unless_in_a_lull(
+                    context, TO_THE_ADMIN, lambda: ask_about_endings(guild, context)
+                )
                 await self._post_in_each_channel(guild, context)
             finally:
                 await self._teller.tell_of_stored_notices(guild, context)
@@ -128,22 +133,25 @@ class Rounds:
         """Returns what stands in the way, if anything does."""
         if problem := channel_problem(guild, channel_id):
             return problem
+        poster = Poster(context, ChannelBoard(guild, context), channel_id)
         try:
-            await self._deliver_if_any(guild, context, channel_id)
+            await self._unless_in_a_lull(context, channel_id, poster.deliver)
         except discord.HTTPException as error:
             if may_pass(error):
                 raise
             return Notice("channel", "notice.post_refused", f"{error.status} {error.text}"[:200])
         return None
 
-    async def _deliver_if_any(
-        self, guild: discord.Guild, context: Context, channel_id: int
+    async def _unless_in_a_lull(
+        self, context: Context, channel_id: int, send: Callable[[], Awaitable[list[dt.datetime]]]
     ) -> None:
-        lulls = self._lulls[guild.id]
+        """Call `send`, which returns when more will be due, unless nothing can be due yet."""
+        lulls = self._lulls[context.club.server_id or 0]
         lull = lulls.pop(channel_id, None)
         if not (lull and lull.holds(context)):
-            due = await Poster(context, ChannelBoard(guild, context), channel_id).deliver()
-            lull = _Lull(context.club, context.now, min([context.now + LONGEST_LULL, *due]))
+            lull = _Lull(
+                context.club, context.now, min([context.now + LONGEST_LULL, *await send()])
+            )
         lulls[channel_id] = lull
 
     async def post_now(self, server_id: int, course: str | None) -> list[tuple[Post, bool]]:

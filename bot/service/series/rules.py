@@ -42,7 +42,7 @@ class Rules:
 
 
 def rules_after(series: CourseSeries, sailed: int) -> Rules:
-    races, races_from = _length(series, sailed)
+    races, races_from = length_after(series, sailed)
     longest = races or sailed
     if races_from != "stated":
         longest = max(longest_drawn(longest), sailed + 1)
@@ -59,13 +59,14 @@ def rules_after(series: CourseSeries, sailed: int) -> Rules:
     )
 
 
-def _length(series: CourseSeries, sailed: int) -> tuple[int | None, LengthFrom]:
+def length_after(series: CourseSeries, sailed: int) -> tuple[int | None, LengthFrom]:
+    """Return the series' length as it was known after `sailed` races, and where that came from."""
     whole = series.whole
     stated = stated_length(series)
     if whole and not chosen_length(series) and (chosen_length(whole) or not stated):
         # A race that the class did not sail still used up a place in the programme.
         sailed_in_all = whole.races.index(series.races[sailed - 1]) + 1
-        races, races_from = _length(whole, sailed_in_all)
+        races, races_from = length_after(whole, sailed_in_all)
         return races and max(1, races - (sailed_in_all - sailed)), races_from
     if stated:
         return stated, "stated" if stated >= sailed else "outrun"
