@@ -11,9 +11,9 @@ class Figures(BaseModel):
     """The chances that a post showed, by one of each boat's entries."""
 
     next_race: dict[str, float] = {}  # of winning it, turnout included
+    weekday: int | None = None  # of that race
     series_id: str = ""
     titles: dict[str, float] = {}
-    named: list[str] = []  # the boats that the season's posts have had a word for so far
 
 
 class Post(BaseModel):

@@ -12,6 +12,7 @@ from bot.cli.options import AsOf, ChartFile, Course, Json, Model, Season, Server
 from bot.cli.terminal import run_async
 from bot.present.boat import profile_card
 from bot.present.card import Card
+from bot.present.finale import finale_card
 from bot.present.fleet import fleet_card
 from bot.present.json_shapes import fleet_json
 from bot.present.picture import picture_card
@@ -23,8 +24,8 @@ from bot.service.forecasts.forecast import Forecast
 from bot.service.forecasts.when import Moment
 from bot.service.members.fleet import fleet_of, fleets
 from bot.service.members.profile import profiles
+from bot.service.posting.finale_report import FinaleReport, final_table, has_champion
 from bot.service.posting.report import as_if_posted_weekly
-from bot.service.posting.series_news import ends_a_series
 
 app = typer.Typer()
 
@@ -54,7 +55,7 @@ async def fleet(
         found = [fleet_of(context, boat, asked, Asker())]
     else:
         found = fleets(context, asked, Asker(), lineups)
-    cards = [_fleet_card(context, each, lineups, weekly and not boat) for each in found]
+    cards = [card for each in found for card in _cards(context, each, lineups, weekly and not boat)]
     cards = list({card.as_text(): card for card in cards}.values())  # siblings share a post
     if json:
         terminal.show_json(fleet_json(found))
@@ -78,15 +79,16 @@ def _as_posted(forecast: Forecast) -> Moment:
     )
 
 
-def _fleet_card(context: Context, fleet: FleetView, lineups: Lineups, weekly: bool) -> Card:
+def _cards(context: Context, fleet: FleetView, lineups: Lineups, weekly: bool) -> list[Card]:
+    """Return the fleet's odds or, if `weekly`, its post and the finale of a series that it ends."""
     say = terminal.voice()
     forecast = fleet.forecast
-    if weekly and forecast.last_day:
-        course = forecast.results
-        ends = (race.date for race in forecast.races[-1:] if ends_a_series(context, course, race))
-        day = next(ends, None) or forecast.last_day
-        return post_card(say, as_if_posted_weekly(context, course, day, lineups))
-    return fleet_card(say, fleet)
+    if not weekly or not forecast.last_day:
+        return [fleet_card(say, fleet)]
+    report = as_if_posted_weekly(context, forecast.results, forecast.last_day, lineups)
+    tables = (table for scoring in report.scorings for table in scoring.tables)
+    ended = [final_table(context, t) for t in tables if has_champion(t) and not t.series.whole]
+    return [post_card(say, report), *([finale_card(say, FinaleReport(ended))] if ended else [])]
 
 
 @app.command()

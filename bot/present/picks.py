@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.present.card import Card
 from bot.present.common import joined, shortened
+from bot.present.post_series import some_of
 from bot.present.voice import Markup, Voice
 from bot.service.picks.duels import DuelView
 from bot.service.picks.overview import Overview
@@ -11,7 +12,6 @@ from bot.service.picks.playing import WEEK, Slate
 from bot.service.picks.scores import Picker, Scores, Settled
 
 MAX_PICKERS = 10  # in Discord
-MAX_BEST = 3
 MAX_COURSES = 2  # whose duels come with the table
 
 
@@ -19,14 +19,13 @@ def signed(points: int) -> Markup:
     return Markup(f"{points:+}".replace("-", "−") if points else "0")
 
 
-def best_pickers(say: Voice, pickers: Sequence[Picker]) -> str:
-    """For the post: the few who gained most. Any who are level with them are counted."""
-    best = [each for each in pickers if each.points > 0 and each.rank <= MAX_BEST]
+def best_pickers(say: Voice, pickers: Sequence[Picker], key: str, **values: object) -> str:
+    """Return a line that names the pickers with most points, or nothing while none has any."""
+    best = [picker for picker in pickers if picker.rank == 1 and picker.points]
     if not best:
-        return say("picks.model_won") if pickers else ""
-    named = [joined(say.show(each.name), signed(each.points)) for each in best[:MAX_BEST]]
-    line = say("picks.best", pickers=named)
-    return joined(line, say("more", count=len(best) - MAX_BEST)) if best[MAX_BEST:] else line
+        return ""
+    names = some_of(say, [picker.name for picker in best])
+    return say(key, pickers=names, count=len(best), points=best[0].points, **values)
 
 
 def slate_card(say: Voice, slate: Slate) -> Card:

@@ -1,30 +1,21 @@
 """The post after a race day: what happened, then what it means."""
 
 from bot.present.card import Card
-from bot.present.common import basis, joined, record, shortened
+from bot.present.common import joined, shortened
 from bot.present.fleet import next_race_heading
-from bot.present.odds import why_against_the_record
 from bot.present.picks import best_pickers
 from bot.present.post_chart import post_chart
 from bot.present.post_results import result_sections, results_in_brief
-from bot.present.post_series import (
-    arrow,
-    contest_lines,
-    mention_line,
-    series_in_brief,
-    series_sections,
-    some_of,
-)
-from bot.present.standings_rules import assumed_line
+from bot.present.post_series import arrow, leader_lines, some_of, table_in_brief
 from bot.present.voice import LEAST_CHANCE, Markup, Voice
 from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.forecast import Forecast
 from bot.service.posting.report import CourseReport, Favourite, Report
 from bot.service.posting.series_news import Leader
-from bot.service.posting.talking_points import Rivalry
 
 
 def post_card(say: Voice, report: Report, corrected: bool = False) -> Card:
+    """Return the post: the top three, the next race, the series, other tables, the best picker."""
     names = [scoring.course.name for scoring in report.scorings] or [report.course.name]
     key = "post.corrected_title" if corrected else "post.title"
     card = Card(say(key, course=some_of(say, names) if names[1:] else names[0], date=report.day))
@@ -32,28 +23,26 @@ def post_card(say: Voice, report: Report, corrected: bool = False) -> Card:
         card.add(say("post.withdrawn"))
         return card
     main, *siblings = report.scorings
-    if report.contest:
-        card.add(*contest_lines(say, report.contest, with_course=bool(siblings)))
-    first, *sections = [*result_sections(say, report), *series_sections(say, main)]
-    card.add(_scoring_heading(say, main) if siblings else "", *first)
+    first, *sections = result_sections(say, report)
+    card.add(scoring_heading(say, main.course.name) if siblings else "", *first)
     for section in sections:
         card.add(*section)
-    card.add(*(mention_line(say, each) for each in report.mentions))
-    if report.rivalry:
-        card.add(*_rivalry(say, report.rivalry))
     if report.looks_ahead:
         card.add(*next_race_lines(say, main.fleet, main.favourites))
+    if main.tables:
+        card.add(*leader_lines(say, main.tables[0], main.leaders))
+    card.add(*(table_in_brief(say, standings) for standings in main.tables[1:]))
     for sibling in siblings:
         card.add(*_in_brief(say, sibling))
-    card.add(best_pickers(say, report.pickers))
+    card.add(best_pickers(say, report.pickers, "picks.leading"))
     if not siblings:  # they take its room
         card.chart = post_chart(say.plain, report)
-    card.footer = _footer(say, report)
+    card.footer = _footer(say, main)
     return card
 
 
 def next_race_lines(say: Voice, fleet: FleetView, favourites: list[Favourite]) -> list[str]:
-    """The favourites, the rest as "another boat", and what members have said."""
+    """Return the favourites, the rest as "another boat", and what members have said."""
     sailing = sorted(fleet.lineup.sailing)
     ashore = sorted(fleet.lineup.ashore)
     said = [
@@ -74,21 +63,22 @@ def next_race_lines(say: Voice, fleet: FleetView, favourites: list[Favourite]) -
     return [next_race_heading(say, fleet), *lines, another_boat, *said]
 
 
-def _scoring_heading(say: Voice, scoring: CourseReport) -> Markup:
-    return say("post.scoring", course=shortened(scoring.course.name))
+def scoring_heading(say: Voice, course: str) -> Markup:
+    """Return the line that names one of the courses that share a message, such as IRC or HPH."""
+    return say("post.scoring", course=shortened(course))
 
 
 def _in_brief(say: Voice, scoring: CourseReport) -> list[str]:
-    """A second scoring of the same starts."""
+    """Return a second scoring of the same starts, with one line for each of its tables."""
     favourites = [
         joined(say.show(shortened(each.boat)), say.show(each.chance, "chance"))
         for each in scoring.favourites
     ]
     return [
-        _scoring_heading(say, scoring),
+        scoring_heading(say, scoring.course.name),
         *results_in_brief(say, scoring),
-        *(series_in_brief(say, news) for news in (*scoring.series, *scoring.closed)),
         say("post.next_brief", boats=favourites) if favourites else "",
+        *(table_in_brief(say, standings) for standings in scoring.tables),
     ]
 
 
@@ -103,30 +93,11 @@ def _when_odds_begin(say: Voice, forecast: Forecast) -> Markup:
     return say("post.nearly", ready=ready, boats=forecast.finishers)
 
 
-def _rivalry(say: Voice, rivalry: Rivalry) -> list[str]:
-    matchup, rank, points_apart = rivalry
-    assert matchup.chance  # both have odds, or they would be no rivals
-    pair = {"boat": shortened(matchup.boat), "opponent": shortened(matchup.opponent)}
-    apart = say("post.apart", points=points_apart) if points_apart else say("post.level")
-    return [
-        say("post.rivals_for_lead") if rank == 1 else say("post.rivals", rank=rank),
-        say("post.rivals_story", **pair, apart=apart, record=record(say, matchup)),
-        say("post.rivals_odds", boat=pair["boat"], chance=matchup.chance.probability),
-        why_against_the_record(say, matchup),
-    ]
-
-
-def _footer(say: Voice, report: Report) -> str:
-    main = report.scorings[0]
-    forecast = main.fleet.forecast
-    leaders = main.series[0].leaders if main.series else []
-    figures: list[Favourite | Leader] = [*main.favourites, *leaders]
-    has_arrows = any(arrow(say, each.was, each.chance) for each in figures)
-    has_chances = any(leader.goal for leader in leaders)
+def _footer(say: Voice, main: CourseReport) -> str:
+    figures: list[Favourite | Leader] = [*main.favourites, *main.leaders]
+    has_arrows = any(arrow(say, figure.was, figure.chance) for figure in figures)
     return joined(
-        say("post.arrows", date=report.period.last_post_day) if has_arrows else "",
-        assumed_line(say.plain, main.series[0].standings) if has_chances else "",
-        say("fleet.next_footer") if main.favourites else "",
-        basis(say.plain, forecast) if main.favourites and forecast.is_lottery else "",
-        by="\n",
+        say("post.footer") if main.favourites else "",
+        say("post.arrows", date=main.compared_with) if has_arrows else "",
+        by=" · ",
     )

@@ -1,4 +1,4 @@
-"""A post's one chart: plain bars from zero, of whatever matters most that week."""
+"""The one chart of a post or a finale: plain bars from zero."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,8 +10,8 @@ from bot.present.common import gap, race_name
 from bot.present.voice import Voice
 from bot.service.forecasts.forecast import NextRaceOdds
 from bot.service.forecasts.gaps import behind_winner
+from bot.service.posting.look_back import LookBack
 from bot.service.posting.report import Report
-from bot.service.posting.series_news import LookBack
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings
 
@@ -20,13 +20,12 @@ MAX_STEPS = 4
 
 
 def post_chart(say: Voice, report: Report) -> Chart | None:
+    """Return the next race's odds or, while there are none, the gaps or the points."""
     scoring = report.scorings[0]
-    main = scoring.series[0] if scoring.series else None
-    if main and main.look_back and main.look_back.podiums:
-        return _podiums(say, main.standings, main.look_back)
     if odds := scoring.fleet.next_race:
         return _win_chances(say, odds)
-    return _gaps(say, scoring.races[-1]) or (_points(say, main.standings) if main else None)
+    gaps = _gaps(say, scoring.races[-1])
+    return gaps or (_points(say, scoring.tables[0]) if scoring.tables else None)
 
 
 def _win_chances(say: Voice, odds: NextRaceOdds) -> Chart:
@@ -37,7 +36,8 @@ def _win_chances(say: Voice, odds: NextRaceOdds) -> Chart:
     return _bars(say, say("post.win_chart"), "", bands, ticks)
 
 
-def _podiums(say: Voice, standings: Standings, past: LookBack) -> Chart:
+def podiums_chart(say: Voice, standings: Standings, past: LookBack) -> Chart:
+    """Return a finale's chart, of each boat's top-three places."""
     bands = [_bar(boat, count, str(count)) for boat, count in past.podiums.most_common()]
     axis = say("post.podium_axis", count=len(standings.races))
     return _bars(say, say("post.podium_chart"), axis, bands, _whole_ticks(bands))

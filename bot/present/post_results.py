@@ -1,4 +1,4 @@
-"""The races in a post: who won them, and who did better than the odds said."""
+"""The races in a post: who won them, and any real surprise."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,9 +7,9 @@ from bot.present.common import joined, podium, race_name, shortened
 from bot.present.post_series import some_of
 from bot.present.voice import Markup, Voice
 from bot.service.posting.report import RACES_IN_FULL, CourseReport, Report
-from bot.service.posting.series_news import PODIUM
-from bot.service.posting.talking_points import Upset
+from bot.service.posting.upsets import Upset
 from bot.service.results.sheet import RaceSheet
+from bot.service.series.table import PODIUM
 
 MAX_EARLIER_DAYS = 8
 
@@ -26,11 +26,8 @@ def result_sections(say: Voice, report: Report) -> list[list[str]]:
     if unfinished := [race for race in main.races if not race.order]:
         labels = [_label(say, main, race) for race in unfinished]
         sections.append([say("post.unfinished", races=labels)])
-    if best := report.best:
-        boat = shortened(best.boat)
-        sections[-1].append(say("post.best", boat=boat, place=best.place, expected=best.expected))
     if report.upset:
-        sections.append(_upset(say, main, report.upset))
+        sections[-1].append(_upset(say, main, report.upset))
     return sections
 
 
@@ -68,22 +65,18 @@ def _label(say: Voice, scoring: CourseReport, race: RaceSheet) -> str:
     """With its series, where the post's races come from several, as each has its own R2."""
     if race.series and len({each.series for each in scoring.races}) > 1:
         return joined(say.show(shortened(race.series)), say.show(say.label(race.label_in_series)))
-    label = scoring.series[0].standings.series.label(race) if scoring.series else race.label
+    label = scoring.tables[0].series.label(race) if scoring.tables else race.label
     return race_name(say, race, label)
 
 
-def _upset(say: Voice, scoring: CourseReport, upset: Upset) -> list[str]:
+def _upset(say: Voice, scoring: CourseReport, upset: Upset) -> Markup:
+    """Return the story in one line, with its race if the post has several."""
     race = upset.race
     if len(scoring.races) == 1:
         heading = say("post.upset")
-    elif all(each.date == race.date for each in scoring.races):
+    elif all(other.date == race.date for other in scoring.races):
         heading = say("post.upset_in", label=_label(say, scoring, race))
     else:
         heading = say("post.upset_on", date=race.date)
-    story = say(
-        "post.upset_story",
-        winner=shortened(upset.winner),
-        loser=shortened(upset.loser),
-        chance=upset.chance,
-    )
-    return [heading, story]
+    boats = {"winner": shortened(upset.winner), "loser": shortened(upset.loser)}
+    return joined(heading, say("post.upset_story", **boats, chance=upset.chance))

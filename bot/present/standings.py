@@ -10,13 +10,12 @@ from bot.present.voice import Markup, Voice
 from bot.race_labels import race_number
 from bot.service.series.choosing import Asked
 from bot.service.series.standings import Goal, Standings
-from bot.service.series.table import Line
+from bot.service.series.table import PODIUM, Line
 from model.forecaster import MIN_FINISHES
 from model.series import RaceScore
 
 MAX_LINES = 20  # in one message
 MAX_NAME = 48
-PODIUM = 3
 # In characters, leaving room for what stands above and below the lines.
 ROOM_FOR_TABLE = 3000
 ROOM_FOR_SCORES = 3800

@@ -27,13 +27,16 @@ def title(say: Voice, standings: Standings) -> Markup:
     return Markup(" · ".join(map(say.show, parts)))
 
 
-def progress(say: Voice, standings: Standings, dated: bool = True) -> str:
-    """As in `After 5 of 8 races · 3 Jun 2026 · 1 discard`."""
-    parts = [_stage(say, standings)]
+def progress(say: Voice, standings: Standings, in_brief: bool = False) -> str:
+    """Return how far a series has come, as in `After 5 of 8 races · 3 Jun 2026 · 1 discard`.
+
+    `in_brief` leaves out the date, and a length that is only assumed.
+    """
+    parts = [_stage(say, standings, in_brief)]
     day = standings.races[-1].date
     if standings.state == "resting":
         parts.append(_no_race_since(say, standings))
-    elif day and dated:
+    elif day and not in_brief:
         parts.append(Markup(say.show(day)))
     if standings.table.ranked_on:
         parts.append(say("standings.ranked_on", heading=standings.table.ranked_on))
@@ -64,7 +67,7 @@ def awaited_line(say: Voice, standings: Standings) -> str:
     )
 
 
-def _stage(say: Voice, standings: Standings) -> Markup:
+def _stage(say: Voice, standings: Standings, in_brief: bool) -> Markup:
     sailed = len(standings.races)
     races = standings.rules.races or 0
     if standings.ended:
@@ -73,6 +76,8 @@ def _stage(say: Voice, standings: Standings) -> Markup:
         return say("standings.after", races=sailed)
     if standings.rules.races_from == "stated":
         return say("standings.after_of", sailed=sailed, races=races)
+    if in_brief:
+        return say("standings.after", races=sailed)
     return say("standings.after_of_about", sailed=sailed, races=races)
 
 

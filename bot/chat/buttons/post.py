@@ -117,10 +117,10 @@ def _about_the_past(say: Voice, report: Report, digest: str) -> list[LastingButt
     main = report.scorings[0]
     results_id = f"sailed:{course_id}:{report.period.first_day}:{report.day}:{digest}"
     buttons: list[LastingButton] = [ResultsButton(results_id, say("post.results_button"))]
-    with_tables = [scoring for scoring in report.scorings if scoring.series][:MAX_TABLES]
+    with_tables = [scoring for scoring in report.scorings if scoring.tables][:MAX_TABLES]
     labels = _table_labels(say, [scoring.course.name for scoring in with_tables])
     for scoring, label in zip(with_tables, labels, strict=True):
-        standings = scoring.series[0].standings
+        standings = scoring.tables[0]
         moment = Moment(scoring.course, standings.forecast.season, report.day)
         buttons.append(StandingsButton.of(Asked(standings, moment, ()), label))
     label = say("post.counts_button" if main.fleet.too_early else "post.button")

@@ -10,7 +10,10 @@ from bot.chat.responding import Reply
 from bot.present.common import shortened
 from bot.present.standings import scores_page, table_page
 from bot.present.title_race import title_race_card, title_race_chart
+from bot.present.voice import Voice
+from bot.service.forecasts.when import Moment
 from bot.service.members import intentions
+from bot.service.posting.finale_report import FinaleReport
 from bot.service.series import choosing
 from bot.service.series.choosing import Asked
 from bot.service.series.title_race import scores_in_a_draw
@@ -18,6 +21,7 @@ from bot.service.site.addresses import series_page
 
 View = Literal["table", "scores", "chart"]
 MAX_OTHER_SERIES = 4  # the rest are asked for by name
+MAX_FINAL_TABLES = 10
 MAX_SCORES_WITH_CHART = 1000  # boats times races. A larger series' chart would hold up its table
 SERIES = r"[0-9a-f]{12}:[0-9a-f]{12}:\d{4}:(?:\d{4}-\d\d-\d\d)?"
 
@@ -72,3 +76,16 @@ async def scores_message(request: Request, asked: Asked, first: int) -> Message:
         return Message(page.card)
     label = request.say.plain("standings.next")
     return Message(page.card, [StandingsButton.of(asked, label, "scores", page.next_line)])
+
+
+def finale_buttons(say: Voice, report: FinaleReport) -> list[StandingsButton]:
+    """Return a button for each of a finale's tables, named for its course if there are several."""
+    buttons = []
+    for standings, _ in report.tables[:MAX_FINAL_TABLES]:
+        series = standings.series
+        moment = Moment(series.course, series.season, None)
+        has_sibling = any(t.standings.series.course is not series.course for t in report.tables)
+        name = series.course.name if has_sibling else series.name
+        label = shortened(name) if report.tables[1:] else say("finale.button")
+        buttons.append(StandingsButton.of(Asked(standings, moment, ()), label))
+    return buttons

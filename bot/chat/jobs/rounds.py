@@ -22,6 +22,7 @@ from bot.service.following import checking
 from bot.service.following.web import Web
 from bot.service.forecasts.when import courses_of
 from bot.service.posting import channels
+from bot.service.posting.finales import Finales
 from bot.service.posting.poster import Poster
 from bot.text import UserError
 from storage.clubs import Club
@@ -103,10 +104,10 @@ class Rounds:
         async with self._posting[guild.id]:
             context = await self._service.context(guild.id)
             try:
+                await self._post_in_each_channel(guild, context)
                 await self._unless_in_a_lull(
                     context, TO_THE_ADMIN, lambda: ask_about_endings(guild, context)
                 )
-                await self._post_in_each_channel(guild, context)
             finally:
                 await self._teller.tell_of_stored_notices(guild, context)
 
@@ -133,9 +134,10 @@ class Rounds:
         """Returns what stands in the way, if anything does."""
         if problem := channel_problem(guild, channel_id):
             return problem
-        poster = Poster(context, ChannelBoard(guild, context), channel_id)
         try:
-            await self._unless_in_a_lull(context, channel_id, poster.deliver)
+            await self._unless_in_a_lull(
+                context, channel_id, lambda: _send_what_is_due(guild, context, channel_id)
+            )
         except discord.HTTPException as error:
             if may_pass(error):
                 raise
@@ -178,3 +180,13 @@ class Rounds:
             await self._teller.tell(guild, await self._service.context(guild.id), problem)
 
         await self._for_each_club(tell)
+
+
+async def _send_what_is_due(
+    guild: discord.Guild, context: Context, channel_id: int
+) -> list[dt.datetime]:
+    """Send a channel its posts and then its finales. Return when more will be due."""
+    board = ChannelBoard(guild, context)
+    due = await Poster(context, board, channel_id).deliver()
+    await Finales(context, board, channel_id).deliver()
+    return due

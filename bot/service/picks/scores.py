@@ -72,16 +72,17 @@ async def of_seasons(context: Context, seasons: Mapping[CourseResults, int]) -> 
     return await _scores(context, since, lambda view: view.season == seasons.get(view.course))
 
 
-async def of_days(
-    context: Context, courses: Sequence[CourseResults], first_day: dt.date, last_day: dt.date
+async def of_season_until(
+    context: Context, courses: Sequence[CourseResults], last_day: dt.date
 ) -> Scores:
-    """Of the duels that were sailed on those days."""
+    """Return the scores on these courses as they stood on a day, in the season of that day."""
 
     def is_wanted(view: DuelView) -> bool:
         day = view.race.date if view.race else None
-        return view.course in courses and day is not None and first_day <= day <= last_day
+        is_of_the_season = view.season == view.course.course.season_of(last_day)
+        return view.course in courses and is_of_the_season and day is not None and day <= last_day
 
-    return await _scores(context, first_day - A_SEASON, is_wanted)
+    return await _scores(context, last_day - A_SEASON, is_wanted)
 
 
 async def _scores(

@@ -22,7 +22,7 @@ from bot.service.results.club import CourseResults
 from bot.text import UserError
 from model.records import Course
 from storage import posts
-from storage.posts import Figures, Post
+from storage.posts import Post
 
 
 class Found(NamedTuple):
@@ -76,7 +76,7 @@ class Poster:
         """Post the latest race days. With each post: whether it is new."""
         context = self._context
         courses = [each for each in courses_of(context, course) if self._posts_here(each)]
-        days = {each: schedule.latest_day(context, each) for each in courses}
+        days = {each: schedule.latest_day(each) for each in courses}
         current = {
             each: day
             for each, day in days.items()
@@ -132,7 +132,7 @@ class Poster:
         course = schedule.course_of(context, post)
         if (
             course
-            and post.day == schedule.latest_day(context, course)
+            and post.day == schedule.latest_day(course)
             and post.channel_id == channel_of(context, course)
             and schedule.is_recent(context, post.day)
         ):
@@ -150,8 +150,7 @@ class Poster:
             joined = {"sibling_ids": [*shared.sibling_ids, course.id]}
             return await self._correct(shared.model_copy(update=joined))
         main, *siblings = raced
-        last = self._last_post(main, day)
-        last_day = last.day if last else None
+        last_day = max(self._earlier_posts(main, day), default=None)
         post = Post(
             id=secrets.token_hex(10),
             course_id=main.id,
@@ -201,13 +200,12 @@ class Poster:
         gone = CourseResults.without_races(Course(post.course_id, post.course_name))
         return schedule.course_of(self._context, post) or emptied or gone
 
-    def _last_post(self, course: CourseResults, day: dt.date) -> Post | None:
-        """The latest before this day that readers can see, and that has not been withdrawn."""
+    def _earlier_posts(self, course: CourseResults, day: dt.date) -> dict[dt.date, Post]:
+        """Return, by day, the earlier posts that readers can see and that are not withdrawn."""
         context = self._context
         seen = (post for post in self._posts.values() if post.message_id and post.race_ids)
         own = (_on_its_current_day(context, p) for p in seen if schedule.covers(context, p, course))
-        earlier = (post for post in own if post.day < day)
-        return max(earlier, key=lambda post: post.day, default=None)
+        return {post.day: post for post in own if post.day < day}
 
     def _outdated(self) -> list[Post]:
         """Posts whose own races have changed, and each course's latest if its season has.
@@ -234,8 +232,8 @@ class Poster:
         context = self._context
         lineups = await intentions.lineups(context)
         post, report = await context.compute(self._report_for, unwritten, lineups)
-        week = await scores.of_days(context, self._courses_of(post), post.first_day, post.day)
-        return post, replace(report, pickers=week.pickers)
+        season = await scores.of_season_until(context, self._courses_of(post), post.day)
+        return post, replace(report, pickers=season.pickers)
 
     def _report_for(self, unwritten: Post, lineups: Lineups) -> tuple[Post, Report]:
         courses = self._courses_of(unwritten)
@@ -245,17 +243,16 @@ class Poster:
         return self._with_digests(post), report
 
     def _period_of(self, post: Post, courses: list[CourseResults]) -> Period:
-        """From the last post of any of its courses: a sibling may have raced alone."""
+        """Return the days since the last post of any of its courses: a sibling may race alone."""
         course = courses[0]
-        lasts = [self._last_post(each, post.day) for each in courses]
-        days_after = [each.day + dt.timedelta(days=1) for each in lasts if each]
-        first_day = max([post.first_day, *days_after])
-        last = lasts[0]
-        if not last:
-            return Period(first_day, post.day)
-        same_season = course.course.season_of(last.day) == course.course.season_of(post.day)
-        is_comparable = same_season and schedule.course_of(self._context, last) is course
-        return Period(first_day, post.day, last.day, last.shown if is_comparable else Figures())
+        earlier = [self._earlier_posts(each, post.day) for each in courses]
+        days_after = [day + dt.timedelta(days=1) for by_day in earlier for day in by_day]
+        shown_before = {
+            day: other.shown
+            for day, other in earlier[0].items()
+            if schedule.course_of(self._context, other) is course
+        }
+        return Period(max([post.first_day, *days_after]), post.day, shown_before)
 
     def _with_digests(self, original: Post) -> Post:
         """Tied to its course and races as they now stand."""

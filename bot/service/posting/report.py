@@ -2,33 +2,20 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView, Lineups
 from bot.service.forecasts.when import Moment
 from bot.service.members.fleet import fleet_as_posted
-from bot.service.members.race import Surprise
 from bot.service.picks.scores import Picker
 from bot.service.posting import schedule
-from bot.service.posting.contests import Contest, Mention, closest_contest, is_settled, mentions
-from bot.service.posting.series_news import (
-    PODIUM,
-    SeriesNews,
-    by_boat,
-    closed_since,
-    series_news,
-)
-from bot.service.posting.talking_points import (
-    Rivalry,
-    Upset,
-    best_against_the_odds,
-    real_rivalry,
-    real_upset,
-)
+from bot.service.posting.series_news import Leader, by_boat, leaders_of, tables_that_raced
+from bot.service.posting.upsets import Upset, greatest_upset
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
+from bot.service.series.standings import Standings
 from storage.posts import Figures
 
 FAVOURITES = 3
@@ -38,12 +25,11 @@ SATURDAY = 5
 
 
 class Period(NamedTuple):
-    """The days that a post covers, and what came before."""
+    """The days that a post covers, and the chances in the season's earlier posts, by day."""
 
     first_day: dt.date
     day: dt.date
-    last_post_day: dt.date | None = None
-    shown_before: Figures = Figures()
+    shown_before: Mapping[dt.date, Figures] = {}
 
 
 class Favourite(NamedTuple):
@@ -56,46 +42,32 @@ class Favourite(NamedTuple):
 
 @dataclass(frozen=True)
 class CourseReport:
-    """One course's part of a post: its results, its series and its next race."""
+    """One course's part of a post: its results, its next race and its series."""
 
     course: CourseResults
-    fleet: FleetView
     races: list[RaceSheet]
-    series: list[SeriesNews]  # that raced, the main one first
-    closed: list[SeriesNews]  # that did not race, and now prove to have ended
+    fleet: FleetView
     favourites: list[Favourite]
+    tables: list[Standings]  # that raced, the main series first
+    leaders: list[Leader]  # of the main series
+    compared_with: dt.date | None  # the day of the post that the arrows are measured from
 
     @property
     def races_in_full(self) -> list[RaceSheet]:
-        """The latest that had a finisher, which get their top three."""
+        """The latest races that had a finisher, which get their top three."""
         return [race for race in self.races if race.order][-RACES_IN_FULL:]
-
-    @property
-    def boats_named(self) -> set[str]:
-        races = self.races_in_full
-        return {
-            *(boat for race in races for boat, place in race.places.items() if place <= PODIUM),
-            *(leader.line.boat for news in self.series for leader in news.leaders),
-            *(favourite.boat for favourite in self.favourites),
-        }
 
 
 @dataclass(frozen=True)
 class Report:
-    """A whole post. Its talking points are about the first scoring, but for the contest."""
+    """A whole post. It has a scoring for each sibling, and none once its results are withdrawn."""
 
     course: CourseResults
     period: Period
-    scorings: Sequence[
-        CourseReport
-    ] = ()  # several for siblings; none once the results are withdrawn
+    scorings: Sequence[CourseReport] = ()
     tonight: bool = False
-    contest: Contest | None = None  # only once the title is settled
-    best: Surprise | None = None
-    upset: Upset | None = None
-    rivalry: Rivalry | None = None
-    mentions: Sequence[Mention] = ()
-    pickers: Sequence[Picker] = ()  # best first. Only the post in Discord names them
+    upset: Upset | None = None  # under the first scoring
+    pickers: Sequence[Picker] = ()  # the season's, best first. Only Discord's post names them
 
     @property
     def day(self) -> dt.date:
@@ -103,82 +75,72 @@ class Report:
 
     @property
     def looks_ahead(self) -> bool:
+        """Whether the series that has just raced has another race to come."""
         return bool(self.scorings) and not self.scorings[0].fleet.season_is_over
 
     @property
-    def boats_named(self) -> set[str]:
-        """For something that they did or are racing for, in this post or the season's earlier."""
-        boat_of = self.course.boat_of
-        named = {boat_of[each].name for each in self.period.shown_before.named if each in boat_of}
-        named.update(*(scoring.boats_named for scoring in self.scorings))
-        named.update(mention.line.boat for mention in self.mentions)
-        if self.contest:
-            named.update(line.boat for line in self.contest.lines)
-        if self.best:
-            named.add(self.best.boat)
-        if self.upset:
-            named.add(self.upset.winner)
-        return named
-
-    @property
     def shown(self) -> Figures:
-        """What the next post measures its arrows from, and whom it need not mention."""
+        """The chances that a later post measures its arrows from."""
+        if not self.scorings:
+            return Figures()
+        main = self.scorings[0]
         boats = self.course.boats
-        shown = Figures(named=sorted(boats[b].lead.id for b in self.boats_named if b in boats))
-        for main in self.scorings[:1]:
-            shown.next_race = {boats[each.boat].lead.id: each.chance for each in main.favourites}
-            for news in main.series[:1]:
-                shown.series_id = news.standings.series.id
-                shown.titles = {
-                    boats[leader.line.boat].lead.id: leader.chance
-                    for leader in reversed(news.leaders)
-                    if leader.chance is not None
-                }
-        return shown
+        return Figures(
+            series_id=main.tables[0].series.id if main.tables else "",
+            weekday=main.fleet.upcoming.weekday if main.fleet.upcoming else None,
+            next_race={boats[each.boat].lead.id: each.chance for each in main.favourites},
+            titles={
+                boats[leader.line.boat].lead.id: leader.chance
+                for leader in reversed(main.leaders)  # of a boat's two lines, the better one stays
+                if leader.chance is not None
+            },
+        )
 
 
 def races_between(course: CourseResults, first_day: dt.date, day: dt.date) -> list[RaceSheet]:
+    """Return the course's races from `first_day` up to and with `day`."""
     return [race for race in course.races if race.date and first_day <= race.date <= day]
 
 
 def report_on(
     context: Context, courses: Sequence[CourseResults], period: Period, lineups: Lineups
 ) -> Report:
-    """On a course, and on any siblings that share its post."""
+    """Return the post for a course, and for any siblings that share it."""
     raced = [course for course in courses if races_between(course, period.day, period.day)]
     if not raced:
         return Report(courses[0], period)
     main = _scoring(context, raced[0], period, lineups)
-    without_arrows = period._replace(shown_before=Figures())
-    scorings = [main, *(_scoring(context, each, without_arrows, lineups) for each in raced[1:])]
-    report = Report(
+    without_arrows = period._replace(shown_before={})
+    siblings = [_scoring(context, course, without_arrows, lineups) for course in raced[1:]]
+    return Report(
         main.course,
         period,
-        scorings,
+        [main, *siblings],
         tonight=_is_tonight(context, main.races[-1]),
-        best=best_against_the_odds(context, main.races_in_full),
-        upset=real_upset(context, main.course, main.races_in_full),
+        upset=greatest_upset(context, main.course, main.races_in_full),
     )
-    return _with_what_is_at_stake(report) if main.series else report
 
 
 def as_if_posted_weekly(
     context: Context, course: CourseResults, day: dt.date, lineups: Lineups | None = None
 ) -> Report:
-    """For the terminal: a day's report, had the post before it gone out on time."""
+    """Return a day's post for the terminal, as if that weekday's last one had gone out on time."""
     settings = context.settings
     courses = context.results.siblings_of(course)
     first_day = schedule.start_of_week(settings, day) if settings.posts_weekly else day
-    earlier = [race.date for race in races_between(courses[0], dt.date.min, day) if race.order]
-    last_day = max((each for each in earlier if each and each < first_day), default=None)
-    period = Period(first_day, day)
-    if last_day and course.course.season_of(last_day) == course.course.season_of(day):
-        last = report_on(context, courses, Period(last_day, last_day), {})
-        period = Period(first_day, day, last_day, last.shown)
-    return report_on(context, courses, period, lineups or {})
+    season = course.course.season_of(day)
+    finished = (race for race in courses[0].races if race.season == season and race.order)
+    earlier = [race.date for race in finished if race.date and race.date < first_day]
+    same_weekday = [other for other in earlier if other.weekday() == day.weekday()]
+    shown_before = {
+        last_day: report_on(context, courses, Period(last_day, last_day), {}).shown
+        for last_day in (same_weekday or earlier)[-1:]
+    }
+    return report_on(context, courses, Period(first_day, day, shown_before), lineups or {})
 
 
 def favourites_of(fleet: FleetView, was: Mapping[str, float]) -> list[Favourite]:
+    """Return the boats that are likeliest to win the next race, with what each chance `was`."""
     odds = fleet.next_race
     chances = list(odds.chances.items())[:FAVOURITES] if odds else []
     return [Favourite(boat, chance, was.get(boat)) for boat, chance in chances]
@@ -190,33 +152,43 @@ def _scoring(
     races = races_between(course, period.first_day, period.day)
     moment = Moment(course, course.course.season_of(period.day), period.day)
     fleet = fleet_as_posted(context, moment, lineups)
+    tables = tables_that_raced(context, moment, races, lineups)
+    compared_with = _last_post_like(fleet, tables, period.shown_before)
+    before = period.shown_before[compared_with] if compared_with else Figures()
     return CourseReport(
         course,
-        fleet,
         races,
-        series_news(context, moment, races, period.shown_before, lineups),
-        closed_since(context, moment, period.first_day),
-        favourites_of(fleet, by_boat(course, period.shown_before.next_race)),
+        fleet,
+        favourites_of(fleet, by_boat(course, before.next_race)),
+        tables,
+        leaders_of(tables[0], before.titles) if tables else [],
+        compared_with,
     )
 
 
-def _with_what_is_at_stake(report: Report) -> Report:
-    """Adds a contest or a rivalry, and then a word for boats that would still go unnamed."""
-    main = report.scorings[0]
-    standings = main.series[0].standings
-    if is_settled(standings):
-        tables = [news.standings for scoring in report.scorings for news in scoring.series]
-        report = replace(report, contest=closest_contest(tables))
-    elif main.favourites:
-        rivalry = real_rivalry(main.fleet, standings)
-        # One talking point is enough, unless the lead is at stake.
-        if rivalry and (rivalry.rank == 1 or not report.upset):
-            report = replace(report, rivalry=rivalry)
-    return replace(report, mentions=mentions(standings, main.races, report.boats_named))
+def _last_post_like(
+    fleet: FleetView, tables: Sequence[Standings], shown: Mapping[dt.date, Figures]
+) -> dt.date | None:
+    """Return the day of the last post that was about the same series and weekday.
+
+    Tuesday's odds differ from Saturday's because other boats come, which is no news.
+    """
+    if not tables or not fleet.upcoming:
+        return None
+    alike = (
+        day
+        for day, figures in shown.items()
+        if figures.series_id == tables[0].series.id
+        and figures.weekday in (None, fleet.upcoming.weekday)
+    )
+    return max(alike, default=None)
 
 
 def _is_tonight(context: Context, race: RaceSheet) -> bool:
-    """With no start time, a weekday's race is taken for an evening's, and a weekend's is not."""
+    """Return whether a race was sailed this evening.
+
+    With no start time, a weekday's race is taken for an evening's, and a weekend's is not.
+    """
     start = race.race.start
     in_the_evening = start >= EVENING if start else context.today.weekday() < SATURDAY
     return race.date == context.today and in_the_evening and context.local_now.time() >= EVENING

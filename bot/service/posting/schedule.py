@@ -2,11 +2,9 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from operator import itemgetter
 
 from bot.names import name_key
 from bot.service.context import Context
-from bot.service.posting.series_news import ends_a_series
 from bot.service.results.club import CourseResults
 from storage.clubs import Settings
 from storage.posts import Post
@@ -45,12 +43,9 @@ def first_day_covered(
     return max(since, day - dt.timedelta(days=POSTABLE_DAYS))
 
 
-def latest_day(context: Context, course: CourseResults) -> dt.date | None:
-    """A day with no finisher is news only if it leaves a series with its champion."""
-    dated = ((race.date, race) for race in course.races if race.date)
-    newest_first = sorted(dated, key=itemgetter(0), reverse=True)
-    news = (day for day, race in newest_first if race.order or ends_a_series(context, course, race))
-    return next(news, None)
+def latest_day(course: CourseResults) -> dt.date | None:
+    """Return the course's last race day on which a boat finished. A day with none is no news."""
+    return max((race.date for race in course.races if race.date and race.order), default=None)
 
 
 def course_of(context: Context, post: Post) -> CourseResults | None:
@@ -111,9 +106,19 @@ def unposted(
     context: Context, made: Sequence[Post]
 ) -> list[tuple[dt.datetime, CourseResults, dt.date]]:
     """Each course whose latest race day still wants its post: from when, the course and the day."""
-    latest = ((course, latest_day(context, course)) for course in context.results.courses.values())
+    latest = ((course, latest_day(course)) for course in context.results.courses.values())
     return [
         (due_from(context, course, day), course, day)
         for course, day in latest
         if day and is_recent(context, day) and not post_for(context, made, course, day)
     ]
+
+
+def awaits_its_post(
+    context: Context, made: Sequence[Post], course: CourseResults, day: dt.date | None
+) -> bool:
+    """Return whether a race day's results will be in a post that has not gone out yet."""
+    latest = latest_day(course)
+    if not day or not latest or latest < day or not is_recent(context, latest):
+        return False
+    return not any(post.day >= day and covers(context, post, course) for post in made)

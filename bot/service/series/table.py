@@ -12,6 +12,8 @@ from bot.service.series.rules import rules_after
 from model.records import Placing
 from model.series import RaceScore, RankedBoat, SeriesSoFar, standings
 
+PODIUM = 3
+
 
 class Tie(NamedTuple):
     """Why a line stands above the next, which has the same net points."""
