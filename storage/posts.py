@@ -16,6 +16,37 @@ class Figures(BaseModel):
     titles: dict[str, float] = {}
 
 
+class Podium(BaseModel):
+    """A race's top three, as the channel was last told them."""
+
+    course_id: str
+    race_id: str
+    day: dt.date
+    label: str
+    places: dict[str, int]  # by entry
+
+
+class Leaders(BaseModel):
+    """Who leads a series, as the channel was last told."""
+
+    entry_ids: list[str]
+    rules: str  # that an admin had set. A new leader under new rules is no correction
+
+
+class Headlines(BaseModel):
+    """What a post said that is worth a reply if a correction changes it."""
+
+    podiums: list[Podium]
+    leaders: dict[str, Leaders]  # by series
+
+
+class ReplyBegun(BaseModel):
+    """A reply to a post that is about to be sent, or may have been."""
+
+    id: str  # also the message's nonce
+    after_message_id: int  # the reply, if it was sent, comes after this message
+
+
 class Post(BaseModel):
     """A post that has been sent, or is about to be."""
 
@@ -32,6 +63,9 @@ class Post(BaseModel):
     day_digest: str | None = None  # of the results that it reports; empty if they are others
     history_digest: str | None = None  # of every result behind the posted odds
     shown: Figures = Figures()
+    told: Headlines | None = None  # None until they are taken from the results as they stand
+    reply_begun: ReplyBegun | None = None
+    reply_ids: list[int] = []  # of the replies that have told of corrections
     channel_id: int
     after_message_id: int = 0  # the post, if it was sent, comes after this message
     message_id: int | None = None

@@ -11,20 +11,23 @@ from bot.chat.buttons.standings import finale_buttons
 from bot.chat.channel_rights import channel_problem
 from bot.chat.messages import Message, Rendered, button_ids, render
 from bot.chat.request import club_voice
+from bot.present.card import note
+from bot.present.correction import correction_line
 from bot.present.finale import finale_card
 from bot.present.post import post_card
 from bot.service.context import Context
 from bot.service.posting.finale_report import FinaleReport
+from bot.service.posting.headlines import Changes
 from bot.service.posting.poster import Found
 from bot.service.posting.report import Report
 from storage.endings import Finale
-from storage.posts import Post
+from storage.posts import Post, ReplyBegun
 
 RECENT_MESSAGES = 100
 
 
 class ChannelBoard:
-    """Sends, finds and corrects posts and finales in Discord."""
+    """Sends, finds and corrects posts, their replies and finales in Discord."""
 
     def __init__(self, guild: discord.Guild, context: Context) -> None:
         self._guild = guild
@@ -106,6 +109,18 @@ class ChannelBoard:
 def button_ids(message: discord.Message) -> list[str]:
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
     return [item.custom_id or "" for row in rows for item in row.children]
+
+    async def find_reply(self, post: Post, begun: ReplyBegun) -> int | None:
+        since = self._own_messages(post.channel_id, begun.after_message_id, post.reply_ids)
+        async for message in since:
+            if message.reference and message.reference.message_id == post.message_id:
+                return message.id
+        return None
+
+    async def send_reply(self, post: Post, begun: ReplyBegun, news: Changes) -> int:
+        line = await self._context.compute(correction_line, self._say, news)
+        rendered = await render(self._say, Message(note(line)))
+        return await self._send(post.channel_id, rendered, begun.id, reply_to=post.message_id)
 
     async def find_finale(
         self, finale: Finale, report: FinaleReport, others: Collection[int]

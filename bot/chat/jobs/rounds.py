@@ -24,6 +24,7 @@ from bot.service.forecasts.when import courses_of
 from bot.service.posting import channels
 from bot.service.posting.finales import Finales
 from bot.service.posting.poster import Poster
+from bot.service.posting.replies import reply_to_corrections
 from bot.text import UserError
 from storage.clubs import Club
 from storage.notices import Notice
@@ -185,8 +186,9 @@ class Rounds:
 async def _send_what_is_due(
     guild: discord.Guild, context: Context, channel_id: int
 ) -> list[dt.datetime]:
-    """Send a channel its posts and then its finales. Return when more will be due."""
+    """Send a channel its posts, their replies and its finales. Return when more will be due."""
     board = ChannelBoard(guild, context)
     due = await Poster(context, board, channel_id).deliver()
+    due += await reply_to_corrections(context, board, channel_id)
     await Finales(context, board, channel_id).deliver()
     return due

@@ -17,10 +17,10 @@ from bot.service.members import intentions
 from bot.service.picks import scores
 from bot.service.posting import digests, schedule
 from bot.service.posting.channels import channel_of, own_channels
+from bot.service.posting.headlines import headlines_of
 from bot.service.posting.report import Period, Report, races_between, report_on
 from bot.service.results.club import CourseResults
 from bot.text import UserError
-from model.records import Course
 from storage import posts
 from storage.posts import Post
 
@@ -122,7 +122,9 @@ class Poster:
 
     def _as_it_stands(self, post: Post) -> Post:
         redated = _on_its_current_day(self._context, post)
-        return digests.with_digests(self._context, self._courses_of(redated), redated)
+        return digests.with_digests(
+            self._context, schedule.courses_of_post(self._context, redated), redated
+        )
 
     async def _finish(self, post: Post) -> None:
         """A post that was begun: it is found in its channel, sent, or no longer wanted."""
@@ -188,18 +190,6 @@ class Poster:
         await self._record(post)
         return post
 
-    def _courses_of(self, post: Post) -> list[CourseResults]:
-        """Its own, and then the siblings that share it."""
-        own = self._course_of(post)
-        siblings = map(self._context.results.course_by_id, post.sibling_ids)
-        return [own, *(each for each in siblings if each and each is not own)]
-
-    def _course_of(self, post: Post) -> CourseResults:
-        """One without races, if they have all been taken back."""
-        emptied = self._context.results.by_id.get(post.course_id)
-        gone = CourseResults.without_races(Course(post.course_id, post.course_name))
-        return schedule.course_of(self._context, post) or emptied or gone
-
     def _earlier_posts(self, course: CourseResults, day: dt.date) -> dict[dt.date, Post]:
         """Return, by day, the earlier posts that readers can see and that are not withdrawn."""
         context = self._context
@@ -217,7 +207,7 @@ class Poster:
         outdated = []
         seen: set[str] = set()
         for post in sorted(redated, key=lambda post: post.day, reverse=True):
-            courses = self._courses_of(post)
+            courses = schedule.courses_of_post(self._context, post)
             course = courses[0]
             changed = digests.day_digest(courses, post) != post.day_digest
             if course.id not in seen and races_between(course, post.day, post.day):
@@ -232,14 +222,18 @@ class Poster:
         context = self._context
         lineups = await intentions.lineups(context)
         post, report = await context.compute(self._report_for, unwritten, lineups)
-        season = await scores.of_season_until(context, self._courses_of(post), post.day)
+        season = await scores.of_season_until(
+            context, schedule.courses_of_post(self._context, post), post.day
+        )
         return post, replace(report, pickers=season.pickers)
 
     def _report_for(self, unwritten: Post, lineups: Lineups) -> tuple[Post, Report]:
-        courses = self._courses_of(unwritten)
+        courses = schedule.courses_of_post(self._context, unwritten)
         period = self._period_of(unwritten, courses)
         report = report_on(self._context, courses, period, lineups)
         post = unwritten.model_copy(update={"first_day": period.first_day, "shown": report.shown})
+        if not post.message_id:
+            post.told = headlines_of(self._context, courses, post)
         return self._with_digests(post), report
 
     def _period_of(self, post: Post, courses: list[CourseResults]) -> Period:
@@ -256,7 +250,7 @@ class Poster:
 
     def _with_digests(self, original: Post) -> Post:
         """Tied to its course and races as they now stand."""
-        courses = self._courses_of(original)
+        courses = schedule.courses_of_post(self._context, original)
         main = courses[0]
         post = original.model_copy(update={"course_id": main.id, "course_name": main.name})
         post.race_ids = [race.id for race in races_between(main, post.day, post.day)]

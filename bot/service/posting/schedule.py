@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bot.names import name_key
 from bot.service.context import Context
 from bot.service.results.club import CourseResults
+from model.records import Course
 from storage.clubs import Settings
 from storage.posts import Post
 
@@ -52,6 +53,17 @@ def course_of(context: Context, post: Post) -> CourseResults | None:
     """A post follows its races when their course is merged into another."""
     races = filter(None, map(context.results.races.get, post.race_ids))
     return context.results.course_by_id(next((race.course_id for race in races), post.course_id))
+
+
+def courses_of_post(context: Context, post: Post) -> list[CourseResults]:
+    """Return a post's own course, and then the siblings that share it.
+
+    Its own is one without races if they have all been taken back.
+    """
+    own = course_of(context, post) or context.results.by_id.get(post.course_id)
+    own = own or CourseResults.without_races(Course(post.course_id, post.course_name))
+    siblings = map(context.results.course_by_id, post.sibling_ids)
+    return [own, *(sibling for sibling in siblings if sibling and sibling is not own)]
 
 
 def days_of(context: Context, post: Post) -> set[dt.date]:
