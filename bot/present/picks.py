@@ -15,10 +15,6 @@ MAX_PICKERS = 10  # in Discord
 MAX_COURSES = 2  # whose duels come with the table
 
 
-def signed(points: int) -> Markup:
-    return Markup(f"{points:+}".replace("-", "−") if points else "0")
-
-
 def best_pickers(say: Voice, pickers: Sequence[Picker], key: str, **values: object) -> str:
     """Return a line that names the pickers with most points, or nothing while none has any."""
     best = [picker for picker in pickers if picker.rank == 1 and picker.points]
@@ -68,8 +64,7 @@ def _duel(say: Voice, number: int, view: DuelView, side: int | None) -> list[str
     if side is not None:
         percent = view.duel.percents[side]
         boat = shortened(view.boats[side])
-        right = signed(100 - percent)
-        lines.append(say("picks.yours", boat=boat, right=right, wrong=signed(-percent)))
+        lines.append(say("picks.yours", boat=boat, points=100 - percent))
     return lines
 
 
@@ -97,18 +92,18 @@ def _picker(say: Voice, picker: Picker) -> Markup:
         "picks.picker",
         rank=picker.rank,
         name=picker.name,
-        points=signed(picker.points),
+        points=picker.points,
         right=picker.right,
         picks=picker.picks,
     )
 
 
 def _against_the_model(say: Voice, scores: Scores) -> Markup:
-    if not scores.total:
+    if not scores.lead:
         return say("picks.level")
     lead = say(
-        "picks.members_lead" if scores.total > 0 else "picks.model_leads",
-        points=abs(scores.total),
+        "picks.members_lead" if scores.lead > 0 else "picks.model_leads",
+        points=abs(scores.lead),
         picks=sum(picker.picks for picker in scores.pickers),
     )
     return joined(lead, say("picks.beyond_luck" if scores.is_beyond_luck else "picks.within_luck"))
@@ -126,5 +121,5 @@ def _outcome(say: Voice, settled: Settled, user_id: int | None) -> Markup:
         right=sum(side == view.winner for side in sides.values()),
         picks=len(sides),
     )
-    own = say("picks.own", points=signed(view.points(sides[user_id]))) if user_id in sides else ""
+    own = say("picks.own", points=view.points(sides[user_id])) if user_id in sides else ""
     return joined(outcome, own, say("picks.own_late") if user_id in late else "")

@@ -1,1 +1,1 @@
-"""Picks: members choose a side in close duels, and score against the odds of the model."""
+"""Picks: members choose a side in close duels, and score more the longer the odds."""

@@ -46,11 +46,14 @@ class DuelView:
         return 0 if first < second else 1
 
     def points(self, side: int) -> int:
-        """Either side is worth nothing on average, if the model is right."""
-        if self.winner is None:
-            return 0
-        percent = self.duel.percents[side]
-        return 100 - percent if side == self.winner else -percent
+        """Return what a pick of this side scores: 100 less its chance if it won, else nothing."""
+        return 100 - self.duel.percents[side] if side == self.winner else 0
+
+    @property
+    def par(self) -> float:
+        """What a pick scores on average if the model is right. It is the same for either side."""
+        first, second = self.duel.percents
+        return first * second / 100
 
     def deadline(self, zone: dt.tzinfo) -> dt.datetime:
         """Return the moment at which picks closed, for a duel whose results are in."""

@@ -31,7 +31,7 @@ class Picker(NamedTuple):
     name: str
     points: int
     right: int
-    picks: int  # that scored
+    picks: int  # in duels that had a winner
 
 
 @dataclass(frozen=True)
@@ -42,23 +42,28 @@ class Scores:
     pickers: Sequence[Picker]  # best first
 
     @property
-    def total(self) -> int:
-        """The members' lead over the model, whose score is zero."""
-        return sum(picker.points for picker in self.pickers)
+    def lead(self) -> int:
+        """The members' points, less those that the model's odds expected their picks to score."""
+        expected = sum(view.par * len(sides) for view, sides in self._with_a_winner)
+        return round(sum(picker.points for picker in self.pickers) - expected)
 
     @property
     def is_beyond_luck(self) -> bool:
-        """Whether the total is over two standard deviations from zero, were the model right.
+        """Whether the lead is over two standard deviations from zero, were the model right.
 
         Picks in one duel win or lose together, and opposite picks cancel out.
         """
-        variance = 0
-        for view, sides, _ in self.settled:
-            if view.winner is not None:
-                votes = Counter(sides.values())
-                first, second = view.duel.percents
-                variance += (votes[0] - votes[1]) ** 2 * first * second
-        return abs(self.total) > 2 * sqrt(variance)
+        variance = 0.0
+        for view, sides in self._with_a_winner:
+            votes = Counter(sides.values())
+            first, second = view.duel.percents
+            swing = votes[0] * second - votes[1] * first  # between the duel's two outcomes
+            variance += swing**2 * (first / 100) * (second / 100)
+        return abs(self.lead) > 2 * sqrt(variance)
+
+    @property
+    def _with_a_winner(self) -> list[tuple[DuelView, dict[int, int]]]:
+        return [(view, sides) for view, sides, _ in self.settled if view.winner is not None]
 
     def latest(self, course: CourseResults) -> list[Settled]:
         """The course's last duels to be settled."""
@@ -116,9 +121,11 @@ def _settle(views: Sequence[DuelView], made: Sequence[Pick], zone: dt.tzinfo) ->
 def _table(settled: Sequence[Settled], names: Mapping[int, str]) -> list[Picker]:
     scored: dict[int, list[int]] = {user_id: [] for user_id in names}
     for view, sides, _ in settled:
+        if view.winner is None:
+            continue
         worth = [view.points(0), view.points(1)]
         for user_id, side in sides.items():
-            if worth[side] and user_id in scored:  # unless they have just erased their picks
+            if user_id in scored:  # unless they have just erased their picks
                 scored[user_id].append(worth[side])
     totals = {user_id: sum(points) for user_id, points in scored.items() if points}
     table: list[Picker] = []

@@ -70,7 +70,7 @@ async def test_a_week_of_picks_from_post_to_post_through_restarts(chat, server, 
     assert slate.ephemeral
     assert labels_of(slate)[:6] == ["1. A", "1. B", "2. C", "2. D", "3. E", "3. F"]
     await chat.restart()
-    assert "A: +50 if right, −50 if wrong" in text_of(
+    assert "A: 50 points if you are right" in text_of(
         await server.press(slate, "1. A", server.member)
     )
     await game.pick("2. D")
@@ -80,12 +80,12 @@ async def test_a_week_of_picks_from_post_to_post_through_restarts(chat, server, 
 
     await game.sail("A B D C E F")
     await chat.tick_at(f"{NEXT} 22:00")
-    assert "Best pickers: member-club +100\n" in text_of(server.posts()[1])
+    assert "Leading picker: member-club, 100 points\n" in text_of(server.posts()[1])
     await chat.restart()
     text = text_of(await server.press(slate, "Table of pickers", server.member))
-    assert "1. member-club · +100 · 2 of 2 right\n2. admin-club · −50 · 0 of 1 right" in text
-    assert "beating the model, by 50 points over 3 picks. That could be luck." in text
-    assert "A beat B: 1 of 2 right. You: +50." in text
+    assert "1. member-club · 100 · 2 of 2 right\n2. admin-club · 0 · 0 of 1 right" in text
+    assert "3 picks scored 25 points more than the odds expected. That could be luck." in text
+    assert "A beat B: 1 of 2 right. You scored 50." in text
     assert "has been sailed" in text_of(await server.press(slate, "1. B", server.member))
 
 
@@ -98,7 +98,7 @@ async def test_a_pick_scores_by_the_chance_when_the_duel_was_set(server, game, o
     await game.pick("1. A")
     await server.club.set(prior_sd=0.1)
     await game.sail(order)
-    points = f"+{100 - percent}" if is_right else f"−{percent}"
+    points = 100 - percent if is_right else 0
     assert f"member-club · {points} ·" in await game.table()
 
 
@@ -109,7 +109,7 @@ async def test_a_double_press_is_one_pick_and_a_change_of_mind_counts(server, ga
     assert len(stored(service, "picks")) == 1
     await game.pick("1. B")
     await game.sail("B A C D E F")
-    assert "+50 · 1 of 1 right" in await game.table()
+    assert "· 50 · 1 of 1 right" in await game.table()
 
 
 @pytest.mark.parametrize(
@@ -149,10 +149,10 @@ async def test_a_correction_a_void_and_an_undo_settle_it_again(chat, server, gam
     await chat.tick_at(f"{NEXT} 22:00")
     await server.club.edit("R5", "A", place=3)
     await chat.tick()
-    assert "−50 · 0 of 1" in await game.table()
+    assert "· 0 · 0 of 1" in await game.table()
     assert "member-club" not in text_of(server.posts()[0])
     await server.club.undo()
-    assert "+50 · 1 of 1" in await game.table()
+    assert "· 50 · 1 of 1" in await game.table()
     await server.club.void("R5")
     game.clock.set("2026-06-10 22:00")
     await server.club.load(table(("2026-06-10", "R6", "A B C D E F")))
