@@ -40,7 +40,7 @@ def _race_name(say: Voice, change: PodiumChange, with_day: bool) -> Markup:
 
 
 def _causes(say: Voice, change: PodiumChange, race: str) -> Iterator[str]:
-    """Yield a sentence for a race that is gone, or for each posted boat that has lost its finish."""
+    """Yield a sentence for a race that is gone, or for each posted boat that lost its finish."""
     if not change.race:
         yield say("correction.withdrawn", race=race)
         return

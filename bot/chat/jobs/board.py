@@ -9,7 +9,7 @@ import discord
 from bot.chat.buttons.post import PostButton, ResultsButton, post_buttons
 from bot.chat.buttons.standings import finale_buttons
 from bot.chat.channel_rights import channel_problem
-from bot.chat.messages import Message, Rendered, button_ids, render
+from bot.chat.messages import Message, Rendered, render
 from bot.chat.request import club_voice
 from bot.present.card import note
 from bot.present.correction import correction_line
@@ -105,11 +105,6 @@ class ChannelBoard:
         buttons = post_buttons(self._say.plain, self._context, report, post.history_digest or "0")
         return await render(self._say, Message(card, buttons), self._context)
 
-
-def button_ids(message: discord.Message) -> list[str]:
-    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    return [item.custom_id or "" for row in rows for item in row.children]
-
     async def find_reply(self, post: Post, begun: ReplyBegun) -> int | None:
         since = self._own_messages(post.channel_id, begun.after_message_id, post.reply_ids)
         async for message in since:
@@ -142,3 +137,8 @@ def button_ids(message: discord.Message) -> list[str]:
         card = await self._context.compute(finale_card, self._say, report)
         message = Message(card, finale_buttons(self._say.plain, report))
         return await render(self._say, message, self._context)
+
+
+def button_ids(message: discord.Message) -> list[str]:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return [item.custom_id or "" for row in rows for item in row.children]
