@@ -60,7 +60,8 @@ def _look_back(say: Voice, standings: Standings, past: LookBack) -> list[str]:
         say("finale.look_back"),
         _how_it_was_won(say, standings, past),
         say("finale.race_winners", winners=len(past.wins), boats=len(past.finishes)),
-        say("finale.keenest", boats=some_of(say, keenest), count=most),
+        # Where half the fleet finished every race, that is no distinction.
+        "" if keenest[PODIUM:] else say("finale.keenest", boats=some_of(say, keenest), count=most),
     ]
 
 

@@ -12,6 +12,7 @@ from bot.service.forecasts.fleet import FleetView
 from bot.service.forecasts.forecast import Forecast
 from bot.service.posting.report import CourseReport, Favourite, Report
 from bot.service.posting.series_news import Leader
+from bot.service.series.standings import Standings
 
 
 def post_card(say: Voice, report: Report, corrected: bool = False) -> Card:
@@ -29,9 +30,10 @@ def post_card(say: Voice, report: Report, corrected: bool = False) -> Card:
         card.add(*section)
     if report.looks_ahead:
         card.add(*next_race_lines(say, main.fleet, main.favourites))
-    if main.tables:
+    has_chances = any(leader.goal for leader in main.leaders)
+    if main.tables and (has_chances or not _repeats_the_result(main.tables[0])):
         card.add(*leader_lines(say, main.tables[0], main.leaders))
-    card.add(*(table_in_brief(say, standings) for standings in main.tables[1:]))
+    card.add(*_tables_in_brief(say, main.tables[1:]))
     for sibling in siblings:
         card.add(*_in_brief(say, sibling))
     card.add(best_pickers(say, report.pickers, "picks.leading"))
@@ -63,6 +65,16 @@ def next_race_lines(say: Voice, fleet: FleetView, favourites: list[Favourite]) -
     return [next_race_heading(say, fleet), *lines, another_boat, *said]
 
 
+def _repeats_the_result(standings: Standings) -> bool:
+    """Return whether a table is only its first race's result, which the post has just given."""
+    is_class = standings.series.whole is not None
+    return len(standings.races) == 1 and not is_class and not standings.awaited.races
+
+
+def _tables_in_brief(say: Voice, tables: list[Standings]) -> list[str]:
+    return [table_in_brief(say, table) for table in tables if not _repeats_the_result(table)]
+
+
 def scoring_heading(say: Voice, course: str) -> Markup:
     """Return the line that names one of the courses that share a message, such as IRC or HPH."""
     return say("post.scoring", course=shortened(course))
@@ -78,7 +90,7 @@ def _in_brief(say: Voice, scoring: CourseReport) -> list[str]:
         scoring_heading(say, scoring.course.name),
         *results_in_brief(say, scoring),
         say("post.next_brief", boats=favourites) if favourites else "",
-        *(table_in_brief(say, standings) for standings in scoring.tables),
+        *_tables_in_brief(say, scoring.tables),
     ]
 
 

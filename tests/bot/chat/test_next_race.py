@@ -86,7 +86,6 @@ async def test_once_every_boat_has_spoken_the_two_figures_agree(spring, model):
 
 @pytest.mark.parametrize("seed", range(8))
 async def test_any_history_and_lineup_keeps_the_three_finish_rule(club, clock, seed):
-    clock.set("2026-05-20 22:00")
     dice = random.Random(seed)
     boats = ["Al", "Bo", "Cy", "Di", "Ed"]
     finishing = seed / 7  # from no finisher at all to every starter
@@ -97,6 +96,7 @@ async def test_any_history_and_lineup_keeps_the_three_finish_rule(club, clock, s
 
     for start in ("2025-05-07", "2026-05-06"):
         await club.load(weeks(*(race() for _ in range(dice.randint(2, 7))), start=start))
+    clock.set("2026-05-20 22:00")
     for model, complete in product(MODEL_NAMES, [False, True]):
         await club.set(model=model)
         dice.shuffle(boats)

@@ -54,7 +54,7 @@ async def test_the_slot_follows_the_settings(chat, ready):
         for phrase in (
             "27. maj 2026",
             "Top tre onsdag 27. maj",
-            "Overraskelsen\nD kom foran A",
+            "Overraskelse: D slog A",
             "Chance for at vinde næste onsdagssejlads",
         )
     )

@@ -42,7 +42,8 @@ async def test_one_post_has_both_scorings_and_a_correction_to_either(chat, share
     assert text.startswith(
         "Bay IRC and Bay HPH · 27 May 2026\n▸ Bay IRC\nTonight's top three\n1. A"
     )
-    assert "▸ Bay HPH\nTop three: D, A, C\nSummer 2026: D (5), C (9), A (13)" in text
+    assert "▸ Bay HPH\nTop three: D, A, C\nTo win the next race: D " in text
+    assert "\nSummer 2026: D (5), C (9), A (13)" in text
     assert "Bay HPH" in text_of(await shared.press(post, "Standings HPH"))
     results = await shared.member.click(post, label="Full result")
     assert [text_of(each)[:7] for each in (results.response, *results.followups)] == [

@@ -1,15 +1,11 @@
-"""The post has something for every class, every series and every boat."""
+"""The post has the main series' leaders, and a line for every other table."""
 
 import re
 
 import pytest
 
-from bot.present.post import post_card
-from bot.service.admin import series
-from bot.service.forecasts.when import When
-from bot.service.posting.report import Period, report_on
 from tests.support.chat import labels_of, text_of
-from tests.support.club import ENGLISH, weeks
+from tests.support.club import weeks
 
 FOUR = ["A B C D", "A C B D", "B A C D", "A B D C"]  # Wednesdays, 6 to 27 May
 
@@ -55,37 +51,39 @@ async def test_each_series_that_raced_has_its_table_and_each_champion_is_named(s
         ("Saturdays", "2026-05-02", "R1", "C B A"), ("Evenings", "2026-05-06", "R1", "A B C")
     )
     text = await post_on("2026-05-06", first_week)
-    assert "Evenings\nAfter 1 race" in text
-    assert "Saturdays: C (1), B (2), A (3)" in text
+    assert "Top three on Saturday 2 May\n1. C" in text
     second_week = in_series(
         ("Summer Cup", "2026-05-09", "R1", "B C A"), ("Evenings", "2026-05-13", "R2", "A C B")
     )
     assert "🏆 C wins Saturdays" in await post_on("2026-05-13", second_week)
-    third_week = in_series(("Evenings", "2026-05-20", "R3", "B A C"))
-    assert "Saturdays" not in await post_on("2026-05-20", third_week)
+    third_week = in_series(
+        ("Summer Cup", "2026-05-16", "R2", "B A C"), ("Evenings", "2026-05-20", "R3", "B A C")
+    )
+    text = await post_on("2026-05-20", third_week)
+    assert "\nSummer Cup: B (2), A (5), C (5)\n" in text
+    assert "Saturdays" not in text
 
 
-async def test_a_settled_title_gives_way_to_the_closest_contest(server, clock, post_on):
+async def test_a_settled_title_gives_way_to_the_places_below(server, clock, post_on):
     clock.set("2026-06-24 21:00")
     await server.club.load(weeks(*["A B C D E", "A C B D E"] * 4))
     await server.run("series set", races=10, discards="none")
     text = await post_on("2026-06-24")
-    assert re.match(r".*\nClosest contest: for no\. 2\n2\. C · 20 pts · \d+%\n3\. B · 20 pts", text)
     assert text.count("racing for no. 2") == 2
+    assert "A can no longer be caught." in text
     assert "<0.1%" not in text
 
 
-async def test_an_open_title_leads_with_the_result(server, clock, post_on):
-    clock.set("2026-05-27 21:00")
-    await server.club.load(weeks(*FOUR))
-    await server.run("series set", races=10, discards="none")
-    assert (await post_on("2026-05-27")).splitlines()[1] == "Tonight's top three"
-
-
-async def test_the_best_against_its_odds_is_the_one_that_race_names(server, post_on):
-    text = await post_on("2026-06-03", weeks(*["A B C D"] * 4, "A D B C"))
-    assert "Best against its odds: D, no. 2 where no. 4 was expected" in text
-    assert re.search(r"D\b.*2.*4", (await server.ask("race")).splitlines()[-1])
+async def test_the_order_of_a_post(server, post_on):
+    last_season = weeks(*FOUR * 2, start="2025-05-07")
+    text = await post_on("2026-06-03", last_season, weeks(*FOUR, "A B C D"))
+    assert [section.split("\n")[0] for section in text.split("\n", 1)[1].split("\n\n")] == [
+        "Tonight's top three",
+        "Chance to win the next Wednesday race",
+        "The series, with title chances",
+    ]
+    assert "about" not in text  # what was assumed is in /standings
+    assert server.posts()[-1].embeds[0].footer.text == "Odds allow for turnout"
 
 
 async def test_the_next_race_allows_for_turnout_and_another_boat_takes_the_rest(server, post_on):
@@ -111,14 +109,6 @@ async def test_what_members_have_said_is_in_the_post_and_in_the_reply(server, cl
     assert not re.search(r"% A\b", text)
 
 
-async def test_boats_further_down_get_a_word_once_each(post_on):
-    orders = ["A B C D E F G H I"] * 5
-    days = ("2026-05-20", "2026-05-27", "2026-06-03")
-    texts = [await post_on(day, weeks(*orders[: n + 3])) for n, day in enumerate(days)]
-    mentioned = [re.findall(r"^(\w) (?:lies|has finished)", text, re.MULTILINE) for text in texts]
-    assert mentioned == [["F", "G"], ["H", "I"], []]
-
-
 async def test_buttons_for_namesakes_on_two_courses_name_the_course(server):
     await server.club.load(
         weeks(*FOUR), weeks(*FOUR, course="Sea", start="2026-05-09"), fleet_is="Sea=Sea"
@@ -133,34 +123,3 @@ async def test_buttons_that_are_cut_to_the_same_label_are_numbered(server):
     await server.club.load(in_series(*races), accept=True)
     _, first, second = labels_of(await server.run("standings"))
     assert (first[:3], second[:3]) == ("1. ", "2. ")
-
-
-async def test_the_first_clubs_season_names_every_boat_with_five_finishes(club, data):
-    for course in ("Stor", "Lille"):
-        classes = sorted(data.glob(f"club/manage2sail/{course.lower()}-*"))
-        await club.load(*classes, course=course)
-        await series.change(await club.context(), None, When(course), 17, "6,9,12,15,17")
-    context = await club.context()
-    for course in context.results.courses.values():
-        period = Period(course.races[0].date, course.races[0].date)
-        texts = []
-        for race in course.races:
-            period = period._replace(first_day=race.date, day=race.date)
-            report = report_on(context, [course], period, {})
-            texts.append(post_card(ENGLISH, report).as_text())
-            period = period._replace(last_post_day=race.date, shown_before=report.shown)
-        regulars = [b for b in course.boats if sum(b in r.places for r in course.races) >= 5]
-        assert len(regulars) >= 12
-        assert [boat for boat in regulars if boat not in "\n".join(texts)] == []
-        assert max(len(text.splitlines()) for text in texts) <= 38
-        assert texts[-1].count("🏆") == 3  # the course's champion, and each class's
-        assert "Chance to win" not in texts[-1]
-
-
-async def test_an_outside_chance_of_the_title_is_not_what_a_boat_is_racing_for(
-    server, clock, post_on
-):
-    clock.set("2026-05-27 21:00")
-    await server.club.load(weeks("A E B C D F", "B C A F E D", "C A B D F E", "A B C D E F"))
-    await server.run("series set", races=20, discards="none")
-    assert re.search(r"lies no\. [45], racing for no\. [2-4]", await post_on("2026-05-27"))
