@@ -8,7 +8,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests.support.faults import COURSES, fault_run
+from tests.support.faults import COURSES, announcement_run, fault_run
 
 AT_ONCE = 3  # on two cores, since each run waits part of the time
 
@@ -18,6 +18,11 @@ def one_database(kills, seed):
         return asyncio.run(fault_run(Path(folder) / "x.db", kills, seed))
 
 
+def announcements(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        return asyncio.run(announcement_run(Path(folder) / "x.db", courses=5, seed=seed))
+
+
 if __name__ == "__main__":
     total = int(sys.argv[1]) if sys.argv[1:] else 1000
     shares = [min(len(COURSES), total - done) for done in range(0, total, len(COURSES))]
@@ -25,3 +30,6 @@ if __name__ == "__main__":
     with ProcessPoolExecutor(AT_ONCE) as pool:
         tally = sum(pool.map(one_database, shares, range(len(shares))), Counter())
     print(f"{total} kills in {time.perf_counter() - began:.0f} s: {dict(tally)}")
+    with ProcessPoolExecutor(AT_ONCE) as pool:
+        tally = sum(pool.map(announcements, range(3)), Counter())
+    print(f"{tally.total()} kills at posts, finales and replies: {dict(tally)}")

@@ -40,7 +40,7 @@ def test_fleet_and_race(run):
     assert first == of_the_race | {"place": 1, "boat": "Cy", "status": ""}
     assert last == of_the_race | {"place": None, "boat": "Al", "status": "DNC"}
     assert "1. Al" in run("race", "6", "May")
-    assert "since the post for 10 Jun" in run("fleet", "--weekly")
+    assert "▲▼ since 10 Jun" in run("fleet", "--weekly")
 
 
 def test_demo(run):

@@ -126,3 +126,8 @@ async def test_a_removal_is_noticed_and_an_outage_is_not_one(service):
 async def test_kills_during_imports_and_posts(tmp_path):
     tally = await faults.fault_run(tmp_path / "x.db", kills=4)
     assert tally["posts"] >= 3
+
+
+async def test_kills_during_a_finale_and_a_reply_to_a_protest(tmp_path):
+    kills = await faults.announcement_run(tmp_path / "x.db", courses=1, seed=2)
+    assert kills.total() == 3

@@ -3,6 +3,7 @@
 import datetime as dt
 import hashlib
 import json
+from collections import Counter
 
 import pytest
 
@@ -43,7 +44,13 @@ async def test_picks_posts_and_followed_links_are_whole(old):
     assert sorted(follow.id for follow in followed) == ["43f146fbefe6", "870325770da8"]
     assert context.settings.language == "da"
     table = await scores.of_seasons(context, dict.fromkeys(context.results.courses.values(), 2026))
-    assert [(each.points, each.right, each.picks) for each in table.pickers] == PICKERS_IN_2026
+    # In that release, a wrong pick also lost the chance that the boat had been given.
+    lost = Counter()
+    for view, sides, _ in table.settled:
+        for user_id, side in sides.items():
+            lost[user_id] += view.duel.percents[side] * (view.winner == 1 - side)
+    as_released = [(p.points - lost[p.user_id], p.right, p.picks) for p in table.pickers]
+    assert sorted(as_released, reverse=True) == PICKERS_IN_2026
 
 
 async def test_every_change_can_be_undone_and_redone(old):

@@ -229,6 +229,8 @@ class Discord:
         if self.on_post and await self.on_post("before"):
             return reply({}, 400)
         messages.append(message := self._message(channel_id, body))
+        if reference := body.get("message_reference"):
+            message["message_reference"] = reference
         if self.on_post:
             await self.on_post("after")
         return reply(message)

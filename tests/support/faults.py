@@ -16,6 +16,7 @@ from bot.service.context import Service
 from storage.database import Database
 from tests.support.club import Club, table
 from tests.support.discord_stand_in import channel_of, discord_stand_in, until
+from tests.support.series import set_series
 
 SERVER = 100
 RACES = 12
@@ -139,8 +140,22 @@ async def fault_run(path, kills, seed=0):
 
 async def _killed(discord, bot, moment, file, dice):
     """Upload the file, press Save, and kill the bot. Returns the future of the answer to Save."""
+    preview = await discord.slash(SERVER, "results upload", file=file)
+    saving = await discord.press(SERVER, await asyncio.wait_for(preview.answer, 60), "Save")
+    if moment == "import":  # saving plans again and then writes, so it lasts about as long
+        await bot.kill(dice.uniform(0, 1.1) * (preview.last - preview.sent))
+    else:
+        await _kill_at(discord, bot, moment, dice)
+    return saving.answer
+
+
+async def _kill_at(discord, bot, moment, dice, message_number=0):
+    """Kill the bot at that moment of sending a message, once the channel has so many before it."""
 
     async def on_post(stage):
+        before_it = len(discord.messages[channel_of(SERVER)]) - (stage == "after")
+        if before_it < message_number:
+            return False
         if stage == moment:
             await bot.kill()
         elif (stage, moment) == ("after", "recording"):
@@ -148,12 +163,54 @@ async def _killed(discord, bot, moment, file, dice):
         return stage == moment
 
     killing = []
-    preview = await discord.slash(SERVER, "results upload", file=file)
-    saving = await discord.press(SERVER, await asyncio.wait_for(preview.answer, 60), "Save")
-    if moment == "import":  # saving plans again and then writes, so it lasts about as long
-        await bot.kill(dice.uniform(0, 1.1) * (preview.last - preview.sent))
-    else:
-        discord.on_post = on_post
-        await asyncio.wait_for(asyncio.shield(bot.ended), 60)
-        discord.on_post = None
-    return saving.answer
+    discord.on_post = on_post
+    await asyncio.wait_for(asyncio.shield(bot.ended), 60)
+    discord.on_post = None
+
+
+async def announcement_run(path, courses, seed=0):
+    """Kill the bot once at each post, finale and reply to a protest. Returns the kills made."""
+    dice = random.Random(seed)
+    kills = Counter()
+    await prepare_club(path, SERVER)
+    settings = {"TEST_ROUND_SECONDS": "0.1", "TEST_FORKING": "yes"}
+    with path.with_name("bot.log").open("w") as log:
+        async with (
+            discord_stand_in([SERVER]) as discord,
+            discord.bot(path, wait=False, log=log, **settings) as launcher,
+        ):
+            sent = discord.messages[channel_of(SERVER)]
+
+            async def kill_while_sending(number):
+                moment = MOMENTS[1:][(seed + number) % 3]
+                async with forked_bot(launcher) as bot:
+                    await _kill_at(discord, bot, moment, dice, message_number=number)
+                kills[moment] += 1
+
+            for at, course in enumerate(COURSES[:courses]):
+                async with _ten_minutes_ago(path) as club:
+                    order = f"{course}_Auk {course}_Brant {course}_Coot"
+                    await club.load(table((yesterday(), "R1", order), course=course), accept="new")
+                    await set_series(club, course=course, races=1, discards="none")
+                await kill_while_sending(3 * at)
+                await kill_while_sending(3 * at + 1)
+                async with forked_bot(launcher):
+                    await until(lambda at=at: len(sent) >= 3 * at + 2)
+                async with _ten_minutes_ago(path) as club:
+                    await club.edit("R1", f"{course} Auk", course, code="DSQ")
+                await kill_while_sending(3 * at + 2)
+                async with forked_bot(launcher):
+                    await until(lambda at=at: len(sent) >= 3 * at + 3)
+                    await asyncio.sleep(0.7)  # time for a double to show
+    texts = [message["embeds"][0]["description"] for message in sent]
+    kinds = ["🏆" if "🏆" in t else "reply" if "Corrected:" in t else "post" for t in texts]
+    assert kinds == ["post", "🏆", "reply"] * courses, "a message was doubled or lost"
+    return kills
+
+
+@asynccontextmanager
+async def _ten_minutes_ago(path):
+    """The club for an admin whose change is old enough for its reply to be due."""
+    async with Database.open(path) as database:
+        then = dt.datetime.now(dt.UTC) - dt.timedelta(minutes=10)
+        yield Club(Service(database, lambda: then), SERVER)

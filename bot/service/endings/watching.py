@@ -17,7 +17,7 @@ def recent_series(context: Context) -> list[Standings]:
     found = []
     for course in context.results.courses.values():
         catalogue = catalogue_of(context.results, course)
-        for season in catalogue.seasons[-2:]:
+        for season in course.seasons[-2:]:
             wholes = (series for series in catalogue.starting_in(season) if not series.whole)
             found += [standings_now(context, series) for series in wholes]
     return found

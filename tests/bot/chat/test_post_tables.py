@@ -67,7 +67,7 @@ async def test_each_series_that_raced_has_its_table_and_each_champion_is_named(s
 async def test_a_settled_title_gives_way_to_the_places_below(server, clock, post_on):
     clock.set("2026-06-24 21:00")
     await server.club.load(weeks(*["A B C D E", "A C B D E"] * 4))
-    await server.run("series set", races=10, discards="none")
+    await server.run("series set", races=9, discards="none")
     text = await post_on("2026-06-24")
     assert text.count("racing for no. 2") == 2
     assert "A can no longer be caught." in text

@@ -35,7 +35,8 @@ async def test_a_page_of_averages_is_the_table(club, data):
     assert "ranked on “Average”" in await reply(club)
 
 
-async def test_percentages_stand_under_their_own_heading_and_are_not_simulated(club):
+async def test_percentages_stand_under_their_own_heading_and_are_not_simulated(club, clock):
+    clock.set("2025-05-28 22:00")
     await club.load(PERCENTAGES, course="Bay")
     await set_series(club, races=6, discards="none")
     text = await reply(club)
