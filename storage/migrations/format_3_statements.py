@@ -1,34 +1,30 @@
 """The statements of format 3 that give format 2's records, one change after another."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
-from itertools import combinations
-from typing import Any
 
 from storage.migrations import format_2_records as format_2
 from storage.migrations.format_2_edits import (
     HeldRace,
-    RaceEdit,
     edits_between,
     replay_gives,
     summed_up_edits,
 )
 from storage.migrations.format_2_records import Edit, Json, Records, name_id, name_key
+from storage.migrations.format_3_boats import entry_record, merges_and_splits, name_records
+from storage.migrations.format_3_races import (
+    Record,
+    Rows,
+    StatedRace,
+    edit_records,
+    heading_edits_and_voiding,
+    is_corrected,
+    is_headed_as_listed,
+    label_key,
+    listing_fields,
+    published_heading,
+)
 
-Rows = list[list[Any]]
-Record = tuple[str, Json]  # its kind and its fields
 Statements = dict[str, Record | None]  # by key, in order. None says that there is no such record
-
-
-@dataclass
-class _StatedRace:
-    """What has been stated about a race so far."""
-
-    listed: HeldRace  # as its listings have it
-    edits_in_listings: list[RaceEdit]
-    later_edits: list[RaceEdit] = field(default_factory=list)  # which are replayed on them
 
 
 class HistoryTranslator:
@@ -41,7 +37,7 @@ class HistoryTranslator:
         self._parts: dict[str, dict[str, Record]] = defaultdict(dict)  # as last stated
         self._series_of: dict[str, set[str]] = defaultdict(set)  # by race
         self._races_of: dict[str, set[str]] = defaultdict(set)  # by series
-        self._races: dict[str, _StatedRace] = {}
+        self._races: dict[str, StatedRace] = {}
         self._boat_of = {key: entry["boat"] for key, entry in self._entries.items()}
         self._stated: Statements = {}
 
@@ -60,7 +56,9 @@ class HistoryTranslator:
             edit["entries"], key=lambda key: (self._entries[key]["number"], key)
         ):
             entry = self.records["entries"].get(entry_id)
-            self._state(f"entry/{entry_id}", {f"Entry/{entry_id}": _entry(entry)} if entry else {})
+            self._state(
+                f"entry/{entry_id}", {f"Entry/{entry_id}": entry_record(entry)} if entry else {}
+            )
         self._state_races_and_series(kind, edit, old)
         for course_id in sorted(course_ids):
             self._state_boats(course_id)
@@ -99,7 +97,7 @@ class HistoryTranslator:
                 *(c["entry_id"] for c in fields.get("corrections", ())),
             ]
             for entry in (self._entries[key] for key in entry_ids if key in self._entries):
-                stated.setdefault(f"Entry/{entry['id']}", _entry(entry))
+                stated.setdefault(f"Entry/{entry['id']}", entry_record(entry))
             if kind == "Listing" and (opening := self._openings.get(fields["course_id"])):
                 stated.setdefault(f"CourseOpening/{fields['course_id']}", opening)
         return stated
@@ -146,8 +144,8 @@ class HistoryTranslator:
             if entry["settled"]:
                 settled[entry["boat"]].append(entry)
         rated = course.get("rates")
-        self._state(f"boats/{course_id}", dict(_merges_and_splits(settled.values(), rated)))
-        names = dict(_names(entries, rated))
+        self._state(f"boats/{course_id}", dict(merges_and_splits(settled.values(), rated)))
+        names = dict(name_records(entries, rated))
         old = self._parts[f"names/{course_id}"]
         self._state(f"names/{course_id}", names)
         boats = {entry["id"]: entry["boat"] for entry in entries}
@@ -181,7 +179,7 @@ class HistoryTranslator:
             edited = (key for key, stated in self._races.items() if stated.later_edits)
             relisted.update(key for key in edited if key in races and not self._replays(key))
         is_one_race = len(touched) == 1 and kind in ("edit", "import") and not relisted
-        if is_one_race and _is_corrected(old["races"].get(key := min(touched)), races.get(key)):
+        if is_one_race and is_corrected(old["races"].get(key := min(touched)), races.get(key)):
             self._state_decisions(key)
             return
         republished = series_ids if kind == "import" else set()
@@ -231,7 +229,7 @@ class HistoryTranslator:
             return False
         stated.later_edits += edits
         held = self._held(race_id)
-        if not _is_headed_as_listed(held, stated.listed):
+        if not is_headed_as_listed(held, stated.listed):
             return False
         if not stated.later_edits:
             return held.members == stated.listed.members
@@ -253,19 +251,19 @@ class HistoryTranslator:
             edits = summed_up_edits(race)
             if stated:
                 edits = stated.edits_in_listings + stated.later_edits
-            self._races[race_id] = _StatedRace(self._held(race_id), edits)
+            self._races[race_id] = StatedRace(self._held(race_id), edits)
             listings = self._listings(race, includes_edits=bool(edits))
         self._state(f"listings/{race_id}", listings)
 
     def _state_decisions(self, race_id: str) -> None:
         """State what is new in the race's edits, and in whether it is void."""
         race = self.records["races"].get(race_id)
-        edits = _edits(race_id, self._races[race_id]) if race else {}
+        edits = edit_records(race_id, self._races[race_id]) if race else {}
         # Edits apply in the order stated, so if an earlier one differs, all are stated again.
         earlier = self._parts[f"edits/{race_id}"]
         again = any(edits.get(key) != record for key, record in earlier.items())
         self._state(f"edits/{race_id}", edits, again)
-        self._state(f"decisions/{race_id}", _heading_edits_and_voiding(race) if race else {})
+        self._state(f"decisions/{race_id}", heading_edits_and_voiding(race) if race else {})
 
     def _series_order(self, series_id: str) -> tuple[str, str]:
         return self.records["series"].get(series_id, {}).get("name", ""), series_id
@@ -274,18 +272,20 @@ class HistoryTranslator:
         """One for each series, and a bare one unless those say all that the race does."""
         series_ids = sorted(self._series_of[race["id"]] & self.records["series"].keys())
         members = [self.records["series_races"][f"{each}/{race['id']}"] for each in series_ids]
-        listings = [_listing(race, *self._lines_in(member, race), member) for member in members]
+        listings = [
+            listing_fields(race, *self._lines_in(member, race), member) for member in members
+        ]
         listings = [each for each in listings if each["results"]]
         lines = {tuple(line) for each in listings for line in each["results"]}
-        labels = {_label_key(each["label"]) for each in listings}
+        labels = {label_key(each["label"]) for each in listings}
         if (
             lines != set(map(tuple, race["results"]))
             or not self._says_the_order(listings, race)
-            or (_label_key(_published_heading(race)[1]) not in labels)
+            or (label_key(published_heading(race)[1]) not in labels)
         ):
             # With scores, though empty ones, it is not taken to correct the series.
             scores: Rows = [[None, False]] * len(race["results"]) if listings else []
-            listings.append(_listing(race, race["results"], scores, None))
+            listings.append(listing_fields(race, race["results"], scores, None))
         # A listing that is replaced hands on its id, and with that the race's place in the order.
         old = self._parts[f"listings/{race['id']}"].values()
         ids = {fields["publication_id"]: fields["id"] for _, fields in old}
@@ -362,136 +362,7 @@ class HistoryTranslator:
         }
 
 
-def _entry(entry: Json) -> Record:
-    return "Entry", {name: entry[name] for name in ("id", "course_id", "entrant")}
-
-
-def _merges_and_splits(
-    boats: Iterable[list[Json]], rated: str | None
-) -> Iterator[tuple[str, Record]]:
-    """Format 2's settled boats were each one, and none of them another."""
-    sharing = defaultdict(set)  # only those with a name or a number in common could be joined
-    for entries in boats:
-        ids = tuple(entry["id"] for entry in entries)
-        for entry_id in ids[1:]:
-            merge = {"entry_ids": [entry_id], "other_ids": ids[:1], "rated": rated}
-            yield f"BoatMerge/{entry_id}", ("BoatMerge", merge)
-        texts = (
-            text for e in entries for text in (*e["entrant"], e["shown_as"], *e["earlier_names"])
-        )
-        for word in {
-            word for text in texts for word in (name_key(text), *re.findall(r"\d+", text))
-        }:
-            sharing[word].add(ids)
-    sharing.pop("", None)
-    for one, other in sorted(
-        {pair for each in sharing.values() for pair in combinations(sorted(each), 2)}
-    ):
-        split = {"entry_ids": one, "other_ids": other, "rated": rated}
-        yield f"BoatSplit/{one[0]}/{other[0]}", ("BoatSplit", split)
-
-
-def _names(entries: list[Json], rated: str | None) -> Iterator[tuple[str, Record]]:
-    named_boats = {entry["boat"] for entry in entries if entry["shown_as"]}
-    for entry in entries:
-        ids = [entry["id"]]
-        # A boat has earlier names and none now only if they lapsed when helms or boats were chosen.
-        kind = rated if entry["boat"] in named_boats else "helms" if rated == "boats" else "boats"
-        for name in entry["earlier_names"]:
-            earlier = {"entry_ids": ids, "name": name, "rated": kind}
-            yield f"BoatName/{ids[0]}/{name_id(name)}", ("BoatName", earlier)
-        if entry["shown_as"]:
-            shown = {"entry_ids": ids, "name": entry["shown_as"], "rated": rated}
-            yield f"BoatName/{ids[0]}", ("BoatName", shown)
-        for name in entry["nicknames"]:
-            yield (
-                f"Nickname/{ids[0]}/{name_id(name)}",
-                ("Nickname", {"entry_ids": ids, "name": name}),
-            )
-
-
 def _is_own(series: Json) -> bool:
     return not series["name"] or series["id"] == name_id(
         f"{series['course_id']} {series['season']}"
     )
-
-
-def _label_key(label: str) -> str:
-    bare = re.sub(r" ?\(\d+\)$", "", label)
-    return name_key(bare)
-
-
-def _published_heading(race: Json) -> tuple[str | None, str]:
-    date, label = race["corrections"]["published_as"] or (race["date"], race["label"])
-    return date, label
-
-
-def _is_corrected(old: Json | None, new: Json | None) -> bool:
-    """Return whether an admin has edited or pasted over the race, as against uploading it."""
-    if not old or not new or new["corrections"]["kept_against"]:
-        return False
-    is_moved = (old["date"], old["label"]) != (new["date"], new["label"])
-    return is_moved or old["corrections"]["boats"] != new["corrections"]["boats"]
-
-
-def _is_headed_as_listed(held: HeldRace, listed: HeldRace) -> bool:
-    """Return whether a race's listings still hold, leaving its results and points aside."""
-    names = ["course_id", "position", "start", "publisher_ids", "typed"]
-    date, _ = _published_heading(held.race)
-    if date == held.race["date"]:  # otherwise these two follow from the edited date
-        names += ["season", "published"]
-
-    def heading(race: Json, members: Mapping[str, Json]) -> object:
-        labels = {key: member["label"] for key, member in members.items()}
-        return _published_heading(race), labels, [race[name] for name in names]
-
-    return heading(*held) == heading(*listed)
-
-
-def _listing(race: Json, lines: Rows, scores: Rows, member: Json | None) -> Json:
-    date, label = _published_heading(race)
-    is_fetched = race["saved"] and race["saved"]["by"]["via"] == "site"
-    return {
-        "course_id": race["course_id"],
-        "race_id": race["id"],
-        "season": race["season"],
-        "label": member["label"] if member else label,
-        "results": lines,
-        "scores": scores,
-        "publication_id": member["series_id"] if member else "",
-        "date": date,
-        "start": race["start"],
-        "published": race["published"],
-        "publisher_ids": race["publisher_ids"],
-        "author": "paste" if race["typed"] else "site" if is_fetched else "file",
-    }
-
-
-def _edits(race_id: str, stated: _StatedRace) -> dict[str, Record]:
-    """Return the records of the edits to a race's results, in order."""
-    return {
-        f"RaceEdit/{race_id}/{number}": (
-            "RaceEdit",
-            {
-                "race_id": race_id,
-                "corrections": list(map(asdict, edit)),
-                "is_in_listings": number < len(stated.edits_in_listings),
-            },
-        )
-        for number, edit in enumerate(stated.edits_in_listings + stated.later_edits)
-    }
-
-
-def _heading_edits_and_voiding(race: Json) -> dict[str, Record]:
-    """Return the records that give a race its edited date and label, and that make it void."""
-    race_id = race["id"]
-    records: dict[str, Record] = {}
-    for name, published in zip(("date", "label"), _published_heading(race), strict=True):
-        if race[name] != published:
-            records[f"RaceEdit/{race_id}/{name}"] = (
-                "RaceEdit",
-                {"race_id": race_id, name: race[name]},
-            )
-    if race["void"]:
-        records[f"Voiding/{race_id}"] = "Voiding", {"race_id": race_id}
-    return records
