@@ -42,11 +42,12 @@ class Wanted:
 
     @property
     def result_parts(self) -> int:
+        """Return how many of code, place, time and points are given."""
         return sum(part is not None for part in (self.code, self.place, self.time, self.points))
 
     @property
     def holds_for_every_scoring(self) -> bool:
-        """Whether it is only a code or a date, which all scorings of a start have in common."""
+        """Return whether it is only a code or a date, which all scorings of a start share."""
         own_parts = self.place, self.time, self.points, self.label
         return not self.remove and all(part is None for part in own_parts)
 
@@ -127,6 +128,7 @@ def _lacks_finish(other: RaceSheet, change: RaceChange, boats: Sequence[str]) ->
 
 
 def _check(wanted: Wanted) -> None:
+    """Raise an error if the edit's parts do not go together, or a number is impossible."""
     about_a_boat = wanted.result_parts or wanted.remove
     if not about_a_boat and (wanted.boat or not (wanted.date or wanted.label)):
         raise UserError("edit.nothing")
@@ -143,7 +145,7 @@ def _check(wanted: Wanted) -> None:
 def _entry_meant(
     results: ClubResults, course: CourseResults, sheet: RaceSheet, wanted: Wanted
 ) -> Entry:
-    """The boat's entry in the race, or else on the course, or else a new one."""
+    """Return the typed boat's entry in the race, or else on the course, or else a new one."""
     typed = tidy(wanted.boat or "")
     in_race = BoatIndex(course.boats[name] for name in sheet.results)
     index = in_race if in_race.match(typed) and not course.index.called(typed) else course.index
@@ -162,6 +164,7 @@ def _entry_meant(
 def _correction(
     course: CourseResults, sheet: RaceSheet, entry: Entry, wanted: Wanted
 ) -> Correction:
+    """Return the correction that the edit makes to this entry, or raise why it cannot."""
     boat = course.boat_names.get(entry.id, "")
     line = sheet.results.get(boat)
     if wanted.remove and not line:
@@ -183,7 +186,7 @@ def _correction(
 
 
 def _last_class(course: CourseResults, sheet: RaceSheet, boat: str) -> str:
-    """The one that the boat last sailed in, if this race has it."""
+    """Return the class that the boat last sailed in, if this race has it, or else no class."""
     classes = {line.boat_class for line in sheet.results.values()}
     sailed = (
         race.results[boat].boat_class for race in reversed(course.races) if boat in race.results
@@ -193,7 +196,7 @@ def _last_class(course: CourseResults, sheet: RaceSheet, boat: str) -> str:
 
 
 def _code(typed: str | None) -> str | None:
-    """FIN takes a code away."""
+    """Return the code that was typed, or None if none was. FIN gives an empty code, a finish."""
     if typed is None:
         return None
     code = cells.read_code(tidy(typed))
@@ -203,6 +206,7 @@ def _code(typed: str | None) -> str | None:
 
 
 def _seconds(typed: str | None) -> float | None:
+    """Return the corrected time that was typed, in seconds, or None if none was."""
     if typed is None:
         return None
     try:
@@ -217,6 +221,7 @@ def _seconds(typed: str | None) -> float | None:
 def _check_it_can_be_placed(
     correction: Correction, line: Result, sheet: RaceSheet, listed: bool
 ) -> None:
+    """Raise an error if the correction leaves a finisher with no place, or places a DSQ."""
     if correction.code and not allows_finish(correction.code):
         if correction.place:
             raise UserError("edit.code_and_place", code=correction.code)
@@ -228,6 +233,7 @@ def _check_it_can_be_placed(
 
 
 def _new_day(context: Context, sheet: RaceSheet, typed: str, when: When) -> dt.date:
+    """Return the date that was typed for the race, which must not be in the future."""
     day = day_in_season(typed, sheet.course, sheet.season, when.date_order)
     if day > context.today:
         raise UserError("date.future", date=day)

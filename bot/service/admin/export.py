@@ -9,15 +9,12 @@ from operator import attrgetter
 from bot.readers.cells import THOUSANDS, as_spreadsheet_text
 from bot.readers.source import MAX_EXPORT_ROWS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from bot.readers.tables.export import EXPORT_COLUMNS, NOT_SCORED, WORKED_OUT, goes_without_saying
+from bot.service.admin.exported_rules import rules_cell
 from bot.service.admin.results import stored_races
 from bot.service.context import Context
-from bot.service.programme.catalogue import CourseSeries, catalogue_of
 from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.combining import by_boat
 from bot.service.results.sheet import RaceSheet
-from bot.service.series.discards import in_force, inferred_steps
-from bot.service.series.published import published_discards
-from bot.service.series.table import table_after
 from bot.text import UserError
 from bot.workers.progress import step
 from model.records import Result, Score, Series, SeriesRace
@@ -27,7 +24,7 @@ BETWEEN_SERIES = " | "
 
 
 def as_csv(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> str:
-    """CSV in which no cell is a formula."""
+    """Return the rows as CSV under these headings, with no cell that a spreadsheet would run."""
     text = io.StringIO()
     safe = ([as_spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in rows)
     csv.writer(text, lineterminator="\n").writerows([columns, *safe])
@@ -35,12 +32,15 @@ def as_csv(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> str:
 
 
 def export_csv(context: Context, course: str | None = None, season: int | None = None) -> str:
-    """Every race that counts. Void races are left out, or importing the file would revive them."""
+    """Return the results as CSV, with a row for each boat in each race.
+
+    Void races are left out, or importing the file would revive them.
+    """
     return _csv_of(context.results, _counting(context, course, season))
 
 
 def export_files(context: Context, course: str | None, season: int | None) -> dict[str, bytes]:
-    """The same by file name, in as few parts as can each be uploaded again."""
+    """Return the export's files by name, in as few parts as can each be uploaded again."""
     parts = list(_parts(context.results, _counting(context, course, season)))
     return {
         f"results{f'-{number}' if len(parts) > 1 else ''}.{ending}": data
@@ -49,11 +49,16 @@ def export_files(context: Context, course: str | None, season: int | None) -> di
 
 
 def _counting(context: Context, course: str | None, season: int | None) -> list[RaceSheet]:
+    """Return the races to export, which are those that are not void, earliest season first."""
     races = stored_races(context, course, season) if context.results.all_courses else []
     return sorted((sheet for sheet in races if not sheet.race.void), key=lambda race: race.season)
 
 
 def _parts(results: ClubResults, races: Sequence[RaceSheet]) -> Iterator[tuple[str, bytes]]:
+    """Yield a file ending and the bytes for each part, halving the races until a part is small.
+
+    A part that is too large to upload as it is, but small enough once packed, is packed.
+    """
     series = (_series_of(results, race) for race in races)
     rows = sum(
         len(race.results) * (len(each) or 1) for race, each in zip(races, series, strict=True)
@@ -69,7 +74,7 @@ def _parts(results: ClubResults, races: Sequence[RaceSheet]) -> Iterator[tuple[s
 
 
 def _halves(races: Sequence[RaceSheet]) -> list[list[RaceSheet]]:
-    """Parted between courses if there are several, else between seasons, else between races."""
+    """Return the races in two parts: by course if there are several, else by season or race."""
     for group_of in map(attrgetter, ("course", "season", "id")):
         groups = list(dict.fromkeys(map(group_of, races)))
         if earlier := set(groups[: len(groups) // 2]):
@@ -79,25 +84,29 @@ def _halves(races: Sequence[RaceSheet]) -> list[list[RaceSheet]]:
 
 
 def _csv_of(results: ClubResults, races: Sequence[RaceSheet]) -> str:
+    """Return the export's CSV for these races."""
     rows = (row for sheet in races for row in _rows(results, sheet))
     with step("progress.exporting"):
         return as_csv(rows, EXPORT_COLUMNS)
 
 
 def _series_of(results: ClubResults, sheet: RaceSheet) -> list[Series]:
-    """Those that the race counts in. The course's own is left out unless it says something."""
+    """Return the series that a race counts in, by name.
+
+    The course's own series is left out unless it has a name, rules or an admin's points to state.
+    """
     course = results.by_id[sheet.course.id]
     found = [course.series[member.series_id] for member in course.memberships[sheet.id]]
     own = course.own_series(sheet.season)
     is_in_own = all(series.boat_class for series in found)
     has_points = any(each.points is not None for each in sheet.race.corrections)
-    if is_in_own and own not in found and (own.name or _scoring(results, own) or has_points):
+    if is_in_own and own not in found and (own.name or rules_cell(results, own) or has_points):
         found.append(own)
     return sorted(found, key=lambda series: series.name)
 
 
 def _member(course: CourseResults, series: Series, sheet: RaceSheet) -> SeriesRace:
-    """A race that no publication lists has only the points that an admin has given."""
+    """Return a race as one series scores it. In no publication, it has only an admin's points."""
     if member := course.members.get(series.id, {}).get(sheet.id):
         return member
     given = {course.boat_names[each.entry_id]: each.points for each in sheet.race.corrections}
@@ -106,10 +115,11 @@ def _member(course: CourseResults, series: Series, sheet: RaceSheet) -> SeriesRa
 
 
 def _rows(results: ClubResults, sheet: RaceSheet) -> Iterator[Sequence[object]]:
+    """Yield the export's row for each boat in a race."""
     course = results.by_id[sheet.course.id]
     series = _series_of(results, sheet)
     names = _joined(each.name for each in series)
-    scorings = _joined(_scoring(results, each) for each in series)
+    scorings = _joined(rules_cell(results, each) for each in series)
     members = [_member(course, each, sheet) for each in series]
     scored = [by_boat(each.results, course.boat_names) for each in members]
     # A series may go on listing a boat that another source has replaced in the race.
@@ -127,6 +137,7 @@ def _rows(results: ClubResults, sheet: RaceSheet) -> Iterator[Sequence[object]]:
 
 
 def _joined(parts: Iterable[str]) -> str:
+    """Return one cell with a part for each of a race's series, or an empty one if all are empty."""
     listed = list(parts)
     return BETWEEN_SERIES.join(listed) if any(listed) else ""
 
@@ -167,48 +178,7 @@ def _boats_with_points(course: CourseResults, series_id: str) -> set[str]:
     }
 
 
-def _scoring(results: ClubResults, series: Series) -> str:
-    """Return a series' `discards` cell: `2`, `from 6 9 12` or `none`, then `high` or `starters`."""
-    steps = series.chosen.discards_from
-    if steps is None:
-        steps = series.listed.discards_from or None
-    discards = _discards_in_force(results, series, steps)
-    if steps is not None:
-        discards += f" from {' '.join(map(str, steps))}" if steps else " none"
-    high = "high" if series.high_points else ""
-    starters = "starters" if series.chosen.non_finishers == "starters" else ""
-    return " ".join(filter(None, (discards.strip(), high, starters)))
-
-
-def _discards_in_force(results: ClubResults, series: Series, steps: Sequence[int] | None) -> str:
-    """Return how many discards the series' table has now, unless that is unknown or `steps` say it.
-
-    It is not always the number that was published. A page's 2 discards after 8 races may be 1 once
-    a race is void, and an export has neither that race nor the page's ranks to show it.
-    """
-    catalogue = catalogue_of(results, results.by_id[series.course_id])
-    # A void may have taken away all of its races in the season in which it began.
-    seasons = (series.season, series.season + 1)
-    scored = (each for season in seasons for each in catalogue.starting_in(season))
-    found = next((each for each in scored if each.id == series.id), None)
-    if not found:
-        return ""
-    races, discards = _races_and_discards(found)
-    if steps is None and found.classes and found.classes[0].is_stored:
-        # A course's table of all its classes goes by the discards of the first of them.
-        steps = inferred_steps(dict([_races_and_discards(found.classes[0])]), races)
-    if steps is not None:
-        return "" if discards == in_force(steps, races) else str(discards)
-    has_a_rule = table_after(found, len(found.races)).rules.steps_from != "unknown"
-    return str(discards) if has_a_rule or published_discards(found) else ""
-
-
-def _races_and_discards(series: CourseSeries) -> tuple[int, int]:
-    """Return how many races a series' latest table scores, and how many of them it discards."""
-    table = table_after(series, len(series.races))
-    return table.scoring.scored_races, table.discards
-
-
 def _seconds(line: Result) -> str:
+    """Return a corrected time in seconds, written so that `1.234` is not read as a thousand."""
     text = "" if line.seconds is None else f"{line.seconds:.6f}".rstrip("0").rstrip(".")
     return f"{text}0" if THOUSANDS.fullmatch(text) else text

@@ -16,7 +16,7 @@ from storage.decisions import Voiding
 
 
 def stored_races(context: Context, course: str | None, season: int | None) -> list[RaceSheet]:
-    """Void races included; every season if none is named."""
+    """Return the races, void ones too, of one course or all, in one season or all."""
     courses = context.results.stored_courses(course)
     races = [race for each in courses for race in each.all_races]
     if season and not any(race.season == season for race in races):
@@ -26,12 +26,13 @@ def stored_races(context: Context, course: str | None, season: int | None) -> li
 
 
 def in_latest_season(races: Sequence[RaceSheet]) -> list[RaceSheet]:
+    """Return those of the races that are in the latest season that any of them is in."""
     latest = max(race.season for race in races)
     return [race for race in races if race.season == latest]
 
 
 def find_races(context: Context, typed: str, when: When) -> list[RaceSheet]:
-    """The races that an id, a label, a date, or a date or series and a label can mean."""
+    """Return the races that an id, a label, a date, or a date or series and a label can mean."""
     races = stored_races(context, when.course, when.season)
     latest = in_latest_season(races)
     text = tidy(typed)
@@ -67,12 +68,13 @@ def one_start(results: ClubResults, found: Sequence[RaceSheet]) -> RaceSheet:
 
 
 def _labelled(races: Sequence[RaceSheet], label: str) -> list[RaceSheet]:
+    """Return the races with this label. `R1` fits `R1 (2)` too, but not the other way round."""
     alike = [race for race in races if label and label_key(label) == label_key(race.label)]
     return [race for race in alike if "(" not in label or name_key(label) == name_key(race.label)]
 
 
 def _in_series(context: Context, races: Sequence[RaceSheet], text: str) -> list[RaceSheet]:
-    """As in `June Series R1`."""
+    """Return the races that a series' name and a label mean, as in `June Series R1`."""
     title, _, label = text.rpartition(" ")
     courses = context.results.all_courses.values()
     every = [(course, series) for course in courses for series in course.series.values()]
@@ -88,6 +90,7 @@ def _in_series(context: Context, races: Sequence[RaceSheet], text: str) -> list[
 
 
 def _sailed_on(races: Sequence[RaceSheet], typed: str, when: When) -> list[RaceSheet]:
+    """Return the races on the day that the text gives, or none if it is no date."""
     if not readings(typed):
         return []
     season = max(race.season for race in races)
