@@ -146,7 +146,8 @@ def _not_yet_decided(
         merge
         for merge in shared
         if isinstance(merge, RaceMerge) and id_now(merge.race_id) != id_now(merge.into_id)
-        if unseen & {merge.race_id, merge.into_id}
+        # A race that is merged already must not join two of the other course's races.
+        if id_now(merge.race_id) == merge.race_id and unseen & {merge.race_id, merge.into_id}
     ]
     stated = list(results.ledger.of_kind(SeriesMerge))
     series = [

@@ -74,7 +74,7 @@ def scores_absentees_by_a_finisher(standings, race):
     }
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [*SEEDS, 15])  # which redoes an upload to merged courses
 async def test_undo_and_redo_retrace_exactly_and_an_export_comes_back(club, service, seed):
     states, stated = await random_history(club, random.Random(seed), 20)
     exported = await club.export()
