@@ -61,9 +61,9 @@ def list_series(
 def _scores(dated: DatedRace, results: Sequence[Result], entries: EntryList) -> tuple[Score, ...]:
     """Return the published points in the order of `results`, or none if the race gives none."""
     rows = dated.as_read.results
-    scores = {entries.entry_of[row.entrant].id: Score(row.points, row.discarded) for row in rows}
-    if all(score.points is None for score in scores.values()):
+    if all(row.points is None for row in rows):
         return ()
+    scores = {entries.entry_of[row.entrant].id: Score(row.points, row.discarded) for row in rows}
     return tuple(scores[line.entry_id] for line in results)
 
 

@@ -124,17 +124,19 @@ class Matching:
 
     def _match_starts(self) -> None:
         """Match races of one day by start time, label or results, and any others by their times."""
-        for fits in (self._same_time, self._same_label, self._same_results):
-            self._accept_closest(lambda race: self._known.on_day(race.date), fits)
+        on_day = self._known.on_day
+        self._accept_closest(lambda race: on_day(race.date) if race.start else [], self._same_time)
+        for fits in (self._same_label, self._same_results):
+            self._accept_closest(lambda race: on_day(race.date), fits)
         self._accept_closest(self._known.with_a_time_of, self._same_times_undated_or_redated)
 
     def _same_time(self, pair: Pair) -> bool:
-        """Return whether two races of one day are the same by their start time.
+        """Return whether two races of one day are the same by the start time that ours has.
 
         Some scorers give all of a day's races one time, so each must be the only one at that time.
         """
         ours = pair.ours
-        if not ours.start or ours.start != pair.known.start:
+        if ours.start != pair.known.start:
             return False
         # R2 at R1's time is the next race, unless a whole page shows that they were renumbered.
         is_whole_series = self._incoming.is_page and len(self._ours) > 1
