@@ -16,7 +16,10 @@ log = logging.getLogger(__name__)
 
 
 async def check(service: Service, web: Web, server_id: int | None) -> None:
-    """Do whatever is due for one club."""
+    """Fetch those of one club's links that are due, save their new races, and update the notices.
+
+    When every link has ended and the next season is near, an admin is asked for the new link.
+    """
     context = await service.context(server_id)
     async with context.database.read() as sql:
         followed = await follows.of_club(sql, context.club.id)
@@ -25,7 +28,7 @@ async def check(service: Service, web: Web, server_id: int | None) -> None:
     active = [follow for follow in followed if follow.state == "on"]
     undos = await _undone_imports(context) if active else ""
     for follow in active:
-        follow.look_again |= follow.undos != undos
+        follow.look_again |= follow.undos != undos  # an undo or redo changes what may be saved
         if timing.check_is_due(context, follow):
             follow.undos = undos
             await _check_link(service, web, server_id, follow)
@@ -45,13 +48,19 @@ async def check(service: Service, web: Web, server_id: int | None) -> None:
 
 
 async def _undone_imports(context: Context) -> str:
-    """A digest of the uploads and fetches that are undone."""
+    """Return a hash of which uploads and fetches are undone, to notice a later undo or redo."""
     async with context.database.read() as sql:
         history = await changes.of_club(sql, context.club.id)
-    return reading.digest([each.id for each in history if each.undone and each.kind == "import"])
+    return reading.digest(
+        [change.id for change in history if change.undone and change.kind == "import"]
+    )
 
 
 async def _check_link(service: Service, web: Web, server_id: int | None, follow: Follow) -> None:
+    """Fetch one link, take in each course's results, and store how far the check came.
+
+    A bug of ours is logged and counted as a failed fetch, so that an admin hears of it.
+    """
     context = await service.context(server_id)
     new_day = not follow.last_check_at or timing.is_new_day(context, follow.last_check_at)
     follow.last_check_at = context.now  # first, so that restarts cannot crowd the requests
@@ -74,17 +83,27 @@ async def _check_link(service: Service, web: Web, server_id: int | None, follow:
 
 
 def _keep_to_present_courses(context: Context, follow: Follow) -> None:
-    """Tie each feed to its course's id, and forget the part of a course that was merged away."""
+    """Update the link to the club's courses as they are now.
+
+    Each feed gets its course's id, so that it survives a rename. The progress of a course that was
+    merged into another is dropped.
+    """
     for feed in follow.feeds:
         course = courses.course_of(context.results, feed)
         feed.course_id = feed.course_id or (course.id if course else "")
-    leading = {
+    first_addresses = {
         feeds[0].address for feeds in courses.feeds_by_course(context.results, follow).values()
     }
-    follow.progress = {key: each for key, each in follow.progress.items() if key in leading}
+    follow.progress = {
+        key: progress for key, progress in follow.progress.items() if key in first_addresses
+    }
 
 
 async def _take_in(context: Context, follow: Follow, read: Read) -> None:
+    """Save one course's read if it is the same as the previous one, or else ask for another look.
+
+    A page that differs from one read to the next may be one that the scorer is still typing in.
+    """
     progress = courses.progress_of(follow, read.feeds)
     confirmed = await context.compute(taking.note_read, context, follow, read, progress)
     if not confirmed:
@@ -97,6 +116,7 @@ async def _take_in(context: Context, follow: Follow, read: Read) -> None:
 
 
 async def _review(context: Context, follow: Follow) -> None:
+    """Update the link's stored list of problems, and end the link if it has gone quiet."""
     problems = watching.problems_of(context, follow)
     if timing.has_gone_quiet(context, follow):
         follow.state = "ended"
@@ -109,12 +129,13 @@ async def _review(context: Context, follow: Follow) -> None:
 
 
 async def _is_untouched(context: Context, follow: Follow) -> bool:
-    """False if an admin has stopped, changed or loaded it since it was read."""
+    """Return whether no admin has stopped, changed or loaded the link since this check began."""
     async with context.database.read() as sql:
         return await follows.has_token(sql, context.club.id, follow)
 
 
 async def _store(context: Context, follow: Follow) -> bool:
+    """Save the link's state and return True, unless an admin has acted on it during this check."""
     async with context.database.write() as sql:
         untouched = await follows.has_token(sql, context.club.id, follow)
         if untouched:

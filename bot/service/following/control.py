@@ -24,7 +24,11 @@ MAX_LINKS = 25
 async def start(
     context: Context, offer: Offer, lines: Sequence[str], admin_id: int | None = None
 ) -> list[Follow]:
-    """Follow what the `name = course` lines name. Links that have ended make way."""
+    """Start following the options that the `name = course` lines name, and return their links.
+
+    Links that were stopped or have ended are deleted. `admin_id` becomes the admin who is told of
+    problems. It is refused if the club would follow too many links.
+    """
     by_link: dict[str, list[Option]] = {}
     for option in offers.chosen(context, offer, lines):
         by_link.setdefault(option.link, []).append(option)
@@ -39,13 +43,13 @@ async def start(
         for link in known.keys() - staying:
             await follows.delete(sql, club.id, known[link].id)
         started = [
-            _started(context, offer, each, known.get(link)) for link, each in by_link.items()
+            _started(context, offer, options, known.get(link)) for link, options in by_link.items()
         ]
         for follow in started:
             await follows.put(sql, club.id, follow)
         if admin_id:
-            told = club.settings.model_copy(update={"contact_id": admin_id})
-            await clubs.save_settings(sql, club.id, told)
+            settings = club.settings.model_copy(update={"contact_id": admin_id})
+            await clubs.save_settings(sql, club.id, settings)
     await notices.report_follows(context)
     await notices.clear(context, "season")
     await notices.clear(context, "stopped")
@@ -53,7 +57,11 @@ async def start(
 
 
 def _started(context: Context, offer: Offer, options: list[Option], old: Follow | None) -> Follow:
-    """A link that is given again keeps what was settled about it."""
+    """Return the record of a newly followed link, whose feeds are these options. It is not stored.
+
+    If the link was followed before, as `old`, the answers settled for it are kept. So is the
+    progress of its checks, if its feeds and their courses are the same.
+    """
     link = options[0].link
     feeds = [option.feed for option in options]
     for feed in feeds:
@@ -82,19 +90,26 @@ def _started(context: Context, offer: Offer, options: list[Option], old: Follow 
 async def matching(
     context: Context, web: Web, link: str | None = None, course: str | None = None
 ) -> list[Follow]:
-    """The followed links that fit: all of them, if neither is given."""
+    """Return the followed links that have this address or title, and feed this course.
+
+    With neither given, return them all. If one is given and no link fits, refuse.
+    """
     found = await links(context)
     if link:
-        found = [each for each in found if _is_link(context, web, each.follow, link)]
+        found = [known for known in found if _is_link(context, web, known.follow, link)]
     if course:
-        found = [each for each in found if _has_course(context, each, course)]
+        found = [known for known in found if _has_course(context, known, course)]
     if not found and (link or course):
         raise UserError("follow.not_that", value=(link or course or "")[:100])
-    return [each.follow for each in found]
+    return [known.follow for known in found]
 
 
 async def to_load(context: Context, web: Web, course: str | None) -> list[Follow]:
-    """A link that has no course yet may be waiting for this one as its answer."""
+    """Return the links to fetch when an admin loads the season so far, for one course or for all.
+
+    If no link feeds `course` and just one link has no course yet, that link is returned: its page
+    names no course, and the admin is giving it one.
+    """
     every = await links(context)
     if not every:
         raise UserError("follow.not_following")
@@ -105,6 +120,7 @@ async def to_load(context: Context, web: Web, course: str | None) -> list[Follow
 
 
 def _is_link(context: Context, web: Web, follow: Follow, given: str) -> bool:
+    """Return whether what an admin typed means this link: its title, or any form of its address."""
     if given == follow.link or name_key(given) == name_key(follow.title):
         return True
     try:
@@ -115,20 +131,24 @@ def _is_link(context: Context, web: Web, follow: Follow, given: str) -> bool:
 
 
 def _has_course(context: Context, link: FollowedLink, typed: str) -> bool:
+    """Return whether the link feeds the course that an admin typed."""
     return any(_is_course(context, name, typed) for name in link.courses)
 
 
 def _is_course(context: Context, name: str, typed: str) -> bool:
+    """Return whether `typed` means the course now called `name`, by any of that course's titles."""
     stored = context.results.course_titled(typed)
     return name_key(name) == name_key(stored.name if stored else typed)
 
 
 def _feeds_elsewhere(context: Context, follow: Follow, typed: str) -> list[Feed]:
+    """Return the link's feeds that go to other courses than the one typed."""
     placed = (feed for feed in follow.feeds if feed.course)
     return [f for f in placed if not _is_course(context, course_name(context.results, f), typed)]
 
 
 async def by_id(context: Context, follow_id: str) -> Follow:
+    """Return the link with this id. Refuse if it is unknown, or an admin has stopped it."""
     for link in await links(context):
         if link.follow.id == follow_id:
             return link.follow
@@ -136,22 +156,25 @@ async def by_id(context: Context, follow_id: str) -> Follow:
 
 
 async def stop(context: Context, stopping: Sequence[Follow], course: str | None = None) -> None:
-    """With a course, an event's classes on other courses are still followed."""
+    """Stop following these links, and tell the club's contact if it was another admin who did it.
+
+    With `course`, only that course's feeds stop: an event's classes on other courses go on.
+    """
     titles = []
     async with context.database.write() as sql:
         for follow in stopping:
-            left = follow.model_copy(update={"problems": [], "token": follows.new_token()})
+            updated = follow.model_copy(update={"problems": [], "token": follows.new_token()})
             if course and (others := _feeds_elsewhere(context, follow, course)):
-                left.feeds = others
-                left.problems = [
+                updated.feeds = others
+                updated.problems = [
                     p for p in follow.problems if not _is_course(context, p.scope, course)
                 ]
                 stopped = [feed.name for feed in follow.feeds if feed not in others]
             else:
-                left.state = "off"
+                updated.state = "off"
                 stopped = [follow.title]
             titles += stopped if follow.state == "on" else []
-            await follows.put(sql, context.club.id, left)
+            await follows.put(sql, context.club.id, updated)
     contact_id = context.settings.contact_id
     if titles and contact_id and contact_id != context.actor.user_id:
         particulars = Particulars(scope=stopping[0].site, items=titles, cause=None)
@@ -161,7 +184,11 @@ async def stop(context: Context, stopping: Sequence[Follow], course: str | None 
 
 
 async def season_so_far(context: Context, web: Web, follow: Follow) -> tuple[Draft, list[Text]]:
-    """Every race that can be saved, for an admin to preview; and what was left out, and why."""
+    """Fetch the link, and return a draft for an admin to preview, with notes on what is left out.
+
+    Unlike an unattended check it needs no second read, and does not wait for a late class. Only
+    failed feeds and half-entered races are left out. If no race remains, it is refused.
+    """
     reads = await reading.read_link(context, web, follow)
     failed = [feed for feed in follow.feeds if feed.failure]
     left_out = [
@@ -176,23 +203,31 @@ async def season_so_far(context: Context, web: Web, follow: Follow) -> tuple[Dra
         dating.settle_reading(context, follow, read, progress)
         dating.date_by_sightings(read, progress)
         waiting.hold_half_entered(context, read)
-        if half := [race.title for race in read.races if not race.complete]:
-            left_out.append(Text("follow.left_out", items=half, cause=Text("follow.half_entered")))
+        if half_entered := [race.title for race in read.races if not race.complete]:
+            left_out.append(
+                Text("follow.left_out", items=half_entered, cause=Text("follow.half_entered"))
+            )
         if any(race.complete for race in read.races):
             drafts.append(reading.draft_of(context, follow, read))
-        marks += [mark for each in progress.waiting + progress.held for mark in each.marks or ()]
+        for problem in progress.waiting + progress.held:
+            marks += problem.marks or []
     whole = _joined(drafts) if drafts else reading.empty_draft(context, follow)
     whole.follow_id = follow.id
     whole.follow_marks = marks
     if not drafts:
         if not failed:
-            await followed.remember(context, whole)  # races that have vanished have been seen to
+            # The site is empty and the admin has now seen that, so stop telling of vanished races.
+            await followed.remember(context, whole)
         raise UserError("follow.no_races", reasons=left_out)
     return whole, left_out
 
 
 def _joined(drafts: Sequence[Draft]) -> Draft:
-    """Only classes give one link several courses, and each class's course is an answer."""
+    """Merge the drafts of a link's courses into the first, and return that.
+
+    Only an event with classes gives several drafts. They differ in their results, and in the
+    answers that put each class on its course.
+    """
     whole = drafts[0]
     for draft in drafts[1:]:
         whole.sources += draft.sources

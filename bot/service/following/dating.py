@@ -1,4 +1,8 @@
-"""What following knows of dates that a file cannot: this year, and when each race appeared."""
+"""Working out the dates that a followed page leaves out, from today's date and earlier reads.
+
+An upload would ask an admin. A followed link is read as the races are sailed, so it can often tell
+the year, whether `06/05` is in May, and the day of an undated race.
+"""
 
 import datetime as dt
 from collections import Counter
@@ -14,16 +18,20 @@ from bot.service.programme.race_days import is_race_day
 from bot.service.results.seasons import LONGEST_BREAK
 from storage.follows import CheckProgress, Follow, Sighting
 
-JUST_SAILED = dt.timedelta(days=7)
-WRONG_CLOCK = dt.timedelta(days=200)  # between the page's date and ours
-LATE_MONTHS = 2  # in which a page may still be published with last year's results
-FIRST_RESULTS = dt.time(11)  # on a race day
+JUST_SAILED = dt.timedelta(days=7)  # a weekly series' latest race is at most this old
+WRONG_CLOCK = dt.timedelta(days=200)  # if the page's date is so far from ours, one of them is wrong
+LATE_MONTHS = 2  # in January and February, a page may still be published with last year's results
+FIRST_RESULTS = dt.time(11)  # a race that appears earlier than this was not sailed that day
 ONE_DAY = dt.timedelta(days=1)
 
 
 def settle_reading(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
-    """Settle the order of dates and the year where they are clear, for this read and the next."""
-    # An admin has dated the race that said "TBC". The next that says so is another day's.
+    """Decide the page's order of day and month, and its year, where those are clear without asking.
+
+    They are kept in `follow.settled` for later reads, and the year is given to `read`. A text such
+    as "TBC" that an admin has said is no date is blanked.
+    """
+    # An admin has dated the race that said "TBC". The next race that says so is another day's.
     no_dates = follow.settled.no_dates - context.results.habits.dates.keys()
     for race in read.races:
         if name_key(race.date) in no_dates:
@@ -34,7 +42,11 @@ def settle_reading(context: Context, follow: Follow, read: Read, progress: Check
 
 
 def _date_order(context: Context, read: Read) -> DateOrder | None:
-    """The only order that fits, or the only one by which the last race has just been sailed."""
+    """Return whether the page writes the day or the month first, or None if that is not clear.
+
+    It is the only order in which all its dates exist, or else the only one in which its last race
+    was sailed in the past week: read on 6 May, `06/05/2026` has the day first.
+    """
     dates = [found for race in read.races if (found := readings(race.date))]
     if all("dmy" in found and found["dmy"] == found.get("mdy") for found in dates):
         return None  # they would read the same either way, and so say nothing of later ones
@@ -42,6 +54,7 @@ def _date_order(context: Context, read: Read) -> DateOrder | None:
     today = context.today
 
     def just_sailed(order: DateOrder) -> bool:
+        """Return whether, read in this order, the page's last date lies in the past week."""
         days = (found[order] for found in dates)
         last = max((day.year or today.year, day.month, day.day) for day in days)
         return (today - JUST_SAILED).timetuple()[:3] <= last <= today.timetuple()[:3]
@@ -51,11 +64,17 @@ def _date_order(context: Context, read: Read) -> DateOrder | None:
 
 
 def _settle_year(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
-    """A page that names no year is this year's, if it evidently is."""
+    """Give the read a year if its heading has none and the races are evidently this year's.
+
+    They are if the page was published, or gained a race, this year. In January and February they
+    may still be last year's, unless its first race has only just appeared. A page that gives no
+    such sign takes the year in which the club followed it, if that was after February.
+    """
     settled = follow.settled
     source = read.source
     has_grown = bool(progress.read_at) and len(read.races) > progress.race_count
     as_of = source.published or (context.today if has_grown else settled.season_as_of)
+    # Clubs overwrite last year's page, so after a long break its year is worked out afresh.
     if as_of and settled.season_as_of and as_of - settled.season_as_of > LONGEST_BREAK:
         settled.season = None
         settled.year = None
@@ -72,7 +91,11 @@ def _settle_year(context: Context, follow: Follow, read: Read, progress: CheckPr
 
 
 def days_written(context: Context, follow: Follow, texts: list[str]) -> list[dt.date]:
-    """Those that can be read without asking."""
+    """Return the days that these date texts give, sorted, leaving out any that cannot be read.
+
+    Until the link's date order is settled, the day is taken to come first. A date with no year is
+    this year's. That is good enough to know when to expect results, and no race is dated by it.
+    """
     days = set()
     for text in texts:
         day = readings(text).get(follow.settled.date_order or "dmy")
@@ -82,6 +105,11 @@ def days_written(context: Context, follow: Follow, texts: list[str]) -> list[dt.
 
 
 def note_calendar(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
+    """Note in `progress` the days of the races that the site lists as still to come.
+
+    The site has a calendar only once it lists a race ahead of its day. Some scorers add each race
+    on the night.
+    """
     to_come = [text for series in read.source.series for text in series.race_days]
     progress.scheduled = days_written(context, follow, to_come)
     progress.has_calendar |= any(day > context.today for day in progress.scheduled)
@@ -90,14 +118,16 @@ def note_calendar(context: Context, follow: Follow, read: Read, progress: CheckP
 def note_sightings(
     context: Context, read: Read, progress: CheckProgress, sailed: Counter[dt.date]
 ) -> None:
-    """Give each undated race that is new on its page the race day on which it appeared.
+    """Note in `progress` when each undated race first appeared, and so on which day it was sailed.
 
-    `sailed` is the number of races that the course has on each day.
+    A race is recognised by its results, since scorers renumber races, or else by its name, since
+    they correct results. `sailed` is the number of races that the course has on each day.
     """
     if not read.races:  # such as during an outage, after which the old races come back
         return
     earlier = progress.sightings
     now = {racing_digest(race) for race in read.races}
+    # The next series has taken over the page, so its R1 is no correction of the old R1.
     is_begun_anew = now.isdisjoint(earlier) and len(now) < len(earlier)
     corrected = {} if is_begun_anew else {s.name: s for key, s in earlier.items() if key not in now}
     progress.sightings = {}
@@ -112,10 +142,12 @@ def note_sightings(
 
 
 def _name(series: SourceSeries, race: SourceRace) -> str:
+    """Return a race's fleet, series and label as one text, which a correction leaves unchanged."""
     return f"{series.fleet} {series.title} {race.label}"
 
 
 def date_by_sightings(read: Read, progress: CheckProgress) -> None:
+    """Set each undated race's `appeared` to the race day that was noted when it was first seen."""
     for race in read.races:
         if sighting := progress.sightings.get(racing_digest(race)):
             race.appeared = sighting.day
@@ -124,25 +156,32 @@ def date_by_sightings(read: Read, progress: CheckProgress) -> None:
 def _race_day(
     context: Context, read: Read, progress: CheckProgress, count: int, sailed: Counter[dt.date]
 ) -> dt.date | None:
-    """The day of `count` races that have appeared since the last read, if only one fits."""
+    """Return the day on which `count` undated races, new since the previous read, were sailed.
+
+    It is the only race day whose results could have appeared between the two reads: from 11:00 that
+    day until noon the next. Return None if no day fits or several do, as after the bot was down for
+    two race days, and at a link's first read.
+    """
     if not progress.read_at:
         return None
     zone = context.settings.zone
-    after = progress.read_at.astimezone(zone)
-    by = context.local_now
+    previous_read = progress.read_at.astimezone(zone)
+    now = context.local_now
     published = read.source.published
-    if not after < by < after + LONGEST_BREAK:
+    if not previous_read < now < previous_read + LONGEST_BREAK:  # the clock has jumped
         return None
-    if published and abs(by.date() - published) > WRONG_CLOCK:
+    if published and abs(now.date() - published) > WRONG_CLOCK:
         return None
     days = [
         day
-        for day in _days_from(after.date() - ONE_DAY, by.date())
+        for day in _days_from(previous_read.date() - ONE_DAY, now.date())
         if is_race_day(day, sailed, context.settings.weekday)
-        if dt.datetime.combine(day, FIRST_RESULTS, zone) < by and after < context.noon_after(day)
-        if day >= after.date() or not sailed[day]
+        if dt.datetime.combine(day, FIRST_RESULTS, zone) < now
+        if previous_read < context.noon_after(day)
+        if day >= previous_read.date() or not sailed[day]  # last night, if it has no results yet
     ]
-    if published and after.date() <= published <= by.date():
+    # "Results as of" narrows it to the day on which the page was published, or the day before.
+    if published and previous_read.date() <= published <= now.date():
         days = [day for day in days if published - ONE_DAY <= day <= published]
     if len(days) != 1 or _may_be_catching_up(days[0], count, sailed):
         return None
@@ -150,11 +189,16 @@ def _race_day(
 
 
 def _days_from(first: dt.date, last: dt.date) -> list[dt.date]:
+    """Return every day from `first` to `last`, both included."""
     return [first + ONE_DAY * number for number in range((last - first).days + 1)]
 
 
 def _may_be_catching_up(day: dt.date, count: int, sailed: Counter[dt.date]) -> bool:
-    """Whether there are more races than a day has ever had, after a week that brought none."""
+    """Return whether `count` new races may include an earlier week's, and so not all be `day`'s.
+
+    That is so when over a week has brought no results, and then more races appear than the course
+    has ever sailed in a day.
+    """
     earlier = [other for other in sailed if other < day]
     if not earlier:
         return False

@@ -22,38 +22,53 @@ from bot.text import Text, UserError
 from model.records import Actor
 from storage.follows import Feed, Follow
 
-LINK_SECONDS = 240
+LINK_SECONDS = 240  # for all of a link's requests together: an event may have 40 classes
 log = logging.getLogger(__name__)
 
 
 def digest(*content: object) -> str:
+    """Return a short hash of these values, to tell later whether they have changed."""
     return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
 
 def racing_digest(race: SourceRace) -> str:
-    """It stays the same when the race is renumbered, points move or a newcomer gets a DNC."""
+    """Return a hash of who sailed a race and how they finished, to know it again in a later read.
+
+    It stays the same when the race is renumbered, its points move or a newcomer gets a DNC in it.
+    """
     rows = (row for row in race.results if row.code != "DNC")
     return digest(sorted(repr((r.entrant.shown, r.code, r.place, r.seconds)) for r in rows))
 
 
 class Read:
-    """What a link holds for one course just now. Its races are copies, to be marked."""
+    """What one fetch of a link found for one course.
+
+    Its races are copies of the cached ones, so they may be dated and marked as incomplete.
+    """
 
     def __init__(self, course: str, feeds: list[Feed], source: Source, title: str) -> None:
-        """`course` is empty where the page names its own. Messages then use `title`."""
+        """Copy the races of `source`, which was fetched from these feeds.
+
+        `course` is empty where the page names its own courses. Messages then use the link's
+        `title`.
+        """
         self.course = course
         self.scope = course or title
         self.feeds = feeds
-        series = [replace(s, races=[replace(race) for race in s.races]) for s in source.series]
+        copies = [replace(s, races=[replace(race) for race in s.races]) for s in source.series]
         self.source = replace(
-            source, series=[each for each in series if each.races or each.race_days]
+            source, series=[series for series in copies if series.races or series.race_days]
         )
-        self.races = [race for each in series for race in each.races]
-        self.titles = sorted({each.title for each in series if each.races})
+        self.races = [race for series in copies for race in series.races]
+        self.titles = sorted({series.title for series in copies if series.races})
 
 
 async def read_link(context: Context, web: Web, follow: Follow) -> list[Read]:
-    """Fetch each feed, and note its failure. A course with a feed that failed has no read."""
+    """Fetch all of a link's feeds, and return a read for each course whose feeds all answered.
+
+    A failure is noted on its feed and not raised. Its course gets no read, since a race without one
+    of its classes would have the wrong places.
+    """
     sources: dict[str, Source] = {}
     failures: dict[str, Text] = {}
     cut_short = Text("follow.timeout", host=follow.site, seconds=LINK_SECONDS)
@@ -84,11 +99,13 @@ async def read_link(context: Context, web: Web, follow: Follow) -> list[Read]:
 
 
 def note_failure(feed: Feed, failure: Text | None) -> None:
+    """Count a failure among the feed's failures in a row, or reset the count if there is none."""
     feed.failures = feed.failures + 1 if failure else 0
     feed.failure = wording_of(failure) if failure else None
 
 
 def _joined(sources: Sequence[Source]) -> Source:
+    """Return several feeds' results as one source, with their latest date of publication."""
     published: list[dt.date] = [source.published for source in sources if source.published]
     return replace(
         sources[0],
@@ -99,7 +116,7 @@ def _joined(sources: Sequence[Source]) -> Source:
 
 
 def empty_draft(context: Context, follow: Follow) -> Draft:
-    """A draft with the answers that hold for every read of the link."""
+    """Return an import draft with no results, holding the answers already settled for the link."""
     settled = follow.settled
     answers = Answers(
         context.today,
@@ -113,6 +130,7 @@ def empty_draft(context: Context, follow: Follow) -> Draft:
 
 
 def draft_of(context: Context, follow: Follow, read: Read) -> Draft:
+    """Return the read as a draft to import, with its course and the link's settled answers."""
     draft = empty_draft(context, follow)
     draft.sources = [replace(read.source, series=[s for s in read.source.series if s.races])]
     if read.course and any(series.boat_class for series in read.source.series):

@@ -1,4 +1,4 @@
-"""Taking in one course's read: plan it, save what is not held, and note the rest as problems."""
+"""Taking in what a link holds for one course: save the races, and note problems with the rest."""
 
 import datetime as dt
 from collections import Counter, defaultdict
@@ -21,7 +21,8 @@ from storage import changes
 from storage.follows import CheckProgress, Follow, Problem
 from storage.notices import Particulars
 
-STILL_NEWS = dt.timedelta(days=14)
+STILL_NEWS = dt.timedelta(days=14)  # for so long an admin is asked to date a race that has no day
+# What to tell an admin of a race that is held back. The other reasons need no message here.
 _NOTICES: dict[HoldReason, str] = {
     "question": "notice.results_in_doubt",
     "future": "notice.future_date",
@@ -33,9 +34,13 @@ _NOTICES: dict[HoldReason, str] = {
 
 
 def note_read(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> bool:
-    """Date the read's races and mark those that must wait. True if it repeats the last read."""
+    """Prepare a fresh read for saving, and return whether it is the same as the previous read.
+
+    Its races are dated, and those that must wait are marked as incomplete. What was seen is noted
+    in `progress` and `follow`, for the next check. Nothing is written to the database.
+    """
     reached = courses.courses_reached(context.results, read.feeds, progress)
-    sailed = Counter(sheet.date for each in reached[:1] for sheet in each.all_races if sheet.date)
+    sailed = Counter(race.date for course in reached[:1] for race in course.all_races if race.date)
     dating.settle_reading(context, follow, read, progress)
     dating.note_calendar(context, follow, read, progress)
     dating.note_sightings(context, read, progress, sailed)
@@ -45,12 +50,14 @@ def note_read(context: Context, follow: Follow, read: Read, progress: CheckProgr
     if len(read.races) > progress.race_count or is_new_series:
         latest = max(days, default=read.source.published) or dt.date.min
         follow.quiet_days = 0
+        # Races that are there at the first read may be last year's, and then racing has not begun.
         follow.raced |= bool(progress.read_at) or abs(context.today - latest) <= dating.JUST_SAILED
     content = digest(read.source.series, _faults(read))
     problems = waiting.hold_half_entered(context, read)
     problems += waiting.hold_for_late_classes(context, read, progress)
     waiting.hold_thin_races(context, follow, read, reached)
-    since = {(each.message, *each.items): each.day for each in progress.waiting}
+    # An undated race's problem keeps the day on which it was first seen, or it would never be due.
+    since = {(old.message, *old.items): old.day for old in progress.waiting}
     for problem in problems:
         problem.day = since.get((problem.message, *problem.items), problem.day)
     confirmed = content == progress.digest
@@ -64,7 +71,11 @@ def note_read(context: Context, follow: Follow, read: Read, progress: CheckProgr
 
 
 async def take_in(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
-    """The same read is planned again only once an admin has done something, such as an undo."""
+    """Save the read's races that are beyond doubt, and list problems with the rest in `progress`.
+
+    A read that has been handled is skipped, unless an admin has since changed something, such as by
+    an undo.
+    """
     async with context.database.read() as sql:
         history = await changes.of_club(sql, context.club.id)
     admins_work = [change.revision for change in history if change.by_a_person or change.undone]
@@ -96,7 +107,11 @@ async def take_in(context: Context, follow: Follow, read: Read, progress: CheckP
 
 
 async def _plan(context: Context, follow: Follow, draft: Draft) -> Plan:
-    """An old answer about a boat is used only if it is asked for again, lest it undo a split."""
+    """Return the plan for saving the draft, helped by an admin's earlier answers about boats.
+
+    An old answer is used only if the same question comes up again. Otherwise "Zed is Bo" would join
+    two boats that an admin has since split.
+    """
     plan = await uploads.preview(context, draft)
     causes = (held.cause for held in plan.held if held.cause)
     asked = {name_key(str(cause.values.get("boat", ""))) for cause in causes}
@@ -110,7 +125,10 @@ async def _plan(context: Context, follow: Follow, draft: Draft) -> Plan:
 
 
 def _about_the_page(follow: Follow, read: Read, message: str, cause: Text) -> Problem:
-    """It is told once, however many races join the wait."""
+    """Return a problem that stops the whole read from being saved, such as an unknown course.
+
+    It names the link and no race, so it is not told again as more races arrive.
+    """
     items = [follow.title]
     return Problem(
         message=message, scope=read.scope, items=items, cause=wording_of(cause), marks=[]
@@ -118,24 +136,32 @@ def _about_the_page(follow: Follow, read: Read, message: str, cause: Text) -> Pr
 
 
 def _held(read: Read, plan: Plan) -> Iterator[Problem]:
+    """Yield a problem for each reason why the plan holds races back, naming those races."""
     titles = defaultdict(list)
     causes: dict[HoldReason, Text | None] = {}
     for race, reason, cause in plan.held:
         titles[reason].append(race.title)
         causes.setdefault(reason, cause)
-    for reason in (each for each in titles if each in _NOTICES):
+    for reason in titles:
+        if reason not in _NOTICES:
+            continue
         cause = causes[reason]
         yield Problem(
             message=_NOTICES[reason],
             scope=read.scope,
             items=list(dict.fromkeys(titles[reason])),
             cause=wording_of(cause) if cause else None,
+            # Loading the season settles the others. These two only the scorer can mend.
             marks=None if reason in ("future", "error") else [],
         )
 
 
 def _edits_kept(read: Read, progress: CheckProgress, plan: Plan) -> Iterator[Problem]:
-    """An admin who edits a race knows what the site said. Only the site's next word is news."""
+    """Yield a problem if the site has changed an edited race and still differs from the edit.
+
+    An admin who disqualifies a boat knows that the site has her finishing, so that alone is not
+    told. `progress` remembers the races that the site has changed since.
+    """
     progress.against_edits.update(sheet.id for sheet in plan.republished)
     sheets = [sheet for sheet in plan.edits_kept if sheet.id in progress.against_edits]
     progress.against_edits = {sheet.id for sheet in sheets}
@@ -144,12 +170,13 @@ def _edits_kept(read: Read, progress: CheckProgress, plan: Plan) -> Iterator[Pro
 
 
 def _faults(read: Read) -> list[tuple[str, str]]:
+    """Return the reason and the name for each part of the page that could not be read."""
     skipped = read.source.skipped
-    return [(each.reason, each.what) for each in skipped if each.reason in get_args(FaultReason)]
+    return [(part.reason, part.what) for part in skipped if part.reason in get_args(FaultReason)]
 
 
 def _unreadable(read: Read, progress: CheckProgress) -> Iterator[Problem]:
-    """Races that the reader has left out."""
+    """Yield a problem for each race that could not be read, unless an admin has accepted that."""
     for reason, what in _faults(read):
         if digest(what) not in progress.excused:
             yield Problem(
@@ -164,7 +191,10 @@ def _unreadable(read: Read, progress: CheckProgress) -> Iterator[Problem]:
 def _undated(
     context: Context, read: Read, progress: CheckProgress, plan: Plan
 ) -> Iterator[Problem]:
-    """New races whose day is not clear. They count, but get no post."""
+    """Yield a problem that names the newly appeared races for which no race day was found.
+
+    They are saved and count, but get no post until an admin dates them.
+    """
     undated = {c.after.id for c in plan.races if not c.after.date and not c.after.race.void}
     labels = {listing.label for listing in plan.listings if listing.race_id in undated}
     titles = [
@@ -180,13 +210,17 @@ def _undated(
 def _vanished(
     context: Context, read: Read, progress: CheckProgress, plan: Plan
 ) -> Iterator[Problem]:
-    """Stored races that the site no longer lists, unless a later series has taken their page."""
+    """Yield a problem that names the stored races that this link brought and no longer lists.
+
+    A scorer may have deleted an abandoned race. Nothing has vanished if the next series or season
+    has taken over the page, or if an admin has voided the race or said that it stands.
+    """
     listed = {(listing.publication_id, listing.race_id) for listing in plan.listings}
-    if listed and len(read.feeds) == 1:
+    if listed and len(read.feeds) == 1:  # the series that had this page before is forgotten
         progress.publication_ids.clear()
     progress.publication_ids.update(publication_id for publication_id, _ in listed)
-    if _faults(read) or len(plan.listings) < len(read.races):  # one of those may be it
-        return
+    if _faults(read) or len(plan.listings) < len(read.races):
+        return  # a race that seems gone may only be unreadable or held back
     first_season = min((listing.season for listing in plan.listings), default=0)
     gone = {
         race.id: f"{race.label} {race.date or ''}".strip()
@@ -202,7 +236,10 @@ def _vanished(
 
 
 async def _tell_of_duplicates(context: Context, read: Read, plan: Plan) -> None:
-    """A boat is new only once, so each pair is told only once."""
+    """Tell an admin of new boats that look like known ones, such as `Dunlinn ≈ Dunlin`.
+
+    A boat is new only once, so each pair is told only once.
+    """
     pairs = [f"{q.subject} ≈ {q.choices[0].value}" for q in plan.answerable_at_once("duplicates")]
     if pairs and plan.records:
         particulars = Particulars(scope=read.scope, items=pairs, cause=None)

@@ -1,4 +1,4 @@
-"""What an admin should know about a followed link by now."""
+"""What an admin should be told about a followed link, such as late results or failed fetches."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -11,16 +11,18 @@ from bot.service.programme.state import programme
 from bot.service.results.club import CourseResults
 from storage.follows import CheckProgress, Feed, Follow, Problem
 
-FAILURES_BEFORE_TELLING = 5
+FAILURES_BEFORE_TELLING = 5  # in a row. A site that is down for an hour is not worth a message
 WEEK = dt.timedelta(days=7)
 GIVEN_UP = dt.timedelta(days=14)  # by when a race day with no results was evidently none
-REMINDER_DAYS = range(365 - 14, 365 + 45)  # after the first race of the latest season
+# When to ask for the new season's link, in days after the latest season's first race: from two
+# weeks before its anniversary.
+REMINDER_DAYS = range(365 - 14, 365 + 45)
 
 
 class Part(NamedTuple):
-    """One course's part of a link."""
+    """One course's share of a followed link: its feeds, its race days and its checks so far."""
 
-    scope: str
+    scope: str  # what messages call it: the course, or else the link's title
     feeds: list[Feed]
     progress: CheckProgress
     course_days: set[dt.date]  # with a stored race, wherever that came from
@@ -29,28 +31,36 @@ class Part(NamedTuple):
 
     @property
     def missing_days(self) -> list[dt.date]:
-        """Race days by the site's calendar, or else the same weekday again, with nothing yet."""
+        """Return the days, past or to come, for which results are expected and none have appeared.
+
+        They are the days in the site's calendar. Without a calendar, a race is expected a week
+        after each race day, until the series is over. A day is dropped once the site has a race on
+        it, or later results have come.
+        """
         progress = self.progress
         weekly = (
             [] if progress.has_calendar or self.is_over else [day + WEEK for day in self.race_days]
         )
-        latest = max(self.course_days, default=dt.date.min)
-        seen = (each.seen_at.date() for each in progress.sightings.values() if each.seen_at)
-        appeared = max(seen, default=dt.date.min)
+        last_race_day = max(self.course_days, default=dt.date.min)
+        seen = (
+            sighting.seen_at.date() for sighting in progress.sightings.values() if sighting.seen_at
+        )
+        last_appeared = max(seen, default=dt.date.min)
         return sorted(
             day
             for day in {*progress.scheduled, *weekly}
-            if day > max(latest, appeared) and day not in progress.listed_days
+            if day > max(last_race_day, last_appeared) and day not in progress.listed_days
         )
 
 
 def parts_of(context: Context, follow: Follow) -> list[Part]:
+    """Return the link divided by course, with the days on which each course has raced."""
     results = context.results
     parts = []
     for name, feeds in courses.feeds_by_course(results, follow).items():
         progress = courses.progress_of(follow, feeds)
         reached = courses.courses_reached(results, feeds, progress)
-        course_days = {sheet.date for each in reached for sheet in each.all_races if sheet.date}
+        course_days = {sheet.date for course in reached for sheet in course.all_races if sheet.date}
         stored = filter(None, map(results.races.get, progress.race_ids))
         own_days = {race.date for race in stored if race.date}
         race_days = own_days or course_days
@@ -74,12 +84,15 @@ def _series_are_over(
 
 
 def is_over(context: Context, follow: Follow) -> bool:
-    """Return whether the link's series are all over, so that only a protest can change it."""
+    """Return whether all the series that the link has brought races to have ended.
+
+    Only a protest can then change its page.
+    """
     return all(part.is_over for part in parts_of(context, follow))
 
 
 def awaits(context: Context, follow: Follow, day: dt.date) -> bool:
-    """Whether that race day's results are missing or incomplete."""
+    """Return whether the link's results for that race day are missing or incomplete."""
     return any(
         day in part.missing_days or any(problem.day == day for problem in part.progress.waiting)
         for part in parts_of(context, follow)
@@ -87,6 +100,11 @@ def awaits(context: Context, follow: Follow, day: dt.date) -> bool:
 
 
 def problems_of(context: Context, follow: Follow) -> list[Problem]:
+    """Return all that an admin should be told about the link by now.
+
+    That is: results that are late, feeds that keep failing, races that are still incomplete at noon
+    on the day after, and races that a check could not save.
+    """
     problems = []
     for part in parts_of(context, follow):
         late = [day for day in part.missing_days if _is_late(context, follow, day)]
@@ -97,8 +115,10 @@ def problems_of(context: Context, follow: Follow) -> list[Problem]:
         if lacking:
             missing = Problem(message="notice.results_missing", scope=part.scope, items=lacking)
             problems.append(missing)
-        enough = 1 if len(lacking) < len(late) else FAILURES_BEFORE_TELLING
-        problems += [_failing(follow, feed) for feed in part.feeds if feed.failures >= enough]
+        # If results are late because the site cannot be reached, one failure is worth telling.
+        failures_to_tell = 1 if len(lacking) < len(late) else FAILURES_BEFORE_TELLING
+        failing = (feed for feed in part.feeds if feed.failures >= failures_to_tell)
+        problems += [_failing(follow, feed) for feed in failing]
         for waiting in part.progress.waiting:
             if waiting.day and context.noon_after(waiting.day) <= context.now:
                 problems.append(waiting)
@@ -107,16 +127,22 @@ def problems_of(context: Context, follow: Follow) -> list[Problem]:
 
 
 def _failing(follow: Follow, feed: Feed) -> Problem:
+    """Return the problem that says that a feed cannot be fetched, and why."""
     message = "notice.follow_failing"
     return Problem(message=message, scope=follow.site, items=[feed.name], cause=feed.failure)
 
 
 def _is_late(context: Context, follow: Follow, day: dt.date) -> bool:
+    """Return whether a race day's results are overdue: from noon the next day, for two weeks.
+
+    Results that were due before the club followed the link are never late.
+    """
     due = context.noon_after(day)
     return follow.started_at < due <= context.now < due + GIVEN_UP
 
 
 def new_season_is_near(context: Context) -> bool:
+    """Return whether about a year has passed since the first race of the club's latest season."""
     latest = context.results.seasons[-1:]
     races = context.results.races.values()
     first = min((race.date for race in races if race.date and race.season in latest), default=None)

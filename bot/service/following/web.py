@@ -15,7 +15,7 @@ from yarl import URL
 from bot.readers.source import check_size
 from bot.text import UserError
 
-FURTHER_HOSTS = "FLEETODDS_FOLLOW_HOSTS"
+FURTHER_HOSTS = "FLEETODDS_FOLLOW_HOSTS"  # the environment variable that allows a club's own site
 MAX_REDIRECTS = 3
 _REDIRECTS = (301, 302, 303, 307, 308)
 
@@ -29,12 +29,18 @@ class Fetched(NamedTuple):
 
 
 def further_hosts() -> list[str]:
-    """The hosts that the operator allows. Nothing in Discord or in the database can add one."""
+    """Return the hosts that the operator allows besides the known results sites.
+
+    They come from the environment, so nothing in Discord or in the database can add one.
+    """
     return os.environ.get(FURTHER_HOSTS, "").lower().replace(",", " ").split()
 
 
 def as_url(link: str) -> URL:
-    """Parse a pasted link. One with no scheme, or with `http`, stands for its HTTPS form."""
+    """Return a pasted link as an HTTPS URL. Refuse one with no domain, a login or an unusual port.
+
+    People leave out `https://`, write `http://`, or put a link in `<>` to stop Discord's preview.
+    """
     bare = re.sub(r"^https?://", "", link.strip().strip("<>"), flags=re.IGNORECASE)
     try:
         url = URL(f"https://{bare}")
@@ -46,6 +52,7 @@ def as_url(link: str) -> URL:
 
 
 def may_fetch(url: URL, hosts: Collection[str]) -> bool:
+    """Return whether a URL is HTTPS on port 443, holds no login, and is on one of these hosts."""
     plain = url.scheme == "https" and url.port == 443 and "@" not in url.raw_authority
     return plain and url.raw_host in hosts
 
@@ -54,11 +61,12 @@ class Web:
     """An HTTPS client with limits on hosts, redirects, size and time."""
 
     def __init__(self, stand_in: str | None = None, timeout_seconds: float = 30) -> None:
-        """Both are for tests, whose `stand_in` gets every request that passes the checks."""
+        """Make a client. Tests give `stand_in`, a local server that gets every allowed request."""
         self._stand_in = stand_in
         self._timeout_seconds = timeout_seconds
 
     async def get(self, url: URL, hosts: Collection[str]) -> Fetched:
+        """Fetch a page, following redirects only within `hosts`. Any failure raises `UserError`."""
         host = url.raw_host or ""
         try:
             async with asyncio.timeout(self._timeout_seconds), aiohttp.ClientSession() as session:
@@ -71,6 +79,7 @@ class Web:
     async def _after_redirects(
         self, session: aiohttp.ClientSession, url: URL, hosts: Collection[str]
     ) -> Fetched:
+        """Request the URL and each redirect, checking every host, and return the final page."""
         host = url.raw_host or ""
         for _ in range(MAX_REDIRECTS + 1):
             if not may_fetch(url, hosts):
@@ -87,6 +96,7 @@ class Web:
 
 
 def _explained(status: int, host: str) -> UserError:
+    """Return the error to show for an HTTP status: page gone, passing trouble or refusal."""
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
         return UserError("follow.not_found", host=host)
     is_passing = status >= 500 or status in (
@@ -99,11 +109,15 @@ def _explained(status: int, host: str) -> UserError:
 
 @cache
 def _user_agent() -> str:
-    """The bot's name, in the only form that some of HalSail's servers are reported to accept."""
+    """Return the User-Agent header that names the bot.
+
+    Some of HalSail's servers are reported to refuse any form but `Mozilla/5.0 (name)`.
+    """
     return f"Mozilla/5.0 (fleetodds/{version('fleetodds')}; a sailing club's Discord bot)"
 
 
 async def _limited_body(answer: aiohttp.ClientResponse) -> bytes:
+    """Download and return a response's body. Refuse it once it passes an upload's size limit."""
     body = bytearray()
     async for chunk in answer.content.iter_chunked(65536):
         body += chunk

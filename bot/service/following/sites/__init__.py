@@ -11,6 +11,7 @@ from bot.text import UserError
 
 
 def site_of(context: Context, web: Web, url: URL) -> Site:
+    """Return the handler for the results site that a URL is on. Refuse any other host."""
     host = url.raw_host or ""
     if host in manage2sail.HOSTS:
         return manage2sail.Manage2Sail(Fetcher(context, web, manage2sail.HOSTS))

@@ -40,10 +40,15 @@ class Fetcher:
         self._hosts = hosts
 
     async def get(self, link: str) -> Fetched:
+        """Download a page from this site, as it is now."""
         return await self._web.get(URL(link), self._hosts)
 
     async def read(self, page: Fetched, reader: Callable[..., T], *given: object) -> T:
-        """Return `reader(bytes, *given, charset=...)`, with the charset that the server stated."""
+        """Parse a downloaded page with `reader`, in a worker process, and return what it gives.
+
+        The call is `reader(bytes, *given, charset=...)`, with the charset that the server stated.
+        The answer is cached, so an unchanged page is parsed only once.
+        """
         key = reader, hashlib.sha256(page.body).digest(), page.charset, repr(given)
         if key in _readings:
             known: T = _readings[key].answer
@@ -55,7 +60,10 @@ class Fetcher:
         return answer
 
     async def results(self, link: str) -> Source:
-        """Read a link like an upload, except that a page with no table has no races yet."""
+        """Download a page and return its results, read as an upload would be.
+
+        A page with no table, as before the first race, gives a source with no series and no error.
+        """
         page = await self.get(link)
         if _is_page_without_table(page.body):
             return Source([], is_page=True)
@@ -65,5 +73,6 @@ class Fetcher:
 
 
 def _is_page_without_table(body: bytes) -> bool:
+    """Return whether these bytes are empty, or are a web page with no table in it."""
     start = body.lstrip(b"\xef\xbb\xbf \t\r\n")[:1]  # after any byte order mark
     return start in (b"<", b"") and b"<table" not in body.lower()

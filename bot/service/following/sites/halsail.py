@@ -27,6 +27,7 @@ class HalSail:
         self._fetcher = fetcher
 
     def link(self, url: URL) -> str:
+        """Return the standard form of a series, club, class or event link. Refuse any other."""
         if series := _SERIES_PATH.fullmatch(url.path):
             return _link_to(series[1])
         if forwarding := _FORWARDING_PATH.fullmatch(url.path):
@@ -34,7 +35,10 @@ class HalSail:
         raise UserError("follow.bad_link")
 
     async def options(self, link: str) -> list[Option]:
-        """The club's series. The linked one comes first, and it alone is suggested."""
+        """Return an option for each of the club's series, the linked one first.
+
+        Only that one is suggested.
+        """
         linked_id = await self._series_id(link)
         listed = await self._fetcher.read(await self._fetcher.get(_link_to(linked_id)), read_shell)
         linked = next((series for series in listed if series.id == linked_id), None)
@@ -43,10 +47,15 @@ class HalSail:
         return [_option(series, series is linked) for series in (linked, *others)]
 
     async def reader(self, link: str) -> Reader:
+        """Return a function that fetches the results of a feed's series."""
         return lambda feed: self._read(feed.address)
 
     async def _series_id(self, link: str) -> str:
-        """The series that a link leads to: at once, by a redirect, or by its page's script."""
+        """Return the id of the series that a link leads to.
+
+        A series' link holds it. A club's, class's or event's page forwards to a series, by a
+        redirect or by a script.
+        """
         if series := _SERIES_PATH.fullmatch(URL(link).path):
             return series[1]
         page = await self._fetcher.get(link)
@@ -55,20 +64,24 @@ class HalSail:
         return await self._fetcher.read(page, read_opening_series)
 
     async def _unlisted(self, series_id: str) -> ListedSeries:
+        """Return the fleet and name of a series that the club's menus omit, from its results."""
         source = await self._read(series_id)
         if not source.series:
             raise UserError("follow.no_series")
         return ListedSeries(series_id, source.series[0].fleet, source.series[0].title)
 
     async def _read(self, series_id: str) -> Source:
+        """Fetch and return a series' results, which HalSail serves apart from its public page."""
         return await self._fetcher.results(f"https://{HOSTS[0]}/Result/_Boat/{series_id}")
 
 
 def _link_to(series_id: str) -> str:
+    """Return the address of a series' public page."""
     return f"https://{HOSTS[0]}/Result/Public/{series_id}"
 
 
 def _option(series: ListedSeries, suggested: bool) -> Option:
+    """Return a series as an option to follow, with its fleet's name as the suggested course."""
     title = ", ".join(filter(None, (series.fleet, series.name)))[:MAX_NAME_LENGTH] or series.id
     fleet = series.fleet[:MAX_NAME_LENGTH]
     feed = Feed(address=series.id, name=title, course=fleet)

@@ -21,20 +21,25 @@ class Page:
         self._fetcher = fetcher
 
     def link(self, url: URL) -> str:
+        """Return the page's address without any `#fragment`."""
         return str(url.with_fragment(None))
 
     async def options(self, link: str) -> list[Option]:
+        """Fetch the page, and return it as the only thing to follow."""
         return [self._option(link, await self._results(link))]
 
     def _option(self, link: str, source: Source) -> Option:
+        """Return the page as an option, named by its first series, its file or else its site."""
         titles = (series.title for series in source.series if series.title)
         title = (tidy(next(titles, URL(link).name)) or self.name)[:MAX_NAME_LENGTH]
         return Option(link=link, title=title, feed=Feed(address=link, name=title))
 
     async def reader(self, link: str) -> Reader:
+        """Return a function that fetches the page's results. A page has only one feed."""
         return lambda feed: self._results(link)
 
     async def _results(self, link: str) -> Source:
+        """Fetch the page and return its results."""
         return await self._fetcher.results(link)
 
 
@@ -42,7 +47,11 @@ class _SailwaveLayout(Page):
     """A page on a site that publishes only in Sailwave's layout."""
 
     async def _results(self, link: str) -> Source:
-        """The page's results. Those are always recognised, so any other table lists entries."""
+        """Fetch the page and return its results, or an empty source if its table is not of results.
+
+        Sailwave's results are always recognised, so such a table is the entry list that clubs
+        publish before the first race.
+        """
         try:
             return await super()._results(link)
         except UserError as error:
@@ -55,15 +64,18 @@ class Sailwave(_SailwaveLayout):
     """A page on sailwave.com."""
 
     def link(self, url: URL) -> str:
+        """Return the standard form of a link to a results page. Refuse a folder or the like."""
         _require_sailwave_page(url)
         return str(url.with_host(SAILWAVE_HOSTS[0]).with_query(None).with_fragment(None))
 
     async def reader(self, link: str) -> Reader:
+        """Return a function that fetches the page's results. Refuse a link to a folder."""
         _require_sailwave_page(URL(link))  # so that whoever already follows a folder is told
         return await super().reader(link)
 
 
 def _require_sailwave_page(url: URL) -> None:
+    """Refuse a URL unless it is a page or PDF under `/results/`. A folder only lists files."""
     if not url.path.lower().startswith("/results/"):
         raise UserError("follow.bad_link")
     if url.suffix.lower() not in (".htm", ".html", ".pdf"):
@@ -74,12 +86,17 @@ class SailScoring(_SailwaveLayout):
     """A page on Sail Scoring, under `/p/{club}/`."""
 
     def link(self, url: URL) -> str:
+        """Return the standard form of a link to a published page. Refuse one outside `/p/`."""
         if not url.path.startswith("/p/"):
             raise UserError("follow.bad_link")
         return str(url.with_path(url.path.rstrip("/")))
 
     async def options(self, link: str) -> list[Option]:
-        """Refuse a page with no results: no link shows whether it is only a list of pages."""
+        """Fetch the page, and return it as the only thing to follow. Refuse one with no results.
+
+        It may be only a list of the club's pages, which never gets races, and its address does not
+        show whether it is.
+        """
         source = await self._results(link)
         if not source.series:
             raise UserError("follow.sail_scoring_index")

@@ -28,10 +28,13 @@ class Site(Protocol):
     name: str
 
     def link(self, url: URL) -> str:
-        """The link in its plainest form. One that leads to no results is refused."""
+        """Return a URL in the site's standard form. Refuse one that cannot lead to results."""
 
     async def options(self, link: str) -> list[Option]:
-        """What could be followed from the link. There is at least one."""
+        """Fetch and return what can be followed from the link: one or more classes or series."""
 
     async def reader(self, link: str) -> Reader:
-        """A reader for one check. A feed with no results yet gives a source with no series."""
+        """Return a function that fetches a feed's results, for use during one check of the link.
+
+        A feed with no results yet gives a source with no series.
+        """
