@@ -27,6 +27,7 @@ MIN_DAYS_FOR_PROOF = 5  # a bootstrap over fewer race days is too narrow to trus
 ENOUGH_EARLIER_RESULTS = 3600  # on one course: more than most clubs have in all
 ENOUGH_WINNERS = 150  # in all courses: for a quick score, a large club's latest races will do
 EVEN_LOG_LOSS = 0.68  # a coin scores 0.693
+EVEN_SHARE = 0.55  # of matchups won by the favourite, where a coin gets half
 LAST_SEASON_BEHIND_DEFAULTS = {"season": 2025, "form": 2026}
 
 SCORES = ["brier", "log_loss", "baseline_brier", "baseline_log_loss"]
@@ -90,12 +91,14 @@ class Evaluation:
 
     def _course_score(self, course: str) -> CourseScore:
         races = [(race, scored) for race, scored in self.races if race.course.name == course]
+        matchups = sum(len(scored.forecast) for _, scored in races)
+        favourite_ahead = sum(int((scored.forecast > 0.5).sum()) for _, scored in races)
         return CourseScore(
             course,
-            matchups=sum(len(scored.forecast) for _, scored in races),
-            favourite_ahead=sum(int((scored.forecast > 0.5).sum()) for _, scored in races),
+            matchups,
+            favourite_ahead,
             has_enough_races=len({race.date or race.id for race, _ in races}) >= MIN_DAYS_FOR_PROOF,
-            is_too_even=course in self.even_courses,
+            is_too_even=course in self.even_courses or favourite_ahead < EVEN_SHARE * matchups,
         )
 
     def pairs(self, baseline: bool = False) -> Floats:

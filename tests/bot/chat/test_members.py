@@ -121,6 +121,15 @@ async def test_accuracy_says_when_a_fleet_is_too_even_and_nothing_is_proven(serv
     assert "Bay: This fleet is too even to forecast." in await server.ask("accuracy")
 
 
+async def test_a_favourite_that_is_ahead_only_half_the_time_is_no_forecast(server, data):
+    # This fleet's log loss is just under the line, yet its favourite was ahead in 52 of 100.
+    pages = sorted((data / "howth").glob("*pup*.htm"))
+    await server.club.load(*pages, fleet_is="Puppeteer Scatch Fleet=Puppeteer Scratch Fleet")
+    reply = await server.ask("accuracy")
+    assert "Puppeteer HPH Fleet: This fleet is too even to forecast." in reply
+    assert "Puppeteer Scratch Fleet: The favourite was ahead in" in reply
+
+
 async def test_accuracy_opens_with_a_verdict_for_each_course(server):
     # Odds start with the fourth race. Of the 15 matchups since, C beating B is the one upset.
     await server.club.load(
