@@ -30,7 +30,7 @@ async def test_three_menus_and_then_never_again(chat, server):
     assert len(menus_of(message)) == 3
     assert "Save" not in labels_of(message)
     message = await choose(server, message, "day of the race", "Päivä")
-    message = await choose(server, message, "who the boat", "Vene")
+    message = await choose(server, message, "name of the boat", "Vene")
     await chat.restart()
     message = await choose(server, message, "place or", "Sija is the place")
     assert "1. Haahka" in text_of(message)
@@ -51,7 +51,7 @@ async def test_a_file_of_30_columns(server):
     # The boat may be any column but the date and the time.
     assert [len(menu["options"]) for menu in menus_of(message)] == [25, 3, 2, 2]
     assert "@everyone" not in text_of(message)
-    message = await choose(server, message, "who the boat", "Vene")
+    message = await choose(server, message, "name of the boat", "Vene")
     message = await choose(server, message, "place or", "Tasoitettu aika is the corrected time")
     message = await choose(server, message, "day of the race", "Päivä")
     await server.press(message, "Save")

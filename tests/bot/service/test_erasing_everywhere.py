@@ -226,7 +226,7 @@ async def test_the_menu_changes_the_ticks_and_the_reply_names_what_is_left(servi
         assert "☑ 2. Bay: Vera Stome\n☐ 3." in text_of(asked)
         reply = text_of(await server.press(asked, ERASE))
         assert "left as they were:\nBay: Vera Stones\n" in reply
-        assert "also in Vera Stone Cup" in reply
+        assert "also part of Vera Stone Cup" in reply
         assert await server.club.orders() == ["Boat 1 Boat 2 Vera Stones"]
         assert not is_stored("Stome", tmp_path)
 

@@ -50,7 +50,7 @@ async def test_the_reply_shows_both_scorings(club):
     await club.load(both())
     edited = await club.edit("R1", "Auk", "IRC", code="RET")
     reply = edited_card(ENGLISH, edited, Wanted("Auk", "RET")).as_text()
-    assert "corrected too in HPH" in reply
+    assert "it is the same start: HPH" in reply
     assert reply.count("RET") == 2
 
 
