@@ -1,4 +1,10 @@
-"""The series that a course has in a season: those that are stored, and those that follow."""
+"""The series that a course has in a season, each with its races.
+
+1. A series for each title that the club has published, such as "Spring Series".
+2. The course's own series, of the races that have no title, such as pasted ones. Where classes are
+   published one by one, as on Manage2Sail, it is also their combined table.
+3. A series for each class: as published, or else made from the classes that the results name.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -13,22 +19,29 @@ from bot.workers.once import kept, once
 from model.records import Series, SeriesRace, SeriesRules
 
 T = TypeVar("T")
-SEASONS_KEPT = 200
+SEASONS_KEPT = 200  # in a course's cache: more than any club has, so none is put together twice
 
 
 @dataclass(eq=False)
 class CourseSeries:
-    """Races that are scored together. `record` need not be stored."""
+    """Races of one course that are scored together.
+
+    `record` holds its name and rules. For a class that is only named in the results, it is made
+    here and not stored.
+    """
 
     catalogue: "Catalogue"
     record: Series
     races: Sequence[RaceSheet]  # that count, in sailing order
-    members: Mapping[str, SeriesRace]  # by race. A race with none is scored from its results
+    members: Mapping[
+        str, SeriesRace
+    ]  # what it published of each race, by id. A pasted race has none
     is_own: bool = False  # the course's own: its combined classes, and races in no other series
     whole: "CourseSeries | None" = None  # for a class, the series of all the classes
     classes: list["CourseSeries"] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        """Start with an empty cache for `kept`."""
         self.forget_kept()
 
     def forget_kept(self) -> None:
@@ -36,36 +49,49 @@ class CourseSeries:
         self._kept = kept(call, 64)
 
     def kept(self, work: Callable[..., T], *given: Hashable) -> T:
-        """`work(self, *given)`, which is kept for as long as the results stand."""
+        """Return `work(self, *given)`, cached until the club's results change."""
         return self._kept(work, self, *given)
 
     @property
     def course(self) -> CourseResults:
+        """Return the course that the series is sailed on, with all its results."""
         return self.catalogue.course
 
     @property
     def id(self) -> str:
+        """Return the series' id."""
         return self.record.id
 
     @property
     def season(self) -> int:
+        """Return the season of the series' first race."""
         return self.record.season
 
     @property
     def name(self) -> str:
-        """A series with no name goes by its course's."""
+        """Return the name to show. A series with no name of its own goes by its course's.
+
+        If one of its classes has that name too, the season is added to tell them apart.
+        """
         if self.record.name:
             return self.record.name
-        if any(name_key(each.name) == name_key(self.course.name) for each in self.classes):
+        if any(
+            name_key(boat_class.name) == name_key(self.course.name) for boat_class in self.classes
+        ):
             return f"{self.course.name[: MAX_NAME_LENGTH - 5]} {self.season}"
         return self.course.name
 
     @property
     def is_stored(self) -> bool:
+        """Return whether the series is among the course's stored ones, and not made up here."""
         return self.id in self.course.series
 
     def holds(self, race: RaceSheet) -> bool:
-        """Return whether a race is one of the series' own, even if it is void."""
+        """Return whether a race belongs to the series, even if it is void.
+
+        A race that was published in no series, such as a pasted one, belongs to the course's own
+        series for its season, or to the course's only class.
+        """
         if any(race.id in series.members for series in (self, *self.classes)):
             return True
         takes_loose_races = self.is_own or bool(self.record.boat_class and not self.whole)
@@ -73,7 +99,7 @@ class CourseSeries:
         return takes_loose_races and is_loose
 
     def label(self, race: RaceSheet) -> str:
-        """A race may have another number in each series."""
+        """Return the race's label in this series: one race may be R3 of a cup and R7 overall."""
         member = self.members.get(race.id)
         return (member.label if member else "") or race.label
 
@@ -110,47 +136,56 @@ class Catalogue:
 
     @once
     def position(self) -> dict[str, int]:
-        """By race: how many of the course's races had been sailed once it was."""
+        """Return each race's number in the course's sailing order, from 1 through all seasons.
+
+        It is keyed by the race's id. Void races are left out.
+        """
         return {race.id: sailed for sailed, race in enumerate(self.course.races, start=1)}
 
     def starting_in(self, season: int) -> list[CourseSeries]:
+        """Return the series, classes included, whose first race was in this season."""
         return self._seasons(season)
 
     def sailed_in(self, season: int) -> list[CourseSeries]:
-        """With any that began the season before."""
+        """Return the series that start in this season, after any that run on from the last."""
         carried_over = [
-            each for each in self.starting_in(season - 1) if each.races[-1].season >= season
+            series for series in self.starting_in(season - 1) if series.races[-1].season >= season
         ]
         return carried_over + self.starting_in(season)
 
     def _put_together(self, season: int) -> list[CourseSeries]:
-        stored = [self._as_stored(each) for each in self.course.series.values() if not each.is_own]
-        stored = [each for each in stored if each.races and each.races[0].season == season]
-        stored.sort(key=lambda each: each.record.name)
-        classes = [each for each in stored if each.record.boat_class]
-        named = [each for each in stored if not each.record.boat_class]
+        """Build the series that start in this season, each followed by its classes."""
+        records = (record for record in self.course.series.values() if not record.is_own)
+        stored = [self._as_stored(record) for record in records]
+        stored = [series for series in stored if series.races and series.races[0].season == season]
+        stored.sort(key=lambda series: series.record.name)
+        classes = [series for series in stored if series.record.boat_class]
+        named = [series for series in stored if not series.record.boat_class]
         own = self._own(season, classes)
+        # A class that has the course to itself needs no combined table, and takes pasted races.
         if len(classes) == 1 and _has_every_finisher(classes[0]):
             classes[0].races = self._in_order([*classes[0].races, *own.races])
             return [*classes, *named]
-        for each in classes:
-            each.whole = own
+        for series in classes:
+            series.whole = own
         own.classes = classes
         wholes = [own, *named] if own.races else named
         if not classes:
             for whole in wholes:
                 whole.classes = _class_tables(whole)
-        return [each for whole in wholes for each in (whole, *whole.classes)]
+        return [series for whole in wholes for series in (whole, *whole.classes)]
 
     def _as_stored(self, record: Series) -> CourseSeries:
+        """Return a stored series with its races that count, in sailing order."""
         members = self.course.members[record.id]
         counted = sorted(self.position[race] for race in members if race in self.position)
         return CourseSeries(self, record, [self.course.races[at - 1] for at in counted], members)
 
     def _own(self, season: int, classes: Sequence[CourseSeries]) -> CourseSeries:
+        """Return the course's own series for a season: its classes' races and the untitled ones."""
         own = self.course.own_series(season)
         members = self.course.members.get(own.id, {})
-        of_classes = {race for each in classes for race in each.members}
+        of_classes = {race for series in classes for race in series.members}
         races = [
             race
             for race in self.course.races
@@ -161,14 +196,20 @@ class Catalogue:
         return CourseSeries(self, own, races, members, is_own=True)
 
     def _in_order(self, races: Sequence[RaceSheet]) -> list[RaceSheet]:
+        """Return these races in sailing order, each only once."""
         return sorted(set(races), key=lambda race: self.position[race.id])
 
 
 def catalogue_of(club: ClubResults, course: CourseResults) -> Catalogue:
+    """Return the catalogue of a course's series, cached until the club's results change."""
     return club.worked_out(Catalogue, course)
 
 
 def _has_every_finisher(series: CourseSeries) -> bool:
+    """Return whether the series lists every boat that finished each of its races.
+
+    A class's series does not if another class shared its starts.
+    """
     boat_of = series.course.boat_of
     return all(
         race.places.keys() <= {boat_of[entry].name for entry in series.members[race.id].scores}
@@ -177,7 +218,10 @@ def _has_every_finisher(series: CourseSeries) -> bool:
 
 
 def _class_tables(whole: CourseSeries) -> list[CourseSeries]:
-    """For results that name two or more classes, and have no series for each."""
+    """Return a series for each class that the results of `whole` name, if there are several.
+
+    This is for a file with a `Class` column, which has no published series for each class.
+    """
     names: dict[str, str] = {}
     races: dict[str, list[RaceSheet]] = defaultdict(list)
     if not whole.latest_classes:
@@ -203,6 +247,10 @@ def _class_tables(whole: CourseSeries) -> list[CourseSeries]:
 
 
 def _class_record(whole: CourseSeries, boat_class: str) -> Series:
+    """Return a made-up record for one class of a series, named like "Spring Series, Big".
+
+    It has no published table and no rules of its own, and so takes the whole series' rules.
+    """
     record = whole.record
     name = f"{record.name[: MAX_NAME_LENGTH // 2]}, {boat_class}" if record.name else boat_class
     return replace(

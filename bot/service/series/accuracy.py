@@ -13,13 +13,14 @@ from bot.service.series.titles import Simulation
 from bot.service.series.verdict import certain_at_the_end
 from model.series import PastForecast, TitleScores, score_title_forecasts
 
-SCORES_AT_ALL_DAYS = 50_000  # in the tables of the days that are scored
-SCORES_DRAWN = 12_000_000
-FEWEST_DAYS = 2  # of each series
+# Limits on the work, so that a large club's answer is quick. A score is one boat's in one race.
+SCORES_AT_ALL_DAYS = 50_000  # in the tables of all the days that are judged
+SCORES_DRAWN = 12_000_000  # in all their simulated endings
+FEWEST_DAYS = 2  # that are judged of each series, however large the club
 
 
 class TitleAccuracy(NamedTuple):
-    """The scores, and how many series they come from."""
+    """How well title chances foretold the champions, and from how many series that is judged."""
 
     series: int
     scores: TitleScores
@@ -28,7 +29,11 @@ class TitleAccuracy(NamedTuple):
 def title_accuracy(
     context: Context, seasons: Sequence[int], course: str | None = None
 ) -> TitleAccuracy | None:
-    """Each forecast is from that day's results and rules. A large club's days are sampled."""
+    """Return how well the title chances foretold the champions of these seasons' ended series.
+
+    Each race day's chances are worked out again from the results and rules known that day. In a
+    large club only a sample of days is. Return None if there is nothing to judge.
+    """
     ended = list(_ended(context, seasons, course))
     if not ended:
         return None
@@ -50,7 +55,11 @@ def title_accuracy(
 
 
 def _ended(context: Context, seasons: Sequence[int], typed: str | None) -> Iterator[Standings]:
-    """The series whose winner is known: unknown discards may leave it open."""
+    """Yield the final standings of each series that has ended with a known champion.
+
+    `typed` limits them to one course. Series that cannot be simulated are left out, and so are
+    those whose winner depends on unknown discards.
+    """
     for course in courses_of(context, typed):
         for season in seasons:
             for series in catalogue_of(context.results, course).starting_in(season):

@@ -1,4 +1,4 @@
-"""The `series` option, with `course`, `season` and `date`: which series a question is about."""
+"""Finding the series that someone means by the options `series`, `course`, `season` and `date`."""
 
 import datetime as dt
 from collections import defaultdict
@@ -18,7 +18,7 @@ from bot.text import UserError
 
 
 class Asked(NamedTuple):
-    """A series, with the moment at which it was asked for."""
+    """A series that someone asked for: its standings, and the moment that they are for."""
 
     standings: Standings
     moment: Moment
@@ -26,16 +26,18 @@ class Asked(NamedTuple):
 
     @property
     def series(self) -> CourseSeries:
+        """Return the series that the standings are of."""
         return self.standings.series
 
 
 def fitting(
     context: Context, when: When, typed: str | None = None, lineups: Lineups | None = None
 ) -> list[Asked]:
-    """Every series that fits, each course's running one first. Part of a name will do.
+    """Return every series that fits `when` and the `typed` name. Refuse if there is none.
 
-    A name that the latest season lacks is looked for in the seasons before. Where the course's
-    name is a class's, the class's own tables fit. `lineups` never move an earlier day's chances.
+    Each course's latest comes first. Part of a name will do, and a name that the latest season
+    lacks is looked for in the seasons before. `lineups` say who will sail the next races, and never
+    move an earlier day's chances.
     """
     lineups = lineups if lineups and not when.date else {}
     found = _in_season(context, when, lineups)
@@ -57,39 +59,51 @@ def fitting(
 
 
 def _in_season(context: Context, when: When, lineups: Lineups) -> list[Asked]:
+    """Return the series of the course, season and date that `when` names.
+
+    If the name given as the course is a class's, return only that class's tables.
+    """
     found = _at(context, moments(context, when), lineups)
     key = name_key(class_meant(context, when.course))
     if not key:
         return found
-    return [each for each in found if name_key(each.series.record.boat_class) == key]
+    return [asked for asked in found if name_key(asked.series.record.boat_class) == key]
 
 
-def _at(context: Context, asked: Sequence[Moment], lineups: Lineups) -> list[Asked]:
+def _at(context: Context, asked_moments: Sequence[Moment], lineups: Lineups) -> list[Asked]:
+    """Return every series that had begun by each of these moments, in its course and season."""
     found = []
-    for moment in asked:
+    for moment in asked_moments:
         every = every_series(context, moment, lineups)
-        for each in every:
-            found.append(Asked(each, moment, tuple(other for other in every if other is not each)))
+        for standings in every:
+            found.append(
+                Asked(standings, moment, tuple(other for other in every if other is not standings))
+            )
     return found
 
 
 def index_of(found: Sequence[Asked]) -> NameIndex[Asked]:
-    """A series that has been renamed still answers to its published title."""
+    """Return an index in which to look these series up by name.
+
+    A series that has been renamed still answers to its published title.
+    """
     return NameIndex(
-        (each, Names([each.series.name], list(filter(None, each.series.record.titles))))
-        for each in found
+        (asked, Names([asked.series.name], list(filter(None, asked.series.record.titles))))
+        for asked in found
     )
 
 
 def _named(found: Sequence[Asked], typed: str) -> list[Asked]:
+    """Return the series that the typed name matches or, failing that, is a part of."""
     index = index_of(found)
-    inside = [each for each in found if name_key(typed) in name_key(each.series.name)]
+    inside = [asked for asked in found if name_key(typed) in name_key(asked.series.name)]
     named = index.match(typed) or inside
-    return [each for each in found if each in named]
+    return [asked for asked in found if asked in named]
 
 
 def names_of(found: Sequence[Asked]) -> list[str]:
-    return list(dict.fromkeys(each.series.name for each in found))
+    """Return the names of these series, in order and each only once."""
+    return list(dict.fromkeys(asked.series.name for asked in found))
 
 
 def to_show(
@@ -99,75 +113,90 @@ def to_show(
     own_boats: Sequence[Boat] = (),
     lineups: Lineups | None = None,
 ) -> list[Asked]:
-    """Those that are named, or else each course's running series. A member gets their boat's."""
+    """Return the series to show a member: those that `typed` names, or else one per course.
+
+    That one is the latest in which one of `own_boats` is entered, or else the latest. Courses on
+    which the member has no boat are left out, unless that leaves nothing.
+    """
     found = fitting(context, when, typed, lineups)
     own_courses = {boat.course.id for boat in own_boats}
-    found = [each for each in found if each.series.course.id in own_courses] or found
+    found = [asked for asked in found if asked.series.course.id in own_courses] or found
     if typed:
         return found
     return [_own_or_running(of_course, own_boats) for of_course in _by_course(found)]
 
 
 def _own_or_running(of_course: Sequence[Asked], own_boats: Sequence[Boat]) -> Asked:
-    """The latest series that one of the member's boats is in, or else the latest."""
+    """Return the course's latest series that has one of the member's boats, or else its latest."""
     names = [boat.name for boat in own_boats if boat.course.id == of_course[0].series.course.id]
-    entered = (each for each in of_course for name in names if each.standings.line_of(name))
+    entered = (asked for asked in of_course for name in names if asked.standings.line_of(name))
     return next(entered, of_course[0])
 
 
 def _by_course(found: Sequence[Asked]) -> list[list[Asked]]:
+    """Return these series in one list for each course, keeping their order."""
     by_course = defaultdict(list)
-    for each in found:
-        by_course[each.series.course.id].append(each)
+    for asked in found:
+        by_course[asked.series.course.id].append(asked)
     return list(by_course.values())
 
 
 def few(found: list[Asked], limit: int) -> list[Asked]:
-    """Never a guess: those that fit if they are few enough, or else a question."""
+    """Return these series if there are at most `limit`. Else refuse, asking which is meant."""
     if len(found) <= limit:
         return found
-    courses = list(dict.fromkeys(each.series.course.name for each in found))
+    courses = list(dict.fromkeys(asked.series.course.name for asked in found))
     if len(courses) > 1:
         raise UserError("course.which", courses=courses)
     raise UserError("series.which", series=names_of(found))
 
 
 def one(context: Context, when: When, typed: str | None) -> CourseSeries:
-    """The series that an admin means."""
+    """Return the one series that an admin means. If several fit, refuse and ask which."""
     return few(_for_admins(context, when, typed), 1)[0].series
 
 
 def on_every_course(context: Context, when: When, typed: str | None) -> list[CourseSeries]:
-    """The series that an admin means, on each course that has one of that name."""
+    """Return the series that an admin means, on each course that has one of that name.
+
+    So one command sets the length of "May Series" for all fleets. If series with different names
+    fit, refuse and ask which.
+    """
     found = _for_admins(context, when, typed)
-    is_one_series = len({name_key(each.series.name) for each in found}) == 1
+    is_one_series = len({name_key(asked.series.name) for asked in found}) == 1
     if is_one_series and len(_by_course(found)) == len(found):
-        return [each.series for each in found]
+        return [asked.series for asked in found]
     if typed and not is_one_series:
         raise UserError("series.which", series=names_of(found))
-    return [each.series for each in few(found, 1)]
+    return [asked.series for asked in few(found, 1)]
 
 
 def _for_admins(context: Context, when: When, typed: str | None) -> list[Asked]:
-    """With no name, classes go with their course."""
+    """Return the series that an admin's command may mean.
+
+    With no name typed, the classes of a combined course are left out, as they take its rules.
+    """
     found = fitting(context, when, typed)
     if typed:
         return found
-    return [each for each in found if not each.series.whole] or found
+    return [asked for asked in found if not asked.series.whole] or found
 
 
 def reference(asked: Asked) -> str:
-    """Text that names the series and the moment, and fits in a button's id."""
+    """Return a short text that identifies the series and the moment, to go in a button's id."""
     _, season, day = asked.moment
     return f"{asked.series.course.id}:{asked.series.id}:{season}:{day or ''}"
 
 
 def referred_to(context: Context, text: str, lineups: Lineups) -> Asked:
-    """The series of a `reference`, as it stands now."""
+    """Return the series that a button's `reference` names, with the results as they are now.
+
+    Refuse if it no longer exists.
+    """
     course_id, series_id, season, day = text.split(":")
     course = context.results.course_of_button(course_id)
     moment = Moment(course, int(season), dt.date.fromisoformat(day) if day else None)
-    for each in _at(context, [moment], {} if day else lineups):
-        if each.series.id == series_id:
-            return each
+    for asked in _at(context, [moment], {} if day else lineups):
+        if asked.series.id == series_id:
+            return asked
     raise UserError("button.gone")

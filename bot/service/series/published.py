@@ -1,4 +1,4 @@
-"""The discards that a series' published tables had, and its score for boats that retire."""
+"""What a club's published tables show of its rules: the discards, and the score for retiring."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -11,34 +11,45 @@ from model.records import NonFinishers, Placing, SeriesRules
 from model.series import SeriesSoFar, standings
 from model.series.points import started_without_finishing
 
-MOST_DISCARDS_FITTED = 12
+MOST_DISCARDS_FITTED = 12  # each number that is tried costs a scoring of the whole series
 
 
 def published_discards(series: CourseSeries) -> Published:
-    """The discards in force at each edition: as it says, or else as its ranks show."""
-    for each in sharing_rules(series):
-        if each.record.discards:
-            return each.record.discards
+    """Return the discards in each published table, by the number of races that it held.
+
+    They are as the page says (`Sailed: 9, Discards: 2`), or else worked out from its ranks.
+    """
+    for sharer in sharing_rules(series):
+        if sharer.record.discards:
+            return sharer.record.discards
     return _unedited(series.whole or series).kept(_shown_by_ranks)
 
 
 def _unedited(series: CourseSeries) -> CourseSeries:
-    """The series with the races and points that its published ranks were made from."""
+    """Return the series as it was published, without admins' edits and voids.
+
+    Its published ranks fit only those results. One later disqualification could otherwise seem to
+    take its discards away.
+    """
     course = series.course
-    sources = (course.sources[race] for each in (series, *series.classes) for race in each.members)
+    sources = (course.sources[race] for part in (series, *series.classes) for race in part.members)
     if not any(source.is_corrected for source in sources):
         return series
     unedited = catalogue_of(series.catalogue.club, course.unedited).sailed_in(series.season)
-    return next((each for each in unedited if each.id == series.id), series)
+    return next((other for other in unedited if other.id == series.id), series)
 
 
 def _shown_by_ranks(series: CourseSeries) -> Published:
-    """At each edition, the fewest discards that give its ranks, and never fewer than before."""
-    own = [series, *series.classes]
+    """Work out the discards in each published table from its ranks, by the races that it held.
+
+    Each gets the fewest discards that reproduce its ranks, and never fewer than the table before
+    it, since a club does not take a discard back.
+    """
+    parts = [series, *series.classes]
     shown: dict[int, int] = {}
-    for sailed in sorted({sailed for each in own for sailed in _editions(each)}):
+    for sailed in sorted({sailed for part in parts for sailed in _editions(part)}):
         before = max(shown.values(), default=0)
-        ranked = [each for each in own if sailed in _editions(each)]
+        ranked = [part for part in parts if sailed in _editions(part)]
         fitted = _fewest_that_fit(ranked, sailed, before)
         if fitted is not None:
             shown[sailed] = fitted
@@ -48,7 +59,7 @@ def _shown_by_ranks(series: CourseSeries) -> Published:
 
 
 def _editions(series: CourseSeries) -> dict[int, Mapping[str, Placing]]:
-    """Each published table, by the races that it was after."""
+    """Return each table that was published for the series, by the number of races that it held."""
     sailed = len(series.races)
     tables = {at: table for at, table in series.record.earlier_tables.items() if at <= sailed}
     if series.record.table:
@@ -57,28 +68,41 @@ def _editions(series: CourseSeries) -> dict[int, Mapping[str, Placing]]:
 
 
 def _fewest_that_fit(ranked: Sequence[CourseSeries], sailed: int, at_least: int) -> int | None:
-    """Where several numbers fit, the club's other classes may settle it: one event has one rule."""
+    """Return the fewest discards that give these series' published ranks after `sailed` races.
+
+    Numbers from `at_least` up to half of the races are tried, and None means that none fits. If
+    several fit a class, one that also fits the club's other classes is preferred, as one event has
+    one rule.
+    """
     others = []
     if ranked[-1].record.boat_class:
-        others = [each for each in _clubs_classes(ranked[-1]) if sailed in _editions(each)]
+        others = [series for series in _clubs_classes(ranked[-1]) if sailed in _editions(series)]
     fitting = []
     for count in range(at_least, min(sailed // 2, MOST_DISCARDS_FITTED) + 1):
-        if all(_ranks_fit(each, sailed, count) for each in ranked):
-            if all(_ranks_fit(each, sailed, count) for each in others if each not in ranked):
+        if all(_ranks_fit(series, sailed, count) for series in ranked):
+            if all(_ranks_fit(series, sailed, count) for series in others if series not in ranked):
                 return count
             fitting.append(count)
     return min(fitting, default=None)
 
 
 def _clubs_classes(series: CourseSeries) -> Iterator[CourseSeries]:
+    """Yield the series of every class on all the club's courses, in this series' season.
+
+    They are as published, without admins' edits.
+    """
     club = series.catalogue.club
     for course in club.courses.values():
         of_course = catalogue_of(club, course).starting_in(series.season)
-        yield from (_unedited(each) for each in of_course if each.record.boat_class)
+        yield from (_unedited(other) for other in of_course if other.record.boat_class)
 
 
 def _ranks_fit(series: CourseSeries, sailed: int, count: int) -> bool:
-    """Late entries are left out, as a source need not say what their missed races cost them."""
+    """Return whether `count` discards reproduce the table published after `sailed` races.
+
+    Its order must agree, and so must any net points. Late entries are left out, as a source need
+    not say what their missed races cost them.
+    """
     entries = entries_of(series)
     rules = SeriesRules(non_finishers=non_finishers(series, sailed))
     rows = standings(SeriesSoFar(entries.races(sailed), rules, count, series.record.high_points))
@@ -91,7 +115,11 @@ def _ranks_fit(series: CourseSeries, sailed: int, count: int) -> bool:
 
 
 def non_finishers(series: CourseSeries, sailed: int) -> NonFinishers:
-    """As stated, or as the published points show, or as was stated last season."""
+    """Return whether a boat that retires scores by the series' entries or the race's starters.
+
+    That is rule A5.2 or A5.3. It is as stated, else as the published points show, else as stated
+    last season, and else by entries.
+    """
     if stated := stated_rule(series, lambda rules: rules.non_finishers):
         return stated
     if series.members and (shown := _shown_by_points(series, sailed)):
@@ -101,7 +129,11 @@ def non_finishers(series: CourseSeries, sailed: int) -> NonFinishers:
 
 
 def _shown_by_points(series: CourseSeries, sailed: int) -> NonFinishers | None:
-    """Whether the club has given a boat that retired fewer points than one that stayed ashore."""
+    """Return the rule for non-finishers that the published points show, or None if they do not.
+
+    The latest race with both a retirement and a DNC decides: "starters" if the boat that retired
+    got fewer points, and else "entries".
+    """
     for race in reversed(entries_of(series).races(sailed)):
         retired = [race.points.get(boat) for boat in started_without_finishing(race)]
         ashore = [race.points.get(boat) for boat, code in race.codes.items() if code == "DNC"]

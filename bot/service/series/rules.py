@@ -14,10 +14,11 @@ from bot.service.series.published import non_finishers, published_discards
 from model.records import NonFinishers, SeriesRules
 from model.series.programme import longest_drawn
 
-# `stated` is by an admin or the source. The others are assumptions.
+# Where a rule came from. `stated` is by an admin or the source, and the others are assumptions.
+# `outrun` is a stated length that the series has passed, and `usual` that of the course's others.
 LengthFrom = Literal["stated", "outrun", "last_season", "usual", "unknown"]
 DiscardsFrom = Literal["stated", "last_season", "earlier_series", "published_so_far", "unknown"]
-Steps = tuple[int, ...]  # the races that each bring a discard
+Steps = tuple[int, ...]  # the races that each bring a discard: (4, 8) is one from R4, two from R8
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class Rules:
 
     @property
     def for_scoring(self) -> SeriesRules:
+        """Return the rules as the scorer takes them.
+
+        A length that is only assumed, and unknown discards, are None, so that a simulation draws
+        them.
+        """
         return SeriesRules(
             self.races if self.races_from == "stated" else None,
             None if self.steps_from == "unknown" else self.steps,
@@ -42,6 +48,11 @@ class Rules:
 
 
 def rules_after(series: CourseSeries, sailed: int) -> Rules:
+    """Return the series' length, discards and score for non-finishers, as known after a race.
+
+    `sailed` is how many of its races had been sailed. Discards are listed as far as the longest
+    series that a simulation may draw.
+    """
     races, races_from = length_after(series, sailed)
     longest = races or sailed
     if races_from != "stated":
@@ -60,7 +71,12 @@ def rules_after(series: CourseSeries, sailed: int) -> Rules:
 
 
 def length_after(series: CourseSeries, sailed: int) -> tuple[int | None, LengthFrom]:
-    """Return the series' length as it was known after `sailed` races, and where that came from."""
+    """Return the series' length as it was known after `sailed` races, and where that came from.
+
+    It is the stated length, else that of the same series last season, else the median of the
+    course's latest ended series. A class goes by its combined course, unless it has a length of its
+    own.
+    """
     whole = series.whole
     stated = stated_length(series)
     if whole and not chosen_length(series) and (chosen_length(whole) or not stated):
@@ -73,14 +89,19 @@ def length_after(series: CourseSeries, sailed: int) -> tuple[int | None, LengthF
     if last := same_series_last_season(series):
         return max(len(last.races), stated_length(last) or 0), "last_season"
     if ended := latest_ended(series, series.catalogue.position[series.races[sailed - 1].id]):
-        return round(median(each.races for each in ended)), "usual"
+        return round(median(precedent.races for precedent in ended)), "usual"
     return None, "unknown"
 
 
 def _steps(
     series: CourseSeries, published: Published, length: int, longest: int
 ) -> tuple[Steps, DiscardsFrom]:
-    """The steps up to race `longest`, for a series that is likely to have `length` races."""
+    """Return the races that each bring a discard, and where that knowledge came from.
+
+    They are as stated, else as in an earlier series that agrees with the tables `published` so far,
+    else spaced evenly to fit those tables. The series is likely to have `length` races, and
+    inferred discards are listed up to race `longest`.
+    """
     stated = stated_rule(series, lambda rules: rules.discards_from)
     if stated is not None:
         return stated, "stated"
@@ -94,15 +115,23 @@ def _steps(
 
 
 def _precedents(series: CourseSeries) -> Iterator[tuple[Precedent, DiscardsFrom]]:
-    """As they were when the series began, so that no assumed discard is taken back later."""
+    """Yield the earlier series whose discards this one may share, and what kind each is.
+
+    The same series last season comes first, then the course's latest ended ones. They are taken as
+    they were when this series began, so that no assumed discard is taken back later.
+    """
     if last := same_series_last_season(series):
         yield Precedent(last, len(last.races)), "last_season"
-    for each in latest_ended(series, series.catalogue.position[series.races[0].id]):
-        yield each, "earlier_series"
+    for precedent in latest_ended(series, series.catalogue.position[series.races[0].id]):
+        yield precedent, "earlier_series"
 
 
 def _steps_of(precedent: Precedent, length: int, longest: int) -> Steps | None:
-    """None if it tells nothing: a short series with no discards says nothing of a longer one."""
+    """Return the races that each brought a discard in an earlier series, or None if unknown.
+
+    A series that had no discards says nothing of a longer one, so it too gives None if it had fewer
+    than `length` races. Inferred discards are continued up to race `longest`.
+    """
     stated = stated_rule(precedent.series, lambda rules: rules.discards_from)
     if stated is not None:
         return stated

@@ -44,7 +44,7 @@ class Goal(NamedTuple):
 
 
 class Standings:
-    """A series once its course has sailed `reached` races, in all seasons."""
+    """One series' table and title chances, as they stood at one moment."""
 
     def __init__(
         self,
@@ -55,6 +55,7 @@ class Standings:
         lineup: Lineup = NOTHING_SAID,
         awaited: Awaited = NONE_AWAITED,
     ) -> None:
+        """Take the series as it stood once its course had sailed `reached` races in all seasons."""
         self.series = series
         self.reached = reached
         self.forecaster = forecaster
@@ -68,29 +69,33 @@ class Standings:
 
     @property
     def name(self) -> str:
+        """Return the series' name."""
         return self.series.name
 
     @once
     def table(self) -> SeriesTable:
+        """Return the series' table at this moment."""
         return table_after(self.series, len(self.races))
 
     @property
     def lines(self) -> list[Line]:
+        """Return the table's lines, the leader first."""
         return self.table.lines
 
     @property
     def rules(self) -> Rules:
+        """Return the series' length and discards as known then, and where each came from."""
         return self.table.rules
 
     def line_of(self, boat: str) -> Line | None:
-        """The boat's line: the better one, if the club ranks it twice."""
+        """Return the boat's line, or None. If the club ranks her twice, it is the better one."""
         return next((line for line in self.lines if line.boat == boat), None)
 
     @property
     def races_left(self) -> int | None:
-        """The races to come: 0 unless it is running, and None if nothing tells its length.
+        """Return how many races are to come: 0 unless it is running, and None if unknown.
 
-        On an assumed length it is an estimate, and at least 1.
+        With an assumed length it is an estimate, and at least 1.
         """
         if self.state != "running":
             return 0
@@ -98,17 +103,21 @@ class Standings:
 
     @property
     def ended(self) -> bool:
-        """Whether it is over for certain. To have reached an assumed length is not enough."""
+        """Return whether the series is surely over. Reaching an assumed length is not enough."""
         return self.state == "over"
 
     @property
     def before_discards(self) -> bool:
-        """Whether every score is counted only because nothing tells the discards."""
+        """Return whether the table counts every score only because the discards are unknown."""
         return self.rules.steps_from == "unknown" and not self.table.has_known_discards
 
     @property
     def assumed(self) -> list[Literal["races", "discards"]]:
-        """What the table or the chances rest on that neither an admin nor the source has stated."""
+        """Return which of "races" (the length) and "discards" had to be assumed.
+
+        A rule is listed only if neither an admin nor the source has stated it, and the table or the
+        chances depend on it.
+        """
         rules = self.rules
         assumed: list[Literal["races", "discards"]] = []
         if self.races_left and rules.races_from != "stated":
@@ -119,17 +128,23 @@ class Standings:
 
     @property
     def champions(self) -> list[Line]:
-        """Those that have won, perhaps with races to spare. Several only if no rule parts them."""
+        """Return the lines that have won the series, perhaps with races to spare.
+
+        There are several only if no tie-break parts them.
+        """
         return [line for line in self.lines if self.has_won(line)]
 
     def has_won(self, line: Line) -> bool:
+        """Return whether this line is certain to win the series, or has won it."""
         return line.number in self._certain.has_won
 
     def cannot_win(self, line: Line) -> bool:
+        """Return whether this line is certain not to win the series."""
         return line.number in self._certain.cannot_win
 
     @once
     def _certain(self) -> Certainties:
+        """Return which lines have won and which cannot. Both are empty while the series rests."""
         if self.ended:
             return certain_at_the_end(self.table)
         is_open = self.state == "running" and self.can_be_simulated
@@ -137,34 +152,48 @@ class Standings:
 
     @property
     def can_be_simulated(self) -> bool:
-        """Whether the lowest sum of points wins, which is all that the simulation can score."""
+        """Return whether the lowest sum of points wins, which is all that can be simulated.
+
+        Some clubs let the highest total win, or rank on an average.
+        """
         record = self.series.record
         return not record.high_points and not record.ranked_on
 
     @property
     def has_chances(self) -> bool:
-        """Whether it has ended with a boat ranked, or has races left that can be simulated."""
+        """Return whether there are title chances to show.
+
+        There are if the series has races left that can be simulated, or has ended with a ranked
+        boat.
+        """
         if self.ended:
             return self.table.can_have_a_winner
         return bool(self.races_left) and self.can_be_simulated
 
     @once
     def forecast(self) -> Forecast:
+        """Return the model's forecast for the series' course at this moment."""
         course = self.series.course
         season = course.races[self.reached - 1].season
         return forecast_after(course, self.reached, season, self.forecaster)
 
     def qualifies(self, line: Line) -> bool:
+        """Return whether the line's boat has the three finishes that she needs to be given odds."""
         return qualifies(self.forecast.finishes[line.boat])
 
     def chance(self, line: Line) -> TitleChance | None:
-        """None under the three-finish rule, or unless the series `has_chances`."""
+        """Return the line's chances of the title and of each final place.
+
+        Return None if the series has no chances, or the boat has fewer than three finishes.
+        """
         return self._chances[line.number] if self.has_chances and self.qualifies(line) else None
 
     def racing_for(self, line: Line) -> Goal | None:
-        """The title while that is within reach, or else the best of the boat's likely places.
+        """Return the place that a boat can still hope for, and her chance of it or better.
 
-        None if it has no chances to show, has won, or is all but sure to come last.
+        That is the title while it is within reach, or else the best of her likely places. Return
+        None if she has no chances to show, has won, or is all but sure to come last, or if no race
+        is left.
         """
         chance = self.chance(line)
         if not chance or not self.races_left or self.has_won(line):
@@ -176,16 +205,25 @@ class Standings:
 
     @once
     def _chances(self) -> Mapping[int, TitleChance]:
+        """Return every line's chances, by its number.
+
+        They are simulated until the series ends. After that, only unknown discards can leave doubt,
+        and each plausible number of them counts equally.
+        """
         if self.ended:
             return chances_among(possible_final_tables(self.table))
         return self.simulation.chances()
 
     @once
     def simulation(self) -> Simulation:
+        """Return the simulation of the races that are left."""
         return Simulation(self.series, self.table, self.reached, self.forecaster, self.lineup)
 
     def stakes(self, line: Line | None) -> Stakes | None:
-        """None for a boat with no chance to show, or whose title no longer hangs on any race."""
+        """Return a boat's chance of the title if she wins the next race, and if she stays ashore.
+
+        Return None if she has no chance to show, or her title no longer hangs on any race.
+        """
         if not line or not self.races_left or not (chance := self.chance(line)):
             return None
         if self.has_won(line) or self.cannot_win(line):

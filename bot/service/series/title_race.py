@@ -11,9 +11,11 @@ from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings
 from model.forecaster import Forecaster, qualifies
 
+# Limits on the work for one chart, so that a large series' is quick. A draw is a simulated ending,
+# and a score is one boat's in one race of it.
 MAX_DAYS = 16
-SCORES_DRAWN = 6_000_000  # for a whole chart
-FEWEST_DRAWS = 250
+SCORES_DRAWN = 6_000_000  # for all the days together
+FEWEST_DRAWS = 250  # for one day, which puts its chances within a few points
 MOST_DRAWS = 12_000
 
 
@@ -25,13 +27,20 @@ class TitleDay(NamedTuple):
 
 
 def title_race(standings: Standings) -> list[TitleDay]:
-    """Up to these standings, which are the last day. None if they have no chances."""
+    """Return the title chances after each race day, up to these standings, for a chart.
+
+    The list is empty if the standings have no chances.
+    """
     if not standings.has_chances:
         return []
     return standings.series.kept(_title_race, standings)
 
 
 def _title_race(series: CourseSeries, standings: Standings) -> list[TitleDay]:
+    """Work out the title chances after each race day, ending with the standings' own.
+
+    A large series gets fewer earlier days, and fewer simulated endings for each.
+    """
     budget = SCORES_DRAWN // scores_in_a_draw(standings)
     most_days = min(MAX_DAYS, max(4, budget // FEWEST_DRAWS))
     earlier = earlier_days(series, standings.races, standings.forecaster, most_days)
@@ -48,7 +57,11 @@ def _title_race(series: CourseSeries, standings: Standings) -> list[TitleDay]:
 def earlier_days(
     series: CourseSeries, races: Sequence[RaceSheet], forecaster: Forecaster, most: int
 ) -> list[Standings]:
-    """After each race day but the last on which there were chances; at most so many, evenly."""
+    """Return the standings after each earlier race day on which there were title chances.
+
+    The last day of `races` is left out. If there are more than `most`, that many are picked at even
+    intervals.
+    """
     position = series.catalogue.position
     day_ends = (race for race, later in pairwise(races) if not race.date or race.date != later.date)
     days = [Standings(series, position[race.id], forecaster) for race in day_ends]
@@ -59,15 +72,17 @@ def earlier_days(
 
 
 def _had_chances(day: Standings) -> bool:
+    """Return whether, on that day, races were left and some boat's title chance could be shown."""
     if not day.has_chances or not day.races_left:
         return False
     return any(qualifies(day.forecast.finishes[boat]) for race in day.races for boat in race.places)
 
 
 def scores_in_a_draw(standings: Standings) -> int:
-    """Boats times races, which measures the work of simulating one ending."""
+    """Return the series' boats times its races: the work of simulating one ending."""
     return max(1, len(standings.lines) * max(standings.rules.races or 0, len(standings.races)))
 
 
 def draws_within(affordable: int) -> int:
+    """Return how many endings to simulate: the `affordable` number, kept within fixed limits."""
     return min(max(affordable, FEWEST_DRAWS), MOST_DRAWS)

@@ -25,10 +25,7 @@ class Stakes(NamedTuple):
 
 
 class Simulation:
-    """The rest of a series, once the course has sailed `reached` races in all.
-
-    `lineup` holds for the series' next race. The model learns nothing from seasons before `since`.
-    """
+    """Simulates the rest of a series many times, to give each line's chance of the title."""
 
     def __init__(
         self,
@@ -39,6 +36,11 @@ class Simulation:
         lineup: Lineup = NOTHING_SAID,
         since: int = 0,
     ) -> None:
+        """Set out from `table`, knowing the first `reached` races of the course, in all seasons.
+
+        `lineup` says who will sail the series' next race. The model learns nothing from seasons
+        before `since`.
+        """
         self._series = series
         self._table = table
         self._history = series.course.races[:reached]
@@ -47,11 +49,17 @@ class Simulation:
         self._said = Supposition(self._numbers(lineup.sailing), self._numbers(lineup.ashore))
 
     def chances(self, draws: int | None = None) -> dict[int, TitleChance]:
-        """By the lines' numbers. The three-finish rule is not yet applied."""
+        """Return each line's chances of the title and of each place, by the line's number.
+
+        `draws` is how many endings to simulate. Boats with too few finishes for odds are included.
+        """
         return self._chances(self._said, draws)
 
     def stakes(self, number: int, title: float) -> Stakes:
-        """For the line of this number, whose chance of the title is now `title`."""
+        """Return line `number`'s title chance if she wins the next race, and if she stays ashore.
+
+        `title` is her chance now.
+        """
         wins = self._said._replace(winner=number)
         ashore = self._said._replace(ashore=self._said.ashore | {number})
         # Most of a fleet has no hope, which a few endings show as surely as many.
@@ -63,21 +71,30 @@ class Simulation:
         )
 
     def _chances(self, given: Supposition, draws: int | None) -> dict[int, TitleChance]:
+        """Return each line's chances in `draws` simulated endings, with the next race `given`."""
         return title_chances(self._table.scoring, self._belief, self._turnout, given, draws)
 
     def _numbers(self, boats: Iterable[str]) -> frozenset[int]:
+        """Return the numbers of these boats' lines, leaving out boats that are not in the table."""
         return frozenset(self._line_of[boat] for boat in boats if boat in self._line_of)
 
     @once
     def _line_of(self) -> Mapping[str, int]:
-        """Each boat's line. Of one that has two, the line under which it last finished."""
+        """Return each boat's line number, by her name.
+
+        A boat with two lines sails on under the one in which she last finished.
+        """
         boats = {line.number: line.boat for line in self._table.lines}
         finishes = (n for race in self._table.scoring.races for n in finishers(race.order))
         return {boats[number]: number for number in (*reversed(boats), *finishes)}
 
     @once
     def _belief(self) -> Belief:
-        """Under the lines' numbers. Any other number stands for a boat that has never finished."""
+        """Fit the model to the races so far, and return its belief about each line's strength.
+
+        It is indexed by line number. A boat that has never finished is taken as a newcomer, and so
+        is the unused line of a boat that has two.
+        """
         season = self._history[-1].season
         index, orders = numbered([race for race in self._history if race.season >= self._since])
         known = {number: index[boat] for boat, number in self._line_of.items() if boat in index}
@@ -88,7 +105,11 @@ class Simulation:
 
     @once
     def _turnout(self) -> list[Order]:
-        """The season before the series began, then its own races: not another weekday's."""
+        """Return the finishers of the races from which to judge how often each boat turns up.
+
+        Those are the season's races before the series began, and then its own. A Saturday race in
+        the meantime says little about who comes on Wednesdays.
+        """
         first = self._table.races[0]
         before = self._history[: self._series.catalogue.position[first.id] - 1]
         earlier = [

@@ -17,7 +17,7 @@ class Wins(NamedTuple):
 
 
 def wins(races: Sequence[RaceSheet], boat: str) -> Wins:
-    """A shared first place counts."""
+    """Return how many of these races the boat won, overall and by class. A shared win counts."""
     on_course = sum(race.places.get(boat) == 1 for race in races)
     classes = {name_key(line.boat_class) for race in races for line in race.results.values()}
     if len(classes - {""}) < 2:
