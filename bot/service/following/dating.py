@@ -14,6 +14,7 @@ from bot.readers.dates import possible_orders, readings
 from bot.readers.source import Season, SourceRace, SourceSeries
 from bot.service.context import Context
 from bot.service.following.reading import Read, racing_digest
+from bot.service.importing.days.date_order import orders_used
 from bot.service.programme.race_days import is_race_day
 from bot.service.results.seasons import LONGEST_BREAK
 from storage.follows import CheckProgress, Follow, Sighting
@@ -44,8 +45,9 @@ def settle_reading(context: Context, follow: Follow, read: Read, progress: Check
 def _date_order(context: Context, read: Read) -> DateOrder | None:
     """Return whether the page writes the day or the month first, or None if that is not clear.
 
-    It is the only order in which all its dates exist, or else the only one in which its last race
-    was sailed in the past week: read on 6 May, `06/05/2026` has the day first.
+    It is the only order in which all its dates exist, or else the one that the club's files have
+    always had, or else the only one in which its last race was sailed in the past week: read on
+    6 May, `06/05/2026` has the day first.
     """
     dates = [found for race in read.races if (found := readings(race.date))]
     if all("dmy" in found and found["dmy"] == found.get("mdy") for found in dates):
@@ -53,13 +55,18 @@ def _date_order(context: Context, read: Read) -> DateOrder | None:
     orders = possible_orders(race.date for race in read.races)
     today = context.today
 
-    def just_sailed(order: DateOrder) -> bool:
-        """Return whether, read in this order, the page's last date lies in the past week."""
+    def sailed_since(order: DateOrder, earliest: dt.date) -> bool:
+        """Return whether, read in this order, the page's last date lies between then and today."""
         days = (found[order] for found in dates)
         last = max((day.year or today.year, day.month, day.day) for day in days)
-        return (today - JUST_SAILED).timetuple()[:3] <= last <= today.timetuple()[:3]
+        return earliest.timetuple()[:3] <= last <= today.timetuple()[:3]
 
-    fitting = orders if len(orders) == 1 else list(filter(just_sailed, orders))
+    if len(orders) == 1:
+        return orders[0]
+    usual = orders_used(context.results)
+    if len(usual) == 1 and usual[0] in orders and sailed_since(usual[0], dt.date.min):
+        return usual[0]
+    fitting = [order for order in orders if sailed_since(order, today - JUST_SAILED)]
     return fitting[0] if len(fitting) == 1 else None
 
 

@@ -19,10 +19,17 @@ from bot.service.importing.days.dating import corrected_dates, where
 from bot.service.importing.draft import Draft
 from bot.service.importing.proposal import Proposal
 from bot.service.importing.questions import Answers, Choice, OpenQuestionError, Question
+from bot.service.results.club import ClubResults
 from bot.text import Text, UserError
 from storage.decisions import FileHabits
 
 JUST_SAILED = dt.timedelta(days=7)  # a page is usually published within a week of its last race
+
+
+def orders_used(club: ClubResults) -> list[DateOrder]:
+    """Return the orders that the club's files have shown, or that its admins have answered."""
+    habits = {habit.date_order for habit in club.ledger.of_kind(FileHabits)}
+    return [order for order in ORDERS if order in habits]
 
 
 def settle_date_order(proposal: Proposal, source: Source, draft: Draft) -> DateOrder:
@@ -39,8 +46,7 @@ def settle_date_order(proposal: Proposal, source: Source, draft: Draft) -> DateO
         for race in series.races
         if readings(race.date) and name_key(race.date) not in corrected
     ]
-    habits = {habit.date_order for habit in club.ledger.of_kind(FileHabits)}
-    used_before = [order for order in ORDERS if order in habits]
+    used_before = orders_used(club)
 
     def remembered(order: DateOrder) -> DateOrder:
         """Return the order, and add it to the club's habits if it is new and a date shows it."""
