@@ -66,18 +66,18 @@ class Evaluation:
 
     @once
     def _by_race(self) -> dict[str, Floats]:
-        """Each of the `SCORES`, with a figure for each race."""
+        """Return, for each of the `SCORES`, an array with its figure in every race."""
         rows = race_scores(self)
         return {score: np.array([row[score] for row in rows]) for score in SCORES}
 
     @once
     def means(self) -> dict[str, float]:
-        """Of each of the `SCORES`. Every race weighs the same."""
+        """Return the mean of each of the `SCORES`. Every race weighs the same."""
         return {score: float(self._by_race[score].mean()) for score in SCORES}
 
     @once
     def by_course(self) -> dict[str, float]:
-        """The mean log loss."""
+        """Return each course's mean log loss, by its name."""
         losses = defaultdict(list)
         for (race, _), loss in zip(self.races, self._by_race["log_loss"], strict=True):
             losses[race.course.name].append(loss)
@@ -85,11 +85,12 @@ class Evaluation:
 
     @once
     def course_scores(self) -> list[CourseScore]:
-        """One for each course that raced in these seasons, even if none of its races had odds."""
+        """Return a score for each course that raced in these seasons, even if it had no odds."""
         raced = (c for c in self.first_seasons if any(r.season in self.seasons for r in c.races))
         return [self._course_score(course.name) for course in raced]
 
     def _course_score(self, course: str) -> CourseScore:
+        """Return how often the favourite was ahead in one course's matchups."""
         races = [(race, scored) for race, scored in self.races if race.course.name == course]
         matchups = sum(len(scored.forecast) for _, scored in races)
         favourite_ahead = sum(int((scored.forecast > 0.5).sum()) for _, scored in races)
@@ -102,23 +103,30 @@ class Evaluation:
         )
 
     def pairs(self, baseline: bool = False) -> Floats:
-        """Of every pair, the chance that was given to the boat that was ahead."""
+        """Return, for every pair in every race, the chance given to the boat that was ahead.
+
+        With `baseline`, the chances come from the pairs' head-to-head records, and not the model.
+        """
         return np.concatenate([s.baseline if baseline else s.forecast for _, s in self.races])
 
     @once
     def advantage(self) -> tuple[float, float]:
-        """The 95% interval of the log loss saved, against the pairs' records."""
+        """Return the 95% interval of the log loss that the model saves over the pairs' records."""
         return self._interval(self._by_race["baseline_log_loss"] - self._by_race["log_loss"])
 
     def advantage_over(self, other: "Evaluation") -> tuple[float, float]:
-        """The same against another model, on the same races."""
+        """Return the 95% interval of the log loss that it saves over another on the same races."""
         return self._interval(other._by_race["log_loss"] - self._by_race["log_loss"])
 
     def _interval(self, saved: Floats) -> tuple[float, float]:
+        """Return the 95% interval of the mean of a figure for each race, by resampling days."""
         return evaluation.block_bootstrap(saved.tolist(), self._days)
 
     def verdict(self, advantage: tuple[float, float]) -> Verdict:
-        """What an interval proves about this model."""
+        """Return whether an interval of log loss saved proves this model better or worse.
+
+        It is "unproven" if the interval holds zero, or there are too few race days.
+        """
         low, high = advantage
         if len(set(self._days)) < MIN_DAYS_FOR_PROOF or low <= 0 <= high:
             return "unproven"
@@ -126,16 +134,17 @@ class Evaluation:
 
     @property
     def _days(self) -> list[str]:
-        """An undated race is a day of its own."""
+        """Return a name for each scored race's day. An undated race is a day of its own."""
         return [str(race.date or race.id) for race, _ in self.races]
 
     @once
     def bands(self) -> list[CalibrationBand]:
+        """Return the matchups in bands of chance, with how often each band's favourites won."""
         return evaluation.calibration(self.pairs())
 
     @once
     def next_race(self) -> NextRaceAccuracy | None:
-        """None if no race had odds for its winner."""
+        """Return how well each race day's first winner was foretold, or None if none had odds."""
         most = math.ceil(ENOUGH_WINNERS / len(self.first_seasons)) if self.is_quick else None
         scores = []
         for number, (course, first) in enumerate(self.first_seasons.items(), start=1):
@@ -150,23 +159,27 @@ class Evaluation:
 
     @property
     def shortened(self) -> bool:
-        """Whether the model would have learnt from older seasons than it was given."""
+        """Return whether older seasons that the model would have used were left out for speed."""
         wanted = self.forecaster.learns_from(self.seasons[0])
         firsts = self.first_seasons.items()
         return any(first > max(course.races[0].season, wanted) for course, first in firsts)
 
     @property
     def even_courses(self) -> list[str]:
+        """Return the courses on which the odds did little or no better than a coin."""
         return [course for course, loss in self.by_course.items() if loss >= EVEN_LOG_LOSS]
 
     @property
     def overlaps_defaults(self) -> bool:
-        """Whether these could be among the seasons on which the built-in settings were chosen."""
+        """Return whether these seasons may be among those that the defaults were chosen on."""
         return min(self.seasons) <= LAST_SEASON_BEHIND_DEFAULTS[self.forecaster.name]
 
 
 def first_season_needed(course: CourseResults, season: int) -> int:
-    """For a quick score, a long history is cut to the seasons that hold enough results."""
+    """Return the earliest season that a quick score of `season` learns from, or 0 for all.
+
+    A long history is cut to the latest seasons before it that together hold enough results.
+    """
     results = 0
     for race in reversed(course.races):
         if race.season < season:
@@ -183,19 +196,23 @@ def evaluate(
     forecaster: Forecaster,
     quick: bool = False,
 ) -> Evaluation:
-    """By default the latest season. To be `quick`, a large club's history is cut short."""
+    """Return how a model's forecasts, each made from earlier races alone, scored in these seasons.
+
+    With no seasons, take the latest. To be `quick`, a large club's history is cut short. Refuse if
+    no race had odds.
+    """
     courses = courses_of(context, course)
     seasons = sorted(set(seasons)) or [latest_season(courses)]
     stored = seasons_raced(courses)
     for season in set(seasons).difference(stored):
         raise UserError("results.none_in", season=season, seasons=stored)
     first_seasons = {
-        each: first_season_needed(each, seasons[0]) if quick else 0 for each in courses
+        results: first_season_needed(results, seasons[0]) if quick else 0 for results in courses
     }
     scored = []
-    for number, (each, first) in enumerate(first_seasons.items(), start=1):
-        with step("progress.scoring", course=each.name, number=number, count=len(courses)):
-            scored += each.worked_out(_scores, forecaster, first, tuple(seasons))
+    for number, (results, first) in enumerate(first_seasons.items(), start=1):
+        with step("progress.scoring", course=results.name, number=number, count=len(courses)):
+            scored += results.worked_out(_scores, forecaster, first, tuple(seasons))
     if not scored:
         raise UserError("accuracy.too_early", seasons=seasons)
     tuned = [s for s in seasons if forecaster.tunable and s in context.settings.tuned_on]
@@ -206,6 +223,10 @@ def evaluate(
 def _scores(
     course: CourseResults, forecaster: Forecaster, first_season: int, seasons: Sequence[int]
 ) -> list[tuple[RaceSheet, ScoredRace]]:
+    """Return each of a course's races in `seasons` that had odds, with how the odds scored.
+
+    The model learns from `first_season` on.
+    """
     races = [race for race in course.races if race.season >= first_season]
     index, orders = numbered(races)
     walk = evaluation.walk_forward(orders, len(index), forecaster, seasons)
@@ -213,7 +234,7 @@ def _scores(
 
 
 def both_models(context: Context, season: int | None) -> tuple[Evaluation, Evaluation]:
-    """The club's model first, then the other on the same pairs."""
+    """Return quick evaluations of a season: of the club's model, and then of the other one."""
     names = sorted(MODEL_NAMES, key=lambda name: name != context.settings.model)
     own, other = (
         evaluate(
@@ -237,10 +258,12 @@ class Tuning:
 
     @property
     def chosen(self) -> float:
+        """Return the prior SD that had the lowest log loss."""
         return min(self.losses, key=self.losses.__getitem__)
 
 
 def tune(context: Context, season: int) -> Tuning:
+    """Return how the season model scores on a season under each candidate prior SD."""
     losses = {}
     for prior_sd in evaluation.PRIOR_SD_CANDIDATES:
         scored = evaluate(context, [season], None, forecaster_for("season", prior_sd))
@@ -249,7 +272,7 @@ def tune(context: Context, season: int) -> Tuning:
 
 
 def race_scores(result: Evaluation) -> list[dict[str, object]]:
-    """A record for each race, as `evaluate` gives it in JSON and CSV."""
+    """Return a row of scores for each race, as `evaluate` gives them in JSON and CSV."""
     return [
         {
             "season": race.season,

@@ -19,11 +19,15 @@ class CourseOrClass(NamedTuple):
 
     @property
     def name(self) -> str:
+        """Return the name to show for the course or the class."""
         return title_of(self.course.name, self.boat_class)
 
 
 def title_of(course: str, boat_class: str) -> str:
-    """A class goes by its course's name and its own, unless its own says both."""
+    """Return the name to show for a course's class, such as "Bay, Big", or for the whole course.
+
+    A class whose name begins with its course's, such as "Bay 1", goes by that alone.
+    """
     if not boat_class:
         return course
     says_both = name_key(boat_class).startswith(name_key(course))
@@ -32,7 +36,10 @@ def title_of(course: str, boat_class: str) -> str:
 
 
 def course_or_class(results: ClubResults, typed: str) -> CourseOrClass:
-    """A whole name comes before a part of one, and then a course before a class."""
+    """Return the course or class that a typed name means. Refuse if none fits, or several do.
+
+    A whole name comes before a part of one, and then a course before a class.
+    """
     if results.course_index.known_as(typed):
         return CourseOrClass(results.course(typed))
     index = class_index(results)
@@ -40,26 +47,27 @@ def course_or_class(results: ClubResults, typed: str) -> CourseOrClass:
     if not classes and not results.course_index.match(typed):
         classes = index.match(typed)
     if len(classes) > 1:
-        raise UserError("course.which", courses=[each.name for each in classes])
+        raise UserError("course.which", courses=[fitting.name for fitting in classes])
     return classes[0] if classes else CourseOrClass(results.course(typed))
 
 
 def class_index(results: ClubResults) -> NameIndex[CourseOrClass]:
-    """The classes of all of a club's combined courses."""
+    """Return a cached index in which to look up the classes of all the club's courses by name."""
     return results.worked_out(_class_index)
 
 
 def _class_index(results: ClubResults) -> NameIndex[CourseOrClass]:
+    """Build the index of the club's classes, each by its full title and by its own name."""
     classes = (
         CourseOrClass(course, name)
         for course in results.courses.values()
         for name in course.worked_out(_class_names)
     )
-    return NameIndex((each, Names([each.name], [each.boat_class])) for each in classes)
+    return NameIndex((found, Names([found.name], [found.boat_class])) for found in classes)
 
 
 def _class_names(course: CourseResults) -> list[str]:
-    """Each as it was last spelled. A course with a single class has none to choose from."""
+    """Return the names of a course's classes, each once. Return none if it has only one class."""
     spellings = dict.fromkeys(
         line.boat_class for race in course.races for line in race.race.results if line.boat_class
     )
@@ -68,7 +76,7 @@ def _class_names(course: CourseResults) -> list[str]:
 
 
 def boats_of_class(races: Sequence[RaceSheet], boat_class: str) -> frozenset[str]:
-    """The boats that were last listed in that class, in these races."""
+    """Return the boats that were in that class when these races last gave them one."""
     last_listed = {
         boat: line.boat_class
         for race in races
@@ -80,7 +88,7 @@ def boats_of_class(races: Sequence[RaceSheet], boat_class: str) -> frozenset[str
 
 
 def sheet_of_class(course: CourseResults, sheet: RaceSheet, boat_class: str) -> RaceSheet:
-    """A race with the lines of one class alone."""
+    """Return the race with only one class's results in it."""
     key = name_key(boat_class)
     lines = tuple(line for line in sheet.race.results if name_key(line.boat_class) == key)
     return course.sheet(replace(sheet.race, results=lines))

@@ -25,7 +25,7 @@ class Asker(NamedTuple):
     boats: Sequence[Boat] = ()  # several if their boat has been split, or sails two courses
 
     def own_courses(self, found: Sequence[Forecast]) -> list[Forecast]:
-        """Those in which the member's boat is entered or, if there are none, all."""
+        """Return the forecasts in which the member's boat is entered or, if there are none, all."""
         own = {(boat.course.name, boat.name) for boat in self.boats}
         entered = [f for f in found if any((f.course, boat) in own for boat in f.entered)]
         return entered or list(found)
@@ -47,18 +47,26 @@ class BoatFinder:
 
     @property
     def own_boats(self) -> list[Boat]:
+        """Return the asker's boats that are entered at this time."""
         return self._entered(self._asker.boats)
 
     def _entered(self, boats: Sequence[Boat]) -> list[Boat]:
+        """Return those of these boats that are entered at this time."""
         return [boat for boat in boats if boat in self._forecast_of]
 
     def forecast_of(self, boat: Boat) -> Forecast:
+        """Return the forecast for an entered boat's course."""
         return self._forecast_of[boat]
 
     def _means_me(self, typed: str) -> bool:
+        """Return whether the text is a word for "me", and no boat is called that."""
         return name_key(typed) in me_words() and not self._results.every_boat.called(typed)
 
     def match(self, typed: str) -> list[Boat]:
+        """Return the entered boats that a typed name fits, perhaps none.
+
+        "Me" gives the asker's own, and is refused if they have not chosen a boat.
+        """
         if self._means_me(typed):
             if not self._asker.boats:
                 raise UserError("boat.no_me")
@@ -69,6 +77,7 @@ class BoatFinder:
         return self.index.match(typed)
 
     def require(self, typed: str) -> list[Boat]:
+        """Return the entered boats that a typed name fits. Refuse if there is none."""
         if found := self.match(typed):
             return found
         if self._means_me(typed):
@@ -76,6 +85,7 @@ class BoatFinder:
         raise self._not_here(typed, self._results.every_boat.match(typed))
 
     def require_own(self) -> list[Boat]:
+        """Return the asker's entered boats. Refuse if they have chosen none, or none is entered."""
         boats = self._asker.boats
         if not boats:
             raise UserError("boat.no_me")
@@ -84,6 +94,11 @@ class BoatFinder:
         return self.own_boats
 
     def _not_here(self, typed: str, elsewhere: Sequence[Boat]) -> UserError:
+        """Return the error for a name that fits no entered boat.
+
+        If it fits boats `elsewhere`, the error says on which course and in which season one last
+        sailed.
+        """
         sailed = (
             race
             for boat in elsewhere[:MAX_PAIRS]
@@ -98,7 +113,7 @@ class BoatFinder:
         return self.index.unknown(typed)
 
     def few(self, typed: str) -> list[Boat]:
-        """Those that fit, if they are few enough to answer for each."""
+        """Return the boats that a typed name fits. Refuse if none does, or too many do."""
         boats = self.require(typed)
         if len(boats) <= MAX_ANSWERS:
             return boats
@@ -107,7 +122,11 @@ class BoatFinder:
         raise UserError("boat.which", value=typed[:100], boats=[*map(self.index.label, boats)])
 
     def each_in(self, text: str) -> Iterator[tuple[str, list[Boat]]]:
-        """The names in a list, with the boats that each fits. The longest reading comes first."""
+        """Yield each name in a typed list of boats, with the boats that it fits.
+
+        Commas may be left out, so the longest run of words that names a boat is taken. An unknown
+        name is refused.
+        """
         is_one_name = cache(self._is_one_name)
         words = list_words(text)
         while words:
@@ -121,13 +140,13 @@ class BoatFinder:
             words = words[len(name.split()) if name else 1 :]
 
     def _is_one_name(self, typed: str) -> bool:
-        """A comma parts two names, unless a boat is called just that."""
+        """Return whether the text names a boat. With a comma in it, it must be her whole name."""
         if "," in typed or typed.casefold() in versus_words():
             return bool(self.index.known_as(typed))
         return bool(self.match(typed) or self._results.every_boat.known_as(typed))
 
     def half_typed_pairs(self, typed: str) -> list[tuple[Boat, Boat]]:
-        """Pairs for text that names one boat and has begun on another."""
+        """Return pairs to suggest for a text that names one boat and has begun on another."""
         if self.index.beginning_with(typed):
             return []
         pairs = (
@@ -140,7 +159,7 @@ class BoatFinder:
 
 
 def meetings(boats: Sequence[Boat], others: Sequence[Boat]) -> Iterator[tuple[Boat, Boat]]:
-    """Each pair of two boats on one course."""
+    """Yield each pair of one of `boats` and a different one of `others` on the same course."""
     on_course: dict[str, list[Boat]] = {}
     for other in others:
         on_course.setdefault(other.course.id, []).append(other)
@@ -150,12 +169,12 @@ def meetings(boats: Sequence[Boat], others: Sequence[Boat]) -> Iterator[tuple[Bo
 
 
 def list_words(text: str) -> list[str]:
-    """A comma stays with the word before it."""
+    """Split a typed list into words. A comma or semicolon stays, as a comma, on the word before."""
     return tidy(re.sub(r"\s*[,;]", ", ", text)).split()
 
 
 def splits(text: str) -> Iterator[tuple[str, str]]:
-    """Each way to read the text as two names."""
+    """Yield each way to read the text as two names, dropping a "vs" or comma between them."""
     words = tidy(text.replace(",", ", ")).split()[:MAX_WORDS]
     versus = versus_words()
     for cut in range(1, len(words)):

@@ -37,27 +37,30 @@ class FleetView:
 
     @property
     def season_is_over(self) -> bool:
-        """Whether none of the course's series is running."""
+        """Return whether there is no next race for the odds to be about."""
         return self.upcoming is None
 
     @property
     def too_early(self) -> bool:
-        """Whether odds would mislead. Whoever names the starters knows who is missing."""
+        """Return whether too few boats have odds for the fleet's to be shown.
+
+        It is never too early if the asker has named the starters, and so knows who is missing.
+        """
         return self.forecast.too_early and not self.lineup.complete
 
     @property
     def provisional_outlooks(self) -> list[Outlook]:
-        """Favourite first, even while it is too early to show them."""
+        """Return each starter's prospects if all sail, favourite first, even if it is too early."""
         return self.forecast.outlooks_among(self.starters)
 
     @property
     def outlooks(self) -> list[Outlook]:
-        """Those that may be shown."""
+        """Return each starter's prospects if all sail, or none while it is too early."""
         return [] if self.too_early else self.provisional_outlooks
 
     @property
     def provisional_next_race(self) -> NextRaceOdds:
-        """Even while it is too early to show them, or too late."""
+        """Return the chances of winning the next race, even when they should not be shown."""
         sailing, ashore, complete = self.lineup
         if complete:
             ashore = frozenset(self.forecast.turnout()) - sailing
@@ -67,25 +70,30 @@ class FleetView:
 
     @property
     def next_race(self) -> NextRaceOdds | None:
-        """The odds to lead with, less the boats that stay ashore.
+        """Return the chances of winning the next race, less the boats that stay ashore.
 
-        None while it is too early, once the season is over, and for named starters.
+        Return None while it is too early, once the season is over, and for named starters.
         """
         if self.too_early or self.season_is_over or self.lineup.complete:
             return None
         chances, another_boat = self.provisional_next_race
-        coming = {boat: each for boat, each in chances.items() if boat not in self.lineup.ashore}
+        coming = {
+            boat: chance for boat, chance in chances.items() if boat not in self.lineup.ashore
+        }
         return NextRaceOdds(coming, another_boat) if coming else None
 
     @property
     def pair_chances(self) -> list[list[float]]:
-        """[i][j] is the chance that outlook i is ahead of j, among the first few."""
-        return self.forecast.pair_chances([each.boat for each in self.outlooks[:MAX_COMPARED]])
+        """Return a table of the first few favourites, where [i][j] is i's chance of beating j."""
+        return self.forecast.pair_chances(
+            [outlook.boat for outlook in self.outlooks[:MAX_COMPARED]]
+        )
 
 
 def fleet_view(
     forecast: Forecast, lineup: Lineup = NOTHING_SAID, upcoming: NextRace | None = ANY_RACE
 ) -> FleetView:
+    """Return a fleet's odds, with its boats sorted into starters, away and short of finishes."""
     away = [boat for boat in forecast.away if boat not in lineup.sailing]
     expected = lineup.sailing if lineup.complete else forecast.entered - lineup.ashore - set(away)
     waiting = [boat for boat in forecast.waiting if boat in expected]

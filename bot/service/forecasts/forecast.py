@@ -35,6 +35,7 @@ class Chance(NamedTuple):
     high: float
 
     def reversed(self) -> "Chance":
+        """Return the chance of the opposite outcome, with its interval."""
         return Chance(1 - self.probability, 1 - self.high, 1 - self.low)
 
 
@@ -52,11 +53,12 @@ class Matchup:
 
     @property
     def lopsidedness(self) -> float:
+        """Return how far the chance is from 50%. With no chance it is 1, so that it sorts last."""
         return abs(self.chance.probability - 0.5) if self.chance else 1.0
 
     @property
     def goes_against_the_record(self) -> bool:
-        """Whether the boat that has been ahead more often is given less than 50%."""
+        """Return whether the boat that has been ahead more often is given less than 50%."""
         if not self.chance or self.wins == self.losses:
             return False
         as_shown = round(100 * self.chance.probability)
@@ -80,21 +82,27 @@ class NextRaceOdds(NamedTuple):
 
 
 def numbered(races: Sequence[RaceSheet]) -> tuple[dict[str, int], list[SeasonOrder]]:
-    """An index for every boat that finished, and the races in terms of it."""
+    """Return a number for every boat that finished, and each race's order in those numbers."""
     boats = sorted({boat for race in races for tie in race.order for boat in tie})
     index = {boat: number for number, boat in enumerate(boats)}
     return index, [SeasonOrder(race.season, _in_numbers(race, index)) for race in races]
 
 
 def _in_numbers(race: RaceSheet, index: dict[str, int]) -> Order:
-    """Only a tie is a tuple, since the models read plain orders much faster."""
+    """Return a race's finishing order with the boats' numbers for their names.
+
+    Only a tie is a tuple, since the models read plain orders much faster.
+    """
     return [
         index[tie[0]] if len(tie) == 1 else tuple(map(index.__getitem__, tie)) for tie in race.order
     ]
 
 
 def last_race_days(races: Sequence[RaceSheet], count: int) -> list[RaceSheet]:
-    """The races of the last few days that had a finisher. An undated race is a day of its own."""
+    """Return the races with a finisher on the last `count` days that had one, the latest first.
+
+    An undated race is a day of its own.
+    """
     days: set[object] = set()
     found = []
     for race in reversed(races):
@@ -118,10 +126,10 @@ class Forecast:
         in_review: bool,
         boat_class: str = "",
     ) -> None:
-        """The course after its first `sailed` races, looking ahead to one in `season`.
+        """Take the course after its first `sailed` races, looking ahead to one in `season`.
 
-        A season that is `in_review` is long over, so nobody is away from its next race.
-        With a `boat_class` only its boats are entered, but the whole course informs the fit.
+        A season that is `in_review` is long over, so nobody is away from its next race. With a
+        `boat_class` only its boats are entered, but the whole course informs the fit.
         """
         history = course.races[:sailed]
         self.results = course
@@ -157,26 +165,32 @@ class Forecast:
 
     @property
     def last_day(self) -> dt.date | None:
+        """Return the date of the latest race that had a finisher, if it has one."""
         return self.last_race.date if self.last_race else None
 
     @property
     def finishers(self) -> int:
+        """Return how many of the entered boats have finished a race."""
         return sum(1 for boat in self.entered if self.finishes[boat])
 
     @property
     def too_early(self) -> bool:
-        """Fleet odds mislead until half of the boats that have finished a race qualify."""
+        """Return whether too few boats have three finishes for the fleet's odds to be shown.
+
+        It takes two boats, and half of those that have finished a race.
+        """
         return len(self.qualified) < max(2, self.finishers / 2)
 
     @once
     def _fit(self) -> tuple[dict[str, int], Belief]:
+        """Fit the model, and return the boats' numbers and its belief about their strengths."""
         index, orders = numbered(self._history)
         with step("progress.fitting", course=self.course):
             return index, self.forecaster.fit(orders, len(index), self.season)
 
     @once
     def _records(self) -> PairRecords:
-        """This season's, with the boats numbered as in the fit."""
+        """Return every pair's head-to-head record this season, numbered as in the fit."""
         index, _ = self._fit
         records = PairRecords(len(index))
         for race in self.races:
@@ -185,10 +199,11 @@ class Forecast:
 
     @once
     def is_lottery(self) -> bool:
-        """Whether the model has narrowed its prior by itself, as results here are mostly luck."""
+        """Return whether results here are mostly luck, so that the model has narrowed its prior."""
         return self.forecaster.has_narrowed(numbered(self._history)[1], self.season)
 
     def matchup(self, boat: str, opponent: str) -> Matchup:
+        """Return the chance that `boat` finishes ahead of `opponent`, and their season's record."""
         index, belief = self._fit
         records = self._records
         if boat not in index or opponent not in index:
@@ -201,11 +216,14 @@ class Forecast:
         return Matchup(self, boat, opponent, chance, *record)
 
     def chances_so_far(self, boat: str, opponent: str) -> Iterator[tuple[int, Chance]]:
-        """In one walk: after each number of this season's races at which the pair had odds."""
+        """Yield each number of this season's races, with the chance then of `boat` being ahead.
+
+        It begins once both boats have odds.
+        """
         index, orders = numbered(self._history)
         counted = self.forecaster.counts_finishes_from(self.season)
         earlier = (race for race in self._history if counted <= race.season < self.season)
-        finishes = Counter(each for race in earlier for each in race.places)
+        finishes = Counter(finisher for race in earlier for finisher in race.places)
         beliefs = self.forecaster.walk(orders, len(index), self.season)
         for sailed, belief in enumerate(beliefs):
             if sailed:
@@ -214,30 +232,35 @@ class Forecast:
                 yield sailed, Chance(*map(float, belief.ahead(index[boat], index[opponent])))
 
     def matchups_of(self, boat: str) -> list[Matchup]:
-        """Closest first."""
+        """Return the boat's matchup with every other entered boat, the most even first."""
         found = (self.matchup(boat, other) for other in sorted(self.entered) if other != boat)
         return sorted(found, key=lambda matchup: matchup.lopsidedness)
 
     def pair_chances(self, boats: Sequence[str]) -> list[list[float]]:
-        """[i][j] is the chance that boat i is ahead of boat j."""
+        """Return a table in which [i][j] is the chance that boat i finishes ahead of boat j."""
         belief = self._belief_about(boats)
         everyone = range(len(boats))
         return [belief.ahead(boat, everyone).probability.tolist() for boat in everyone]
 
     def _belief_about(self, boats: Sequence[str]) -> Belief:
+        """Return the model's belief about these boats' strengths. All must have three finishes."""
         if not all(qualifies(self.finishes[boat]) for boat in boats):
             raise ValueError("no chances for a boat that is short of finishes")
         index, belief = self._fit
         return belief.of([index[boat] for boat in boats])
 
     def outlooks_among(self, boats: Sequence[str]) -> list[Outlook]:
-        """Favourite first, if just these boats race and finish. Empty unless there are two."""
+        """Return each boat's prospects if just these race and finish, the favourite first.
+
+        The list is empty for fewer than two boats.
+        """
         starters = tuple(sorted(boats))
         if len(starters) < 2:
             return []
         return self._by_lineup(self._outlooks, starters)
 
     def _outlooks(self, starters: Sequence[str]) -> list[Outlook]:
+        """Work out each starter's chance of a win and of the top three, the favourite first."""
         fleet = fleet_chances(self._belief_about(starters))
         wins = zip(fleet.win.tolist(), fleet.low.tolist(), fleet.high.tolist(), strict=True)
         top_three = fleet.top(3)
@@ -259,6 +282,7 @@ class Forecast:
     def _next_race(
         self, sailing: frozenset[str], ashore: frozenset[str], weekday: int | None
     ) -> NextRaceOdds:
+        """Work out the chances of winning the next race, which `next_race` caches."""
         if not self.qualified:
             return NextRaceOdds({}, 1.0)
         said = dict.fromkeys(sailing, 1.0) | dict.fromkeys(ashore, 0.0)
@@ -271,7 +295,7 @@ class Forecast:
         return self.next_race_under(belief, index, finishing)
 
     def turnout(self, weekday: int | None = None) -> dict[str, float]:
-        """The chance of finishing the next race, for each boat with odds or a finish this season.
+        """Return the chance of finishing the next race, for each boat with odds or a finish.
 
         Before the season's first finish, it goes by the last season.
         """
@@ -288,7 +312,10 @@ class Forecast:
         finishing: Mapping[str, float],
         draws: Draws | None = None,
     ) -> NextRaceOdds:
-        """The odds if the boats, numbered by `index`, have these chances of finishing."""
+        """Return the chances of winning a race, under this belief and these chances of finishing.
+
+        `index` gives each boat's number in the belief.
+        """
         boats = sorted(boat for boat, chance in finishing.items() if chance)
         among_them = belief.of([index[boat] for boat in boats])
         chances = next_race_chances(among_them, np.array([finishing[b] for b in boats]), draws)
@@ -299,6 +326,7 @@ class Forecast:
 
 
 def forecast_before(course: CourseResults, race: RaceSheet, forecaster: Forecaster) -> Forecast:
+    """Return the course's forecast as it stood just before this race."""
     return forecast_after(course, course.races.index(race), race.season, forecaster)
 
 
@@ -310,4 +338,5 @@ def forecast_after(
     in_review: bool = False,
     boat_class: str = "",
 ) -> Forecast:
+    """Return the course's forecast after its first `sailed` races, cached until they change."""
     return course.worked_out(Forecast, season, sailed, forecaster, in_review, boat_class)

@@ -4,7 +4,10 @@ from bot.service.results.sheet import RaceSheet
 
 
 def behind_winner(race: RaceSheet, boat: str) -> float | None:
-    """In corrected seconds. None without times, or where the places stand against the times."""
+    """Return how many corrected seconds the boat finished behind the winner.
+
+    Return None if she did not finish, either has no time, or her time was better than the winner's.
+    """
     if boat not in race.places:
         return None
     own = race.results[boat].seconds

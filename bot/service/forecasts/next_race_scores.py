@@ -28,6 +28,7 @@ class NextRaceScores(NamedTuple):
 
 
 def winner_score(odds: NextRaceOdds, winners: Sequence[str]) -> WinnerScore:
+    """Return how well these odds foretold a race's winner, or its tied winners."""
     won = {boat: winners.count(boat) / len(winners) for boat in odds.chances}
     another_won = 1 - sum(won.values())
     brier = sum((chance - won[boat]) ** 2 for boat, chance in odds.chances.items())
@@ -39,7 +40,7 @@ def winner_score(odds: NextRaceOdds, winners: Sequence[str]) -> WinnerScore:
 def score_season(
     course: CourseResults, forecaster: Forecaster, first_season: int, season: int, most: int | None
 ) -> list[NextRaceScores]:
-    """The odds as they stood on the morning of each race day, against its first race's winner.
+    """Return how well the odds on the morning of each race day foretold its first race's winner.
 
     Days with no odds are left out, as are those before the season's last `most` races. The model
     learns nothing from seasons before `first_season`.
@@ -62,8 +63,8 @@ def score_season(
         if race.order and is_first_of_the_day and not forecast.too_early and len(starters) > 1:
             finishing = forecast.turnout(race.date.weekday() if race.date else None)
             with_turnout, if_all_sail = (
-                winner_score(forecast.next_race_under(belief, index, each, draws), race.order[0])
-                for each in (finishing, dict.fromkeys(starters, 1.0))
+                winner_score(forecast.next_race_under(belief, index, turnout, draws), race.order[0])
+                for turnout in (finishing, dict.fromkeys(starters, 1.0))
             )
             scores.append(NextRaceScores(with_turnout, if_all_sail))
     return scores

@@ -35,10 +35,15 @@ class Odds:
 
     @property
     def matchups(self) -> list[Matchup]:
-        return [*self.pairs, *(matchup for each in self.boats for matchup in each.matchups)]
+        """Return every matchup in the answer, whether of pairs or of single boats."""
+        return [*self.pairs, *(matchup for boat in self.boats for matchup in boat.matchups)]
 
 
 def odds(context: Context, boat: str, opponent: str | None, when: When, asker: Asker) -> Odds:
+    """Return the odds of `boat` against `opponent` or, with no opponent, against each other boat.
+
+    Both are as a member typed them, so `boat` may hold the whole question: "Auk vs Tern".
+    """
     finder = BoatFinder(context, when, asker)
     if opponent and opponent.strip():
         first, _, rest = tidy(opponent).partition(" ")
@@ -47,7 +52,7 @@ def odds(context: Context, boat: str, opponent: str | None, when: When, asker: A
         return Odds(pairs=_pairs(finder, [(boat, opponent)]))
     halves = list(splits(boat))
     if finder.match(boat) or not halves or context.results.every_boat.known_as(boat):
-        return Odds(boats=[_all_matchups(finder, each) for each in finder.few(boat)])
+        return Odds(boats=[_all_matchups(finder, found) for found in finder.few(boat)])
     whole = [split for split in halves if all(map(finder.match, split))]
     # Blame the half that fits no boat, in the split whose other half is longest.
     closest = max(halves, key=lambda split: sum(len(half) for half in split if finder.match(half)))
@@ -57,11 +62,16 @@ def odds(context: Context, boat: str, opponent: str | None, when: When, asker: A
 
 
 def _all_matchups(finder: BoatFinder, boat: Boat) -> BoatOdds:
+    """Return the boat's matchup with every other boat on her course."""
     forecast = finder.forecast_of(boat)
     return BoatOdds(forecast, boat.name, forecast.matchups_of(boat.name))
 
 
 def _pairs(finder: BoatFinder, halves: Sequence[tuple[str, str]]) -> list[Matchup]:
+    """Return the matchups for these pairs of typed names, on each course that both boats sail.
+
+    Refuse if the names mean one boat, boats on different courses, or too many pairs.
+    """
     sides = [(finder.require(left), finder.require(right)) for left, right in halves]
     pairs: dict[frozenset[Boat], tuple[Boat, Boat]] = {}
     for left, right in sides:
@@ -91,13 +101,14 @@ class TrendPoint(NamedTuple):
 
 
 def reference(matchup: Matchup) -> str:
-    """Names a matchup in under 100 characters, for `trend` to find again."""
+    """Return a text that names a matchup and fits in a button's id, for `trend` to find again."""
     forecast = matchup.forecast
     boats = (short_id(name) for name in (matchup.boat, matchup.opponent))
     return ":".join([forecast.results.id, *boats, str(forecast.season), str(len(forecast.races))])
 
 
 def _boat_of_button(course: CourseResults, boat_id: str) -> str:
+    """Return the present name of the boat that a button's id names. Refuse if she is gone."""
     names = (name for boat in course.boats.values() for name in (boat.name, *boat.boat_names))
     boat = next((course.boat_now_called(n) for n in names if short_id(n) == boat_id), None)
     if not boat:
@@ -106,10 +117,13 @@ def _boat_of_button(course: CourseResults, boat_id: str) -> str:
 
 
 def trend(context: Context, matchup_reference: str) -> tuple[Matchup, list[TrendPoint]]:
-    """The matchup after each race of the season in which it had odds."""
+    """Return the matchup that a `reference` names, and its chance after each race of the season.
+
+    Races after which the pair did not yet have odds are left out.
+    """
     course_id, *boat_ids, year, count = matchup_reference.split(":")
     course = context.results.course_of_button(course_id)
-    boat, opponent = (_boat_of_button(course, each) for each in boat_ids)
+    boat, opponent = (_boat_of_button(course, boat_id) for boat_id in boat_ids)
     races = course.races
     season = int(year)
     before = sum(race.season < season for race in races)
@@ -124,6 +138,7 @@ def trend(context: Context, matchup_reference: str) -> tuple[Matchup, list[Trend
 def _trend_points(
     course: CourseResults, forecast: Forecast, boat: str, opponent: str
 ) -> list[TrendPoint]:
+    """Return the chance that `boat` beats `opponent`, as it was after each race this season."""
     points = []
     with step("progress.fitting", course=course.name):
         for sailed, chance in forecast.chances_so_far(boat, opponent):

@@ -16,17 +16,19 @@ class Tally(NamedTuple):
 
     @property
     def share(self) -> float:
+        """Return the share of the meetings that the boat won, or 0 if there were none."""
         return self.beaten / self.met if self.met else 0.0
 
 
 def share_of_win(place: int, rivals_place: int) -> float:
-    """One for being ahead, a half for a tie, and nothing for being behind."""
+    """Return 1 for finishing ahead of a rival, a half for a tie, and 0 for finishing behind."""
     if place == rivals_place:
         return 0.5
     return 1.0 if place < rivals_place else 0.0
 
 
 def tally(boat: str, races: Iterable[RaceSheet], rivals: Container[str]) -> Tally:
+    """Return how often the boat met these rivals in these races, and how often she beat them."""
     outcomes = [
         share_of_win(race.places[boat], place)
         for race in races
@@ -53,7 +55,10 @@ class Disagreement(NamedTuple):
 
 
 def against_the_record(matchup: Matchup) -> Disagreement | None:
-    """None if the chance and the record agree."""
+    """Return how both boats have done, if the favourite has the worse head-to-head record.
+
+    Return None if the chance and the record agree.
+    """
     if not matchup.goes_against_the_record:
         return None
     one = _showing(matchup, matchup.boat, matchup.opponent)
@@ -62,6 +67,7 @@ def against_the_record(matchup: Matchup) -> Disagreement | None:
 
 
 def _showing(matchup: Matchup, boat: str, other: str) -> Showing:
+    """Return how `boat` has done against the rest, and by how many places she beats `other`."""
     forecast = matchup.forecast
     meetings = [race.places for race in forecast.races if {boat, other} <= race.places.keys()]
     margins = [places[other] - places[boat] for places in meetings if places[boat] < places[other]]

@@ -24,7 +24,10 @@ class When(NamedTuple):
 
 
 def courses_of(context: Context, typed: str | None) -> list[CourseResults]:
-    """Those that have a race that counts. A class stands for its course."""
+    """Return the course that was typed or, with no name, all that have a race that counts.
+
+    A class's name stands for its course. Refuse if there are no results.
+    """
     context.results.require_results()
     if not typed:
         return list(context.results.courses.values())
@@ -35,12 +38,12 @@ def courses_of(context: Context, typed: str | None) -> list[CourseResults]:
 
 
 def class_meant(context: Context, typed: str | None) -> str:
-    """The class that the `course` option names, or "" if it names a whole course or nothing."""
+    """Return the class that the `course` option names, or "" for a whole course or no name."""
     return course_or_class(context.results, typed).boat_class if typed else ""
 
 
 def latest_season(courses: Sequence[CourseResults]) -> int:
-    """The latest in which a boat has finished, if any has."""
+    """Return the last season in which a boat finished on these courses, else the last raced."""
     last_races = [
         next((race for race in reversed(course.races) if race.order), None) for course in courses
     ]
@@ -49,7 +52,10 @@ def latest_season(courses: Sequence[CourseResults]) -> int:
 
 
 def races_up_to(races: Sequence[RaceSheet], season: int, day: dt.date | None) -> int:
-    """How many of a course's races had been sailed. Undated ones count if a dated one follows."""
+    """Return how many of these races had been sailed by `day`, or by the end of `season`.
+
+    Earlier seasons' races count too. An undated race counts if a later one does.
+    """
     for sailed in range(len(races), 0, -1):
         race = races[sailed - 1]
         is_by_the_day = not day or (race.sailed_by is not None and race.sailed_by <= day)
@@ -67,26 +73,34 @@ class Moment(NamedTuple):
 
     @property
     def sailed(self) -> int:
+        """Return how many races the course had sailed by this moment, in all seasons."""
         return races_up_to(self.course.races, self.season, self.day)
 
 
 def moments(context: Context, when: When) -> list[Moment]:
-    """What the options mean on each course, whose seasons may start in different months."""
+    """Return the moment that the options mean on each course that they name.
+
+    Courses can differ, as their seasons may start in different months.
+    """
     courses = courses_of(context, when.course)
     latest = latest_season(courses)
     found = [_moment(course, when, latest) for course in courses]
-    in_season = [each for each in found if when.season in (None, each.season)]
+    in_season = [moment for moment in found if when.season in (None, moment.season)]
     if not in_season:
         raise UserError("date.outside_season", date=found[0].day, season=when.season)
     return in_season
 
 
 def moment_of(forecast: Forecast, when: When) -> Moment:
-    """The moment of a forecast that was found by `when`."""
+    """Return the moment that a forecast is for, given the options by which it was found."""
     return _moment(forecast.results, when._replace(season=forecast.season), forecast.season)
 
 
 def _moment(results: CourseResults, when: When, latest: int) -> Moment:
+    """Return the season and day that the options mean on one course.
+
+    With neither given, it is the course's current season, by the club's `latest`.
+    """
     course = results.course
     season = when.season or _current_season(results, latest)
     if not when.date:
@@ -96,14 +110,14 @@ def _moment(results: CourseResults, when: When, latest: int) -> Moment:
 
 
 def _current_season(results: CourseResults, latest: int) -> int:
-    """The latest of any course, or for a winter course the one that reaches into that year."""
+    """Return a course's current season: the club's `latest`, or a winter that runs into it."""
     if results.course.through_new_year and latest_season([results]) == latest - 1:
         return latest - 1
     return latest
 
 
 def is_in_review(context: Context, moment: Moment, when: When) -> bool:
-    """Whether the question is about the whole of a past season.
+    """Return whether the question is about the whole of a past season.
 
     It is past once the club has sailed a later one, on any course. One that is asked for by its
     number is also past once the calendar has moved on.
@@ -117,7 +131,7 @@ def is_in_review(context: Context, moment: Moment, when: When) -> bool:
 
 
 def day_in_season(typed: str, course: Course, season: int, order: DateOrder | None) -> dt.date:
-    """A date that is typed without its year is in this season."""
+    """Return the day that a typed date means. One with no year is taken to be in this season."""
     from bot.readers.dates import typed_date  # slow to import, and most questions give no date
 
     day = typed_date(typed, season, order)
@@ -125,21 +139,26 @@ def day_in_season(typed: str, course: Course, season: int, order: DateOrder | No
 
 
 def forecasts(context: Context, when: When) -> list[Forecast]:
-    """One for each course that has boats at that time."""
+    """Return a forecast for each course that the options name and that has boats at that time.
+
+    Refuse if none has.
+    """
     asked = moments(context, when)
     forecaster = context.settings.forecaster
     boat_class = class_meant(context, when.course)
     found = []
-    for each in asked:
-        in_review = is_in_review(context, each, when)
+    for moment in asked:
+        course, season, _ = moment
+        in_review = is_in_review(context, moment, when)
         found.append(
-            forecast_after(each.course, each.sailed, each.season, forecaster, in_review, boat_class)
+            forecast_after(course, moment.sailed, season, forecaster, in_review, boat_class)
         )
     if not any(forecast.entered for forecast in found):
-        seasons = seasons_raced(each.course for each in asked)
+        seasons = seasons_raced(moment.course for moment in asked)
         season = asked[0].season
         day = asked[0].day
         key = "results.none_by" if day else "results.none_in"
         raise UserError(key, date=day, season=season, seasons=seasons)
     # Once the season is under way, a course that has not begun it may be gone for good.
-    return [each for each in found if each.races] or [each for each in found if each.entered]
+    begun = [forecast for forecast in found if forecast.races]
+    return begun or [forecast for forecast in found if forecast.entered]
