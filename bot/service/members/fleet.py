@@ -40,17 +40,23 @@ def fleet_as_asked(context: Context, forecast: Forecast, when: When, lineups: Li
 def fleets(
     context: Context, when: When, asker: Asker, lineups: Lineups, at_most: int | None = None
 ) -> list[FleetView]:
-    """The course that is named, else the member's own, else each."""
+    """Return the next race's odds for the course that is named, else the member's own, else all.
+
+    If that is more courses than `at_most`, refuse and ask which.
+    """
     found = asker.own_courses(forecasts(context, when))
     if at_most and len(found) > at_most:
         raise UserError("course.which", courses=[forecast.course for forecast in found])
-    return [fleet_as_asked(context, each, when, lineups) for each in found]
+    return [fleet_as_asked(context, forecast, when, lineups) for forecast in found]
 
 
 def fleet_of(context: Context, typed: Sequence[str], when: When, asker: Asker) -> FleetView:
-    """Among the boats that are listed in the texts, on the one course that they all sail."""
+    """Return the odds for a race among just the boats that the `typed` texts list.
+
+    Refuse unless they name two or more boats, each clearly, that share one course.
+    """
     finder = BoatFinder(context, when, asker)
-    named = dict(each for text in typed for each in finder.each_in(text))
+    named = dict(found for text in typed for found in finder.each_in(text))
     if len(named) < 2:
         raise UserError("fleet.name_two")
     shared = [
@@ -63,7 +69,7 @@ def fleet_of(context: Context, typed: Sequence[str], when: When, asker: Asker) -
         raise UserError("odds.different_courses", boats=boats)
     forecast, *others = asker.own_courses(shared)
     if others:
-        raise UserError("course.which", courses=[each.course for each in shared])
+        raise UserError("course.which", courses=[fitting.course for fitting in shared])
     starters = _one_each({name: _on(forecast, boats) for name, boats in named.items()})
     if len(starters) < 2:
         raise UserError("fleet.name_two")
@@ -72,10 +78,12 @@ def fleet_of(context: Context, typed: Sequence[str], when: When, asker: Asker) -
 
 
 def _on(forecast: Forecast, boats: Sequence[Boat]) -> list[str]:
+    """Return the names of those of these boats that sail on the forecast's course."""
     return [boat.name for boat in boats if boat.course.name == forecast.course]
 
 
 def _one_each(fitting: Mapping[str, Sequence[str]]) -> frozenset[str]:
+    """Return the one boat that each typed name fits. If one fits several, refuse and ask which."""
     for typed, boats in fitting.items():
         if len(boats) > 1:
             raise UserError("boat.which", value=typed[:100], boats=boats)

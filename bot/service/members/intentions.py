@@ -24,6 +24,7 @@ def _last_day(course: CourseResults) -> dt.date:
 
 
 def _races_ahead(context: Context, course: CourseResults) -> list[NextRace]:
+    """Return the races that the course has coming as of today, the soonest first."""
     return races_ahead_now(catalogue_of(context.results, course), context.today)
 
 
@@ -37,7 +38,9 @@ async def declare(
     course = context.results.course_of_button(course_id)
     async with context.database.read() as sql:
         entry_ids = await members.entries_of(sql, context.club.id, user_id)
-    own = {course.boat_of[each]: each for each in entry_ids if each in course.boat_of}
+    own = {
+        course.boat_of[entry_id]: entry_id for entry_id in entry_ids if entry_id in course.boat_of
+    }
     if len(own) > 1:
         raise UserError("sailing.which_boat", boats=sorted(boat.name for boat in own))
     if not own:
@@ -59,14 +62,21 @@ async def declare(
 
 
 async def lineups(context: Context) -> Lineups:
-    """What members have said, if it still holds. Of a boat's crew, the last to speak counts."""
+    """Return who has said that they will sail or stay ashore, for each course's coming races.
+
+    Of a boat's crew, the last to speak counts.
+    """
     async with context.database.read() as sql:
         intentions = await members.intentions(sql, context.club.id)
     return await context.compute(_by_race, context, intentions) if intentions else {}
 
 
 def _by_race(context: Context, intentions: Sequence[Intention]) -> Lineups:
-    """Give each word that still holds to the course's first race from the day that it is about."""
+    """Return members' "Sailing" and "Not this week" as a lineup for each course and weekday.
+
+    Each goes to the course's first race from the day that it is about. One whose day has been
+    sailed is dropped.
+    """
     said: dict[tuple[str, int | None], dict[str, bool]] = defaultdict(dict)
     for entry_id, sailing, from_day in intentions:
         for boat in context.results.boats_of(entry_id):

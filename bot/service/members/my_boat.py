@@ -32,6 +32,7 @@ class Posted(NamedTuple):
     day: dt.date
 
     def races_on(self, course: CourseResults) -> list[RaceSheet]:
+        """Return the course's races on the days that the post covers."""
         return [r for r in course.races if r.date and self.first_day <= r.date <= self.day]
 
 
@@ -57,8 +58,8 @@ class MyBoat:
 def courses_posted(context: Context, posted: Posted) -> list[CourseResults]:
     """Return the post's course, and then any other scoring of the same starts."""
     own = context.results.course_of_button(posted.course_id)
-    siblings = (each for each in context.results.siblings_of(own) if each is not own)
-    courses = [each for each in (own, *siblings) if posted.races_on(each)]
+    siblings = (course for course in context.results.siblings_of(own) if course is not own)
+    courses = [course for course in (own, *siblings) if posted.races_on(course)]
     if not courses:
         raise UserError("button.gone")
     return courses
@@ -94,6 +95,7 @@ def my_boat(context: Context, posted: Posted, own: list[Boat], lineups: Lineups)
 def _on(
     context: Context, course: CourseResults, boat: Boat, posted: Posted, lineups: Lineups
 ) -> MyBoat:
+    """Return a boat's results in the post, her tables and her next race, on one course."""
     races = posted.races_on(course)
     series = main_series_of(catalogue_of(context.results, course), races[-1])
     today = Moment(course, series.races[-1].season, None)

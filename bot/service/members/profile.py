@@ -57,7 +57,7 @@ class Profile:
 def profiles(
     context: Context, typed: str | None, when: When, asker: Asker, lineups: Lineups
 ) -> list[Profile]:
-    """With no name, the asker's own boat."""
+    """Return the season's profile of each boat that a typed name fits, or of the asker's own."""
     finder = BoatFinder(context, when, asker)
     said = {} if when.date else lineups
     found = []
@@ -70,6 +70,7 @@ def profiles(
 
 
 def _in_series(context: Context, moment: Moment, lineups: Lineups, boat: str) -> list[InSeries]:
+    """Return the boat's standing in her main series of the latest race day, and in its class."""
     entered = [
         (standings, line)
         for standings in running_all(context, moment, lineups)
@@ -85,13 +86,14 @@ def _in_series(context: Context, moment: Moment, lineups: Lineups, boat: str) ->
 
 
 def _profile(fleet: FleetView, boat: str, series: list[InSeries]) -> Profile:
+    """Return a boat's profile: her results, prospects, nearest rival, progress and wins."""
     forecast = fleet.forecast
     outings = [
         Outing(race, race.places.get(boat), len(race.places), result.code)
         for race in forecast.races
         if (result := race.results.get(boat)) and result.code != "DNC"
     ]
-    outlook = next((each for each in fleet.outlooks if each.boat == boat), None)
+    outlook = next((outlook for outlook in fleet.outlooks if outlook.boat == boat), None)
     return Profile(
         forecast,
         boat,
@@ -112,9 +114,12 @@ def nearest_rival(fleet: FleetView, boat: str) -> Matchup | None:
 
 
 async def own_boats(context: Context, user_id: int) -> list[Boat]:
+    """Return a member's own boat. There are several if she was split, or sails two courses."""
     async with context.database.read() as sql:
         entry_ids = await members.entries_of(sql, context.club.id, user_id)
-    return list(dict.fromkeys(b for each in entry_ids for b in context.results.boats_of(each)))
+    return list(
+        dict.fromkeys(b for entry_id in entry_ids for b in context.results.boats_of(entry_id))
+    )
 
 
 async def set_own_boat(context: Context, user_id: int, typed: str | None) -> Boat | None:
@@ -134,4 +139,4 @@ async def set_own_boat(context: Context, user_id: int, typed: str | None) -> Boa
 async def remember_entries(context: Context, user_id: int, entries: Iterable[Entry]) -> None:
     """Tie a member to these entries, in place of any earlier ones."""
     async with context.database.write() as sql:
-        await members.set_entries_of(sql, context.club.id, user_id, [each.id for each in entries])
+        await members.set_entries_of(sql, context.club.id, user_id, [entry.id for entry in entries])

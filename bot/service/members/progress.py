@@ -30,7 +30,10 @@ class Improvement(NamedTuple):
 
 
 def progress(forecast: Forecast, boat: str) -> list[Improvement]:
-    """The season's second half against its first, and the season against the one before."""
+    """Return how the boat's results against the same rivals have changed, in up to two ways.
+
+    The season's second half is compared with its first, and the season with the one before.
+    """
     races = [race for race in forecast.races if race.order]
     if not races:
         return []
@@ -40,11 +43,15 @@ def progress(forecast: Forecast, boat: str) -> list[Improvement]:
         _compare(boat, _name_of_first_half(races, half), races[:half], races[half:]),
         _compare(boat, "last_season", last_season, races),
     )
-    return [each for each in found if each]
+    return [improvement for improvement in found if improvement]
 
 
 def _name_of_first_half(races: Sequence[RaceSheet], half: int) -> Since:
-    """Spring, if it began by May and was over by the end of June, and the summer has come."""
+    """Return what to call the season's first `half` races: "spring", or else "first_half".
+
+    It is spring if they began in March to May and were over by the end of June, and the summer has
+    come.
+    """
     months = [race.date.month for race in races if race.date]
     if len(months) < len(races):
         return "first_half"
@@ -55,7 +62,10 @@ def _name_of_first_half(races: Sequence[RaceSheet], half: int) -> Since:
 def _compare(
     boat: str, since: Since, earlier: Sequence[RaceSheet], later: Sequence[RaceSheet]
 ) -> Improvement | None:
-    """Only rivals of both periods count, or a boat would improve whenever a faster one left."""
+    """Return the boat's share of rivals beaten, earlier and later, or None with too few races.
+
+    Only rivals of both periods count, or a boat would improve whenever a faster one left.
+    """
     rivals = _met(boat, earlier) & _met(boat, later)
     before = _shares(boat, earlier, rivals)
     now = _shares(boat, later, rivals)
@@ -66,16 +76,21 @@ def _compare(
 
 
 def _met(boat: str, races: Sequence[RaceSheet]) -> set[str]:
+    """Return the boats that finished any of these races that `boat` finished, herself included."""
     return {rival for race in races if boat in race.places for rival in race.places}
 
 
 def _shares(boat: str, races: Sequence[RaceSheet], rivals: set[str]) -> list[float]:
+    """Return the share of these rivals that the boat beat, in each race in which she met any."""
     tallies = (tally(boat, [race], rivals) for race in races)
-    return [each.share for each in tallies if each.met]
+    return [in_race.share for in_race in tallies if in_race.met]
 
 
 def chance_of_luck(before: Sequence[float], now: Sequence[float]) -> float:
-    """How often shuffling the races parts the two means as far: a two-sided permutation test."""
+    """Return how often luck alone would part the means of `before` and `now` this far.
+
+    It is a two-sided permutation test, which shuffles the races between the periods.
+    """
     shuffled = np.random.default_rng(SEED).permuted(np.tile([*before, *now], (SHUFFLES, 1)), axis=1)
     gaps = shuffled[:, : len(before)].mean(axis=1) - shuffled[:, len(before) :].mean(axis=1)
     return float(np.mean(np.abs(gaps) >= abs(np.mean(before) - np.mean(now)) - 1e-9))

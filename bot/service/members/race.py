@@ -34,11 +34,16 @@ class RaceView:
 
 
 def races_meant(context: Context, typed: str | None, when: When, asker: Asker) -> list[RaceSheet]:
-    """By default each course's latest. Of several courses, the member's own comes alone."""
+    """Return the races that `typed` names or, by default, each course's latest.
+
+    If any are on the member's own course, return only those.
+    """
     if typed:
         found = _named(context, typed, when)
     else:
-        seasons = (_as_asked(context, each.races, when) for each in forecasts(context, when))
+        seasons = (
+            _as_asked(context, forecast.races, when) for forecast in forecasts(context, when)
+        )
         found = [_latest(races) for races in seasons if races]
         if not found:
             raise UserError("results.none_in", season=when.season, seasons=context.results.seasons)
@@ -47,6 +52,7 @@ def races_meant(context: Context, typed: str | None, when: When, asker: Asker) -
 
 
 def _named(context: Context, typed: str, when: When) -> list[RaceSheet]:
+    """Return the races that `typed` names. Refuse if all are void, or lack the class asked for."""
     course = when.course and course_or_class(context.results, when.course).course.name
     found = find_races(context, typed, when._replace(course=course))
     counting = [race for race in found if not race.race.void]
@@ -58,7 +64,7 @@ def _named(context: Context, typed: str, when: When) -> list[RaceSheet]:
 
 
 def _as_asked(context: Context, races: list[RaceSheet], when: When) -> list[RaceSheet]:
-    """If a class is named, its part of those races in which it is listed."""
+    """Return these races or, if `when` names a class, that class's part of those that list it."""
     if not when.course:
         return races
     course, boat_class = course_or_class(context.results, when.course)
@@ -69,12 +75,14 @@ def _as_asked(context: Context, races: list[RaceSheet], when: When) -> list[Race
 
 
 def _latest(races: list[RaceSheet]) -> RaceSheet:
+    """Return the last race that had a finisher, or else the last race."""
     return next((race for race in reversed(races) if race.order), races[-1])
 
 
 def race_view(context: Context, race: RaceSheet) -> RaceView:
+    """Return a race, or a class's part of it, with its title and the boats that beat their odds."""
     course = context.results.courses[race.course.name]
-    whole = next(each for each in course.races if each.id == race.id)
+    whole = next(sheet for sheet in course.races if sheet.id == race.id)
     is_one_class = len(race.results) < len(whole.results)
     boat_class = race.race.results[0].boat_class if is_one_class else ""
     before = forecast_before(course, whole, context.settings.forecaster)
@@ -82,7 +90,11 @@ def race_view(context: Context, race: RaceSheet) -> RaceView:
 
 
 def _surprises(before: Forecast, race: RaceSheet) -> list[Surprise] | None:
-    """A boat was expected a place lower for each boat more that it beat than the odds said."""
+    """Return the boats that finished clearly better than the odds `before` said, the best first.
+
+    A boat was expected one place lower for each boat more that she beat than the odds said. Return
+    None if fewer than two finishers had odds.
+    """
     places = race.places
     boats = [boat for boat in before.qualified if boat in places]
     if len(boats) < 2:
@@ -95,6 +107,6 @@ def _surprises(before: Forecast, race: RaceSheet) -> list[Surprise] | None:
     enough = max(1, CLEARLY_BETTER * len(boats))
     return [
         Surprise(boat, places[boat], round(places[boat] + gain))
-        for boat, gain in sorted(gains.items(), key=lambda each: -each[1])
+        for boat, gain in sorted(gains.items(), key=lambda item: -item[1])
         if gain >= enough
     ]
