@@ -28,15 +28,20 @@ class DuelView:
 
     @property
     def season(self) -> int:
+        """Return the season in which the duel was set."""
         return self.course.course.season_of(self.after_day)
 
     @property
     def is_off(self) -> bool:
+        """Return whether the duel is cancelled, because its two boats have been merged into one."""
         return self.boats[0] == self.boats[1]
 
     @property
     def winner(self) -> int | None:
-        """The side that finished ahead. None unless both finished, apart, in a race that counts."""
+        """Return the side that finished ahead, 0 or 1.
+
+        Return None unless both finished, not tied, in a race that counts.
+        """
         race = self.race
         if not race or race.race.void:
             return None
@@ -51,7 +56,7 @@ class DuelView:
 
     @property
     def par(self) -> float:
-        """What a pick scores on average if the model is right. It is the same for either side."""
+        """Return what a pick of either side scores on average, if the odds are right."""
         first, second = self.duel.percents
         return first * second / 100
 
@@ -84,6 +89,7 @@ def as_they_stand(context: Context, duels: Iterable[Duel]) -> list[DuelView]:
 
 
 def _view(context: Context, duel: Duel) -> DuelView | None:
+    """Return a duel with its boats and the race that settles it, or None if a boat is gone."""
     course = _course_of(context, duel)
     if not course or not course.boat_of.keys() >= set(duel.entry_ids):
         return None
@@ -98,10 +104,10 @@ def _view(context: Context, duel: Duel) -> DuelView | None:
 
 
 def _course_of(context: Context, duel: Duel) -> CourseResults | None:
-    """A duel follows its boats when their course is merged into another."""
+    """Return the duel's course or, if that was merged into another, the one that has its boats."""
     results = context.results
     with_the_boat = (
-        each for each in results.all_courses.values() if duel.entry_ids[0] in each.boat_of
+        course for course in results.all_courses.values() if duel.entry_ids[0] in course.boat_of
     )
     return results.course_by_id(duel.course_id) or next(with_the_boat, None)
 
@@ -121,4 +127,5 @@ def _series_of(catalogue: Catalogue, duel: Duel, after: RaceSheet | None) -> Cou
 
 
 def _races_by_id(course: CourseResults) -> dict[str, RaceSheet]:
+    """Return the course's races by id, void ones included."""
     return {race.id: race for race in course.all_races}

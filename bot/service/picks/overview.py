@@ -24,10 +24,13 @@ class Overview:
 
 
 async def overview(context: Context, when: When, asker: Asker) -> Overview:
+    """Return the pickers' table for the season and courses asked for, and whose duels to offer."""
     asked = moments(context, when)
     season = max(moment.season for moment in asked)
     begun = [
-        each for each in asked if any(race.season == each.season for race in each.course.races)
+        moment
+        for moment in asked
+        if any(race.season == moment.season for race in moment.course.races)
     ]
     if not begun:
         raise UserError("results.none_in", season=season, seasons=context.results.seasons)

@@ -36,7 +36,7 @@ class Slate:
 
     @property
     def closes(self) -> dt.time:
-        """The time on the race day until which members can pick."""
+        """Return the time on the race day until which members can pick."""
         return self.duels[0].duel.closes or (self.race and self.race.start) or NOON
 
     def is_closed(self, local_now: dt.datetime) -> bool:

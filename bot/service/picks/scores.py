@@ -43,15 +43,16 @@ class Scores:
 
     @property
     def lead(self) -> int:
-        """The members' points, less those that the model's odds expected their picks to score."""
+        """Return the members' points, less those that the odds expected their picks to score."""
         expected = sum(view.par * len(sides) for view, sides in self._with_a_winner)
         return round(sum(picker.points for picker in self.pickers) - expected)
 
     @property
     def is_beyond_luck(self) -> bool:
-        """Whether the lead is over two standard deviations from zero, were the model right.
+        """Return whether the members are further ahead of the odds, or behind, than luck explains.
 
-        Picks in one duel win or lose together, and opposite picks cancel out.
+        That is over two standard deviations. Picks in one duel win or lose together, and opposite
+        picks cancel out.
         """
         variance = 0.0
         for view, sides in self._with_a_winner:
@@ -63,16 +64,17 @@ class Scores:
 
     @property
     def _with_a_winner(self) -> list[tuple[DuelView, dict[int, int]]]:
+        """Return the duels that had a winner, each with the side that each member picked."""
         return [(view, sides) for view, sides, _ in self.settled if view.winner is not None]
 
     def latest(self, course: CourseResults) -> list[Settled]:
-        """The course's last duels to be settled."""
-        own = [each for each in self.settled if each.view.course is course]
-        return [each for each in own if each.view.race is own[-1].view.race]
+        """Return the duels that the course's most recent race with duels has settled."""
+        own = [settled for settled in self.settled if settled.view.course is course]
+        return [settled for settled in own if settled.view.race is own[-1].view.race]
 
 
 async def of_seasons(context: Context, seasons: Mapping[CourseResults, int]) -> Scores:
-    """Of one season on each course."""
+    """Return the pickers' scores over these courses, in the season that is given for each."""
     since = dt.date(min(seasons.values()), 1, 1)
     return await _scores(context, since, lambda view: view.season == seasons.get(view.course))
 
@@ -83,6 +85,7 @@ async def of_season_until(
     """Return the scores on these courses as they stood on a day, in the season of that day."""
 
     def is_wanted(view: DuelView) -> bool:
+        """Return whether the duel is of these courses and that season, and was sailed by then."""
         day = view.race.date if view.race else None
         is_of_the_season = view.season == view.course.course.season_of(last_day)
         return view.course in courses and is_of_the_season and day is not None and day <= last_day
@@ -93,8 +96,13 @@ async def of_season_until(
 async def _scores(
     context: Context, since: dt.date, is_wanted: Callable[[DuelView], bool]
 ) -> Scores:
+    """Return the pickers' scores in the wanted duels that were set since that day."""
+
     def sailed(duels: Sequence[Duel]) -> list[DuelView]:
-        """The duels that were set after a season's last race never are."""
+        """Return the wanted duels that a race of their own season has settled.
+
+        Those that were set after a season's last race are never settled.
+        """
         views = filter(is_wanted, as_they_stand(context, duels))
         return [view for view in views if view.race and view.race.season == view.season]
 
@@ -108,6 +116,7 @@ async def _scores(
 
 
 def _settle(views: Sequence[DuelView], made: Sequence[Pick], zone: dt.tzinfo) -> list[Settled]:
+    """Return each duel with the members' last picks before its deadline, and who was late."""
     settled = {view.duel.id: Settled(view, {}, set()) for view in views}
     deadlines = {view.duel.id: view.deadline(zone) for view in views}
     for duel_id, user_id, side, made_at in made:
@@ -115,10 +124,11 @@ def _settle(views: Sequence[DuelView], made: Sequence[Pick], zone: dt.tzinfo) ->
             settled[duel_id].sides[user_id] = side
         else:
             settled[duel_id].late.add(user_id)
-    return sorted(settled.values(), key=lambda each: deadlines[each.view.duel.id])
+    return sorted(settled.values(), key=lambda duel: deadlines[duel.view.duel.id])
 
 
 def _table(settled: Sequence[Settled], names: Mapping[int, str]) -> list[Picker]:
+    """Return the pickers ranked by their points in these duels. Equal points share a rank."""
     scored: dict[int, list[int]] = {user_id: [] for user_id in names}
     for view, sides, _ in settled:
         if view.winner is None:
