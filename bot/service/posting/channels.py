@@ -6,14 +6,19 @@ from storage import clubs
 
 
 def channel_of(context: Context, course: CourseResults) -> int | None:
-    """Siblings share a post, and so a channel."""
+    """Return the id of the channel for a course's posts: its own, a sibling's or the club's.
+
+    Siblings share a post, and so a channel. Return None if no channel is set.
+    """
     settings = context.settings
-    own = (settings.course_channels.get(each.id) for each in context.results.siblings_of(course))
+    own = (
+        settings.course_channels.get(sibling.id) for sibling in context.results.siblings_of(course)
+    )
     return next(filter(None, own), settings.channel_id)
 
 
 def own_channels(context: Context) -> dict[int, list[str]]:
-    """Each channel other than the club's, with the names of the courses that post there."""
+    """Return each channel other than the club's, with the names of the courses that post there."""
     found: dict[int, list[str]] = {}
     for course in context.results.all_courses.values():
         channel_id = channel_of(context, course)
@@ -31,11 +36,11 @@ async def change(context: Context, course_id: str, channel_id: int | None) -> in
     assert course  # the caller has just found it
     if channel_id is None:
         return channel_of(context, course)
-    course_ids = [each.id for each in context.results.siblings_of(course)]
+    course_ids = [sibling.id for sibling in context.results.siblings_of(course)]
     async with context.database.write() as sql:
         club = await clubs.find_or_create(sql, context.club.server_id)
         chosen = club.settings.course_channels
-        channels = {each: chosen[each] for each in chosen if each not in course_ids}
+        channels = {key: chosen[key] for key in chosen if key not in course_ids}
         if channel_id and channel_id != club.settings.channel_id:
             channels |= dict.fromkeys(course_ids, channel_id)
         settings = club.settings.with_values({"course_channels": channels})

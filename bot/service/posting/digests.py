@@ -20,7 +20,7 @@ from storage.posts import Post
 
 
 def with_digests(context: Context, courses: Sequence[CourseResults], original: Post) -> Post:
-    """The post, recording the results of its courses as they now stand."""
+    """Return a copy of the post with hashes of the present results, to notice changes by."""
     post = original.model_copy()
     season = courses[0].course.season_of(post.day)
     post.first_season = context.settings.forecaster.learns_from(season)
@@ -34,7 +34,7 @@ def with_digests(context: Context, courses: Sequence[CourseResults], original: P
 
 
 def day_digest(courses: Sequence[CourseResults], post: Post) -> str:
-    """Of the races that it reports."""
+    """Return a hash of the races that the post reports: their orders, gaps and admins' points."""
     content = []
     for course in courses:
         races = _reported(course, post)
@@ -44,30 +44,35 @@ def day_digest(courses: Sequence[CourseResults], post: Post) -> str:
 
 
 def history_digest(courses: Sequence[CourseResults], post: Post) -> str:
-    """Of all that its odds and tables rest on."""
+    """Return a hash of all the races and rules that the post's odds and tables rest on."""
     content = []
     for course in courses:
         races = _history(course, post)
         season = course.course.season_of(post.day)
         chosen = [s.chosen for s in course.series.values() if s.season == season]
-        rules = sorted(str(astuple(each)) for each in chosen if each != SeriesRules())
+        rules = sorted(str(astuple(rule)) for rule in chosen if rule != SeriesRules())
         content += [*_orders(course, races, post.boats), rules, _points_given(races)]
     return _digest(content)
 
 
 def _history(course: CourseResults, post: Post) -> list[RaceSheet]:
+    """Return the course's races that the post's odds were learnt from, up to its day."""
     sailed = races_up_to(course.races, course.course.season_of(post.day), post.day)
     return [race for race in course.races[:sailed] if race.season >= post.first_season]
 
 
 def _reported(course: CourseResults, post: Post) -> list[RaceSheet]:
+    """Return the course's races on the days that the post covers."""
     return races_between(course, post.first_day, post.day)
 
 
 def _orders(
     course: CourseResults, races: Iterable[RaceSheet], boats: Sequence[str]
 ) -> list[object]:
-    """Dates and finishing orders. Renaming a boat leaves them as they were."""
+    """Return each race's date and finishing order, in a form that renaming a boat does not change.
+
+    Each boat is written as her position in `boats`, the names that the post was made with.
+    """
     now_called = (course.boat_now_called(name) for name in boats)
     number = {boat.name: index for index, boat in enumerate(now_called) if boat}
     return [
@@ -77,12 +82,16 @@ def _orders(
 
 
 def _points_given(races: Iterable[RaceSheet]) -> list[object]:
-    """By an admin. Published points are left out, as each new entry moves every old DNC."""
-    corrections = (each for race in races for each in race.race.corrections)
+    """Return the codes and points that admins have given in these races.
+
+    Published points are left out, as each new entry moves every old DNC.
+    """
+    corrections = (edit for race in races for edit in race.race.corrections)
     return [
-        (each.code, each.points) for each in corrections if each.points is not None or each.code
+        (edit.code, edit.points) for edit in corrections if edit.points is not None or edit.code
     ]
 
 
 def _digest(content: list[object]) -> str:
+    """Return a short hash of these values."""
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]

@@ -26,7 +26,10 @@ class FinaleReport(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """Changes with the first three of any table, but not when a boat is renamed."""
+        """Return a hash of each table's first three and of the best picker, to notice changes by.
+
+        Renaming a boat does not change it.
+        """
         every = [table for final in self.tables for table in (final.standings, *final.classes)]
         tops = [
             (table.series.course.boats[line.boat].lead.id, line.rank, line.net)

@@ -24,16 +24,19 @@ from storage.posts import Post
 class FinaleBoard(Protocol):
     """Where a club's finales go."""
 
-    async def newest_message(self, channel_id: int) -> int: ...
+    async def newest_message(self, channel_id: int) -> int:
+        """Return the id of the channel's newest message."""
 
     async def find_finale(
         self, finale: Finale, report: FinaleReport, others: Collection[int]
     ) -> int | None:
         """Return the finale's message, if it is in the channel and is none of `others`."""
 
-    async def send_finale(self, finale: Finale, report: FinaleReport) -> int: ...
+    async def send_finale(self, finale: Finale, report: FinaleReport) -> int:
+        """Send the finale, and return its message's id."""
 
-    async def correct_finale(self, finale: Finale, report: FinaleReport) -> None: ...
+    async def correct_finale(self, finale: Finale, report: FinaleReport) -> None:
+        """Edit the finale's message to say what `report` does."""
 
 
 class Finales:
@@ -52,7 +55,9 @@ class Finales:
         recent = await context.compute(watching.recent_series, context)
         self._series = {standings.series.id: standings for standings in recent}
         async with context.database.read() as sql:
-            self._finales = {each.id: each for each in await endings.finales(sql, context.club.id)}
+            self._finales = {
+                stored.id: stored for stored in await endings.finales(sql, context.club.id)
+            }
             made = await posts.of_club(sql, context.club.id)
         for finale in list(self._finales.values()):
             if finale.channel_id == self._channel_id and not self._is_out_of_reach(finale):
@@ -103,6 +108,7 @@ class Finales:
         )
 
     async def _send(self, unwritten: Finale) -> None:
+        """Send a finale unless it is already in its channel. Drop it if its series has gone on."""
         report = await self._report(unwritten)
         if not report.tables:  # its series went on while the bot was stopped
             async with self._context.database.write() as sql:
@@ -110,7 +116,7 @@ class Finales:
             del self._finales[unwritten.id]
             return
         finale = unwritten.model_copy(update={"digest": report.digest})
-        others = {each.message_id for each in self._finales.values() if each.message_id}
+        others = {other.message_id for other in self._finales.values() if other.message_id}
         # A new finale is looked for too, since a restored backup may have forgotten it.
         finale.message_id = await self._board.find_finale(finale, report, others)
         if not finale.message_id:
@@ -120,6 +126,7 @@ class Finales:
         await self._record(finale)
 
     async def _correct(self, finale: Finale) -> None:
+        """Edit a finale's message if its first three or its best picker have changed."""
         report = await self._report(finale)
         if report.digest != finale.digest:
             await self._board.correct_finale(finale, report)
@@ -145,12 +152,14 @@ class Finales:
         return FinaleReport(tables)
 
     async def _record(self, finale: Finale) -> None:
+        """Save the finale's record."""
         async with self._context.database.write() as sql:
             await endings.put_finale(sql, self._context.club.id, finale)
         self._finales[finale.id] = finale
 
 
 def _final_race(standings: Standings) -> FinalRace:
+    """Return the ids of a series and of its last race, by which a finale names it."""
     return FinalRace(standings.series.id, standings.last_race.id)
 
 

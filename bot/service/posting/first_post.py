@@ -20,10 +20,12 @@ class Unposted(NamedTuple):
 
 
 async def has_posted(context: Context) -> bool:
+    """Return whether the club has had a post sent."""
     return any(post.message_id for post in await _posts(context))
 
 
 async def unposted(context: Context) -> Unposted:
+    """Return the courses' latest races that have no post yet, and when one will go out."""
     return await context.compute(_unposted, context, await _posts(context))
 
 
@@ -34,18 +36,20 @@ def undated_scorings(context: Context, race_id: str) -> list[RaceSheet]:
     if not course:
         return []
     siblings = context.results.siblings_of(course)
-    latest = [next((r for r in reversed(each.races) if r.order), None) for each in siblings]
+    latest = [next((r for r in reversed(sibling.races) if r.order), None) for sibling in siblings]
     undated = [sheet for sheet in latest if sheet and not sheet.date]
     starts = {(sheet.season, sheet.label) for sheet in undated if sheet.id == race_id}
     return [sheet for sheet in undated if (sheet.season, sheet.label) in starts]
 
 
 async def _posts(context: Context) -> list[Post]:
+    """Return the records of all the club's posts."""
     async with context.database.read() as sql:
         return await posts.of_club(sql, context.club.id)
 
 
 def _unposted(context: Context, made: list[Post]) -> Unposted:
+    """Return the courses' latest races that none of the posts `made` covers, dated or not."""
     dated = []
     undated: list[RaceSheet] = []
     for course, season, _ in moments(context, When()) if context.results.courses else []:

@@ -23,6 +23,7 @@ class PodiumChange(NamedTuple):
 
     @property
     def has_new_winner(self) -> bool:
+        """Return whether the race still counts, and its winner is not the one that was posted."""
         winners = {boat for boat, place in self.was.items() if place == 1}
         return self.race is not None and winners != set(*self.race.order[:1])
 
@@ -35,6 +36,7 @@ class Changes(NamedTuple):
 
     @property
     def are_news(self) -> bool:
+        """Return whether any top three or leader has changed."""
         return bool(self.podiums or self.new_leaders)
 
 
@@ -107,6 +109,7 @@ def _latest_tables(
 
 
 def _podium_change(context: Context, posted: Podium) -> PodiumChange | None:
+    """Return how a race's top three differ from those posted, or None if they do not."""
     course = context.results.by_id.get(posted.course_id)
     if not course and posted.race_id in context.results.races:
         course = context.results.course_of_race(posted.race_id)  # its own was merged into this

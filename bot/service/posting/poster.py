@@ -35,24 +35,27 @@ class Found(NamedTuple):
 class Board(Protocol):
     """Where a club's posts go."""
 
-    async def newest_message(self, channel_id: int) -> int: ...
+    async def newest_message(self, channel_id: int) -> int:
+        """Return the id of the channel's newest message."""
 
     async def find(self, post: Post, others: Collection[int]) -> Found | None:
-        """The post's message, if it is in the channel and none of `others`."""
+        """Return the post's message, if it is in the channel and is none of `others`."""
 
-    async def send(self, post: Post, report: Report) -> int: ...
+    async def send(self, post: Post, report: Report) -> int:
+        """Send the post, and return its message's id."""
 
     async def correct(self, post: Post, report: Report) -> None:
-        """Edit the message and mark it."""
+        """Edit the post's message to say what `report` does, and mark it as corrected."""
 
-    async def exists(self, post: Post) -> bool: ...
+    async def exists(self, post: Post) -> bool:
+        """Return whether the post's message is still in its channel."""
 
 
 class Poster:
     """One round of posting for one club. The caller lets only one run at a time."""
 
     def __init__(self, context: Context, board: Board, channel_id: int | None = None) -> None:
-        """With `channel_id`, the club's other channels are left to rounds of their own."""
+        """Prepare a round for one channel or, with no `channel_id`, for all of the club's."""
         self._context = context
         self._board = board
         self._posts: dict[str, Post] = {}
@@ -60,12 +63,12 @@ class Poster:
         self._other_channels = in_use - {channel_id} if channel_id else set()
 
     async def deliver(self) -> list[dt.datetime]:
-        """Finish, send and correct whatever is outstanding. Returns when more will be due."""
+        """Finish, send and correct the posts that are outstanding. Return when more will be due."""
         context = self._context
         await self._recover()
         unposted = await context.compute(schedule.unposted, context, list(self._posts.values()))
         # The earliest day first, as a sibling's post may cover a part of the week.
-        for due, course, day in sorted(unposted, key=lambda each: each[2]):
+        for due, course, day in sorted(unposted, key=lambda item: item[2]):
             if due <= context.now and self._posts_here(course) and not self._post_for(course, day):
                 await self._start(course, day)
         for outdated in await context.compute(self._outdated):
@@ -73,43 +76,50 @@ class Poster:
         return [due for due, _, _ in unposted if due > context.now]
 
     async def post_now(self, course: str | None) -> list[tuple[Post, bool]]:
-        """Post the latest race days. With each post: whether it is new."""
+        """Post the latest race day of one course or all, without waiting for the posting time.
+
+        Return each post with whether it is new. One that is already in its channel is not sent
+        again.
+        """
         context = self._context
-        courses = [each for each in courses_of(context, course) if self._posts_here(each)]
-        days = {each: schedule.latest_day(each) for each in courses}
+        courses = list(filter(self._posts_here, courses_of(context, course)))
+        days = {results: schedule.latest_day(results) for results in courses}
         current = {
-            each: day
-            for each, day in days.items()
-            if day and latest_season(courses) in (day.year, each.course.season_of(day))
+            results: day
+            for results, day in days.items()
+            if day and latest_season(courses) in (day.year, results.course.season_of(day))
         }
         if not current:
             raise UserError("post.undated")
         await self._recover()
         made: dict[str, tuple[Post, bool]] = {}
-        for each, day in current.items():
-            post = self._post_for(each, day)
-            if post and await self._is_in_place(post, each):
+        for results, day in current.items():
+            post = self._post_for(results, day)
+            if post and await self._is_in_place(post, results):
                 made.setdefault(post.id, (post, False))
                 continue
             if post:
                 await self._forget(post)
-            post = await self._start(each, day)
+            post = await self._start(results, day)
             made.setdefault(post.id, (post, True))
         return list(made.values())
 
     def _posts_here(self, course: CourseResults) -> bool:
+        """Return whether the course's posts go to a channel that this round looks after."""
         channel_id = channel_of(self._context, course)
         return bool(channel_id) and channel_id not in self._other_channels
 
     def _post_for(self, course: CourseResults, day: dt.date) -> Post | None:
+        """Return the recorded post for this course's race day, or None."""
         return schedule.post_for(self._context, list(self._posts.values()), course, day)
 
     async def _is_in_place(self, post: Post, course: CourseResults) -> bool:
+        """Return whether the post's message still exists, in its course's present channel."""
         moved = post.channel_id != channel_of(self._context, course)
         return not moved and await self._board.exists(post)
 
     async def _recover(self) -> None:
-        """Load the club's posts, and complete the records that are not whole."""
+        """Load the club's posts, and finish any that were left half sent or without digests."""
         context = self._context
         async with context.database.read() as sql:
             self._posts = {post.id: post for post in await posts.of_club(sql, context.club.id)}
@@ -121,13 +131,17 @@ class Poster:
                 await self._finish(post)
 
     def _as_it_stands(self, post: Post) -> Post:
+        """Return the post with its day and its digests taken from the results as they are now."""
         redated = _on_its_current_day(self._context, post)
         return digests.with_digests(
             self._context, schedule.courses_of_post(self._context, redated), redated
         )
 
     async def _finish(self, post: Post) -> None:
-        """A post that was begun: it is found in its channel, sent, or no longer wanted."""
+        """Settle a post that a stop interrupted: find it in its channel, send it, or drop it.
+
+        It is sent only if it is still its course's latest, is recent, and has the same channel.
+        """
         context = self._context
         if await self._adopt(post):
             return
@@ -146,9 +160,11 @@ class Poster:
         """Send one post for the course and its siblings, or add it to one that they have."""
         context = self._context
         raced = [
-            each for each in context.results.siblings_of(course) if races_between(each, day, day)
+            sibling
+            for sibling in context.results.siblings_of(course)
+            if races_between(sibling, day, day)
         ]
-        if shared := next(filter(None, (self._post_for(each, day) for each in raced)), None):
+        if shared := next(filter(None, (self._post_for(sibling, day) for sibling in raced)), None):
             joined = {"sibling_ids": [*shared.sibling_ids, course.id]}
             return await self._correct(shared.model_copy(update=joined))
         main, *siblings = raced
@@ -157,7 +173,7 @@ class Poster:
             id=secrets.token_hex(10),
             course_id=main.id,
             course_name=main.name,
-            sibling_ids=[each.id for each in siblings],
+            sibling_ids=[sibling.id for sibling in siblings],
             day=day,
             first_day=schedule.first_day_covered(context.settings, main, day, last_day),
             channel_id=channel_of(context, main) or 0,
@@ -169,22 +185,25 @@ class Poster:
         return self._posts[post.id]
 
     async def _adopt(self, post: Post) -> bool:
-        others = {each.message_id for each in self._posts.values() if each.message_id}
+        """Return whether the post is already in its channel and, if it is, record its message."""
+        others = {other.message_id for other in self._posts.values() if other.message_id}
         found = await self._board.find(post, others)
         if found:
             adopted = post.model_copy(update={"message_id": found.message_id})
             if found.history_digest not in (None, post.history_digest):
-                adopted.day_digest = ""
+                adopted.day_digest = ""  # it shows other results, so it is to be corrected
             await self._record(adopted)
         return bool(found)
 
     async def _send(self, unwritten: Post) -> None:
+        """Write and send a post, recording it first so that a stop in between cannot double it."""
         post, report = await self._compose(unwritten)
         await self._record(post)
         message_id = await self._board.send(post, report)
         await self._record(post.model_copy(update={"message_id": message_id}))
 
     async def _correct(self, outdated: Post) -> Post:
+        """Rewrite a post's message from the present results, and record and return the post."""
         post, report = await self._compose(outdated)
         await self._board.correct(post, report)
         await self._record(post)
@@ -198,9 +217,10 @@ class Poster:
         return {post.day: post for post in own if post.day < day}
 
     def _outdated(self) -> list[Post]:
-        """Posts whose own races have changed, and each course's latest if its season has.
+        """Return the posts that need correcting.
 
-        The oldest comes first, since a post's arrows rest on the one before it.
+        Those are the posts whose own races have changed, and each course's latest if an earlier
+        race or a rule has. The oldest comes first, since a post's arrows rest on the one before it.
         """
         context = self._context
         redated = [_on_its_current_day(context, post) for post in self._posts.values()]
@@ -211,14 +231,14 @@ class Poster:
             course = courses[0]
             changed = digests.day_digest(courses, post) != post.day_digest
             if course.id not in seen and races_between(course, post.day, post.day):
-                seen.update(each.id for each in courses)
+                seen.update(sibling.id for sibling in courses)
                 changed |= digests.history_digest(courses, post) != post.history_digest
             if changed and post.channel_id not in self._other_channels:
                 outdated.append(post)
         return outdated[::-1]
 
     async def _compose(self, unwritten: Post) -> tuple[Post, Report]:
-        """What the post should say now, and the record of its saying so."""
+        """Return the post's updated record, and all that it should say now, with the pickers."""
         context = self._context
         lineups = await intentions.lineups(context)
         post, report = await context.compute(self._report_for, unwritten, lineups)
@@ -228,6 +248,7 @@ class Poster:
         return post, replace(report, pickers=season.pickers)
 
     def _report_for(self, unwritten: Post, lineups: Lineups) -> tuple[Post, Report]:
+        """Return the post's updated record, and what it should say now, without the pickers."""
         courses = schedule.courses_of_post(self._context, unwritten)
         period = self._period_of(unwritten, courses)
         report = report_on(self._context, courses, period, lineups)
@@ -239,7 +260,7 @@ class Poster:
     def _period_of(self, post: Post, courses: list[CourseResults]) -> Period:
         """Return the days since the last post of any of its courses: a sibling may race alone."""
         course = courses[0]
-        earlier = [self._earlier_posts(each, post.day) for each in courses]
+        earlier = [self._earlier_posts(sibling, post.day) for sibling in courses]
         days_after = [day + dt.timedelta(days=1) for by_day in earlier for day in by_day]
         shown_before = {
             day: other.shown
@@ -249,7 +270,7 @@ class Poster:
         return Period(max([post.first_day, *days_after]), post.day, shown_before)
 
     def _with_digests(self, original: Post) -> Post:
-        """Tied to its course and races as they now stand."""
+        """Return a copy of the post with its present course, races and hashes of the results."""
         courses = schedule.courses_of_post(self._context, original)
         main = courses[0]
         post = original.model_copy(update={"course_id": main.id, "course_name": main.name})
@@ -257,17 +278,20 @@ class Poster:
         return digests.with_digests(self._context, courses, post)
 
     async def _record(self, post: Post) -> None:
+        """Save the post's record."""
         async with self._context.database.write() as sql:
             await posts.put(sql, self._context.club.id, post)
         self._posts[post.id] = post
 
     async def _forget(self, post: Post) -> None:
+        """Delete the post's record. Any message stays in its channel."""
         async with self._context.database.write() as sql:
             await posts.delete(sql, self._context.club.id, post.id)
         del self._posts[post.id]
 
 
 def _on_its_current_day(context: Context, post: Post) -> Post:
+    """Return a copy of the post, moved to its races' new day if they have been re-dated."""
     days = schedule.days_of(context, post)
     day = post.day if post.day in days else max(days)
     return post.model_copy(update={"day": day, "first_day": min(post.first_day, day)})

@@ -21,14 +21,17 @@ QUIET = dt.timedelta(minutes=5)  # a protest may take several edits, and they ma
 class ReplyBoard(Protocol):
     """Where the replies to a club's posts go."""
 
-    async def newest_message(self, channel_id: int) -> int: ...
+    async def newest_message(self, channel_id: int) -> int:
+        """Return the id of the channel's newest message."""
 
-    async def exists(self, post: Post) -> bool: ...
+    async def exists(self, post: Post) -> bool:
+        """Return whether the post's message is still in its channel."""
 
     async def find_reply(self, post: Post, begun: ReplyBegun) -> int | None:
         """Return the message of a reply that was begun, if it reached the channel."""
 
-    async def send_reply(self, post: Post, begun: ReplyBegun, news: Changes) -> int: ...
+    async def send_reply(self, post: Post, begun: ReplyBegun, news: Changes) -> int:
+        """Send a reply under the post, and return its message's id."""
 
 
 class _Checked(NamedTuple):
@@ -102,6 +105,7 @@ async def _last_change(context: Context) -> dt.datetime:
 
 
 async def _record(context: Context, changed: list[Post]) -> None:
+    """Save these posts' records."""
     if changed:
         async with context.database.write() as sql:
             for post in changed:

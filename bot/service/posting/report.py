@@ -54,7 +54,7 @@ class CourseReport:
 
     @property
     def races_in_full(self) -> list[RaceSheet]:
-        """The latest races that had a finisher, which get their top three."""
+        """Return the latest races that had a finisher, whose top three the post shows."""
         return [race for race in self.races if race.order][-RACES_IN_FULL:]
 
 
@@ -71,16 +71,17 @@ class Report:
 
     @property
     def day(self) -> dt.date:
+        """Return the last race day that the post covers."""
         return self.period.day
 
     @property
     def looks_ahead(self) -> bool:
-        """Whether the series that has just raced has another race to come."""
+        """Return whether the series that has just raced has another race to come."""
         return bool(self.scorings) and not self.scorings[0].fleet.season_is_over
 
     @property
     def shown(self) -> Figures:
-        """The chances that a later post measures its arrows from."""
+        """Return the chances that this post shows, for a later post to measure its arrows from."""
         if not self.scorings:
             return Figures()
         main = self.scorings[0]
@@ -88,7 +89,7 @@ class Report:
         return Figures(
             series_id=main.tables[0].series.id if main.tables else "",
             weekday=main.fleet.upcoming.weekday if main.fleet.upcoming else None,
-            next_race={boats[each.boat].lead.id: each.chance for each in main.favourites},
+            next_race={boats[boat].lead.id: chance for boat, chance, _ in main.favourites},
             titles={
                 boats[leader.line.boat].lead.id: leader.chance
                 for leader in reversed(main.leaders)  # of a boat's two lines, the better one stays
@@ -149,6 +150,7 @@ def favourites_of(fleet: FleetView, was: Mapping[str, float]) -> list[Favourite]
 def _scoring(
     context: Context, course: CourseResults, period: Period, lineups: Lineups
 ) -> CourseReport:
+    """Return one course's part of a post: its races, favourites, tables and leaders."""
     races = races_between(course, period.first_day, period.day)
     moment = Moment(course, course.course.season_of(period.day), period.day)
     fleet = fleet_as_posted(context, moment, lineups)

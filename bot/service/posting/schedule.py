@@ -15,27 +15,33 @@ RECENT_RACES = 3  # a class that has missed this many is no longer waited for
 
 
 def slot_day(settings: Settings, day: dt.date) -> dt.date:
-    """The day on which a race day's post goes out."""
+    """Return the day on which a race day's post goes out: that day, or the next weekly post's."""
     if not settings.posts_weekly:
         return day
     return day + dt.timedelta(days=(settings.weekday - day.weekday()) % 7)
 
 
 def first_slot(settings: Settings, day: dt.date) -> dt.datetime:
-    """The first slot on or after a day, in UTC so that a repeated hour is one moment."""
+    """Return the first regular posting time on or after a day.
+
+    It is in UTC, so that an hour that is repeated when the clocks go back is one moment.
+    """
     slot = dt.datetime.combine(slot_day(settings, day), settings.time, settings.zone)
     return slot.astimezone(dt.UTC)
 
 
 def start_of_week(settings: Settings, day: dt.date) -> dt.date:
-    """The first of the seven days that end with this day's slot."""
+    """Return the first of the seven days that end on the day when this day's post goes out."""
     return slot_day(settings, day) - dt.timedelta(days=6)
 
 
 def first_day_covered(
     settings: Settings, course: CourseResults, day: dt.date, last_posted: dt.date | None
 ) -> dt.date:
-    """A post goes back to the last one, though not far into another season."""
+    """Return the first day whose races go in the post for `day`: the one after the last post.
+
+    A course's first post covers a week, and a new season's first at most two.
+    """
     if not last_posted:
         return start_of_week(settings, day)
     since = last_posted + dt.timedelta(days=1)
@@ -50,7 +56,7 @@ def latest_day(course: CourseResults) -> dt.date | None:
 
 
 def course_of(context: Context, post: Post) -> CourseResults | None:
-    """A post follows its races when their course is merged into another."""
+    """Return the course that a post's races are on now, as after a merge, or None if it is gone."""
     races = filter(None, map(context.results.races.get, post.race_ids))
     return context.results.course_by_id(next((race.course_id for race in races), post.course_id))
 
@@ -67,7 +73,10 @@ def courses_of_post(context: Context, post: Post) -> list[CourseResults]:
 
 
 def days_of(context: Context, post: Post) -> set[dt.date]:
-    """A post follows its races when they are re-dated. Without them, it ends on an earlier day."""
+    """Return the race days that a post now stands for, since its races may have been re-dated.
+
+    If they are all void or undone, it is the last day that it covers that still has a race.
+    """
     races = [*filter(None, map(context.results.races.get, post.race_ids))]
     if all(race.void for race in races) and (day := _last_day_standing(context, post)):
         return {day}
@@ -75,6 +84,7 @@ def days_of(context: Context, post: Post) -> set[dt.date]:
 
 
 def _last_day_standing(context: Context, post: Post) -> dt.date | None:
+    """Return the last day that the post covers that still has a race with a finisher, or None."""
     course = course_of(context, post)
     days = (race.date for race in course.races if race.date and race.order) if course else ()
     return max((day for day in days if post.first_day <= day <= post.day), default=None)
@@ -83,20 +93,27 @@ def _last_day_standing(context: Context, post: Post) -> dt.date | None:
 def post_for(
     context: Context, made: Sequence[Post], course: CourseResults, day: dt.date
 ) -> Post | None:
+    """Return the post, among those `made`, for this course's race day, or None."""
     of_the_day = (post for post in made if day in days_of(context, post))
     return next((post for post in of_the_day if covers(context, post, course)), None)
 
 
 def covers(context: Context, post: Post, course: CourseResults) -> bool:
+    """Return whether a post reports on this course, as its own or as a sibling."""
     return course.id in post.sibling_ids or course_of(context, post) is course
 
 
 def is_recent(context: Context, day: dt.date) -> bool:
+    """Return whether a race day is recent enough, within two weeks, to get its post by itself."""
     return (context.today - day).days <= POSTABLE_DAYS
 
 
 def due_from(context: Context, course: CourseResults, day: dt.date) -> dt.datetime:
-    """The slot, or noon the next day while one of the course's classes is missing."""
+    """Return when a race day's post may go out.
+
+    That is its regular time, but not before noon the next day while one of the course's classes is
+    missing.
+    """
     slot = first_slot(context.settings, day)
     races = [race for race in course.races if race.date and race.date <= day]
     today = [race for race in races if race.date == day]
@@ -117,7 +134,7 @@ def due_from(context: Context, course: CourseResults, day: dt.date) -> dt.dateti
 def unposted(
     context: Context, made: Sequence[Post]
 ) -> list[tuple[dt.datetime, CourseResults, dt.date]]:
-    """Each course whose latest race day still wants its post: from when, the course and the day."""
+    """Return (when due, course, day) for each course whose latest race day still needs its post."""
     latest = ((course, latest_day(course)) for course in context.results.courses.values())
     return [
         (due_from(context, course, day), course, day)

@@ -24,7 +24,7 @@ class Leader(NamedTuple):
 
     @property
     def chance(self) -> float | None:
-        """Its chance of the title, while that is within its reach."""
+        """Return the boat's chance of the title, or None if it is out of reach or not shown."""
         return self.goal.chance if self.goal and self.goal.place == 1 else None
 
 

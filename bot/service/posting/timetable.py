@@ -17,6 +17,7 @@ class Timetable(NamedTuple):
 
 
 async def timetable(context: Context) -> Timetable:
+    """Return when the club's next post can go out, and which courses have their own channels."""
     async with context.database.read() as sql:
         made = await posts.of_club(sql, context.club.id)
     slot = first_slot(context.settings, context.today)
