@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
+from bot.names import name_key
 from bot.readers import cells
 from bot.readers.dates import time_of_day
 from bot.readers.headings import Header, heading_key
@@ -24,9 +25,11 @@ EXPORT_COLUMNS = (
 WORKED_OUT = "auto"  # in place of points, for a boat that its series scores under Appendix A
 NOT_SCORED = "none"  # likewise, for a result that its series leaves out and may seem to have
 _ROLES = {heading_key(name): name for name in EXPORT_COLUMNS}
-_RACE = ("season", "course", "date", "race", "start", "series")
+_RACE = ("course", "date", "race", "start", "series")
 _BAR = re.compile(r"(?:^| )\|(?= |$)")
-_DISCARDS = re.compile(r"(\d{1,4})? ?(none|from(?: \d{1,4})*)? ?(high)? ?(starters)?")
+_DISCARDS = re.compile(
+    r"(?:(\d{1,4})(?:[.,]0+)?)? ?(none|from(?: \d{1,4})*)? ?(high)? ?(starters)?"
+)
 
 
 def is_export(headings: Sequence[str]) -> bool:
@@ -68,12 +71,13 @@ def read_export(top: Row, rows: Sequence[Row]) -> Source:
         if len(row.cells) > top.width:
             raise UserError("row.too_wide", row=row.number)
         if row.cells != top.cells:
-            races.setdefault(tuple([header.cell(row.cells, r) for r in _RACE]), []).append(row)
+            races.setdefault(_race_key(header, row), []).append(row)
     all_series: dict[tuple[object, ...], SourceSeries] = {}
     entrant = cache(Entrant)
     scored = []
-    for (_, course, date, label, start, titles), own_rows in races.items():
-        first = own_rows[0]
+    for own_rows in races.values():
+        first = next((row for row in own_rows if header.cell(row.cells, "season")), own_rows[0])
+        course, date, label, start, titles = (header.cell(first.cells, role) for role in _RACE)
         season = read_cell(cells.read_season, header, first, header.columns.get("season"))
         race = SourceRace(str(label), str(date), time_of_day(start), season, row=first.number)
         for row in own_rows:
@@ -85,9 +89,18 @@ def read_export(top: Row, rows: Sequence[Row]) -> Source:
         series = []
         for title, scoring in zip(_parts(titles), chain(scorings, repeat(None)), strict=False):
             fresh = replace(scoring or SourceSeries([]), races=[], fleet=str(course), title=title)
-            series.append(all_series.setdefault((course, season, title), fresh))
+            series.append(all_series.setdefault((name_key(course), season, name_key(title)), fresh))
         scored.append(_Scored(race, points, series))
     return Source([*all_series.values(), *_share_out(scored)], exported=True)
+
+
+def _race_key(header: Header, row: Row) -> tuple[str, ...]:
+    """Return a key that all rows of one race share.
+
+    A row that an admin has added by hand may have `BAY` for `Bay`, or a date and no season.
+    """
+    season = "" if header.cell(row.cells, "date") else header.cell(row.cells, "season")
+    return season, *(name_key(header.cell(row.cells, role)) for role in _RACE)
 
 
 def _share_out(scored: Sequence[_Scored]) -> list[SourceSeries]:

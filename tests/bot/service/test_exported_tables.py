@@ -93,3 +93,12 @@ async def test_any_two_parts_of_a_series_are_one_after_a_merge(club, seed):
         await club.load(page, fleet_is=f"{fleet}={fleet}")
     await courses.merge(await club.context(), *dice.sample(list(parts), 2))
     assert await club.series() == [("Summer", 5)]
+
+
+@pytest.mark.parametrize("typed", ["2026,BAY,2026-05-06,r1,A,", ",Bay,2026-05-06,R1,A,"])
+async def test_a_row_of_an_export_that_was_typed_again_stays_in_its_race(club, typed):
+    await club.load(scored_page("Summer", {"Bay": races("A B C", "B A C")}))
+    export = await club.export()
+    assert "2026,Bay,2026-05-06,R1,A," in export
+    await (copy := Club(club.service, 2)).load(export.replace("2026,Bay,2026-05-06,R1,A,", typed))
+    assert await table(copy) == await table(club)
