@@ -151,7 +151,7 @@ def _held(read: Read, plan: Plan) -> Iterator[Problem]:
             scope=read.scope,
             items=list(dict.fromkeys(titles[reason])),
             cause=wording_of(cause) if cause else None,
-            # Loading the season settles the others. These two only the scorer can mend.
+            # An admin settles the other reasons by loading the season, but not these two.
             marks=None if reason in ("future", "error") else [],
         )
 

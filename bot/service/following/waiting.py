@@ -181,9 +181,11 @@ def _is_given_by_an_admin(context: Context, read: Read, race: SourceRace) -> boo
     Nobody is then waiting for it, so there is nothing to tell.
     """
     course = context.results.course_titled(read.course)
+    if not course:
+        return False
     return any(
         stored.race.date == full_date(race.date) and not stored.race.is_fetched
-        for stored in (context.results.by_id[course.id].sources.values() if course else ())
+        for stored in context.results.by_id[course.id].sources.values()
         if stored.is_typed or label_key(stored.race.label) == label_key(race.label)
     )
 

@@ -33,9 +33,9 @@ class CourseSeries:
     catalogue: "Catalogue"
     record: Series
     races: Sequence[RaceSheet]  # that count, in sailing order
-    members: Mapping[
-        str, SeriesRace
-    ]  # what it published of each race, by id. A pasted race has none
+    # The label and scores that it gives each race, by the race's id. A race that is not here is
+    # scored from its results.
+    members: Mapping[str, SeriesRace]
     is_own: bool = False  # the course's own: its combined classes, and races in no other series
     whole: "CourseSeries | None" = None  # for a class, the series of all the classes
     classes: list["CourseSeries"] = field(default_factory=list)
@@ -75,9 +75,7 @@ class CourseSeries:
         """
         if self.record.name:
             return self.record.name
-        if any(
-            name_key(boat_class.name) == name_key(self.course.name) for boat_class in self.classes
-        ):
+        if any(name_key(part.name) == name_key(self.course.name) for part in self.classes):
             return f"{self.course.name[: MAX_NAME_LENGTH - 5]} {self.season}"
         return self.course.name
 
@@ -130,6 +128,7 @@ class Catalogue:
     """A course's series. A season's are put together when they are first asked for."""
 
     def __init__(self, club: ClubResults, course: CourseResults) -> None:
+        """Start the catalogue of one of the club's courses, with no season built yet."""
         self.course = course
         self.club = club
         self._seasons = kept(self._put_together, SEASONS_KEPT)

@@ -120,8 +120,8 @@ def non_finishers(series: CourseSeries, sailed: int) -> NonFinishers:
     That is rule A5.2 or A5.3. It is as stated, else as the published points show, else as stated
     last season, and else by entries.
     """
-    if stated := stated_rule(series, lambda rules: rules.non_finishers):
-        return stated
+    if rule := stated_rule(series, lambda rules: rules.non_finishers):
+        return rule
     if series.members and (shown := _shown_by_points(series, sailed)):
         return shown
     last = same_series_last_season(series)

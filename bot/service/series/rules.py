@@ -78,14 +78,14 @@ def length_after(series: CourseSeries, sailed: int) -> tuple[int | None, LengthF
     own.
     """
     whole = series.whole
-    stated = stated_length(series)
-    if whole and not chosen_length(series) and (chosen_length(whole) or not stated):
+    stated_races = stated_length(series)
+    if whole and not chosen_length(series) and (chosen_length(whole) or not stated_races):
         # A race that the class did not sail still used up a place in the programme.
         sailed_in_all = whole.races.index(series.races[sailed - 1]) + 1
         races, races_from = length_after(whole, sailed_in_all)
         return races and max(1, races - (sailed_in_all - sailed)), races_from
-    if stated:
-        return stated, "stated" if stated >= sailed else "outrun"
+    if stated_races:
+        return stated_races, "stated" if stated_races >= sailed else "outrun"
     if last := same_series_last_season(series):
         return max(len(last.races), stated_length(last) or 0), "last_season"
     if ended := latest_ended(series, series.catalogue.position[series.races[sailed - 1].id]):
@@ -102,9 +102,9 @@ def _steps(
     else spaced evenly to fit those tables. The series is likely to have `length` races, and
     inferred discards are listed up to race `longest`.
     """
-    stated = stated_rule(series, lambda rules: rules.discards_from)
-    if stated is not None:
-        return stated, "stated"
+    stated_steps = stated_rule(series, lambda rules: rules.discards_from)
+    if stated_steps is not None:
+        return stated_steps, "stated"
     for precedent, steps_from in _precedents(series):
         steps = _steps_of(precedent, length, longest)
         if steps is not None and agree(steps, published):
@@ -132,9 +132,9 @@ def _steps_of(precedent: Precedent, length: int, longest: int) -> Steps | None:
     A series that had no discards says nothing of a longer one, so it too gives None if it had fewer
     than `length` races. Inferred discards are continued up to race `longest`.
     """
-    stated = stated_rule(precedent.series, lambda rules: rules.discards_from)
-    if stated is not None:
-        return stated
+    stated_steps = stated_rule(precedent.series, lambda rules: rules.discards_from)
+    if stated_steps is not None:
+        return stated_steps
     published = known_after(published_discards(precedent.series), precedent.races)
     if any(published.values()) or max(published, default=0) >= length:
         return inferred_steps(published, longest)

@@ -35,6 +35,7 @@ class Fetcher:
     """One club's access to one site. What it returns is cached, so never alter it."""
 
     def __init__(self, context: Context, web: Web, hosts: Collection[str]) -> None:
+        """Fetch with `web` on this club's behalf, and only from `hosts`."""
         self._context = context
         self._web = web
         self._hosts = hosts

@@ -24,6 +24,7 @@ class HalSail:
     name = "HalSail"
 
     def __init__(self, fetcher: Fetcher) -> None:
+        """Use this fetcher for every request to the site."""
         self._fetcher = fetcher
 
     def link(self, url: URL) -> str:

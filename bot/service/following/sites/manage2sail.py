@@ -29,6 +29,7 @@ class Manage2Sail:
     name = "Manage2Sail"
 
     def __init__(self, fetcher: Fetcher) -> None:
+        """Use this fetcher for every request to the site."""
         self._fetcher = fetcher
 
     def link(self, url: URL) -> str:

@@ -17,6 +17,7 @@ class Page:
     """Any page that could be uploaded, on a host that the operator has allowed."""
 
     def __init__(self, fetcher: Fetcher, name: str) -> None:
+        """Use this fetcher for every request. `name` is what messages call the site."""
         self.name = name
         self._fetcher = fetcher
 
