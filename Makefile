@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint deploy/requirements.txt --editable
 
-.PHONY: demo test lint axe
+.PHONY: demo test lint manual axe
 
 demo: .venv/has-app
 	@$(BIN)/fleetodds demo --chart fleetodds-demo.png --site fleetodds-demo
@@ -15,6 +15,10 @@ lint: .venv/has-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Rewrites the manual's quoted replies and its pictures. Needs Chromium.
+manual: .venv/has-manual
+	$(BIN)/python -m tests.manual
 
 # The accessibility checker that the browser tests use.
 axe: | $(BIN)/pip
@@ -34,4 +38,8 @@ $(BIN)/pip:
 
 .venv/has-dev: pyproject.toml deploy/requirements.txt | $(BIN)/pip
 	$(INSTALL) '.[test,dev]'
+	@touch .venv/has-app .venv/has-test $@
+
+.venv/has-manual: pyproject.toml deploy/requirements.txt | $(BIN)/pip
+	$(INSTALL) '.[test,manual]'
 	@touch .venv/has-app .venv/has-test $@

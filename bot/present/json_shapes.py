@@ -1,4 +1,4 @@
-"""Answers as JSON, at full precision. These shapes are promised in docs/commands.md."""
+"""Answers as JSON, at full precision. These shapes are promised in docs/reference/json.md."""
 
 from collections.abc import Sequence
 

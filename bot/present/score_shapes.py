@@ -1,4 +1,4 @@
-"""Scores as JSON, at full precision. These shapes are promised in docs/commands.md."""
+"""Scores as JSON, at full precision. These shapes are promised in docs/reference/json.md."""
 
 from bot.present.json_shapes import Json
 from bot.service.forecasts.accuracy import Evaluation, NextRaceAccuracy, Tuning, race_scores

@@ -206,7 +206,7 @@ def _cell(say: Voice, label: str, score: RaceScore) -> str:
 
 
 def standings_json(found: Sequence[Asked]) -> list[dict[str, object]]:
-    """A row for each line. The shape is promised in docs/commands.md."""
+    """A row for each line. The shape is promised in docs/reference/json.md."""
     return [_line_json(each.standings, line) for each in found for line in each.standings.lines]
 
 

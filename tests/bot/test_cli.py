@@ -236,7 +236,7 @@ def test_rank_from_winners_and_losers(run):
 
 
 def test_every_discord_command_and_option_is_in_the_manual():
-    manual = (DOCS / "commands.md").read_text("utf-8")
+    manual = (DOCS / "reference/commands.md").read_text("utf-8")
     for command in (each for top in COMMANDS for each in getattr(top, "commands", [top])):
         options = "".join(
             f" {p.name}" if p.required else f" [{p.name}]" for p in command.parameters
@@ -245,7 +245,7 @@ def test_every_discord_command_and_option_is_in_the_manual():
 
 
 def test_every_terminal_command_and_option_is_in_the_manual():
-    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("reference/*.md"))
 
     def check(command, path):
         assert re.search(rf"{path}\b", manual), path
