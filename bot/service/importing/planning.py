@@ -35,8 +35,8 @@ def plan_import(before: ClubResults, draft: Draft, stamp: Stamp) -> Plan:
     try:
         draft = with_first_answers(before, draft)
         held = still_being_entered(draft)
-        # A fetch leaves out the races that need an admin, and saves the others. Those may look
-        # different without them, so it is planned again until no more races are held.
+        # A fetch has no admin to ask, so it holds back each doubtful race and saves the rest. That
+        # can put another race in doubt, so it is planned again until no more are held back.
         while True:
             plan = _run_stages(Proposal(before, stamp), draft, held)
             if len(plan.held) == len(held):
@@ -54,7 +54,7 @@ def _run_stages(proposal: Proposal, draft: Draft, held: Sequence[Held]) -> Plan:
     answers = draft.answers
     findings = Findings(held=tuple(held))
     for source in draft.sources:
-        # 1. Which course is each of the file's fleets?
+        # 1. Which of the club's courses (its stored fleets) is each of the file's fleets?
         courses = find_courses(proposal, source, answers)
         findings += courses.findings
         dates = read_dates(proposal, source, draft)
@@ -67,8 +67,8 @@ def _run_stages(proposal: Proposal, draft: Draft, held: Sequence[Held]) -> Plan:
             # 3. Which boat is each row?
             boats = identify_boats(proposal, course_id, dated.series, source, answers, findings)
             findings += boats.findings
-            # 4. Is each race and series a stored one, or new? `matching` decides, and this stage
-            # writes the records that say so.
+            # 4. Is each race and series a stored one, or new? The rules are in `matching/`, and
+            # this stage returns the records that Save would store.
             stated = state_races(proposal.results(), boats, source, draft, findings)
             proposal.state(*stated.records)
             findings += stated.findings
