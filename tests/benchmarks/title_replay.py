@@ -76,7 +76,9 @@ async def replay(club, clock, folder, options):
 
 def all_series(context):
     catalogues = [catalogue_of(context.results, each) for each in context.results.courses.values()]
-    return {s.id: s for c in catalogues for season in c.course.seasons for s in c.starting_in(season)}
+    return {
+        s.id: s for c in catalogues for season in c.course.seasons for s in c.starting_in(season)
+    }
 
 
 def in_hindsight(series, day):
