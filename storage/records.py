@@ -61,6 +61,7 @@ class Edition:
     discards: int | None = None
     rules: SeriesRules = field(default_factory=SeriesRules)
     race_days: tuple[dt.date, ...] = ()  # still to come
+    bare_title: str = ""  # what stays of a title that has a new note each night
 
     @property
     def id(self) -> str:

@@ -19,6 +19,7 @@ from bot.cli.previewing import (
     RaceIs,
     Scoring,
     SeasonStart,
+    SeriesIs,
     StrayDates,
     answer,
 )
@@ -55,6 +56,7 @@ async def follow(
     fleet_is: FleetIs = None,
     date_is: DateIs = None,
     race_is: RaceIs = None,
+    series_is: SeriesIs = None,
     boat_is: BoatIs = None,
     edits: Edits = None,
     season_start: SeasonStart = None,

@@ -26,6 +26,7 @@ from bot.cli.previewing import (
     Rate,
     Scoring,
     SeasonStart,
+    SeriesIs,
     Several,
     StrayDates,
 )
@@ -68,6 +69,7 @@ async def import_files(
     fleet_is: FleetIs = None,
     date_is: DateIs = None,
     race_is: RaceIs = None,
+    series_is: SeriesIs = None,
     boat_is: BoatIs = None,
     edits: Edits = None,
     season_start: SeasonStart = None,

@@ -32,6 +32,9 @@ BoatIs = Annotated[Several, answer("NAME=BOAT|new", "Which boat a name is.")]
 RaceIs = Annotated[
     Several, answer("[RACE=]same|new", "Whether the races in doubt are stored ones.")
 ]
+SeriesIs = Annotated[
+    Literal["same", "new"] | None, answer("same|new", "For a title that has partly changed.")
+]
 FleetIs = Annotated[Several, answer("FLEET=COURSE", "Which course a fleet in the file is.")]
 DateIs = Annotated[Several, answer("TEXT=DATE|none", "What an unreadable date means.")]
 Scoring = Annotated[Several, answer("NAME|all", "Which scoring to use, of races scored twice.")]

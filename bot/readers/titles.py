@@ -220,7 +220,12 @@ def title_alone(lines: Sequence[str]) -> list[str]:
     lines = [line for line in map(_without_remarks, lines) if line]
     if not any(map(_names_a_series, lines)):
         return lines
-    return [line for line in lines if _names_a_series(line) or _PART_OF_A_SERIES.fullmatch(line)]
+    return list(filter(tells_series_apart, lines))
+
+
+def tells_series_apart(line: str) -> bool:
+    """Return whether a line names a series or a part of one, as `Bay Cup` and `Autumn` do."""
+    return _names_a_series(line) or _PART_OF_A_SERIES.fullmatch(line) is not None
 
 
 def _names_a_series(line: str) -> bool:

@@ -102,7 +102,8 @@ def as_option(answer):
     option = name.strip("_").replace("_", "-")
     if given is None or isinstance(given, list):
         return option, given
-    return option, [given] if option.endswith(("-is", "class", "scoring")) else str(given)
+    is_repeatable = option.endswith(("-is", "class", "scoring")) and option != "series-is"
+    return option, [given] if is_repeatable else str(given)
 
 
 class Club:

@@ -27,6 +27,14 @@ class Doubt(NamedTuple):
     has_same_results: bool
 
 
+class TitleDoubt(NamedTuple):
+    """A series in the file that may be a stored one, with another note in its title."""
+
+    title: str
+    stored_title: str
+    race_ids: tuple[str, ...]
+
+
 class BoatQuestion(NamedTuple):
     """A question about a boat, with the id of the entry that raised it."""
 
@@ -45,6 +53,7 @@ class Findings:
     read_as: tuple[tuple[str, str], ...] = ()
     taken: tuple[TakenRace, ...] = ()  # every race that was matched or found to be new
     doubts: tuple[Doubt, ...] = ()
+    title_doubts: tuple[TitleDoubt, ...] = ()
     undone_race_ids: tuple[str, ...] = ()  # of the taken races that only undone changes list
     page_ids: tuple[str, ...] = ()  # of the publications that came as whole pages with a title
     # An entry's id, once for each stored race in which it is a new finisher.

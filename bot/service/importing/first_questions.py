@@ -7,13 +7,14 @@ from bot.names import name_key
 from bot.readers import points
 from bot.readers.source import Source
 from bot.service.importing.draft import Draft
+from bot.service.importing.matching.night_notes import without_notes
 from bot.service.importing.questions import Choice, OpenQuestionError, Question
 from bot.service.results.club import ClubResults
 from bot.text import Text
 
 
 def with_first_answers(club: ClubResults, draft: Draft) -> Draft:
-    """Return the draft with a day for a paste, and places for races that have only points."""
+    """Return the draft with a paste's day, places for bare points, and no notes in its titles."""
     answers = draft.answers
     if draft.sources[0].typed and not answers.date:
         if len(draft.race_days) > 1:  # typed on the morning after race day
@@ -22,7 +23,10 @@ def with_first_answers(club: ClubResults, draft: Draft) -> Draft:
                 Question("date", Text("ask.paste_day"), choices, free_text=True)
             )
         answers = replace(answers, date=draft.race_days[0])
-    sources = [_with_points_settled(club, source, answers.high_points) for source in draft.sources]
+    sources = [
+        _with_points_settled(club, without_notes(club, source), answers.high_points)
+        for source in draft.sources
+    ]
     return replace(draft, sources=sources, answers=answers)
 
 

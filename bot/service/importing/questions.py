@@ -20,7 +20,8 @@ from model.records import Rated
 # answer is about one subject, such as one boat's name.
 Option = Literal[
     "columns", "course", "season", "date-order", "date", "stray-dates", "season-start", "points",
-    "scoring", "rate", "edits", "discards", "class", "fleet-is", "date-is", "race-is", "boat-is",
+    "scoring", "rate", "edits", "discards", "series-is",
+    "class", "fleet-is", "date-is", "race-is", "boat-is",
 ]  # fmt: skip
 Bulk = Literal["matches", "duplicates"]  # the questions that can be answered all at once
 T = TypeVar("T", bound=str)
@@ -84,6 +85,7 @@ class Answers:
     rate: Rated | None = None
     keep_edits: bool | None = None
     discards: tuple[int, ...] | None = None  # the races that each bring one
+    same_series: bool | None = None  # for all whose titles are in doubt
     classes: dict[str, str] = field(default_factory=dict)
     fleets: dict[str, str] = field(default_factory=dict)
     dates: dict[str, dt.date | None] = field(default_factory=dict)
@@ -125,6 +127,8 @@ class Answers:
                 self.keep_edits = _one_of(text, ("keep", "replace")) == "keep"
             case "discards":
                 self.discards = read_discards(text)
+            case "series-is":
+                self.same_series = _one_of(text, (SAME, NEW)) == SAME
             case "class":
                 self.classes[key] = text
             case "fleet-is":

@@ -49,6 +49,11 @@ class Publication:
         return {edition.record.title for edition in self.editions}
 
     @property
+    def bare_title(self) -> str:
+        """Return what stays of its title, if that has a new note each night, or else ""."""
+        return next(filter(None, (e.record.bare_title for e in reversed(self.editions))), "")
+
+    @property
     def has_points(self) -> bool:
         """Return whether it has given points in any race."""
         listings = (listing for sources in self.races for listing in sources.listings)

@@ -339,3 +339,11 @@ async def test_a_trophy_page_that_agrees_does_not_hold_back_the_sites_correction
     await club.load(cup, course="Bay")
     await race_night(club, WEDNESDAYS[1], R1 | {"Auk": "DSQ"}, R2)
     assert (await club.orders())[0] == "Brant Coot Dunlin"
+
+
+async def test_a_title_with_a_changed_note_waits_for_the_admin(club, site, following):
+    await race_night(club, WEDNESDAYS[1], R1, R2, title="Summer Series - Light airs")
+    await race_night(club, WEDNESDAYS[2], R1, R2, R3, title="Summer Series - Soup by Anna")
+    (told,) = club.told
+    assert "Is it the same series?" in told
+    assert [races for _, races in await club.series()] == [2]

@@ -1,7 +1,8 @@
 """Which stored publication an incoming series is a new edition of, once its races are matched."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -10,10 +11,24 @@ from bot.race_labels import label_key
 from bot.readers.titles import series_title, title_alone
 from bot.service.importing.matching.incoming import Incoming
 from bot.service.importing.matching.known_races import KnownRace
+from bot.service.importing.matching.night_notes import (
+    common_part,
+    holds,
+    names_another_series,
+    title_of,
+)
 from bot.service.results.club import CourseResults
 from bot.service.results.publications import Publication
 
 RETYPED = 85  # how alike, in per cent, a title is to itself with a typing error mended
+
+
+class Namesake(NamedTuple):
+    """A publication that the incoming races follow on from, under a title that partly differs."""
+
+    publication: Publication
+    bare_title: str  # the part that both titles have
+    is_sure: bool  # that the rest is only a note on the night
 
 
 def which_publication(
@@ -28,17 +43,52 @@ def which_publication(
     `matches` has the known race of each incoming one that has one. `ruled_out` has the ids of the
     publications that the file's other series have been found to be.
     """
+    candidates = _candidates(course, incoming, matches, boat_of, ruled_out)
+    best = max((c for c in candidates if c.is_this_series), key=_Candidate.closeness, default=None)
+    return best.publication if best else None
+
+
+def which_namesake(
+    course: CourseResults,
+    incoming: Incoming,
+    matches: Mapping[str, KnownRace],
+    boat_of: Mapping[str, str],
+    ruled_out: Container[str],
+) -> Namesake | None:
+    """Return the publication that a seemingly new series continues, if its title holds a note.
+
+    The arguments are those of `which_publication`.
+    """
+    candidates = _candidates(course, incoming, matches, boat_of, ruled_out)
+    likely = sorted((c for c in candidates if c.may_differ_by_a_note), key=_Candidate.closeness)
+    if not likely:
+        return None
+    best = likely[-1]
+    # A club that already has `Bay Club / Pursuit` and `Bay Club / Round the island` as two series
+    # has shown that the second line names them.
+    rivals = {course.series_of[c.publication.id] for c in likely if c.bare_title == best.bare_title}
+    if len(rivals) > 1 and not best.shares_races:
+        return None
+    return Namesake(best.publication, best.bare_title, best.surely_differs_by_a_note)
+
+
+def _candidates(
+    course: CourseResults,
+    incoming: Incoming,
+    matches: Mapping[str, KnownRace],
+    boat_of: Mapping[str, str],
+    ruled_out: Container[str],
+) -> Iterator["_Candidate"]:
+    """Return the course's publications that are of the incoming series' season and class."""
     # A series that began before New Year belongs to the season before its latest races.
     seasons = {listing.season - back for listing in incoming.listings for back in (0, 1)}
     boat_class = name_key(incoming.edition.boat_class)
-    candidates = (
+    return (
         _Candidate(stored, course.series[course.series_of[key]].name, incoming, matches, boat_of)
         for key, stored in course.publications.items()
         if stored.season in seasons and key not in ruled_out
         if boat_class in ("", name_key(stored.latest.boat_class))
     )
-    best = max((c for c in candidates if c.is_this_series), key=_Candidate.closeness, default=None)
-    return best.publication if best else None
 
 
 class _Candidate:
@@ -75,6 +125,8 @@ class _Candidate:
         self._same_kind = ours.timed == theirs.timed and (
             name_key(ours.fleet) == name_key(theirs.fleet)
         )
+        self._titles = title_of(ours), publication.bare_title or title_of(theirs)
+        self.bare_title = common_part(*self._titles)
         # The rest is about the races that both have.
         self._stored_boats: set[str] = set()
         self._incoming_boats: set[str] = set()
@@ -97,9 +149,65 @@ class _Candidate:
     @property
     def is_this_series(self) -> bool:
         """Return whether the incoming series is an edition of this publication."""
-        incoming = self._incoming
         if not self._has_title and not self._is_exported_name:
             return self._is_retitled or self._came_by_export
+        return self._fits_but_for_its_title
+
+    @property
+    def shares_races(self) -> bool:
+        """Return whether the incoming series has any of this publication's races."""
+        return bool(self._shared_races)
+
+    @property
+    def may_differ_by_a_note(self) -> bool:
+        """Return whether it would be this series, if a changed line of its title is only a note."""
+        incoming = self._incoming
+        if incoming.exported or incoming.edition.boat_class or not self.bare_title:
+            return False
+        if not self._fits_but_for_its_title:
+            return False
+        if incoming.is_page and self.shares_races and len(self._shared_races) < len(self._stored):
+            return False  # such as one month of a season's series
+        if self._has_known_notes:
+            return True
+        if names_another_series(*self._titles):
+            # `Series 2` after weeks of `Series 1` is new, but `Round 2` after one night may not be.
+            return self._stored_nights == self._new_nights == 1
+        # With other finishers and no new race, it is a trophy's table of the same races.
+        return self._new_nights > 0 or not (self._finishes_omitted or self._finishes_added)
+
+    @property
+    def surely_differs_by_a_note(self) -> bool:
+        """Return whether the changed line is a note, so that the admin need not be asked.
+
+        It is if the series is known to have notes. It also is if the line that names the series
+        has stayed, and the other has changed at the first chance, as no venue would.
+        """
+        ours, theirs = (title_alone(title.split(" / ")) for title in self._titles)
+        is_next_edition = len(self.publication.editions) == 1 and self._new_nights <= 1
+        return self._has_known_notes or (ours == theirs and is_next_edition)
+
+    @property
+    def _has_known_notes(self) -> bool:
+        """Return whether the publication has a bare title, and the incoming title holds it."""
+        return holds(self._titles[0], self.publication.bare_title)
+
+    @property
+    def _stored_nights(self) -> int:
+        """Return on how many days the publication has raced. Each undated race counts as one."""
+        return len({listing.day or listing.race_id for listing in self._stored.values()})
+
+    @property
+    def _new_nights(self) -> int:
+        """Return on how many days the incoming series has races that the publication lacks."""
+        shared = {ours.race_id for ours, _ in self._shared_races}
+        new = (ours for ours in self._incoming.listings if ours.race_id not in shared)
+        return len({listing.day or listing.race_id for listing in new})
+
+    @property
+    def _fits_but_for_its_title(self) -> bool:
+        """Return whether the incoming races and boats are those of this publication's next page."""
+        incoming = self._incoming
         if not self._shared_races:
             return self._is_continued
         if incoming.edition.boat_class or not incoming.is_page:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.service.importing.draft import Draft
-from bot.service.importing.findings import Doubt, Findings
+from bot.service.importing.findings import Doubt, Findings, TitleDoubt
 from bot.service.importing.questions import NEW, SAME, Bulk, Choice, Question
 from bot.service.importing.review.edits import Edited
 from bot.service.importing.review.effects import Effects
@@ -17,14 +17,26 @@ from bot.text import Text
 def about_races(
     after: ClubResults, findings: Findings, effects: Effects, edited: Edited, draft: Draft
 ) -> Iterator[Question]:
-    """Yield the questions about races in doubt, an undated latest race, and disputed edits."""
+    """Yield the questions about races and series in doubt, an undated race, and disputed edits."""
     if findings.doubts:
         yield _same_or_new(after, findings.doubts, effects)
+    elif findings.title_doubts:
+        yield _same_series_or_new(findings.title_doubts)
     elif about_the_day := which_day(after, findings, effects.races, draft):
         yield about_the_day
     if disputed := effects.sheets(edited.in_dispute):
         choices = [Choice(value, Text(f"choice.{value}")) for value in ("keep", "replace")]
         yield Question("edits", Text("ask.edits", races=disputed), choices)
+
+
+def _same_series_or_new(doubts: Sequence[TitleDoubt]) -> Question:
+    """Return the question whether a title that has partly changed is still the stored series'."""
+    titles = list(dict.fromkeys(doubt.title for doubt in doubts))
+    stored = list(dict.fromkeys(doubt.stored_title for doubt in doubts))
+    choices = [Choice(SAME, Text("choice.same_series")), Choice(NEW, Text("choice.new_series"))]
+    race_ids = [race_id for doubt in doubts for race_id in doubt.race_ids]
+    text = Text("ask.series", titles=titles, stored=stored)
+    return Question("series-is", text, choices, race_ids=race_ids)
 
 
 def _same_or_new(after: ClubResults, doubts: Sequence[Doubt], effects: Effects) -> Question:

@@ -8,13 +8,20 @@ from bot.names import name_key
 from bot.readers.source import SourceRace
 from bot.service.importing.days import DatedSeries
 from bot.service.importing.draft import Draft
-from bot.service.importing.findings import Doubt, Findings, TakenRace
+from bot.service.importing.findings import Doubt, Findings, TakenRace, TitleDoubt
 from bot.service.importing.matching.incoming import Incoming
 from bot.service.importing.matching.known_races import KnownRace, KnownRaces
+from bot.service.importing.matching.night_notes import title_of
 from bot.service.importing.matching.race_pair import Pair
 from bot.service.importing.matching.which_race import Matching
-from bot.service.importing.matching.which_series import which_publication
-from bot.service.importing.stating.editions import as_a_part, as_saved, edition_of, holds_only_some
+from bot.service.importing.matching.which_series import which_namesake, which_publication
+from bot.service.importing.stating.editions import (
+    as_a_part,
+    as_saved,
+    edition_of,
+    holds_only_some,
+    with_title_settled,
+)
 from bot.service.importing.stating.listing_ids import ListingIds
 from bot.service.importing.stating.own_export import is_stored_already
 from bot.service.importing.stating.pasting import as_edits, replaces_a_paste
@@ -33,6 +40,14 @@ class _Matches(NamedTuple):
     found: dict[str, KnownRace]  # by the incoming race's id
     doubts: list[Doubt]
     starts_again: bool  # an undated race has a stored one's label, but is taken to be another
+
+
+class _Continued(NamedTuple):
+    """What one series was found to be, once the admin's answer is applied."""
+
+    stored: Publication | None = None  # None if the series is new
+    bare_title: str = ""
+    doubts: tuple[TitleDoubt, ...] = ()
 
 
 class CourseIntake:
@@ -62,9 +77,8 @@ class CourseIntake:
     def take(self, incoming: Incoming, series: DatedSeries) -> tuple[list[Record], Findings]:
         """Return the records for one series, and what its races were found to be."""
         matches = self._match(incoming, self._ruled_out(incoming, series))
-        stored = which_publication(
-            self._course, incoming, matches.found, self._boat_of, self._publication_ids
-        )
+        stored, bare_title, title_doubts = self._continued(incoming, matches.found)
+        incoming = with_title_settled(incoming, series, bare_title)
         used_ids = self._club.families.publication_ids | self._publication_ids
         edition = edition_of(incoming, stored, self._course, used_ids, matches.starts_again)
         publication_id = edition.publication_id if edition else ""
@@ -83,9 +97,26 @@ class CourseIntake:
         return records, about_newcomers + Findings(
             taken=tuple(taken),
             doubts=tuple(matches.doubts),
+            title_doubts=title_doubts,
             undone_race_ids=tuple(revived.values()),
             page_ids=(publication_id,) if incoming.is_titled_page else (),
         )
+
+    def _continued(self, incoming: Incoming, found: Mapping[str, KnownRace]) -> _Continued:
+        """Return the publication that the series continues, or the doubt about that, if any."""
+        evidence = self._course, incoming, found, self._boat_of, self._publication_ids
+        if stored := which_publication(*evidence):
+            return _Continued(stored, stored.bare_title)
+        namesake = which_namesake(*evidence)
+        is_same = self._draft.answers.same_series
+        if not namesake or is_same is False:
+            return _Continued()
+        if is_same or namesake.is_sure:
+            return _Continued(namesake.publication, namesake.bare_title)
+        ours = (listing.race_id for listing in incoming.listings)
+        race_ids = tuple(found[race_id].id if race_id in found else race_id for race_id in ours)
+        titles = title_of(incoming.edition), title_of(namesake.publication.latest)
+        return _Continued(doubts=(TitleDoubt(*titles, race_ids),))
 
     def _remember(
         self, incoming: Incoming, edition: Edition | None, taken: Sequence[TakenRace]

@@ -7,7 +7,9 @@ from bot.names import MAX_NAME_LENGTH, free_id, name_key
 from bot.race_labels import race_number
 from bot.readers.source import Source
 from bot.service.importing.boats import ListedSeries
+from bot.service.importing.days import DatedSeries
 from bot.service.importing.matching.incoming import Incoming
+from bot.service.importing.matching.night_notes import holds
 from bot.service.results.club import CourseResults
 from bot.service.results.combining import is_timed
 from bot.service.results.publications import Publication
@@ -26,10 +28,6 @@ def as_incoming(
     listings = listed.listings
     if is_fetched:
         listings = [replace(listing, author="site") for listing in listings]
-    # An export joins the names of a race's series with "|", so no name may hold one.
-    name = series.title.replace("|", "/")[:MAX_TITLE_LENGTH].strip()
-    if listed.dated.is_division:
-        name = f"{name}, {series.fleet.replace('|', '/')}".strip(", ")[:MAX_NAME_LENGTH]
     classes = {line.boat_class for listing in listings for line in listing.results}
     is_exported_class = source.exported and series.title in classes
     has_every_race = len(listings) == len(series.races)
@@ -39,7 +37,7 @@ def as_incoming(
         sailed=0,
         course_id=listings[0].course_id,
         title=name_key(series.title),
-        name=name,
+        name=_name(series.title, listed.dated),
         fleet=series.fleet,
         boat_class=series.title if is_exported_class else series.boat_class,
         timed=any(is_timed(listing.results) for listing in listings),
@@ -51,6 +49,29 @@ def as_incoming(
         race_days=listed.dated.days_to_come,
     )
     return Incoming(edition, listings, source.is_page, source.exported)
+
+
+def _name(title: str, series: DatedSeries) -> str:
+    """Return the name by which a series with this title is shown. A division's ends in its own."""
+    # An export joins the names of a race's series with "|", so no name may hold one.
+    name = title.replace("|", "/")[:MAX_TITLE_LENGTH].strip()
+    if series.is_division:
+        return f"{name}, {series.as_read.fleet.replace('|', '/')}".strip(", ")[:MAX_NAME_LENGTH]
+    return name
+
+
+def with_title_settled(incoming: Incoming, series: DatedSeries, bare_title: str) -> Incoming:
+    """Return the series under `bare_title` if its title holds that, and else under its whole title.
+
+    A new series has no bare title yet, and what looked like a note may be its name.
+    """
+    written = series.as_read.title_with_note or series.as_read.title
+    bare_title = bare_title if holds(written, bare_title) else ""
+    title = bare_title or written
+    edition = replace(
+        incoming.edition, title=name_key(title), name=_name(title, series), bare_title=bare_title
+    )
+    return replace(incoming, edition=edition)
 
 
 def edition_of(
@@ -74,7 +95,8 @@ def edition_of(
         return None
     if stored:
         latest = stored.latest
-        name = latest.name if edition.title in stored.titles else edition.name
+        keeps_its_name = edition.title in stored.titles and not edition.bare_title
+        name = latest.name if keeps_its_name else edition.name
         return replace(edition, publication_id=stored.id, course_id=latest.course_id, name=name)
     season = incoming.listings[0].season
     untitled = (other for other in course.publications.values() if not other.latest.name)
@@ -110,6 +132,7 @@ def as_a_part(edition: Edition, stored: Publication, races_saved: set[str]) -> E
         sailed=0 if races_saved <= races_before else len(races_saved | races_before),
         title=edition.title,
         name=edition.name,
+        bare_title=edition.bare_title,
         high_points=latest.high_points if stored.has_points else edition.high_points,
         table={},
         discards=None,
