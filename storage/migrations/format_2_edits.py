@@ -66,7 +66,7 @@ def replay_gives(
     for series_id, member in listed.members.items():
         points = _points(member, boat_of)
         boat_class = series[series_id]["boat_class"]
-        was = {boat: line for boat, line in before.items() if boat in points}
+        was = {boat: before[boat] for boat in points if boat in before}
         now = {
             boat: line
             for boat, line in after.items()
@@ -141,5 +141,5 @@ def _lines(race: Json, boat_of: BoatOf) -> dict[str, Result]:
 
 
 def _points(member: Json, boat_of: BoatOf) -> dict[str, float | None]:
-    """Return the points that a series stored for a race, by boat."""
-    return {boat_of[entry]: points for entry, (points, _) in member["scores"].items()}
+    """Return the points that a series stored for a race, by boat, in its listing's order."""
+    return {boat_of[entry]: points for entry, (points, _) in sorted(member["scores"].items())}

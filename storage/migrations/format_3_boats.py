@@ -14,6 +14,31 @@ def entry_record(entry: Json) -> Record:
     return "Entry", {name: entry[name] for name in ("id", "course_id", "entrant")}
 
 
+def boats_in_doubt(entries: Iterable[Json]) -> set[str]:
+    """Return the boats that format 3 might group otherwise, unless decisions keep them as they are.
+
+    They share a name or a number with another boat that is listed with other details. A plain
+    `Frida` fits both `Frida, 101` and `Frida, 202`, and the two formats choose in different ways.
+    """
+    sharing = defaultdict(list)
+    for entry in entries:
+        for word in _words(entry):
+            sharing[word].append(entry)
+    return {
+        entry["boat"]
+        for alike in sharing.values()
+        if len({entry["boat"] for entry in alike}) > 1
+        if len({tuple(map(bool, entry["entrant"][:3])) for entry in alike}) > 1
+        for entry in alike
+    }
+
+
+def _words(entry: Json) -> set[str]:
+    """Return the key of each name that an entry has or was given, and each number in them."""
+    texts = (*entry["entrant"], entry["shown_as"], *entry["earlier_names"])
+    return {word for text in texts for word in (name_key(text), *re.findall(r"\d+", text))} - {""}
+
+
 def merges_and_splits(
     boats: Iterable[list[Json]], rated: str | None
 ) -> Iterator[tuple[str, Record]]:
@@ -24,14 +49,8 @@ def merges_and_splits(
         for entry_id in ids[1:]:
             merge = {"entry_ids": [entry_id], "other_ids": ids[:1], "rated": rated}
             yield f"BoatMerge/{entry_id}", ("BoatMerge", merge)
-        texts = (
-            text for e in entries for text in (*e["entrant"], e["shown_as"], *e["earlier_names"])
-        )
-        for word in {
-            word for text in texts for word in (name_key(text), *re.findall(r"\d+", text))
-        }:
+        for word in set().union(*map(_words, entries)):
             sharing[word].add(ids)
-    sharing.pop("", None)
     for one, other in sorted(
         {pair for each in sharing.values() for pair in combinations(sorted(each), 2)}
     ):

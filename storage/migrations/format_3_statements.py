@@ -10,7 +10,12 @@ from storage.migrations.format_2_edits import (
     summed_up_edits,
 )
 from storage.migrations.format_2_records import Edit, Json, Records, name_id, name_key
-from storage.migrations.format_3_boats import entry_record, merges_and_splits, name_records
+from storage.migrations.format_3_boats import (
+    boats_in_doubt,
+    entry_record,
+    merges_and_splits,
+    name_records,
+)
 from storage.migrations.format_3_races import (
     Record,
     Rows,
@@ -82,7 +87,10 @@ class HistoryTranslator:
     def _state(self, part: str, records: dict[str, Record], again: bool = False) -> None:
         """State what differs from the part as it was, or with `again` all of it."""
         old = self._parts[part]
-        self._stated |= dict.fromkeys(key for key in old if key not in records)
+        for key in (key for key in old if key not in records):
+            # A merge of courses moves a boat's name to the other course's part, which may already
+            # have stated it.
+            self._stated.setdefault(key, None)
         self._stated |= {
             key: each for key, each in records.items() if again or old.get(key) != each
         }
@@ -140,8 +148,9 @@ class HistoryTranslator:
         course = self.records["courses"].get(course_id, {})
         entries = self._entries_of(course_id)
         settled = defaultdict(list)
+        in_doubt = boats_in_doubt(entries)
         for entry in sorted(entries, key=lambda each: not each["shown_as"]):
-            if entry["settled"]:
+            if entry["settled"] or entry["boat"] in in_doubt:
                 settled[entry["boat"]].append(entry)
         rated = course.get("rates")
         self._state(f"boats/{course_id}", dict(merges_and_splits(settled.values(), rated)))
@@ -175,9 +184,12 @@ class HistoryTranslator:
         touched = {*edit["races"], *(race_id for _, race_id in members)}
         series_ids = {*edit["series"], *(series_id for series_id, _ in members)}
         relisted = {key for key in touched if not self._follow_edits(key, old["races"].get(key))}
-        if any(entry for entry in old["entries"].values()):  # boats may have been merged or split
-            edited = (key for key, stated in self._races.items() if stated.later_edits)
-            relisted.update(key for key in edited if key in races and not self._replays(key))
+        regrouped = {
+            key for key, was in old["entries"].items() if was and was["boat"] != self._boat_of[key]
+        }
+        if regrouped:
+            stated = self._races.keys() & races.keys()
+            relisted.update(key for key in stated if self._is_upset_by(regrouped, key))
         is_one_race = len(touched) == 1 and kind in ("edit", "import") and not relisted
         if is_one_race and is_corrected(old["races"].get(key := min(touched)), races.get(key)):
             self._state_decisions(key)
@@ -234,6 +246,16 @@ class HistoryTranslator:
         if not stated.later_edits:
             return held.members == stated.listed.members
         return self._replays(race_id)
+
+    def _is_upset_by(self, regrouped: set[str], race_id: str) -> bool:
+        """Return whether a race must be listed again, now that these entries have other boats."""
+        race, members = self._held(race_id)
+        in_race = {line[0] for line in race["results"]}
+        # A series that lists a boat under another entry has taken its result from the race's.
+        borrowing = {entry for member in members.values() for entry in member["scores"]} - in_race
+        if borrowing and regrouped & (borrowing | in_race):
+            return True
+        return bool(self._races[race_id].later_edits) and not self._replays(race_id)
 
     def _replays(self, race_id: str) -> bool:
         """Return whether the race's listings and edits give what format 2 holds now."""

@@ -37,15 +37,15 @@ async def test_random_histories_open_undo_and_redo_as_released(tmp_path, clock):
     with closing(sqlite3.connect(tmp_path / "old.db")) as sql:
         sql.executescript(released["dump"])
     async with Database.open(tmp_path / "old.db") as database:
-        for seed, shown in enumerate(released["clubs"], start=1):
-            club = Club(Service(database, clock), seed)
+        for server_id, shown in enumerate(released["clubs"], start=1):
+            club = Club(Service(database, clock), server_id)
             standing = [c for c in await undoing.history(await club.context()) if not c.undone]
-            for change, expected in zip(standing, shown["undoing"], strict=False):
-                assert await races_and_points(club) == expected, f"seed {seed}"
+            for change, expected in zip(standing, shown, strict=False):
+                assert await races_and_points(club) == expected, f"club {server_id}"
                 await club.undo(change.id)
-            for expected in reversed(shown["undoing"][:-1]):
+            for expected in reversed(shown[:-1]):
                 await club.redo()
-                assert await races_and_points(club) == expected, f"seed {seed}"
+                assert await races_and_points(club) == expected, f"club {server_id}"
 
 
 async def test_races_that_were_edited_twice_keep_their_order(tmp_path, clock, data):

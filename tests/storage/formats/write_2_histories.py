@@ -3,10 +3,10 @@
 This runs on that release's code and not on today's, so unpack it first:
 
     mkdir /tmp/release && git archive 2d74806 | tar x -C /tmp/release
-    PYTHONPATH=/tmp/release python tests/storage/formats/write_2_histories.py 24 OUT.json.xz
+    PYTHONPATH=/tmp/release python tests/storage/formats/write_2_histories.py 16 OUT.json.xz
 
 OUT holds a dump of one database with a club for each seed, and what the release showed of each
-club: as it stood, after its latest file was uploaded again, and after each undo.
+club: as it stood, and after each undo.
 """
 
 import asyncio
@@ -27,11 +27,15 @@ from bot.service.importing import uploads
 from bot.service.series.standings import every_series
 from bot.text import UserError
 from storage.database import Database
+from tests.bot.service.test_random_histories import change_something
 from tests.support.club import Clock, Club, order_of
 from tests.support.pages import series_page
 
 FLEET = ["Auk", "Brant", "Coot", "Diver", "Eider", "Fulmar"]
 DAYS = [dt.date(2026, 5, 6) + dt.timedelta(weeks=week) for week in range(4)]
+# Seeds of the release's own random changes that the upgrade once got wrong. They mix layouts, guest
+# helms, renames and merged courses.
+TANGLED_SEEDS = (4, 8, 9, 17, 37, 43, 101)
 
 
 def random_season(dice):
@@ -92,7 +96,7 @@ async def load_unless_asked(club, *files, **options):
 
 
 async def random_history(club, dice):
-    """Make the history, and return the latest file in it."""
+    """Make a season's uploads, with many edits to its first races."""
     season = random_season(dice)
     layout = dice.choice(["table", "timed table", "page", "timed page"])
     sailed = 2
@@ -115,7 +119,12 @@ async def random_history(club, dice):
                 await boats.merge(await club.context(), "Gannet", dice.choice(FLEET), "Bay")
             elif len([c for c in await undoing.history(await club.context()) if not c.undone]) > 1:
                 await club.undo()
-    return file_of(season, sailed, layout)
+
+
+async def tangled_history(club, dice):
+    for _ in range(16):
+        with suppress(UserError):
+            await change_something(club, dice)
 
 
 async def races_and_points(club):
@@ -133,19 +142,14 @@ async def races_and_points(club):
     return seen
 
 
-async def as_released(club, latest_file):
-    """Return what the release shows of the club. This undoes all of its changes."""
+async def as_released(club):
+    """Return what the release shows of the club, as it stands and after each undo."""
     standing = [each for each in await undoing.history(await club.context()) if not each.undone]
     states = [await races_and_points(club)]
-    await club.load(latest_file, edits="keep")
-    uploaded_again = await races_and_points(club)
-    latest = (await undoing.history(await club.context()))[0]
-    if not latest.undone and latest not in standing:
-        await club.undo()
     for change in standing:
         await club.undo(change.id)
         states.append(await races_and_points(club))
-    return {"latest_file": latest_file, "uploaded_again": uploaded_again, "undoing": states}
+    return states
 
 
 def dump_of(path):
@@ -162,10 +166,13 @@ async def main(seeds, out):
     with tempfile.TemporaryDirectory() as folder:
         async with Database.open(Path(folder, "clubs.db")) as database:
             service = Service(database, Clock("2026-12-01 12:00"))
-            clubs = [Club(service, server_id) for server_id in range(1, seeds + 1)]
-            files = [await random_history(club, random.Random(club.server_id)) for club in clubs]
+            histories = [(random_history, seed) for seed in range(1, seeds + 1)]
+            histories += [(tangled_history, seed) for seed in TANGLED_SEEDS]
+            clubs = [Club(service, server_id) for server_id in range(1, len(histories) + 1)]
+            for club, (make_history, seed) in zip(clubs, histories, strict=True):
+                await make_history(club, random.Random(seed))
             dump = dump_of(database.path)
-            shown = [await as_released(*each) for each in zip(clubs, files, strict=True)]
+            shown = [await as_released(club) for club in clubs]
     Path(out).write_bytes(lzma.compress(json.dumps({"dump": dump, "clubs": shown}).encode()))
 
 
