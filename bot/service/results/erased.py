@@ -30,6 +30,7 @@ def _listed_marks(entrant: Entrant) -> tuple[Mark, ...]:
 
 
 def _without_aliases(entry: Entry) -> tuple[Mark, ...]:
+    """Return an erased entry's marks as it was listed, less the names that admins gave it."""
     return tuple(mark for mark in entry.erased if mark[0] != "alias")
 
 
@@ -51,6 +52,7 @@ def marks_of(entries: Iterable[Entry]) -> set[Mark]:
 
 
 def fingerprints(marks: Iterable[Mark], detail: str) -> set[str]:
+    """Return the fingerprints among these marks of one kind of detail, such as `helm`."""
     return {key for kind, key in marks if kind == detail}
 
 
@@ -66,6 +68,7 @@ def differing(ours: set[Mark], theirs: set[Mark]) -> set[str]:
 
 
 def _shown_by(marks: set[Mark]) -> set[str]:
+    """Return the fingerprints of a boat's names or, if she has none, of her helms."""
     return fingerprints(marks, "name") or fingerprints(marks, "helm")
 
 
@@ -113,6 +116,7 @@ def without_sailors(
         return entry
 
     def replaced(text: str) -> str:
+        """Return a name or a helm with neutral names for the erased sailors in it."""
         if short_id(text) in boat_names and name_key(text) != name_key(entry.entrant.helm):
             return text
         return with_names_replaced(text, lambda name: sailors.get(short_id(name)))
@@ -145,6 +149,7 @@ class Erasures:
     """All that a club has erased, ready to be recognised in new entries."""
 
     def __init__(self, entries: Iterable[Entry], results: ClubResults) -> None:
+        """Index the club's erased boats and sailors, from the `entries` that have lost a name."""
         entries = list(entries)
         self._course_now = results.families.course_ids.now
         self.sailors = sailors_erased_in(entries)
@@ -154,24 +159,24 @@ class Erasures:
                 self._boats[entry.entrant].append(entry)
         self._marks = {neutral: marks_of(own) for neutral, own in self._boats.items()}
         self.boat_names = {key for own in self._marks.values() for key in fingerprints(own, "name")}
-        self._without_a_sailor = {identity(each.entrant) for each in entries if not each.erased}
+        self._without_a_sailor = {identity(kept.entrant) for kept in entries if not kept.erased}
 
     def applied_to(self, entry: Entry, course: CourseResults) -> Entry:
         """Return a new entry as it may be stored: with no name that has been erased."""
-        family = {each.id for each in course.siblings}
+        family = {sibling.id for sibling in course.siblings}
         here = [
-            each
+            gone
             for own in self._boats.values()
-            for each in own
-            if self._course_now(each.course_id) in family
+            for gone in own
+            if self._course_now(gone.course_id) in family
         ]
         listed = _listed_marks(entry.entrant)
-        if as_before := next((each for each in here if _without_aliases(each) == listed), None):
+        if as_before := next((gone for gone in here if _without_aliases(gone) == listed), None):
             return as_before
         anonymous = without_sailors(entry, self.sailors)
         if anonymous != entry and identity(anonymous.entrant) in self._without_a_sailor:
             return anonymous
-        if neutral := self._boat_that_is(entry, course, [each.entrant for each in here]):
+        if neutral := self._boat_that_is(entry, course, [gone.entrant for gone in here]):
             return as_erased(entry, neutral)
         # A name that the course still has is one that an admin chose to leave.
         names = (name for text in entry.entrant[:4] for name in names_in(text))
@@ -213,6 +218,7 @@ def _would_be_grouped(entry: Entry, theirs: set[Mark], rates: Rated | None) -> b
 
 
 def _erasures(results: ClubResults) -> Erasures:
+    """Return all that the club has erased, ready to be recognised in new entries."""
     return Erasures(results.erased_entries, results)
 
 

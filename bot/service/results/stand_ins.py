@@ -26,6 +26,7 @@ def stand_ins(entries: Sequence[Entry]) -> dict[str, Entrant]:
         known.update(entry.erased_sailors or ())
 
     def stand_in(entry: Entry) -> Entrant:
+        """Return an entrant with a text or a fingerprint for each detail that the entry lost."""
         details = {kind: known.get(key, key) for kind, key in entry.erased}
         name, helm, sail = (details.get(kind, "") for kind in ("name", "helm", "sail"))
         return Entrant(name, helm, sail, publisher_id=details.get("id", ""))
