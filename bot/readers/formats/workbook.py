@@ -10,6 +10,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from bot.readers.cells import Typed
 from bot.readers.file import File
+from bot.readers.formats.hidden_columns import hidden_columns, without_hidden_names
 from bot.readers.rows import clean_rows
 from bot.readers.source import Source, check_cells, check_rows, check_unpacked_size
 from bot.readers.tables.blocks import Sheet
@@ -36,11 +37,15 @@ def visible_sheets(data: bytes) -> list[Sheet]:
     try:
         _check_limits(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        hidden = hidden_columns(data)
         sheets = []
-        for about in workbook.sheets_metadata:
+        for position, about in enumerate(workbook.sheets_metadata):
             if about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                sheets.append(Sheet(about.name, clean_rows(_rows(sheet))))
+                rows = clean_rows(_rows(sheet))
+                if sheet.start and position in hidden:
+                    rows = without_hidden_names(rows, hidden[position], sheet.start[1])
+                sheets.append(Sheet(about.name, rows))
                 check_rows(sum(len(loaded.rows) - 1 for loaded in sheets))
     except (UserError, KeyboardInterrupt, MemoryError):
         raise

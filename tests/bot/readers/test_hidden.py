@@ -1,8 +1,13 @@
-"""What a page hides is not read."""
+"""What a page or a workbook hides is not read."""
 
+import io
+import zipfile
+
+import openpyxl
 import pytest
 
 from tests.bot.readers.reading import listed, orders, read
+from tests.support.workbooks import ods, xlsx
 
 
 def page(cell="", style="", columns="", row="", above=""):
@@ -60,3 +65,40 @@ def test_a_hidden_row_is_left_out_and_the_preview_says_so():
 def test_a_hidden_title_names_nothing():
     (series,) = read(page(above="<h1>Bay Series</h1><h3 hidden>Gold Fleet</h3>")).series
     assert (series.title, series.fleet) == ("Bay Series", "")
+
+
+GRID = [
+    ["Sail", "Helm", "R1", "R2"],
+    [101, "Nora Quill", "DNC", 1],
+    [102, "Rui Sand", 1, 2],
+    [103, "Ada Marsh", "DNC", 3],
+]
+
+
+def xlsx_hiding(first, last):
+    """The grid begins at B2 of the second sheet."""
+    rows = [[], *([None, *row] for row in GRID)]
+    book = openpyxl.load_workbook(io.BytesIO(xlsx(Notes=[], Bay=rows)))
+    book["Bay"].column_dimensions.group("BCDE"[first], "BCDE"[last], hidden=True)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def ods_hiding(first, last):
+    column = '<table:table-column table:number-columns-repeated="{}" table:visibility="{}"/>'
+    columns = column.format(first + 1, "visible") + column.format(last - first + 1, "collapse")
+    plain = zipfile.ZipFile(io.BytesIO(ods([["", *row] for row in GRID])))
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as book:
+        for name in plain.namelist():
+            row = b"<table:table-row"
+            book.writestr(name, plain.read(name).replace(row, columns.encode() + row, 1))
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("hiding", [xlsx_hiding, ods_hiding])
+def test_a_workbooks_hidden_names_are_not_read_but_its_hidden_races_count(hiding):
+    for last in (1, 2):
+        source = read(hiding(1, last))
+        assert orders(source) == ["102", "101 102 103"]
+        assert "Quill" not in repr(source)
+    assert orders(read(hiding(2, 2))) == ["Rui Sand", "Nora Quill Rui Sand Ada Marsh"]
