@@ -29,6 +29,7 @@ def order_on_points(source: Source) -> None:
             (high_wins,) = elsewhere  # one file, one scoring system
         if high_wins is None:
             high_wins = _by_appearance(series, source.is_page)
+            series.points_assumed = high_wins is False and any(r.on_points for r in series.races)
         if high_wins is not None:
             _settle(series, high_wins, source.skipped)
             continue
@@ -50,6 +51,18 @@ def settled(source: Source, high_wins: bool) -> Source:
             _settle(series, high_wins, source.skipped)
     source.points_unsettled = False
     return source
+
+
+def reopened(series: SourceSeries) -> SourceSeries:
+    """Return a copy of the series in which it is open again whether high or low points win."""
+    series = deepcopy(series)
+    series.points_unsettled = True
+    for race in (race for race in series.races if race.on_points):
+        race.results = [
+            result._replace(code="") if result.code == NOT_COUNTED and result.points else result
+            for result in race.results
+        ]
+    return series
 
 
 def _settle(series: SourceSeries, high_wins: bool, skipped: list[Skipped]) -> None:

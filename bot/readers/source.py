@@ -147,6 +147,7 @@ class SourceSeries:
     # The heading of the table's `net` figures, such as "Average", where the ranks do not follow
     # from the sum of the points. Empty for an ordinary net or total.
     ranked_on: str = ""
+    points_assumed: bool = False  # only the look of its numbers says that low points win
     title_with_note: str = ""  # as written, if importing has dropped a note from `title`
 
     def where(self, race: SourceRace) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.names import name_key
 from bot.readers import points
-from bot.readers.source import Source
+from bot.readers.source import Source, SourceSeries
 from bot.service.importing.draft import Draft
 from bot.service.importing.matching.night_notes import without_notes
 from bot.service.importing.questions import Choice, OpenQuestionError, Question
@@ -32,28 +32,47 @@ def with_first_answers(club: ClubResults, draft: Draft) -> Draft:
 
 def _with_points_settled(club: ClubResults, source: Source, high_points: bool | None) -> Source:
     """Return the source with its races in order. Ask if it does not show which points win."""
-    if not source.points_unsettled:
+    if not any(series.points_unsettled or series.points_assumed for series in source.series):
         return source
-    if high_points is None:
-        high_points = _high_points_as_before(club, source)
+    stored = _high_points_so_far(club)
+    # In a high-point series, 1, 2, 3 down the page may be places, or points listed worst first.
+    reopened = [
+        points.reopened(series)
+        if series.points_assumed and stored[_kind(series)] == {True}
+        else series
+        for series in source.series
+    ]
+    unsettled = [series for series in reopened if series.points_unsettled]
+    if not unsettled:
+        return source
+    if high_points is None and not any(series.points_assumed for series in unsettled):
+        high_points = _as_before([stored[_kind(series)] for series in unsettled])
     if high_points is None:
         choices = [Choice("low", Text("choice.low")), Choice("high", Text("choice.high"))]
         raise OpenQuestionError(Question("points", Text("ask.points"), choices))
-    return points.settled(source, high_points)
+    return points.settled(replace(source, series=reopened), high_points)
 
 
-def _high_points_as_before(club: ClubResults, source: Source) -> bool | None:
-    """Return whether high points won in the club's stored series of the same titles and fleets.
+def _kind(series: SourceSeries) -> tuple[str, str]:
+    """Return the keys of the series' title and fleet."""
+    return name_key(series.title), name_key(series.fleet)
 
-    Return None if one of the file's series is the first of its kind, or the stored ones differ.
-    """
+
+def _high_points_so_far(club: ClubResults) -> defaultdict[tuple[str, str], set[bool]]:
+    """Return whether high points won in each stored series, by the keys of its title and fleet."""
     stored = defaultdict(set)
     for course in club.by_id.values():
         for publication in course.publications.values():
             if publication.has_points:
                 edition = publication.latest
                 stored[edition.title, name_key(edition.fleet)].add(edition.high_points)
-    unsettled = (series for series in source.series if series.points_unsettled)
-    found = [stored[name_key(series.title), name_key(series.fleet)] for series in unsettled]
+    return stored
+
+
+def _as_before(found: list[set[bool]]) -> bool | None:
+    """Return whether high points win, given what won in the stored series like each of the file's.
+
+    Return None if one of the file's series is the first of its kind, or the stored ones differ.
+    """
     kinds = set[bool]().union(*found)
     return kinds.pop() if all(found) and len(kinds) == 1 else None

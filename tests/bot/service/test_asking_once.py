@@ -162,3 +162,14 @@ async def test_a_clubs_history_needs_no_question(club):
 async def test_a_new_club_may_begin_with_an_old_season_but_not_with_1900(club):
     assert await club.asks(race_on("2009-05-13")) == []
     assert await club.asks(race_on("1900-05-13")) == ["stray-dates"]
+
+
+@pytest.mark.parametrize(
+    ("points", "order"), [("high", "Coot Brant Auk"), ("low", "Auk Brant Coot")]
+)
+async def test_rising_points_in_a_high_point_series_are_asked_about(club, points, order):
+    await club.load(in_points("2026-05-06", Auk=3, Brant=2, Coot=1), points="high")
+    rising = in_points("2026-05-13", Auk=1, Brant=2, Coot=3)
+    assert await club.asks(rising) == ["points"]
+    await club.load(rising, points=points)
+    assert await club.orders() == ["Auk Brant Coot", order]
