@@ -13,8 +13,6 @@ from bot.service.series.rules import length_after
 from bot.service.series.standings import Standings
 from storage.endings import Watch
 
-MORNING = dt.time(9)  # a series starts to rest at midnight, which is no time for a message
-
 Kind = Literal["last_race", "discards"]
 
 
@@ -40,7 +38,7 @@ def questions_about(context: Context, watches: Mapping[str, Watch]) -> list[EndQ
     together: dict[tuple[Kind, str], list[Standings]] = defaultdict(list)
     for standings in watching.recent_series(context):
         watch = watches.get(standings.series.id)
-        if watch and (kind := _what_to_ask(standings, watch)):
+        if watch and (kind := _what_to_ask(context, standings, watch)):
             last = standings.last_race
             name = name_key(standings.series.record.name)
             together[kind, f"{kind} {last.date or last.id} {name}"].append(standings)
@@ -52,8 +50,11 @@ def questions_about(context: Context, watches: Mapping[str, Watch]) -> list[EndQ
     ]
 
 
-def _what_to_ask(standings: Standings, watch: Watch) -> Kind | None:
+def _what_to_ask(context: Context, standings: Standings, watch: Watch) -> Kind | None:
+    """Return the kind of question that is open about a series, if any."""
     if standings.ended:
+        if watching.may_be_back(context, standings):
+            return None
         table = standings.table
         is_settled = table.has_known_discards or table.has_published_ranks
         return "discards" if table.can_have_a_winner and not is_settled else None
@@ -80,7 +81,7 @@ def due_from(context: Context, question: EndQuestion) -> dt.datetime:
     if is_race_night:
         return dt.datetime.combine(context.today, context.settings.time, context.settings.zone)
     if question.series[0].state == "resting":
-        return dt.datetime.combine(context.today, MORNING, context.settings.zone)
+        return dt.datetime.combine(context.today, watching.MORNING, context.settings.zone)
     return context.now
 
 

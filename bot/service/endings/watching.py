@@ -1,5 +1,6 @@
 """Which series the club is living through, as opposed to history that was loaded afterwards."""
 
+import datetime as dt
 from collections.abc import Iterable, Mapping
 
 from bot.service.context import Context
@@ -7,9 +8,12 @@ from bot.service.forecasts.when import Moment
 from bot.service.programme.catalogue import CourseSeries, catalogue_of
 from bot.service.programme.race_days import race_day, saved_on
 from bot.service.programme.state import SHORT_BREAK
+from bot.service.programme.stated import stated_length
 from bot.service.series.standings import Standings, standings_at
 from storage import endings
 from storage.endings import Watch
+
+MORNING = dt.time(9)  # a break runs out at midnight, which is no time for a message
 
 
 def recent_series(context: Context) -> list[Standings]:
@@ -26,6 +30,19 @@ def recent_series(context: Context) -> list[Standings]:
 def standings_now(context: Context, series: CourseSeries) -> Standings:
     """Return a series' standings today, with all of its races."""
     return standings_at(context, series, Moment(series.course, series.season, None))
+
+
+def may_be_back(context: Context, standings: Standings) -> bool:
+    """Return whether it is too soon to announce the end of a series that another has replaced.
+
+    The newcomer may prove to be a cup for one night, or a title with a slip in it. And the page of
+    "Series 2" may be uploaded before that of the "Overall" series, which has the same race.
+    """
+    series = standings.series
+    if len(series.races) == stated_length(series):
+        return False
+    rests_from = race_day(series.course, standings.last_race) + SHORT_BREAK + dt.timedelta(days=1)
+    return context.now < dt.datetime.combine(rests_from, MORNING, context.settings.zone)
 
 
 async def watched(context: Context) -> dict[str, Watch]:

@@ -90,6 +90,7 @@ class Finales:
                 and _final_race(standings) not in told
                 and last.id not in told_races
                 and has_champion(standings)
+                and not watching.may_be_back(context, standings)
                 and not schedule.awaits_its_post(context, made, course, last.date)
             ):
                 together[course.siblings[0].id, last.date or last.id].append(standings)

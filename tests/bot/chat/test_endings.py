@@ -163,9 +163,21 @@ async def test_the_finale_follows_the_last_races_post(chat, may, clock):
 async def test_a_new_series_brings_the_last_ones_finale_unasked(chat, may, clock):
     clock.set("2026-06-03 22:00")
     await may.club.load(titled("June", "D C B A", start="2026-06-03"))
-    await chat.tick()
+    await chat.tick_at("2026-06-12 09:00")
     assert "A wins the May Series" in text_of(may.posts()[-1])
     assert await may.told() == []
+
+
+async def test_a_cup_for_one_night_brings_no_false_finale(chat, may, clock):
+    clock.set("2026-06-03 22:00")
+    await may.club.load(titled("the Cup", "D C B A", start="2026-06-03"))
+    await chat.tick()
+    await chat.tick_at("2026-06-11 21:00")
+    await may.club.load(titled("the May Series", "B A C D", start="2026-06-10").replace("R1", "R5"))
+    await chat.tick_at("2026-06-12 09:00")
+    assert [text_of(post).splitlines()[0] for post in may.posts()] == [
+        f"Bay · {day} 2026" for day in ("27 May", "3 Jun", "10 Jun")
+    ]
 
 
 async def test_a_restored_backup_does_not_send_the_finale_again(chat, may, service):
