@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from bot.names import name_key, short_id
 from bot.service.context import Context
 from bot.service.endings import watching
+from bot.service.programme.catalogue import CourseSeries
+from bot.service.programme.stated import chosen_length
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.rules import length_after
 from bot.service.series.standings import Standings
@@ -60,7 +62,17 @@ def _what_to_ask(context: Context, standings: Standings, watch: Watch) -> Kind |
         return "discards" if table.can_have_a_winner and not is_settled else None
     if watch.more_after_race_id == standings.last_race.id:
         return None
-    return "last_race" if standings.state == "resting" or _has_usual_length(standings) else None
+    may_be_over = _has_usual_length(standings) or _lacks_only_void_races(standings.series)
+    return "last_race" if standings.state == "resting" or may_be_over else None
+
+
+def _lacks_only_void_races(series: CourseSeries) -> bool:
+    """Return whether the series would have the length that an admin set, but for void races.
+
+    A protest may void a race after the finale. Only the club knows if it will be sailed again.
+    """
+    held = sum(map(series.holds, series.course.all_races))
+    return len(series.races) < chosen_length(series) == held
 
 
 def _has_usual_length(standings: Standings) -> bool:

@@ -216,3 +216,14 @@ async def test_a_pasted_race_beside_a_titled_series_has_no_champion(chat, may, c
     (told,) = await may.told()
     assert "the series on Bay" not in told
     assert "A wins the May Series" in text_of(*finales(may))
+
+
+async def test_a_race_that_is_voided_after_the_finale_opens_the_question(chat, may, question):
+    await press(may, question, YES)
+    await chat.tick()
+    await may.club.void("R1")
+    await chat.tick()
+    assert finales(may) == []
+    await press(may, (await direct_messages(may))[1], YES)
+    await chat.tick()
+    assert "A wins the May Series\nFinal, after 3 races" in text_of(*finales(may))
