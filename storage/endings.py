@@ -1,5 +1,6 @@
 """The end of a series: what an admin has been asked about it, and the finale that was sent."""
 
+import datetime as dt
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -27,7 +28,8 @@ class Finale(BaseModel):
 
     id: str  # also the message's nonce
     series: list[FinalRace]  # several if they ended together, as under IRC and HPH
-    crowns_picker: bool = False  # whether it is the season's last, and names the best picker
+    # If it was sent as the season's last, to crown the best picker: the club's last race day.
+    season_ended: dt.date | None = None
     digest: str = ""  # of what it says, which shows when it needs correcting
     channel_id: int
     after_message_id: int = 0  # the finale, if it was sent, comes after this message

@@ -4,6 +4,7 @@ Like a post, a finale is recorded before it is sent, and looked for in the chann
 stopped in between.
 """
 
+import datetime as dt
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -15,6 +16,7 @@ from bot.service.picks import scores
 from bot.service.posting import schedule
 from bot.service.posting.channels import channel_of
 from bot.service.posting.finale_report import FinaleReport, final_table, has_champion
+from bot.service.programme.state import SHORT_BREAK, YEAR
 from bot.service.series.standings import Standings
 from storage import endings, posts
 from storage.endings import Finale, FinalRace
@@ -69,7 +71,7 @@ class Finales:
             finale = Finale(
                 id=secrets.token_hex(10),
                 series=[_final_race(standings) for standings in ended],
-                crowns_picker=at == len(due) and self._season_is_over(),
+                season_ended=self._end_of_season(ended[0]) if at == len(due) else None,
                 channel_id=self._channel_id,
             )
             await self._send(finale)
@@ -96,9 +98,25 @@ class Finales:
                 together[course.siblings[0].id, last.date or last.id].append(standings)
         return [sorted(ended, key=_main_first) for ended in together.values()]
 
-    def _season_is_over(self) -> bool:
-        """Return whether none of the club's series is running, on any course."""
-        return all(standings.state != "running" for standings in self._series.values())
+    def _end_of_season(self, ended: Standings) -> dt.date | None:
+        """Return the club's last race day in the season of this series, if the season is over.
+
+        It is not while any series is running, or if last season went on weeks longer: nothing runs
+        in the days between a Spring and a Summer series either.
+        """
+        if any(standings.state == "running" for standings in self._series.values()):
+            return None
+        season = ended.last_race.season
+        last_day, a_year_ago = self._last_race_day(season), self._last_race_day(season - 1)
+        if last_day and a_year_ago and a_year_ago + YEAR > last_day + SHORT_BREAK:
+            return None
+        return last_day
+
+    def _last_race_day(self, season: int) -> dt.date | None:
+        """Return the day of the season's latest race on any course, if any has a date."""
+        courses = self._context.results.courses.values()
+        races = (race for course in courses for race in course.races if race.season == season)
+        return max((race.date for race in races if race.date), default=None)
 
     def _is_out_of_reach(self, finale: Finale) -> bool:
         """Return whether its series is seasons old or was merged away. It then stays as it is."""
@@ -137,9 +155,11 @@ class Finales:
         """Return what the finale should say now."""
         context = self._context
         report = await context.compute(self._without_pickers, finale)
-        if not finale.crowns_picker or not report.tables:
+        if not finale.season_ended or not report.tables:
             return report
         season = report.tables[0].standings.last_race.season
+        if finale.season_ended < (self._last_race_day(season) or dt.date.min):
+            return report  # the season went on after all, and a later finale crowns its picker
         of_club = dict.fromkeys(context.results.courses.values(), season)
         return report._replace(pickers=(await scores.of_seasons(context, of_club)).pickers)
 

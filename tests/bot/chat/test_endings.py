@@ -227,3 +227,27 @@ async def test_a_race_that_is_voided_after_the_finale_opens_the_question(chat, m
     await press(may, (await direct_messages(may))[1], YES)
     await chat.tick()
     assert "A wins the May Series\nFinal, after 3 races" in text_of(*finales(may))
+
+
+@pytest.mark.parametrize("has_last_season", [True, False])
+async def test_no_picker_stays_crowned_between_two_series(chat, may, clock, has_last_season):
+    if has_last_season:
+        await may.club.load(titled("Autumn", "D A B C", start="2025-09-03"))
+    duels = await may.run("picks", may.member)
+    for label in labels_of(duels)[:6]:
+        if label.endswith(("A", "B", "C")):
+            await may.press(duels, label, may.member)
+    clock.set("2026-06-03 22:00")
+    await may.club.load(titled("the May Series", *FOUR, "A B C D"))
+    await may.run("series set", races=5, discards="none")
+    await chat.tick()
+    assert "Leading picker" in text_of(may.posts()[1])
+    assert ("Best picker of 2026" in text_of(*finales(may))) == (not has_last_season)
+
+    clock.set("2026-09-02 22:00")
+    await may.club.load(titled("Autumn", "D C B A", start="2026-09-02"))
+    await chat.tick()
+    assert "picker" not in text_of(*finales(may))
+    await may.run("series set", series="Autumn", races=1, discards="none")
+    await chat.tick()
+    assert "Best picker of 2026" in text_of(finales(may)[1])
