@@ -54,6 +54,10 @@ def headlines_of(context: Context, courses: Sequence[CourseResults], post: Post)
         for race in races_between(course, post.first_day, post.day)
         if race.order
     ]
+    if post.told:  # a race that is gone keeps an empty podium, so that its return is news too
+        changes = (_podium_change(context, podium, post.told) for podium in post.told.podiums)
+        gone = (change.posted for change in changes if change and not change.race)
+        podiums += [podium.model_copy(update={"places": {}}) for podium in gone]
     leaders = {
         table.series.id: Leaders(
             entry_ids=[table.series.course.boats[boat].lead.id for boat in leaders_of(table)],
@@ -67,7 +71,8 @@ def headlines_of(context: Context, courses: Sequence[CourseResults], post: Post)
 def changes_since(context: Context, courses: Sequence[CourseResults], post: Post) -> Changes:
     """Return how the results now differ from what the channel has been told about a post."""
     assert post.told
-    podiums = (_podium_change(context, podium) for podium in post.told.podiums)
+    changes = (_podium_change(context, podium, post.told) for podium in post.told.podiums)
+    podiums = [change for change in changes if change and (change.race or change.was)]
     new_leaders = [
         table
         for table in _latest_tables(context, courses, post)
@@ -75,7 +80,7 @@ def changes_since(context: Context, courses: Sequence[CourseResults], post: Post
         if told.rules == _rules_of(table)
         if set(_boats(table.series.course, told.entry_ids)) != set(leaders_of(table))
     ]
-    return Changes([change for change in podiums if change], new_leaders)
+    return Changes(podiums, new_leaders)
 
 
 def top_three(race: RaceSheet) -> dict[str, int]:
@@ -108,23 +113,26 @@ def _latest_tables(
     return tables
 
 
-def _podium_change(context: Context, posted: Podium) -> PodiumChange | None:
+def _podium_change(context: Context, posted: Podium, told: Headlines) -> PodiumChange | None:
     """Return how a race's top three differ from those posted, or None if they do not."""
     course = context.results.by_id.get(posted.course_id)
     if not course and posted.race_id in context.results.races:
         course = context.results.course_of_race(posted.race_id)  # its own was merged into this
     if not course:
         return None
-    race = _race_now(course, posted)
+    race = _race_now(course, posted, told)
     was = dict(zip(_boats(course, posted.places), posted.places.values(), strict=True))
     return None if race and top_three(race) == was else PodiumChange(course, posted, race, was)
 
 
-def _race_now(course: CourseResults, posted: Podium) -> RaceSheet | None:
+def _race_now(course: CourseResults, posted: Podium, told: Headlines) -> RaceSheet | None:
     """Return the race, which has a new id if its upload was undone and another one made."""
     if posted.race_id in course.sources:
         return next((race for race in course.races if race.id == posted.race_id), None)
-    of_the_day = races_between(course, posted.day, posted.day)
+    others = {podium.race_id for podium in told.podiums}  # a night may have two races
+    of_the_day = [
+        race for race in races_between(course, posted.day, posted.day) if race.id not in others
+    ]
     same_label = [race for race in of_the_day if race.label_in_series == posted.label]
     return next(iter(same_label or of_the_day), None)
 

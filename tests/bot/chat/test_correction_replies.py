@@ -134,3 +134,23 @@ async def test_a_stop_while_a_second_reply_is_sent(chat, posted, monkeypatch, se
     assert (await minutes_later(posted, 90))[1:] == [
         "Corrected: Auk wins R3. Auk now leads the series."
     ]
+
+
+async def test_a_race_that_counts_again_is_told(posted):
+    await posted.club.void("R3")
+    await minutes_later(posted)
+    assert len(await minutes_later(posted, 90)) == 1
+    await posted.club.undo()
+    await minutes_later(posted)
+    assert (await minutes_later(posted, 90))[1:] == ["Corrected: Auk wins R3."]
+
+
+async def test_a_nights_second_race_is_not_mistaken_for_its_first(chat, posted, clock):
+    clock.set("2026-05-27 22:00")
+    await posted.club.load(table(("2026-05-27", "R4", "Auk Brant Coot Diver")))
+    await posted.club.load(table(("2026-05-27", "R5", "Coot Diver Auk Brant")))
+    await chat.tick()
+    await posted.club.undo()
+    assert await minutes_later(posted) == ["Corrected: The result of R5 no longer counts."]
+    await posted.club.load(table(("2026-05-27", "R5", "Diver Coot Auk Brant")))
+    assert (await minutes_later(posted))[1:] == ["Corrected: Diver wins R5."]
