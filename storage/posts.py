@@ -62,6 +62,8 @@ class Post(BaseModel):
     # A digest that is None has yet to be taken, and is then no reason to correct the post.
     day_digest: str | None = None  # of the results that it reports; empty if they are others
     history_digest: str | None = None  # of every result behind the posted odds
+    scoring_digest: str | None = None  # the same, but blind to the lengths that admins have set
+    is_corrected: bool = False  # whether its title says so
     shown: Figures = Figures()
     told: Headlines | None = None  # None until they are taken from the results as they stand
     reply_begun: ReplyBegun | None = None

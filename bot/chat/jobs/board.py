@@ -91,7 +91,7 @@ class ChannelBoard:
 
     async def correct(self, post: Post, report: Report) -> None:
         if self._channel(post.channel_id):
-            rendered = await self._render(post, report, corrected=True)
+            rendered = await self._render(post, report, corrected=post.is_corrected)
             await self._edit(post.channel_id, post.message_id, rendered)
 
     async def exists(self, post: Post) -> bool:

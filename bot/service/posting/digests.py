@@ -7,7 +7,7 @@ where one that differs would mark every old post as corrected.
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from bot.service.context import Context
 from bot.service.forecasts.gaps import behind_winner
@@ -30,6 +30,7 @@ def with_digests(context: Context, courses: Sequence[CourseResults], original: P
     post.boats = sorted({boat for race in races for boat in race.places})
     post.day_digest = day_digest(courses, post)
     post.history_digest = history_digest(courses, post)
+    post.scoring_digest = history_digest(courses, post, with_lengths=False)
     return post
 
 
@@ -43,13 +44,15 @@ def day_digest(courses: Sequence[CourseResults], post: Post) -> str:
     return _digest(content)
 
 
-def history_digest(courses: Sequence[CourseResults], post: Post) -> str:
+def history_digest(courses: Sequence[CourseResults], post: Post, with_lengths: bool = True) -> str:
     """Return a hash of all the races and rules that the post's odds and tables rest on."""
     content = []
     for course in courses:
         races = _history(course, post)
         season = course.course.season_of(post.day)
         chosen = [s.chosen for s in course.series.values() if s.season == season]
+        if not with_lengths:
+            chosen = [replace(rule, races=None) for rule in chosen]
         rules = sorted(str(astuple(rule)) for rule in chosen if rule != SeriesRules())
         content += [*_orders(course, races, post.boats), rules, _points_given(races)]
     return _digest(content)

@@ -205,6 +205,10 @@ class Poster:
     async def _correct(self, outdated: Post) -> Post:
         """Rewrite a post's message from the present results, and record and return the post."""
         post, report = await self._compose(outdated)
+        # An admin's "Yes, it was the last" makes the table final, but corrects nothing.
+        post.is_corrected |= (
+            post.day_digest != outdated.day_digest or post.scoring_digest != outdated.scoring_digest
+        )
         await self._board.correct(post, report)
         await self._record(post)
         return post

@@ -61,6 +61,7 @@ async def test_yes_brings_one_finale_and_can_be_undone(chat, may, question):
         await chat.restart()
     post, finale = may.posts()
     assert "Chance to win" not in text_of(post)
+    assert "(corrected)" not in text_of(post)
     assert "🏆 A wins the May Series\nFinal, after 4 races" in text_of(finale)
     assert "A won 3 races and led from R2 on.\n2 of 4 boats won at least one" in text_of(finale)
     assert "A won the series" in text_of(await may.press(finale, "Final table", may.member))
