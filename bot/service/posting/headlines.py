@@ -116,8 +116,8 @@ def _latest_tables(
 def _podium_change(context: Context, posted: Podium, told: Headlines) -> PodiumChange | None:
     """Return how a race's top three differ from those posted, or None if they do not."""
     course = context.results.by_id.get(posted.course_id)
-    if not course and posted.race_id in context.results.races:
-        course = context.results.course_of_race(posted.race_id)  # its own was merged into this
+    if posted.race_id in context.results.races:  # a merge of courses, or its undo, may move it
+        course = context.results.course_of_race(posted.race_id)
     if not course:
         return None
     race = _race_now(course, posted, told)

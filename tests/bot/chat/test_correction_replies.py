@@ -154,3 +154,12 @@ async def test_a_nights_second_race_is_not_mistaken_for_its_first(chat, posted, 
     assert await minutes_later(posted) == ["Corrected: The result of R5 no longer counts."]
     await posted.club.load(table(("2026-05-27", "R5", "Diver Coot Auk Brant")))
     assert (await minutes_later(posted))[1:] == ["Corrected: Diver wins R5."]
+
+
+async def test_undoing_a_merge_of_courses_withdraws_no_race(chat, posted):
+    await posted.club.load(weeks(*["X Y Z"] * 3, course="Sound"), accept="new")
+    await chat.tick()
+    await posted.run("courses merge", course="Sound", into="Bay")
+    await minutes_later(posted)
+    await posted.club.undo()
+    assert "no longer counts" not in str(await minutes_later(posted))
