@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from bot.service.context import Context
 from bot.service.forecasts.when import Moment
 from bot.service.programme.catalogue import CourseSeries, catalogue_of
-from bot.service.programme.precedents import FEWEST_RACES
 from bot.service.programme.race_days import race_day, saved_on
 from bot.service.programme.state import SHORT_BREAK
 from bot.service.programme.stated import stated_length
@@ -72,25 +71,10 @@ def _is_live(context: Context, standings: Standings) -> bool:
     """Return whether the end of a series is, or will be, news to the club."""
     last = standings.last_race
     course = standings.series.course
-    if _is_odd_races(standings.series):
+    if standings.series.is_stray_races:
         return False
     if standings.state == "resting":  # as when the bot was off, or older, while the series ran
         return saved_on(course, last) - race_day(course, last) <= SHORT_BREAK
     if standings.state == "over":  # as a regatta is, whose results all come at once
         return last.date is not None and context.today - last.date <= SHORT_BREAK
     return True
-
-
-def _is_odd_races(series: CourseSeries) -> bool:
-    """Return whether it is only an untitled race or two, on a course that has titled series.
-
-    An admin who pastes one night's result, as the scorer is away, has not begun a series.
-    """
-    if not series.is_own or series.classes or stated_length(series):
-        return False
-    has_titled = any(
-        each.record.name
-        for each in series.catalogue.sailed_in(series.season)
-        if each is not series and not each.whole
-    )
-    return has_titled and len(series.races) < FEWEST_RACES

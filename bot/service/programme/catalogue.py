@@ -19,6 +19,7 @@ from bot.workers.once import kept, once
 from model.records import Series, SeriesRace, SeriesRules
 
 T = TypeVar("T")
+FEWEST_RACES = 3  # a shorter series is a cup, or a stray race or two
 SEASONS_KEPT = 200  # in a course's cache: more than any club has, so none is put together twice
 
 
@@ -83,6 +84,17 @@ class CourseSeries:
     def is_stored(self) -> bool:
         """Return whether the series is among the course's stored ones, and not made up here."""
         return self.id in self.course.series
+
+    @property
+    def is_stray_races(self) -> bool:
+        """Return whether it is only an untitled race or two, on a course that has titled series.
+
+        An admin who pastes one night's result, as the scorer is away, has not begun a series.
+        """
+        if not self.is_own or self.classes or self.record.chosen.races:
+            return False
+        has_titled = any(not each.is_own for each in self.catalogue.sailed_in(self.season))
+        return has_titled and len(self.races) < FEWEST_RACES
 
     def holds(self, race: RaceSheet) -> bool:
         """Return whether a race belongs to the series, even if it is void.

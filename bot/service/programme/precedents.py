@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from bot.service.programme.catalogue import CourseSeries
+from bot.service.programme.catalogue import FEWEST_RACES, CourseSeries
 from bot.service.programme.race_days import race_day, races_sailed
 from bot.service.programme.replacement import races_of_newer_series
 from bot.service.programme.state import is_over
 from bot.service.programme.stated import stated_length
 
 LATEST_COUNTED = 6  # a season or two, so that a club that changes its habits is soon followed
-FEWEST_RACES = 3  # a shorter series is a cup, and says little about the next
 
 
 class Precedent(NamedTuple):

@@ -127,7 +127,11 @@ def to_show(
 
 
 def _own_or_running(of_course: Sequence[Asked], own_boats: Sequence[Boat]) -> Asked:
-    """Return the course's latest series that has one of the member's boats, or else its latest."""
+    """Return the course's latest series that has one of the member's boats, or else its latest.
+
+    A race that was pasted beside a titled series does not push that series aside.
+    """
+    of_course = sorted(of_course, key=lambda asked: asked.series.is_stray_races)
     names = [boat.name for boat in own_boats if boat.course.id == of_course[0].series.course.id]
     entered = (asked for asked in of_course for name in names if asked.standings.line_of(name))
     return next(entered, of_course[0])

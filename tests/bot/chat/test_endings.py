@@ -212,6 +212,7 @@ async def test_only_the_seasons_last_finale_crowns_the_best_picker(chat, server,
 async def test_a_pasted_race_beside_a_titled_series_has_no_champion(chat, may, clock):
     clock.set("2026-06-03 22:00")
     await may.club.load(typed="B\nA\nC", course="Bay", date="2026-06-03")
+    assert (await may.ask("standings")).startswith("the May Series")
     for moment in ("2026-06-03 22:00", "2026-06-20 12:00", "2027-02-01 12:00"):
         await chat.tick_at(moment)
     (told,) = await may.told()
