@@ -42,7 +42,11 @@ def read_file(
 def read_upload(
     data: bytes, named_columns: Mapping[str, str], code_page: str
 ) -> Source | UnknownColumns:
-    """Read results as `read_file` does, but return a table of unknown headings to ask about."""
+    """Return the series and races in an uploaded file, or its table if the headings are unknown.
+
+    The bot can then show the admin that table's columns, and ask which holds the boats or the
+    places. Any other fault raises `UserError`. The arguments are as for `read_file`.
+    """
     try:
         return read_file(data, named_columns, code_page)
     except UnknownColumnsError as error:

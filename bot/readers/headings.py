@@ -201,8 +201,8 @@ class Header:
     def as_one_scoring(self) -> "Header":
         """Return a copy of the header in which no column splits the table into fleets or series.
 
-        A scoring program has already ranked its table as one fleet, so a column such as `Division`
-        only describes the boats. Roles that the admin has named are kept.
+        A program such as Sailwave has already ranked its table as one fleet, so a column such as
+        `Division` only describes the boats. A column keeps its meaning if the admin gave it that.
         """
         splitting = {"course", "division", "flight", "series", "season"} - self.named
         header = self.without("class", *splitting)

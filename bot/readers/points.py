@@ -54,7 +54,11 @@ def settled(source: Source, high_wins: bool) -> Source:
 
 
 def reopened(series: SourceSeries) -> SourceSeries:
-    """Return a copy of the series in which it is open again whether high or low points win."""
+    """Return a copy of the series that no longer says whether high or low points win.
+
+    Boats that were taken for non-finishers because of their points lose that code, so that the
+    races can be put in order again the other way round.
+    """
     series = deepcopy(series)
     series.points_unsettled = True
     for race in (race for race in series.races if race.on_points):

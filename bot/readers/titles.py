@@ -242,9 +242,9 @@ def _without_remarks(line: str) -> str:
 
 
 def series_title(parts: Iterable[str]) -> str:
-    """Join a page's headings, such as its event and venue, into the name of a series.
+    """Join a page's headings into a series' name, such as `Spring Series / Bay Club`.
 
-    Placeholders such as `Event Name`, and what changes between editions, are left out.
+    Placeholders such as `Event Name` are left out, and so is `after 5 races`, which changes weekly.
     """
     real = [
         part

@@ -17,7 +17,7 @@ class Column(NamedTuple):
 
     @property
     def examples(self) -> list[str]:
-        """Return its first three different values."""
+        """Return the first three different values in the column, to show to the admin."""
         return list(dict.fromkeys(filter(None, self.cells)))[:3]
 
 
@@ -39,5 +39,10 @@ class UnknownColumnsError(UserError):
     """A file's refusal for its headings, where an admin could say what they mean."""
 
     def __init__(self, table: UnknownTable, refusal: UserError) -> None:
+        """Copy the message of `refusal`, and attach the `table` whose headings are unknown.
+
+        A caller that can ask the admin about the columns uses the table. Any other shows the
+        message.
+        """
         super().__init__(refusal.text.key, **refusal.text.values)
         self.table = table

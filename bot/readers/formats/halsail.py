@@ -102,9 +102,10 @@ def _race(table: Element, caption: str) -> SourceRace:
 def _summary(
     table: Element, titled: Titled, named: Mapping[str, str], skipped: list[Skipped]
 ) -> SourceSeries:
-    """Return the series in a HalSail summary grid, with the fleet and name in `titled`.
+    """Return the series in HalSail's overall table, which has a row per boat and a column per race.
 
-    If the grid lists no boats, the series has no races.
+    `titled` gives the series' fleet and name, and `named` what the admin has said that headings
+    mean. If the table lists no boats, the series has no races.
     """
     empty = SourceSeries([], titled.fleet, titled.series)
     rows = rows_of(table)
@@ -123,7 +124,7 @@ def _summary(
 
 
 def _series(section: _Section, live: bool, skipped: list[Skipped]) -> SourceSeries:
-    """Return a section's series, with its race tables joined to its summary.
+    """Return one series of a HalSail page, combining its overall table with each race's own table.
 
     Empty races after the last sailed one become the race days to come. `live` says that the page is
     from the live site, which lists every scheduled race, and so gives the series' length.

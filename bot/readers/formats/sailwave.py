@@ -226,10 +226,11 @@ def _race(
 def _flights_together(
     summaries: Sequence[SourceSeries], races: dict[str, dict[int, Starts]]
 ) -> dict[str, dict[int, Starts]]:
-    """Return `races` regrouped under one fleet, if the page's fleets are really its flights.
+    """Return `races` under one fleet, if the page's "fleets" are only flights of one big fleet.
 
-    They are if the page has a single summary in which races have several winners. Otherwise `races`
-    is returned as it is. It holds each race's starts, by fleet and then by race.
+    A big fleet may be split into flights, such as Yellow and Blue, that start apart but share one
+    overall table. So that is assumed if the page has a single overall table, in which a race has
+    several winners. `races` holds each race's tables, by fleet and then by race.
     """
     if len(summaries) != 1 or summaries[0].fleet in races or len(races) < 2:
         return races

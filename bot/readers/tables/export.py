@@ -43,10 +43,10 @@ def is_old_export(headings: Sequence[str]) -> bool:
 
 
 def goes_without_saying(code: str, has_other_points: bool) -> bool:
-    """Return whether a result belongs to a series even though the export gives it no points there.
+    """Return whether an exported result counts in a series although its points cell is blank.
 
-    It does if it has a code other than DNC, such as an admin's DSQ, and the boat has points in that
-    series' other races.
+    It does if it has a code other than DNC, such as an admin's DSQ, and `has_other_points` says
+    that the boat has points in that series' other races.
     """
     return has_other_points and code not in ("", "DNC")
 
@@ -104,10 +104,11 @@ def _race_key(header: Header, row: Row) -> tuple[str, ...]:
 
 
 def _share_out(scored: Sequence[_Scored]) -> list[SourceSeries]:
-    """Add each race to the series that it is in, with only that series' boats and points.
+    """Add each of an export's races to every series that it counts in, with that series' points.
 
-    Returns one extra, unnamed series per course for the races of which no series has every boat, so
-    that no result is lost.
+    A series gets only the boats that it scores. If no series has all of a race's boats, the whole
+    race also goes into an unnamed series for its course, so that no result is lost. Those extra
+    series are returned.
     """
     with_points = {
         (id(series[at]), result.entrant.team)
@@ -190,9 +191,10 @@ def _seconds(text: str) -> float | None:
 
 
 def _scorings(text: str) -> list[SourceSeries]:
-    """Return an empty series with the scoring rules in each part of an export's `discards` cell.
+    """Read an export's `discards` cell, and return a series with those rules for each part of it.
 
-    A part reads `2`, `from 6 9 12` or `none`, and then perhaps `high` and `starters`.
+    The series have no races yet. A part reads `2` (two discards), `from 6 9 12` (one more at each
+    of those races) or `none`. Then may come `high` (high points win) and `starters` (rule A5.3).
     """
     scorings = []
     for part in _parts(text):

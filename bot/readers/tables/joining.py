@@ -105,11 +105,11 @@ def _join_race(
     fields: set[str],
     fuller: dict[Entrant, Entrant],
 ) -> None:
-    """Match each result in a race's tables to one of the grid's `entrants`, and copy its points.
+    """Copy each boat's points from the series' overall table onto her result in one race's tables.
 
-    `column` is the same race as the grid has it, and `fields` are the kinds of name that both show.
-    `fuller` is filled with each grid entrant's fuller form, where the race table adds a detail such
-    as the helm.
+    `starts` are the race's own tables, and are changed in place. `column` is that race in the
+    overall table, whose boats are `entrants`. `fields` says which of `name`, `helm` and `sail` both
+    show. `fuller` collects each of `entrants` with what a race table adds, such as her helm.
     """
     scores = {result.entrant: result for result in column.results}
     rows = [(start, at) for start in starts for at in range(len(start.results))]

@@ -155,11 +155,12 @@ def _own_facts(block: Block, titles: Sequence[Titled], kinds: Mapping[str, Kind]
 def _kinds_of_plain_names(
     blocks: Sequence[Block], titles: Sequence[Sequence[Titled]], facts: Sequence[Facts]
 ) -> dict[str, Kind]:
-    """Return whether each plain title, such as `Lasers`, names a fleet, a series or a race.
+    """Return what titles such as `Lasers` name: {"Lasers": "fleet", "Autumn": "series"}.
 
-    Only titles that are needed are returned: those that tell apart rivals, which are tables that
-    would otherwise be the same race. Over different boats such a title is a fleet. Over the same
-    boats it is another series, race or scoring.
+    These titles have no word such as Fleet to say what they are. Only those are returned that tell
+    apart tables that would otherwise be the same race. Over different boats such a title is a
+    fleet. Over the same boats it is a series, a race, or a fleet under another handicap. `titles`
+    and `facts` have, for each table in `blocks`, its titles and the race and date that they give.
     """
     by_race = defaultdict(list)
     for at, block in enumerate(blocks):
@@ -254,10 +255,11 @@ def _heads_races(name: str, titles: Sequence[Titled]) -> bool:
 def _kind_for_same_boats(
     name: str, header: Header, facts: Facts, shares_its_date: bool
 ) -> Kind | None:
-    """Return what a plain title names, when another table has the same race and the same boats.
+    """Return what the title `name` means, when another table has the same race and the same boats.
 
-    It is a race's label, a series, or a fleet such as `IRC` beside `ECHO`. Returns None if the
-    title is not needed, because the tables' dates already tell them apart.
+    The answer is "label" for a race's name, "series" for a title such as `Autumn`, or "fleet" for
+    `IRC` beside `ECHO`. It is None if the title is not needed, as when the dates already tell the
+    tables apart. `facts` are the series, race and date known for this table.
     """
     if name == facts.get("series") or not (shares_its_date or header.is_grid):
         return None

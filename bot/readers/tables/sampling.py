@@ -19,7 +19,11 @@ SHORTEST_RACE = 300  # seconds. Smaller numbers are ratings, points or the like
 def with_its_columns(
     refusal: UserError, sheets: Iterable[Sequence[Row]], named: Mapping[str, str]
 ) -> UserError:
-    """Return a refusal for unknown headings, with the sheets' first table if they have one."""
+    """Return the "unknown headings" error, with a sample of the file's first table attached.
+
+    The bot uses the sample to ask the admin what the columns mean. If no sheet has a table with
+    headings, `refusal` is returned as it is.
+    """
     for rows in sheets:
         top = rows[:SAMPLED_ROWS]
         for at, row in enumerate(top):
@@ -32,7 +36,10 @@ def with_its_columns(
 
 
 def with_this_table(refusal: UserError, header: Header, rows: Sequence[Row]) -> UserError:
-    """Return a refusal for unknown headings, with a sample of the table that they head."""
+    """Return the "unknown headings" error, with this table's headings and first rows attached.
+
+    The bot uses them to ask the admin what the columns mean.
+    """
     headings = header.cells[:MAX_COLUMNS]
     body = [
         row._replace(cells=padded(row.cells[: len(headings)], len(headings)))
@@ -72,7 +79,10 @@ def _is_a_result(text: str) -> bool:
 
 
 def _is_a_grid(header: Header, rows: Sequence[Row]) -> bool:
-    """Return whether the table would have a column for each race, once its boats were known."""
+    """Return whether a table with unknown headings has a row per boat and a column per race.
+
+    If no column is known to hold the boats, the first unknown column of words is taken for them.
+    """
     header = header.without()
     if not header.has_names:
         with_words = (at for at in header.unused if _holds_words(rows, at))
@@ -92,7 +102,10 @@ def _holds_words(rows: Sequence[Row], at: int) -> bool:
 
 
 def _contents(texts: Sequence[str]) -> list[Content]:
-    """Return what a column could hold, by most of its cells. `1.02.10` is a date or a time."""
+    """Return which of "date", "place" and "time" most of a column's cells could be.
+
+    `1, 2, 3` gives ["place"], and `1.02.10` could be both a date and a time.
+    """
     filled = [text for text in texts if text and text.upper() not in cells.KNOWN_CODES]
 
     def mostly(fits: Callable[[str], bool]) -> bool:
