@@ -83,9 +83,10 @@ def _could_name_boats(column: Column) -> bool:
 def _if_any(
     text: Text, role: str, candidates: Sequence[Column], named: Mapping[str, str]
 ) -> list[Question]:
-    """Return a question which of the candidates has this role, if that is still open.
+    """Return the question which of these columns holds `role`, such as the date, in a list.
 
-    The answer "none of these" has the first candidate ignored, which then stands for them all.
+    The list is empty if there are no candidates, or the admin has answered about one of them in
+    `named`. "None of these" is stored as "ignore the first candidate", so it is not asked again.
     """
     if not candidates or any(heading_key(column.heading) in named for column in candidates):
         return []
@@ -100,7 +101,7 @@ def _choice(column: Column, role: str) -> Choice:
 
 
 def _shown(column: Column) -> dict[str, object]:
-    """Return the values that fill in a column's line in a message."""
+    """Return the column's `heading` and a few `examples` of its cells, to fill in a message."""
     return {"heading": column.heading, "examples": column.examples}
 
 

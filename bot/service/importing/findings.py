@@ -69,7 +69,10 @@ class Findings:
 
     @once
     def listings(self) -> Mapping[str, list[Listing]]:
-        """Return the listings by race id. A race has several if two series or classes list it."""
+        """Return, by race id, the records of what the upload says about each race.
+
+        A race has several if the upload has it in two series, or in two classes.
+        """
         by_race = defaultdict(list)
         for _, listing in self.taken:
             by_race[listing.race_id].append(listing)
@@ -77,17 +80,20 @@ class Findings:
 
     @once
     def as_read(self) -> Mapping[str, list[SourceRace]]:
-        """Return the taken races as their files have them, by race id."""
+        """Return, by race id, each of the upload's races as it was read from its file."""
         by_race = defaultdict(list)
         for race, listing in self.taken:
             by_race[listing.race_id].append(race)
         return dict(by_race)
 
     def is_held(self, race: SourceRace) -> bool:
-        """Return whether this very race is held, and not just one with equal results."""
+        """Return whether this race is to be left unsaved for now, as when it needs an admin.
+
+        Another race with equal results does not count: it must be the same object.
+        """
         return id(race) in self._held_races
 
     @once
     def _held_races(self) -> set[int]:
-        """Return the Python `id` of each held race."""
+        """Return the Python `id` of each race that is to be left unsaved for now."""
         return {id(held.race) for held in self.held}

@@ -14,7 +14,11 @@ from bot.text import Text
 
 
 def with_first_answers(club: ClubResults, draft: Draft) -> Draft:
-    """Return the draft with a paste's day, places for bare points, and no notes in its titles."""
+    """Return the upload with three things settled that the later stages need, or raise a question.
+
+    Typed results get their day. Races with only points get places, once it is known whether high
+    points win. A known series' title loses the night's remark, such as `Cook: Anna`.
+    """
     answers = draft.answers
     if draft.sources[0].typed and not answers.date:
         if len(draft.race_days) > 1:  # typed on the morning after race day
@@ -70,9 +74,10 @@ def _high_points_so_far(club: ClubResults) -> defaultdict[tuple[str, str], set[b
 
 
 def _as_before(found: list[set[bool]]) -> bool | None:
-    """Return whether high points win, given what won in the stored series like each of the file's.
+    """Return whether high points win in the file, going by the club's earlier series, or None.
 
-    Return None if one of the file's series is the first of its kind, or the stored ones differ.
+    `found` has a set for each of the file's series: whether high points won in the stored ones with
+    its title and fleet. [{True}, {True}] gives True. An empty set or a disagreement gives None.
     """
     kinds = set[bool]().union(*found)
     return kinds.pop() if all(found) and len(kinds) == 1 else None

@@ -9,7 +9,10 @@ from storage.follows import Follow, Problem
 
 
 async def remember(context: Context, draft: Draft) -> None:
-    """If the draft is a followed link's, keep the admin's answers and clear what they settle."""
+    """After an admin has loaded a followed link's results, keep the answers for its later fetches.
+
+    The link's problems that this has settled are cleared. For any other upload, nothing happens.
+    """
     if not draft.follow_id:
         return
     async with context.database.write() as sql:
@@ -48,5 +51,9 @@ def _drop_settled_problems(follow: Follow, marks: list[str]) -> None:
 
 
 def _unsettled(problems: list[Problem], marks: list[str]) -> list[Problem]:
-    """Return the problems that remain: those that no load can settle, or that have other marks."""
+    """Return a followed link's problems that remain after an admin has loaded its results.
+
+    `marks` identify what the admin has now dealt with. A problem goes only if all its own marks are
+    among them, and never if its `marks` is None.
+    """
     return [p for p in problems if p.marks is None or not set(p.marks) <= set(marks)]

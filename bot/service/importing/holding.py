@@ -36,10 +36,11 @@ def still_being_entered(draft: Draft) -> list[Held]:
 
 
 def hold_or_raise(problem: OpenQuestionError | UserError, race: SourceRace, draft: Draft) -> Held:
-    """Return the race as held for this problem, or raise the problem if an admin is to see it now.
+    """Raise a race's problem for the admin to see, or return a note to leave the race unsaved.
 
-    An upload holds nothing: the admin answers the question, or mends the file. An admin who loads a
-    followed link can answer too, but cannot mend the site's page.
+    For an uploaded file it is always raised: the admin answers the question, or mends the file. An
+    admin who loads a followed link is asked questions, but cannot mend the site's errors. When the
+    bot fetches by itself, nothing is raised.
     """
     if isinstance(problem, OpenQuestionError):
         if not draft.is_unattended:

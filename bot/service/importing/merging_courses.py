@@ -55,10 +55,11 @@ def shared_races_and_series(
 def _series_of_one_title(
     course: CourseResults, into: CourseResults, merged: CourseResults, paired: Mapping[str, str]
 ) -> dict[str, str]:
-    """Return the id of each series of `course` that has a namesake in `into`, with that one's id.
+    """Pair two merging courses' series by title, and return {id in `course`: id in `into`}.
 
     They need not share a race: a scorer may have retitled the fleet halfway through the series.
-    Series with a publication that is already `paired` are left out.
+    `merged` is the two courses as one. `paired` has the ids of the uploaded series that are matched
+    already, and those are left out.
     """
     ours = _titled_series(course, leaving_out=set(paired))
     theirs = _titled_series(into, leaving_out=set(paired.values()))
@@ -82,17 +83,21 @@ def _series_of_one_title(
 
 
 def _titled_series(course: CourseResults, leaving_out: Set[str]) -> list[Series]:
-    """Return the course's published series, but for those with one of these publications."""
+    """Return the course's series that came from files with a title.
+
+    A series is left out if it includes one of the uploads whose publication ids are `leaving_out`.
+    """
     left_out = {course.series_of[publication_id] for publication_id in leaving_out}
     published = (series for series in course.series.values() if series.id in course.publications)
     return [series for series in published if not series.is_own and series.id not in left_out]
 
 
 def shared_since(before: ClubResults, after: ClubResults) -> dict[int, list[Record]]:
-    """Return the decisions that keep a redo from doubling a race or a series of merged courses.
+    """Return the merges of races and series that a redo needs, so that none is counted twice.
 
-    An admin may undo a merge, upload a race to both courses, and then redo the merge, which has
-    never seen that race. The decisions are by the merge's change, so undoing it parts them again.
+    An admin may undo a merge of two courses, upload a race to both, and then redo the merge, which
+    has never seen that race. `before` and `after` are the results around the redo. The keys are the
+    ids of the changes that merged the courses, so that undoing one parts its races again.
     """
     found: dict[int, list[Record]] = {}
     stood = list(before.ledger.of_kind(CourseMerge))
@@ -137,9 +142,10 @@ def _without_merge(ledger: Ledger, change_id: int) -> Ledger:
 def _not_yet_decided(
     shared: Sequence[RaceMerge | SeriesMerge], results: ClubResults, unseen: Set[str]
 ) -> list[Record]:
-    """Return those of the decisions that `results` lack, and that concern something `unseen`.
+    """Return those of the `shared` merges of races and series that still have to be saved.
 
-    `unseen` holds the ids of the races and publications that the merge has not compared.
+    They are not yet in `results`, and concern a race or an uploaded series whose id is in `unseen`,
+    because it was not compared when the two courses were merged.
     """
     id_now = results.families.race_ids.now
     races = [
@@ -160,9 +166,10 @@ def _not_yet_decided(
 
 
 def _as_incoming(course: CourseResults) -> Iterator[tuple[str, Incoming]]:
-    """Yield each publication's id, with its races as if they were being uploaded.
+    """Yield the id of each of the course's uploaded series, with its races as if newly uploaded.
 
-    Each season's races that are in no publication come likewise, with an empty id.
+    They can then be matched against another course's races. Each season's races that are in no
+    series come likewise, with an empty id.
     """
     parts: dict[tuple[str, int], dict[str, Listing]] = defaultdict(dict)
     for race_id, sources in course.sources.items():

@@ -11,6 +11,10 @@ class Proposal:
     """The club as it was before an import, and the records that the import would add so far."""
 
     def __init__(self, before: ClubResults, stamp: Stamp) -> None:
+        """Start with nothing to save, on top of the club's stored results, `before`.
+
+        `stamp` says who makes the change and when.
+        """
         self.before = before
         self.records: list[Record] = []
         self._stamp = stamp
@@ -18,7 +22,7 @@ class Proposal:
         self._records_in_results = 0
 
     def state(self, *records: Record) -> None:
-        """Add these records to the change."""
+        """Add these records, such as races or admins' decisions, to what the upload will save."""
         self.records += records
 
     def results(self) -> ClubResults:

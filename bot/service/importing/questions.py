@@ -64,6 +64,7 @@ class OpenQuestionError(Exception):
     """Planning cannot go on without this answer."""
 
     def __init__(self, question: Question) -> None:
+        """Stop the import until the admin has answered this question."""
         self.question = question
 
 

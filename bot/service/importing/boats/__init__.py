@@ -43,10 +43,12 @@ def identify_boats(
     answers: Answers,
     earlier: Findings,
 ) -> IdentifiedBoats:
-    """Return an entry and a boat for each row, and questions about those that could be several.
+    """Work out which boat each row of one course's results is, and ask about any that is unclear.
 
-    The admin's answers about boats join the proposal. The entries do not yet: only those that a
-    saved race lists are stored. `earlier` has the names that the upload's earlier files settled.
+    The answer has each row's entry (her name, helm and sail number as written), the races ready to
+    store, and the questions. Merges and splits that the admin has answered are added to `proposal`.
+    The entries are not, since only those in a race that is saved are stored. `earlier` has the
+    names that the upload's earlier files settled.
     """
     course = _rating(proposal, course_id, answers.rate)
     check_entrants(course.name, dated)
@@ -85,7 +87,10 @@ def identify_boats(
 
 
 def _rating(proposal: Proposal, course_id: str, rated: Rated | None) -> CourseResults:
-    """Return the course, set to rate boats or helms if the admin has just chosen which."""
+    """Return the course, after applying any answer on whether its odds are for boats or for helms.
+
+    `rated` is that answer. If it is news, it is added to `proposal` to be saved.
+    """
     course = proposal.results().by_id[course_id].course
     if rated and not (course.rates_chosen and course.rates == rated):
         proposal.state(CourseSetting(course_id, rates=rated))
@@ -95,10 +100,11 @@ def _rating(proposal: Proposal, course_id: str, rated: Rated | None) -> CourseRe
 def _about_doubtful_entries(
     trial: CourseResults, entries: EntryList, answers: Answers
 ) -> Iterator[BoatQuestion]:
-    """Yield a question for each new entry that could be one of several boats.
+    """Yield a "which boat is this?" question for each new name that fits several of the boats.
 
-    It blocks saving only if the row has a name alone. With a helm or a sail number, the entry can
-    be a boat of its own until an admin says otherwise.
+    `trial` is the course with the file's races added. A plain `Frida` at a club with two Fridas
+    must be answered before saving. With a helm or a sail number, she can be a boat of her own until
+    an admin says otherwise.
     """
     for entry_id, others in trial.doubts.items():
         boat = trial.boat_of[entry_id]

@@ -23,10 +23,11 @@ class Answered(NamedTuple):
 def as_answered(
     trial: CourseResults, entries: EntryList, answers: Answers, read_as: Mapping[str, str]
 ) -> Answered:
-    """Return a merge for each "it is that boat", and a split for each "it is a new boat".
+    """Turn the admin's answers about boats into merges and splits, and return those.
 
-    An answer needs no decision where the boats already are as it says. `trial` is the course with
-    the file's races, and `read_as` has the names that have already been taken to mean a boat.
+    "Fridda is Frida" gives a merge, and "Frida is a new boat" a split, unless that is so already.
+    `trial` is the course with the file's races added. `read_as` has, for each name that is already
+    taken to mean another boat, the id of that boat's entry.
     """
     answered = Answered([], {})
     if not answers.boats:
@@ -52,7 +53,10 @@ def as_answered(
 def _boats_answered(
     trial: CourseResults, entries: EntryList, answers: Answers, read_as: Mapping[str, str]
 ) -> dict[Boat, str]:
-    """Return each of the file's boats that an answer is about, with the name that it was for."""
+    """Return the file's boats that the admin has answered about, each with the name that was asked.
+
+    A name is left out if `read_as` shows that it is already taken to mean that boat.
+    """
     found = {}
     for entrant, entry in entries.entry_of.items():
         boat = trial.boat_of[entry.id]
@@ -73,9 +77,11 @@ def check_merged(decisions: Sequence[BoatMerge | BoatSplit], trial: CourseResult
 
 
 def as_exported(trial: CourseResults, entries: EntryList) -> Iterator[BoatMerge | BoatSplit]:
-    """Yield what it takes for an export's new entries to be the boats that it says they are.
+    """Yield the merges and splits that group an export's rows into the boats that it names.
 
-    So a club that is moved to another bot by its export keeps its admins' merges and splits.
+    If the export says that `Frda` and `Frida` are both the boat Frida, they are merged. So a club
+    that moves to another bot keeps its admins' merges and splits. `trial` is the course with the
+    export's races added.
     """
     by_name: dict[str, dict[str, None]] = defaultdict(dict)
     for entrant, entry in entries.entry_of.items():

@@ -25,7 +25,11 @@ def list_series(
     source: Source,
     used_race_ids: Iterable[str],
 ) -> list[ListedSeries]:
-    """Return the series with their listings, each under a race id that has never been used."""
+    """Return each of the file's series with its races turned into records to store (listings).
+
+    Every race gets a new id that is not in `used_race_ids`. A later stage replaces that id if the
+    race turns out to be one that is stored already.
+    """
     used = set(used_race_ids)
     listed = []
     for series in all_series:
@@ -59,7 +63,7 @@ def list_series(
 
 
 def _scores(dated: DatedRace, results: Sequence[Result], entries: EntryList) -> tuple[Score, ...]:
-    """Return the published points in the order of `results`, or none if the race gives none."""
+    """Return the file's points and discard mark for each of `results`, or () if it gives none."""
     rows = dated.as_read.results
     if all(row.points is None for row in rows):
         return ()
@@ -68,6 +72,9 @@ def _scores(dated: DatedRace, results: Sequence[Result], entries: EntryList) -> 
 
 
 def _listed_classes(dated: DatedRace, entries: EntryList) -> tuple[tuple[str, str], ...]:
-    """Return each entry's id and class, if the race's places run across classes without times."""
+    """Return (entry id, class) for each boat in a race whose classes were placed in one order.
+
+    That is a race with no times, in which a Laser is first and a Solo second. Any other gives ().
+    """
     rows = (row for row in dated.as_read.results if row.listed_class)
     return tuple(sorted((entries.entry_of[row.entrant].id, row.listed_class) for row in rows))

@@ -22,7 +22,11 @@ class Listed(NamedTuple):
 
 
 def with_same_results(course: CourseResults, findings: Findings) -> dict[Listed, list[Listed]]:
-    """Return, for each boat that is new to stored races, the boats whose results it has in most."""
+    """Return the boats that the scorer seems to have renamed, as {new boat: [old boats]}.
+
+    A file may repeat stored races with Freja where they had Frida. If Freja has Frida's very result
+    in most of the races that she is new to, the answer has {Freja: [Frida]}.
+    """
     boat_of = course.boat_of
     races_joined = Counter(boat_of[e] for e in findings.newcomers if e in boat_of)
     races_alike: Counter[tuple[Boat, Boat]] = Counter()
@@ -51,9 +55,10 @@ def is_now_named_in_full(course: CourseResults, entry_id: str, others: Iterable[
 
 
 def named_placeholders(course: CourseResults, findings: Findings) -> Iterator[BoatMerge]:
-    """Yield a merge for each `No Name` that an admin has named, with the boat that has its results.
+    """Yield a merge for each `No Name` boat that an admin has named, and the scorer now names too.
 
-    The admin's name for the boat then survives when the scorer fills in a name too.
+    An admin renames `No Name` to Frida, and the next file has `Frida II` with the same results. The
+    two are merged, and the boat keeps the admin's name.
     """
     heirs = defaultdict(list)
     for (boat, _), others in with_same_results(course, findings).items():

@@ -32,7 +32,10 @@ class FoundCourses(NamedTuple):
 
 
 def find_courses(proposal: Proposal, source: Source, answers: Answers) -> FoundCourses:
-    """Return the file's series by course. New courses and fleet titles join the proposal."""
+    """Decide which of the club's courses each fleet in the file is, and return each one's series.
+
+    New courses, and which fleet's title means which course, are added to `proposal` to be saved.
+    """
     scorings = sort_scorings(proposal.results(), source, answers)
     skipped = [*source.skipped, *(Skipped("scorings", f) for f in sorted(scorings.left_out))]
     if picked := set(map(name_key, scorings.picked)) - set(proposal.results().habits.scorings):
@@ -59,7 +62,10 @@ def find_courses(proposal: Proposal, source: Source, answers: Answers) -> FoundC
 
 
 def _fleets_needing_a_course(source: Source, scorings: Scorings) -> dict[str, list[SourceSeries]]:
-    """Return each fleet's series, by its title's key. A division follows its overall fleet."""
+    """Return the series of each fleet that needs a course, by the `name_key` of the fleet's title.
+
+    A division of an overall result needs none, and nor does a fleet that the club does not use.
+    """
     fleets = defaultdict(list)
     for series in source.series:
         if series.fleet not in scorings.left_out and series.fleet not in scorings.divisions:
@@ -68,7 +74,10 @@ def _fleets_needing_a_course(source: Source, scorings: Scorings) -> dict[str, li
 
 
 def _grouped_by_start(fleets: dict[str, list[SourceSeries]], scorings: Scorings) -> list[list[str]]:
-    """Return the fleets' keys, with those that score the same starts together. Most are alone."""
+    """Return the keys of `fleets`, grouped where they are the same races under several handicaps.
+
+    An example is [["irc", "echo"], ["dinghies"]].
+    """
     groups = [[name_key(title) for title in siblings] for siblings in scorings.siblings]
     grouped = {key for group in groups for key in group}
     return groups + [[key] for key in fleets if key not in grouped]

@@ -58,7 +58,11 @@ def likeness(fleet: Sequence[SourceSeries], course: CourseResults) -> Likeness:
 def accounts_under_stored_names(
     races: Sequence[SourceRace], course: CourseResults
 ) -> list[Account]:
-    """Return each race's results, with the boats called as the course calls them."""
+    """Return each race's places and times by boat name, for comparing with the course's races.
+
+    A boat that the course knows gets the name that she has there, even if the file has only her
+    sail number.
+    """
     entrants = {row.entrant for race in races for row in race.results}
     names = {entrant: _stored_name(entrant, course) or entrant.shown for entrant in entrants}
     return [account_of({names[row.entrant]: row for row in race.results}) for race in races]

@@ -32,7 +32,12 @@ class Scorings:
 
 
 def sort_scorings(results: ClubResults, source: Source, answers: Answers) -> Scorings:
-    """Return which of a page's fleets are siblings, divisions of an overall result, or left out."""
+    """Find the fleets on a page that score the same races twice, and return what to do with each.
+
+    `IRC` and `ECHO` for the same boats become linked courses (siblings). `Gold` and `Silver` beside
+    `Overall` become divisions of that one course. If the club uses only some of them, the others
+    are left out.
+    """
     scorings = Scorings()
     if not source.is_page:
         return scorings
@@ -75,7 +80,12 @@ def _named(group: Sequence[str], chosen: Sequence[str]) -> list[str]:
 
 
 def _in_use(results: ClubResults, group: Sequence[str], is_overall: bool) -> list[str]:
-    """Return the fleets that the club uses: divisions that are courses, or a scoring it picked."""
+    """Return those of `group`, fleets that score the same races, that the club has used before.
+
+    If `is_overall` says that they are an overall result and its divisions, those are the ones that
+    are courses already. Otherwise they are handicaps, such as IRC and ECHO, and it is the one that
+    an admin once picked.
+    """
     titles = {
         key
         for stored in results.by_id.values()
@@ -88,7 +98,11 @@ def _in_use(results: ClubResults, group: Sequence[str], is_overall: bool) -> lis
 
 
 def _require_own_courses(source: Source, group: Sequence[str], answers: Answers) -> None:
-    """Ask which scoring to use, if several of a Manage2Sail class would go to the same course."""
+    """Raise the question which handicap to use, if a Manage2Sail class has several for one course.
+
+    `group` has the class's results under each, such as `Stor bane ORC` and `Stor bane DH`. One
+    course cannot hold both, since every race would count twice.
+    """
     are_classes = any(series.boat_class for series in source.series)
     courses = {answers.classes.get(name_key(fleet)) or answers.course or fleet for fleet in group}
     if are_classes and len(courses) < len(group):

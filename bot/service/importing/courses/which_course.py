@@ -36,6 +36,10 @@ class CourseFinder:
         answers: Answers,
         fleets: Mapping[str, Sequence[SourceSeries]],
     ) -> None:
+        """Prepare to find a course for each of a file's fleets.
+
+        `fleets` has each fleet's series, by the `name_key` of its title.
+        """
         self._proposal = proposal
         self._source = source
         self._answers = answers
@@ -44,9 +48,11 @@ class CourseFinder:
         self._compared: dict[str, list[Likeness]] = {}
 
     def courses_of(self, group: Sequence[str], is_whole_file: bool) -> dict[str, str]:
-        """Return the course id of each fleet in a group that scores the same starts, by its key.
+        """Return a course id for each fleet in `group`, by the `name_key` of the fleet's title.
 
-        A course takes one scoring at most, so a second fleet for the same course is left out.
+        `group` is one fleet, or several that are the same races under other handicaps, such as IRC
+        and ECHO. Their courses are linked as siblings, and a second fleet for the same course is
+        left out. `is_whole_file` says that the file has no other group.
         """
         lead, *others = sorted(group, key=self._certainty, reverse=True) if group[1:] else group
         course_ids = {lead: self._course_of(lead, is_whole_file)}
@@ -102,9 +108,10 @@ class CourseFinder:
         return course_id
 
     def _sibling_course(self, key: str, lead: str, group_course_ids: Sequence[str]) -> str:
-        """Return the course id of a fleet that scores the same starts as the `lead` fleet.
+        """Return the course id of the fleet `key`, which is `lead`'s races under another handicap.
 
-        It is looked for among the siblings of the lead's course, the first of `group_course_ids`.
+        If `lead` is IRC, ECHO is looked for among the courses linked to IRC's, and else gets a new
+        course. `group_course_ids` are those given out so far, the lead's first.
         """
         name = self._fleets[key][0].fleet
         if course_id := self._as_named(name):
@@ -164,15 +171,15 @@ class CourseFinder:
         return self._compared[key]
 
     def _reopened(self, course_id: str) -> str:
-        """State a stored course again, and return its id.
+        """Add the record that created a stored course to this upload too, and return its id.
 
-        If the upload that first opened the course is undone, this one's races still have a course.
+        If the upload that first created the course is undone, this one's races still have a course.
         """
         self._proposal.state(self._proposal.results().ledger.opening(course_id))
         return course_id
 
     def _opened(self, name: str) -> str:
-        """State a new course with this name, and return its id."""
+        """Add a new course with this name to what the upload will save, and return its id."""
         if len(name) > MAX_NAME_LENGTH:
             raise UserError("import.long_course", limit=MAX_NAME_LENGTH)
         ledger = self._proposal.results().ledger

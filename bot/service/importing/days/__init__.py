@@ -70,8 +70,9 @@ def date_races(
 ) -> DatedCourse:
     """Return one course's series with a season and, where it is known, a day for each race.
 
-    A faulty date is a question or an error, except in a fetch, which holds that race back. If the
-    file shows that the course's seasons run through New Year, that joins the proposal.
+    A faulty date raises a question or an error. When the bot fetched the results by itself, that
+    race is only left unsaved. If the file shows that the course's seasons run through New Year,
+    that setting is added to `proposal`.
     """
     source = dates.source
     course = proposal.results().by_id[course_id]

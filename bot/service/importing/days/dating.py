@@ -59,6 +59,11 @@ class FileDates:
     def __init__(
         self, source: Source, answers: Answers, habits: FileHabits, order: DateOrder
     ) -> None:
+        """Prepare to read one file's dates, with day and month in this `order`.
+
+        `answers` and `habits` hold what admins have said, now and before, that unreadable dates
+        mean.
+        """
         self.source = source
         self._answers = answers
         self._corrected = corrected_dates(habits, answers)
@@ -120,9 +125,10 @@ class FileDates:
     def _with_years(
         self, races: Sequence[SourceRace], course: Course, stored: StoredSeason, shift: int
     ) -> list[dt.date | None]:
-        """Return the races' days, giving a year to each date that has none.
+        """Return each race's day or None, adding a year to dates such as `13/5` that have none.
 
-        That is the season's year plus `shift`, or the next for the races after New Year.
+        That is the season's year, or the next for races after New Year. `shift` is added to it, to
+        try a series as starting a year earlier, unless its season is known to run through New Year.
         """
         found: list[dt.date | None] = []
         days = filter(None, map(self._day, races))

@@ -29,9 +29,10 @@ class StrayDates:
         answers: Answers,
         far_years: Container[int],
     ) -> None:
-        """Find the file's season: the admin's, or on a page the one that has most of its races.
+        """Prepare to catch dates with a mistyped year, such as one 2015 among races of 2025.
 
-        A date in one of the `far_years` is a stray, whatever kind of file it is in.
+        Dates are checked against the season that the admin gave or, on a results page, the one with
+        most of its races. A date in one of the `far_years` is suspect in any kind of file.
         """
         self._course = course = stored.course
         self._answers = answers
@@ -52,7 +53,10 @@ class StrayDates:
             self._seasons_of_run[day] = run
 
     def checked(self, race: SourceRace, day: dt.date) -> dt.date:
-        """Return the race's day, with its year settled if it is a stray. Refuse a future day."""
+        """Return the race's day, after checking that its year fits the rest of the file.
+
+        A year that does not fit is corrected, kept or asked about. A future day is refused.
+        """
         season = race.season.year if race.season else self._season
         if race.date and not race.season and day.year in self._far_years:
             day = self._settled(race, day, self._usual or self._latest_season_with(day))
@@ -69,7 +73,11 @@ class StrayDates:
         return self._course.season_of(dt.date(year, day.month, 1))
 
     def _settled(self, race: SourceRace, day: dt.date, season: int) -> dt.date:
-        """Return a stray day moved into the season or kept, as answered now or before. Or ask."""
+        """Return a day whose year looks mistyped, either moved into `season` or kept as written.
+
+        The admin's answer decides, or else how the same date was stored before. With neither, the
+        question is raised.
+        """
         year = day.year + season - self._course.season_of(day)
         stored_in = {
             d.year for d in self._stored_days if d and (d.month, d.day) == (day.month, day.day)

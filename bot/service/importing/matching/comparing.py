@@ -43,7 +43,10 @@ class Comparison(NamedTuple):
 
 
 def account_of(lines: Mapping[str, ResultLine]) -> Account:
-    """Return the places and times that these results, by boat, come to."""
+    """Return a race's boats, places and times, for comparing it with another race.
+
+    `lines` has each boat's result. Times are left out unless every finisher has one.
+    """
     places = places_in(finishing_order(lines))
     times = {boat: lines[boat].seconds or 0 for boat in places} if all_timed(lines.values()) else {}
     return Account(frozenset(lines), places, times)

@@ -26,9 +26,12 @@ class Incoming:
 
     @property
     def is_titled_page(self) -> bool:
-        """Return whether it is a page with a title, by which its next edition can be known."""
+        """Return whether the series came from a results page with a title to recognise it by."""
         return self.is_page and bool(self.title)
 
     def could_have_fleet_of(self, edition: Edition) -> bool:
-        """Return whether the edition names the same fleet as this series, or either names none."""
+        """Return whether an earlier upload, `edition`, could be of this series' fleet.
+
+        It could unless both name a fleet and the names differ, as `Gold` and `Silver` do.
+        """
         return len({name_key(edition.fleet), name_key(self.edition.fleet)} - {""}) < 2

@@ -52,7 +52,10 @@ class KnownRaces:
 
     @classmethod
     def standing(cls, course: CourseResults, boat_of: Mapping[str, str]) -> "KnownRaces":
-        """Return the races that the course has now, void ones included."""
+        """Return an index of the course's stored races, void ones too, to match an upload against.
+
+        `boat_of` gives the boat for each entry id.
+        """
         known = cls(boat_of)
         for key, publication in course.publications.items():
             known.editions[key] = [statement.record for statement in publication.editions]
@@ -70,7 +73,7 @@ class KnownRaces:
 
     @classmethod
     def undone(cls, club: ClubResults, course_id: str, boat_of: Mapping[str, str]) -> "KnownRaces":
-        """Return the course's races that only undone changes list, which a redo would restore."""
+        """Return an index of the course's races that an undo removed, and a redo would restore."""
         records = [statement.record for statement in club.ledger.undone.values()]
         families = club.families
         listings = [
@@ -92,20 +95,24 @@ class KnownRaces:
         return known
 
     def add(self, listing: Listing) -> None:
-        """Add a listing's race or, if that is known already, the boats that it lacks."""
+        """Add the race in a file's `listing` to the index, or only its new boats if it is there."""
         race = self.races.get(listing.race_id) or self.race_in(listing)
         race.lines = by_boat(listing.results, self.boat_of) | race.lines
         race._accounts.clear()
         self._add(race, [listing])
 
     def race_in(self, listing: Listing) -> KnownRace:
-        """Return the listing as a race to compare, without adding it."""
+        """Return a file's results for one race as a `KnownRace`, without adding it to the index."""
         lines = by_boat(listing.results, self.boat_of)
         heading = listing.race_id, listing.season, listing.day, listing.label, listing.start
         return KnownRace(*heading, lines, is_typed=listing.author == "paste")
 
     def _add(self, race: KnownRace, listings: Iterable[Listing]) -> None:
-        """Index the race under everything that it and these listings of it can be found by."""
+        """Index the race by its day, its label and its boats' times.
+
+        It is also indexed by the series and the results site's ids in `listings`, which are what
+        each file said about it.
+        """
         self.races[race.id] = race
         self._file(race, ("day", race.date))
         self._file(race, ("label", race.season, label_key(race.label)))
@@ -127,7 +134,7 @@ class KnownRaces:
         return list(self._index.get(key, ()))
 
     def with_id_of(self, listing: Listing) -> list[KnownRace]:
-        """Return the races that have one of the listing's publisher's ids."""
+        """Return the races that have the same id on the results site as this one: `halsail:123`."""
         return [race for key in listing.publisher_ids for race in self._filed("id", key)]
 
     def on_day(self, day: dt.date | None) -> list[KnownRace]:
@@ -144,12 +151,12 @@ class KnownRaces:
         return list(dict.fromkeys(other for key in times for other in self._filed(*key)))
 
     def listed_by(self, publication_id: str) -> list[KnownRace]:
-        """Return the races that this publication lists."""
+        """Return the races of one uploaded series, or with "" those that came in no series."""
         return self._filed("publication", publication_id)
 
     @property
     def publication_ids(self) -> list[str]:
-        """Return the publications' ids, after the empty id of pastes and results in no series."""
+        """Return the id of each uploaded series, after "", which stands for races in no series."""
         return ["", *self.editions]
 
     @property

@@ -21,7 +21,11 @@ class Pair:
         edition: Edition,
         editions: Mapping[str, Sequence[Edition]],
     ) -> None:
-        """Compare the two. `edition` is ours, and `editions` are each known publication's."""
+        """Compare a race in the file, `ours`, with a `known` race, to tell if they are the same.
+
+        `edition` has the title and class of our race's series. `editions` has the same for every
+        upload of each known series, by its id.
+        """
         self.ours = ours
         self.known = known
         # A race that counts in two series has a label in each.

@@ -36,10 +36,11 @@ class Matching:
         ruled_out: Container[str] = (),
         any_season: bool = False,
     ) -> None:
-        """Apply the rules. The matches are then in `found`, and `doubts` has the questions.
+        """Work out which of a file's series' races are `known` already.
 
-        `ruled_out` has the ids of known races that the file itself shows are other races. With
-        `any_season`, an undated race may be one from the season before or after.
+        `found` then has the known race for each incoming race's id, and `doubts` gives the pairs to
+        ask about. `ruled_out` has the ids of known races that the file itself shows are other
+        races. With `any_season`, an undated race may be one from the season before or after.
         """
         self._incoming = incoming
         self._known = known
@@ -71,7 +72,7 @@ class Matching:
         return [pair for pair in still_open if closest[pair.known] is pair]
 
     def _doubt(self, pair: Pair) -> None:
-        """Note that the two may be one race, unless ours is in doubt already."""
+        """Note the pair, to ask if they are one race. Each race in the file is asked about once."""
         self._doubts.setdefault(pair.ours.id, pair)
 
     def _is_open(self, pair: Pair) -> bool:
@@ -199,13 +200,16 @@ class Matching:
     # Rule 3
 
     def _match_editions(self) -> None:
-        """Match by place in each known series that has the incoming one's title."""
+        """Match R1 with R1 and so on, in each known series with the same title as the file's."""
         for publication_id in filter(self._is_under_our_title, self._known.publication_ids):
             if races := self._known.listed_by(publication_id):
                 self._match_edition(publication_id, self._in_our_seasons(races))
 
     def _is_under_our_title(self, publication_id: str) -> bool:
-        """Return whether the publication has ever had the incoming series' title and fleet."""
+        """Return whether any upload of this known series had the title and fleet of the file's.
+
+        The id "" stands for races in no series, and fits a file with no title.
+        """
         title = self._incoming.edition.title
         return (not publication_id and not title) or any(
             edition.title == title and self._incoming.could_have_fleet_of(edition)
@@ -213,10 +217,11 @@ class Matching:
         )
 
     def _match_edition(self, publication_id: str, races: Sequence[KnownRace]) -> None:
-        """Match R1 with R1 and so on, if most of those pairs have the same results.
+        """Match R1 with R1 of one known series, and so on, if most such pairs have equal results.
 
-        The results must be asked, since a scorer may begin a new series without changing the page's
-        title. It then has the same labels too. If it is not clear, the undated pairs are doubts.
+        `races` are that series' races. The title and labels are not enough, since a scorer may
+        begin a new series under the old title. If it is not clear, the admin is asked about the
+        undated pairs.
         """
         incoming = self._incoming
         already_matched = sum(race in self._matched for race in races)
@@ -250,10 +255,10 @@ class Matching:
                 self._doubt(pair)
 
     def _in_same_places(self, publication_id: str, races: Sequence[KnownRace]) -> list[Pair]:
-        """Return the unmatched races, each paired with the publication's race of the same label.
+        """Pair each unmatched race in the file with the one of `races` with its label: R3 with R3.
 
-        When the scorer deletes a race or puts one in, the later ones are renumbered. Those are
-        paired by their results instead.
+        `races` are those of the known series `publication_id`. When the scorer deletes a race or
+        puts one in, the later ones are renumbered. Those are paired by their results instead.
         """
         labelled: dict[str, list[KnownRace]] = {}
         for race in races:
@@ -325,10 +330,11 @@ class Matching:
         return pair.results.verdict == "same" and pair.same_finishers and pair.results.shared > 1
 
     def _doubt_the_undated(self, races: Sequence[KnownRace]) -> None:
-        """Note the races that repeat one publication's results, where dates are lacking.
+        """Note the file's races that seem to repeat some of `races`, with no date to tell by.
 
-        An example is a trophy that is scored from some of a series' races. One equal race may be
-        chance, so most must be equal. An undated race that resembles a paste is in doubt too.
+        The admin is asked about them. `races` are those of one known series, and the file may be a
+        trophy that is scored from some of them. One equal race may be chance, so most must be
+        equal. An undated race that resembles one that an admin typed in is asked about too.
         """
         free = self._free(races)
         if not free:
@@ -348,9 +354,10 @@ class Matching:
                 self._doubt(pair)
 
     def _equal_and_undated(self, race: KnownRace, others: Iterable[KnownRace]) -> Iterator[Pair]:
-        """Yield the race paired with each of the `others` that has its finishing order.
+        """Yield the race paired with each of the `others` that has the same finishing order.
 
-        One of the two must lack a date, and one must lack times: rule 2 has compared the rest.
+        One of the two must lack a date, and one must lack times. Other pairs have already been
+        compared by those.
         """
         ours = race.account()
         for other in others:

@@ -38,10 +38,10 @@ def which_publication(
     boat_of: Mapping[str, str],
     ruled_out: Container[str] = (),
 ) -> Publication | None:
-    """Return the course's publication that the incoming series continues, or None if it is new.
+    """Return the stored series that the file's series is a later upload of, or None if it is new.
 
-    `matches` has the known race of each incoming one that has one. `ruled_out` has the ids of the
-    publications that the file's other series have been found to be.
+    `matches` gives the stored race for the id of each of the file's races that has one. `ruled_out`
+    has the ids of the stored series that the file's other series have been found to be.
     """
     candidates = _candidates(course, incoming, matches, boat_of, ruled_out)
     best = max((c for c in candidates if c.is_this_series), key=_Candidate.closeness, default=None)
@@ -55,9 +55,11 @@ def which_namesake(
     boat_of: Mapping[str, str],
     ruled_out: Container[str],
 ) -> Namesake | None:
-    """Return the publication that a seemingly new series continues, if its title holds a note.
+    """Return the stored series that the file's may be, if only a remark in its title has changed.
 
-    The arguments are those of `which_publication`.
+    `Lantern Series / Cook: Bo` may continue `Lantern Series / Cook: Anna`. The answer also has the
+    part of the title that stays, and whether it is sure. It is None if no series fits. The
+    arguments are those of `which_publication`.
     """
     candidates = _candidates(course, incoming, matches, boat_of, ruled_out)
     likely = sorted((c for c in candidates if c.may_differ_by_a_note), key=_Candidate.closeness)
@@ -79,7 +81,7 @@ def _candidates(
     boat_of: Mapping[str, str],
     ruled_out: Container[str],
 ) -> Iterator["_Candidate"]:
-    """Return the course's publications that are of the incoming series' season and class."""
+    """Return the stored series of the file's season and class, each compared with the file's."""
     # A series that began before New Year belongs to the season before its latest races.
     seasons = {listing.season - back for listing in incoming.listings for back in (0, 1)}
     boat_class = name_key(incoming.edition.boat_class)
@@ -102,7 +104,11 @@ class _Candidate:
         matches: Mapping[str, KnownRace],
         boat_of: Mapping[str, str],
     ) -> None:
-        """Compare the two. `name` is what the publication's series is called now."""
+        """Compare a stored series, `publication`, with the file's, by title, races and boats.
+
+        `name` is what the stored series is called now. `matches` gives the stored race for the id
+        of each of the file's races that has one.
+        """
         self.publication = publication
         self._incoming = incoming
         self._stored = {
@@ -148,7 +154,7 @@ class _Candidate:
 
     @property
     def is_this_series(self) -> bool:
-        """Return whether the incoming series is an edition of this publication."""
+        """Return whether the file's series is another upload of this stored series."""
         if not self._has_title and not self._is_exported_name:
             return self._is_retitled or self._came_by_export
         return self._fits_but_for_its_title
@@ -160,7 +166,10 @@ class _Candidate:
 
     @property
     def may_differ_by_a_note(self) -> bool:
-        """Return whether it would be this series, if a changed line of its title is only a note."""
+        """Return whether the file could be this stored series, with a new remark in its title.
+
+        An example is `Lantern Series / Cook: Bo` after `Lantern Series / Cook: Anna`.
+        """
         incoming = self._incoming
         if incoming.exported or incoming.edition.boat_class or not self.bare_title:
             return False
@@ -178,10 +187,11 @@ class _Candidate:
 
     @property
     def surely_differs_by_a_note(self) -> bool:
-        """Return whether the changed line is a note, so that the admin need not be asked.
+        """Return whether the title's changed line is surely a remark, such as `Cook: Anna`.
 
-        It is if the series is known to have notes. It also is if the line that names the series
-        has stayed, and the other has changed at the first chance, as no venue would.
+        The admin then need not be asked. It is if this series has had such remarks before. It also
+        is if the line that names the series has stayed, and the other has changed by the second
+        upload, as no venue would.
         """
         ours, theirs = (title_alone(title.split(" / ")) for title in self._titles)
         is_next_edition = len(self.publication.editions) == 1 and self._new_nights <= 1
@@ -189,7 +199,7 @@ class _Candidate:
 
     @property
     def _has_known_notes(self) -> bool:
-        """Return whether the publication has a bare title, and the incoming title holds it."""
+        """Return whether this series' title is known to vary, and the file's has its fixed part."""
         return holds(self._titles[0], self.publication.bare_title)
 
     @property
@@ -206,7 +216,7 @@ class _Candidate:
 
     @property
     def _fits_but_for_its_title(self) -> bool:
-        """Return whether the incoming races and boats are those of this publication's next page."""
+        """Return whether the file's races and boats fit this stored series, whatever its title."""
         incoming = self._incoming
         if not self._shared_races:
             return self._is_continued
@@ -242,7 +252,7 @@ class _Candidate:
 
     @property
     def _came_by_export(self) -> bool:
-        """Return whether the publication was imported from an export of the incoming page.
+        """Return whether this stored series came from fleetodds' export of the page now uploaded.
 
         An export has the series' name as it was shown, which may be cut short or end in "(2)".
         """

@@ -28,7 +28,11 @@ from storage.decisions import FileHabits
 
 
 def review(proposal: Proposal, findings: Findings, draft: Draft) -> Plan:
-    """Return the plan. The admin's answers about edits, discards and habits join the proposal."""
+    """Return the plan for an upload: what saving it would change, and what to ask the admin first.
+
+    The admin's answers about edited races, discards and how the club's files are written are added
+    to `proposal`.
+    """
     moves = moving_classes.moves_in(proposal, findings)
     proposal.state(*_habits_learnt(draft))
     proposal.state(*moving_classes.decisions_taken_along(proposal.before, findings, moves))
@@ -89,7 +93,11 @@ def _habits_learnt(draft: Draft) -> Iterator[FileHabits]:
 
 
 def _races_with_no_order(findings: Findings, effects: Effects, draft: Draft) -> Iterator[Held]:
-    """Refuse, or in a fetch yield as held, each race whose classes have no times to compare."""
+    """Check that each race can be put in one order, as it cannot if its classes lack times.
+
+    For an uploaded file, such a race raises `UserError`. From a followed site it is yielded, to be
+    left unsaved.
+    """
     for race_id, change in effects.races.items():
         try:
             check_comparable(change.after)

@@ -13,9 +13,10 @@ USUAL_DISCARDS = ("4", "3,6,9,12", "4,8,12,16", "5,10,15,20")  # the races that 
 
 
 def settle_discards(proposal: Proposal, findings: Findings, draft: Draft) -> list[Question]:
-    """State the discards that the admin has given, or else return an offer to give them.
+    """Add the admin's answer about discards to `proposal`, or else return a question about them.
 
-    It is made only for a new series whose file does not show its discards.
+    The question is optional, and is asked only for a new series whose file does not show its
+    discards. Otherwise the list is empty.
     """
     uploaded = _uploaded_series(proposal.results(), findings)
     if (steps := draft.answers.discards) is not None:

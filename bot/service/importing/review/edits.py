@@ -24,9 +24,10 @@ class Edited(NamedTuple):
 
 
 def settle_edits(proposal: Proposal, findings: Findings, draft: Draft) -> Edited:
-    """Return the races where the upload disagrees with an edit, and state the admin's answer.
+    """Return the races in which the upload disagrees with an admin's edit, such as a DSQ.
 
-    A fetch has nobody to ask, so there the edits stay.
+    They are sorted into those whose edits are kept and those to ask about. An answer that the admin
+    has given is added to `proposal`. When the bot fetches by itself, the edits always stay.
     """
     edited = Edited([], [], [])
     results = proposal.results()

@@ -111,7 +111,10 @@ class Effects:
         return [series for series in every if series.name and series.id not in known]
 
     def new_siblings(self) -> list[list[str]]:
-        """Return the names of each group of sibling courses that gains a course."""
+        """Return the names in each group of linked courses that the upload adds a course to.
+
+        Linked courses score the same races under different handicaps, as in [["IRC", "ECHO"]].
+        """
 
         def count(course_id: str) -> int:
             """Return how many courses scored this course's starts before, itself included."""
@@ -142,7 +145,10 @@ class Effects:
         }
 
     def relisted(self) -> list[Boat]:
-        """Return the boats that now have several helms or sail numbers, and so might be two."""
+        """Return the boats that the upload writes in a new way, and that might really be two.
+
+        Such a boat now has several helms or sail numbers, with no single one of either to go by.
+        """
         read_as = set(self.read_as().values())
         relisted = {
             boat.name: boat

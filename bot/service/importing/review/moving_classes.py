@@ -19,7 +19,11 @@ Moves = dict[tuple[CourseResults, CourseResults], dict[str, str]]
 def decisions_taken_along(
     before: ClubResults, findings: Findings, moves: Moves
 ) -> Iterator[Record]:
-    """Yield the moved races' corrections and voids, and their boats' decisions, with new ids."""
+    """Yield copies of admins' decisions for a class that the upload moves to another course.
+
+    They are its races' corrections and voids, and its boats' names, merges and splits, with the ids
+    that those races and boats have on the new course.
+    """
     for (old, new), race_ids in moves.items():
         moved = _entries_moved(findings, old, new)
         for old_id, new_id in race_ids.items():
@@ -40,7 +44,10 @@ def decisions_taken_along(
 
 
 def moves_in(proposal: Proposal, findings: Findings) -> Moves:
-    """Return the races whose listings the upload moves from one course to another."""
+    """Return the stored races that the upload moves to another course, as when a class is moved.
+
+    The answer is {(old course, new course): {old race id: new race id}}.
+    """
     before = proposal.before
     moves: Moves = {}
     for listing in chain.from_iterable(findings.listings.values()):

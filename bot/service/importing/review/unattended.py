@@ -73,7 +73,12 @@ def _objection(
     listings: Sequence[Listing],
     loses_a_boat: bool,
 ) -> HoldReason | None:
-    """Return why an admin must decide on a stored race's new listings, or None to save them."""
+    """Return why a site's new results for a stored race must wait for an admin, or None to save.
+
+    It is "undone" if an admin has undone these very results, and "boat_gone" if the race would lose
+    a boat. If they would overrule what a person saved, it is "differs", or "already_overruled" if
+    the site said the same before.
+    """
     old = before.sources_of(race_id)
     new = after.sources_of(race_id)
     boat_of = {
@@ -120,7 +125,7 @@ def _was_undone(before: ClubResults, race_id: str, followed_since: dt.datetime |
 
 
 def _repeats(listing: Listing, earlier: Listing | None, boat_of: dict[str, str]) -> bool:
-    """Return whether the listing has the same date and racing as the `earlier` one."""
+    """Return whether two versions of a race agree on date, order, codes and times, DNC aside."""
     if not earlier or earlier.date != listing.date:
         return False
     unknown = {line.entry_id: line.entry_id for line in (*earlier.results, *listing.results)}

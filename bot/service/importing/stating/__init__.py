@@ -32,9 +32,10 @@ class StatedRaces(NamedTuple):
 def state_races(
     club: ClubResults, boats: IdentifiedBoats, source: Source, draft: Draft, earlier: Findings
 ) -> StatedRaces:
-    """Return the records for one course's part of a file, and what each race was found to be.
+    """Match one course's races in a file with the stored ones, and return the records to save.
 
-    `club` includes the upload's earlier files, and `earlier` is all that has been found so far.
+    The answer also says which races were found to be stored already, and which are in doubt. `club`
+    includes the upload's earlier files, and `earlier` is all that has been found so far.
     """
     intake = CourseIntake(club, boats.course, boats.trial.roster.boat_of, draft, earlier.is_held)
     records: list[Record] = []
@@ -54,9 +55,10 @@ def state_races(
 def _in_order_of_rows(
     records: Sequence[Record], club: ClubResults, findings: Findings, earlier: Findings
 ) -> list[Record]:
-    """Return the records with the listings first, in the order of the export's rows.
+    """Return an export's records to save, with the races first, in the order of the file's rows.
 
-    Undated races keep the order in which they are saved, and an export's series are interleaved.
+    The records come series by series, but undated races are shown in the order in which they are
+    saved.
     """
 
     def first_row(listing: Listing) -> int:
@@ -69,7 +71,10 @@ def _in_order_of_rows(
 
 
 def _entries_used(records: Iterable[Record], entries: Iterable[Entry]) -> list[Entry]:
-    """Return those of the entries that the records refer to. A held race's boats are not stored."""
+    """Return those of the `entries` (names, helms and sail numbers) that the records to save use.
+
+    So a boat is not stored if she is only in a race that is left unsaved.
+    """
     used: set[str] = set()
     for record in records:
         if isinstance(record, Listing):

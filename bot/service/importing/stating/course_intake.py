@@ -75,7 +75,10 @@ class CourseIntake:
         self._publication_ids: set[str] = set()
 
     def take(self, incoming: Incoming, series: DatedSeries) -> tuple[list[Record], Findings]:
-        """Return the records for one series, and what its races were found to be."""
+        """Match one of the file's series with what is stored, and return the records to save.
+
+        The findings that come with them say which race each one is, and which are in doubt.
+        """
         matches = self._match(incoming, self._ruled_out(incoming, series))
         stored, bare_title, title_doubts = self._continued(incoming, matches.found)
         incoming = with_title_settled(incoming, series, bare_title)
@@ -103,7 +106,10 @@ class CourseIntake:
         )
 
     def _continued(self, incoming: Incoming, found: Mapping[str, KnownRace]) -> _Continued:
-        """Return the publication that the series continues, or the doubt about that, if any."""
+        """Return the stored series that the file's is a later upload of, or a doubt to ask about.
+
+        With neither, the series is new. `found` gives the stored race for each matched race's id.
+        """
         evidence = self._course, incoming, found, self._boat_of, self._publication_ids
         if stored := which_publication(*evidence):
             return _Continued(stored, stored.bare_title)
@@ -121,7 +127,7 @@ class CourseIntake:
     def _remember(
         self, incoming: Incoming, edition: Edition | None, taken: Sequence[TakenRace]
     ) -> None:
-        """Note a series and its races, for the file's later series to be matched against."""
+        """Add a series and its races to those known, so the file's later series can match them."""
         if edition:
             self._known.editions[edition.publication_id].append(edition)
             self._publication_ids.add(edition.publication_id)
@@ -174,10 +180,11 @@ class CourseIntake:
             raise UserError("import.which_race", labels=[race.label for race in that_day])
 
     def _among_the_undone(self, incoming: Incoming, matched: Container[str]) -> dict[str, str]:
-        """Return the id of the undone race that each unmatched race may be, by its own id.
+        """Return {new id: old id} for the file's new races that may be ones that an undo removed.
 
         An admin may undo an upload, upload the races again and then redo the first upload. Under
-        their old ids, the races are not doubled by that.
+        their old ids, the races are not doubled by that. `matched` has the ids of the file's races
+        that are not new.
         """
         unmatched = [listing for listing in incoming.listings if listing.race_id not in matched]
         matching = Matching(
@@ -189,9 +196,9 @@ class CourseIntake:
         return {ours: id_now(race.id) for ours, race in matching.found.items()}
 
     def _with_given_day(self, incoming: Incoming, matched: Container[str]) -> list[Listing]:
-        """Return the listings, with the day that the admin gave on the undated new races.
+        """Return the series' races, with the day that the admin gave on the undated new ones.
 
-        If no race is new, the day is for the last one.
+        `matched` has the ids of those that are stored already. If all are, the day is for the last.
         """
         day = self._draft.answers.date
         listings = list(incoming.listings)
@@ -208,7 +215,10 @@ class CourseIntake:
         ]
 
     def _completed(self, listing: Listing, incoming: Incoming) -> Listing:
-        """Return a matched listing with its own id and, if it has no date, its race's day."""
+        """Return a file's record of one race with its final id, and with gaps filled from storage.
+
+        If the file gives no date for a stored race, the record takes that race's season and day.
+        """
         sources = self._course.sources.get(listing.race_id)
         listing = replace(listing, id=self._listing_ids.of(listing, incoming, sources))
         if not sources:
@@ -224,7 +234,7 @@ class CourseIntake:
         return replace(listing, season=stored.season, assumed_date=day, published=published)
 
     def _repeats_its_own(self, listing: Listing) -> bool:
-        """Return whether the stored listing that this one replaces has the same racing."""
+        """Return whether a race's new record has the same order, codes and times as its old one."""
         earlier = self._club.ledger.listing(listing.id)
         return earlier is not None and same_racing(earlier.results, listing.results, self._boat_of)
 
@@ -235,7 +245,12 @@ class CourseIntake:
         edition: Edition | None,
         stored: Publication | None,
     ) -> tuple[list[Record], Findings]:
-        """Return the records to save for a series, and the boats that are new to stored races."""
+        """Return the records to save for a series, and the boats that are new to stored races.
+
+        `taken` are its races in the file, and `edition` its title, table and rules. `stored` is the
+        series as uploaded before, if it was. Races that must wait, or that say nothing new, are
+        left out.
+        """
         races_before = {sources.race.id for sources in stored.races} if stored else set()
         races_in_file = {listing.race_id for _, listing in taken}
         is_earlier_edition = incoming.is_page and races_in_file < races_before
@@ -267,9 +282,10 @@ class CourseIntake:
         return records, Findings(newcomers=tuple(newcomers), same_results=tuple(same))
 
     def _is_no_news(self, incoming: Incoming, listing: Listing, is_earlier_edition: bool) -> bool:
-        """Return whether the listing only repeats a stored race, with points that may be older.
+        """Return whether the file only repeats a stored race, and so need not be saved for it.
 
-        That is so when an admin uploads last week's page, or the club's own export.
+        That is so when an admin uploads the club's own export, or last week's page
+        (`is_earlier_edition`), whose points may be out of date.
         """
         if listing.race_id not in self._course.sources:
             return False
@@ -278,9 +294,9 @@ class CourseIntake:
         return incoming.exported and is_stored_already(incoming, listing, self._course)
 
     def _as_before_any_merge(self, listing: Listing, edition: Edition | None) -> Listing:
-        """Return the listing under the course and race ids that it had before courses were merged.
+        """Return a race's record with the course and race ids from before its course was merged.
 
-        If the admin undoes the merge, the listing then goes back to its own course.
+        If the admin undoes the merge, the race then goes back to its own course.
         """
         families = self._club.families
         earlier = self._club.ledger.listing(listing.id)
@@ -292,7 +308,10 @@ class CourseIntake:
         return listing
 
     def _newcomers(self, listing: Listing) -> Findings:
-        """Return the finishers that a stored race did not have, and whose results they have."""
+        """Return the finishers that a file adds to a stored race, and whose old results they have.
+
+        If Freja is new and has Frida's very time, the scorer has probably renamed Frida.
+        """
         sources = self._course.sources[listing.race_id]
         ours = by_boat(listing.results, self._boat_of)
         theirs = by_boat(sources.as_published.results, self._boat_of)

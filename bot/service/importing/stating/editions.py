@@ -23,7 +23,11 @@ MAX_TITLE_LENGTH = MAX_NAME_LENGTH - 20  # leaves room for a division's name, or
 def as_incoming(
     listed: ListedSeries, entry_of: Mapping[Entrant, Entry], source: Source, is_fetched: bool
 ) -> Incoming:
-    """Return the series as `matching` takes it: its listings, and an edition with no id yet."""
+    """Return a file's series in the form in which it is matched against the stored ones.
+
+    That is its races, and an `Edition` with its title, table and rules, which has no id yet.
+    `is_fetched` says that it came from a followed site.
+    """
     series = listed.dated.as_read
     listings = listed.listings
     if is_fetched:
@@ -52,7 +56,7 @@ def as_incoming(
 
 
 def _name(title: str, series: DatedSeries) -> str:
-    """Return the name by which a series with this title is shown. A division's ends in its own."""
+    """Return the name to show for a series: its title, or `Spring Cup, Gold` for a division."""
     # An export joins the names of a race's series with "|", so no name may hold one.
     name = title.replace("|", "/")[:MAX_TITLE_LENGTH].strip()
     if series.is_division:
@@ -61,9 +65,11 @@ def _name(title: str, series: DatedSeries) -> str:
 
 
 def with_title_settled(incoming: Incoming, series: DatedSeries, bare_title: str) -> Incoming:
-    """Return the series under `bare_title` if its title holds that, and else under its whole title.
+    """Return the series with its title cut to `bare_title` if it contains that, or else in full.
 
-    A new series has no bare title yet, and what looked like a note may be its name.
+    `bare_title` is the part of a stored series' title that stays from week to week, as
+    `Lantern Series` does in `Lantern Series / Cook: Anna`. A new series has none yet, and keeps its
+    whole title, since what looked like a remark may be its name.
     """
     written = series.as_read.title_with_note or series.as_read.title
     bare_title = bare_title if holds(written, bare_title) else ""
@@ -81,11 +87,12 @@ def edition_of(
     used_ids: Container[str],
     starts_again: bool,
 ) -> Edition | None:
-    """Return the incoming edition with the id and name of its publication, `stored` or new.
+    """Return the record of this upload of a series, with the id and name to save it under.
 
-    Return None for a paste, and for results with no title, points or rules: such races count in
-    the course's own series. `starts_again` says that an undated race with a stored one's label is
-    another race, so that an untitled file begins a second series.
+    Those come from `stored`, the series as uploaded before, or else are new. Return None for typed
+    results, and for results with no title, points or rules: such races count in the course's
+    default series. `starts_again` says that an undated race with a stored one's label is another
+    race, so that an untitled file begins a second series.
     """
     edition = incoming.edition
     is_scored = any(listing.scores for listing in incoming.listings)
@@ -107,7 +114,7 @@ def edition_of(
 
 
 def holds_only_some(incoming: Incoming, stored: Publication, races_in_file: set[str]) -> bool:
-    """Return whether the file is a part of its stored series, such as one race's own page.
+    """Return whether the file has only a part of the `stored` series, as one race's own page does.
 
     A page that begins at the first race is whole even if it lacks one, which its scorer deleted.
     """
@@ -119,11 +126,11 @@ def holds_only_some(incoming: Incoming, stored: Publication, races_in_file: set[
 
 
 def as_a_part(edition: Edition, stored: Publication, races_saved: set[str]) -> Edition:
-    """Return the edition for a file with only some of the races. It changes none of the rules.
+    """Return the series' record to save for a file that has only some of its races.
 
-    One race's page shows no discards, though the series has them. If the file adds no race, its
-    edition is numbered 0, so that it replaces none. It then only keeps the series' name in case
-    the earlier uploads are undone.
+    The stored rules stay: one race's page shows no discards, though the series has them. If the
+    file adds no race, `sailed` is 0, so that the record replaces no earlier one. It then only keeps
+    the series' name in case the earlier uploads are undone.
     """
     latest = stored.latest
     races_before = {sources.race.id for sources in stored.races}
@@ -148,10 +155,10 @@ def as_saved(
     races_saved: set[str],
     races_before: set[str],
 ) -> Edition:
-    """Return the edition with only what is true of the series as it will be stored.
+    """Return the series' record to save, without a table or discards that would not fit its races.
 
-    Its table holds only if all of the file's races are saved, and the series has no others. Its
-    discards hold only if no new race is held back. The three sets are of race ids.
+    The file's overall table is kept only if all its races are saved, and the series has no others.
+    Its discards are kept only if no new race is left unsaved. The three sets are of race ids.
     """
     races_after = races_saved | races_before
     table_holds = races_saved == races_in_file and races_in_file >= races_before
@@ -169,7 +176,8 @@ def as_saved(
 def _length(edition: Edition, stored: Publication | None, races_sailed: int) -> int | None:
     """Return the number of races that the series will have, or None if the file does not show it.
 
-    It must list races on two days ahead, unless an earlier edition has already given a length.
+    The file must list races to come on at least two days. Fewer will do if an earlier upload of the
+    series, in `stored`, gave a length.
     """
     days = edition.race_days
     planned = max(edition.rules.races or 0, races_sailed + len(days))

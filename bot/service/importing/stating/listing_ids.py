@@ -18,6 +18,7 @@ class ListingIds:
     """
 
     def __init__(self, ledger: Ledger) -> None:
+        """Index the ids of stored race results, by class and by the site's id for the race."""
         self._of_classes = {
             (name_key(listing.results[0].boat_class), publisher_id): listing.id
             for listing in ledger.of_kind(Listing)
@@ -26,7 +27,11 @@ class ListingIds:
         }
 
     def of(self, listing: Listing, incoming: Incoming, stored: RaceSources | None) -> str:
-        """Return the id for a listing that already has its race's and its publication's."""
+        """Return the id to save a file's results for one race under. They replace any with that id.
+
+        `listing` must already have its race's id and its series' id. `stored` is that race, if the
+        club has it.
+        """
         boat_class = name_key(incoming.edition.boat_class)
         if boat_class and listing.publisher_ids:
             # This id does not depend on the course, so a class moves if it is given another.
@@ -42,9 +47,10 @@ class ListingIds:
 
 
 def _on_a_page(listing: Listing, has_times: bool, stored: Sequence[Listing]) -> str:
-    """Return the id for a page's listing of a race, given the race's `stored` listings.
+    """Return the id to save a page's results for one race under, given those `stored` for the race.
 
-    If an earlier edition had times and this one has none, it gets a second id, so the times stay.
+    Normally it is the id from the page's last upload, so that these results replace those. If that
+    upload had times and this one has none, it is a second id, so the times stay.
     """
     own = [old for old in stored if old.publication_id == listing.publication_id]
     replaced = [old for old in own if has_times or not is_timed(old.results)]
