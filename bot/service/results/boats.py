@@ -169,7 +169,10 @@ def name_boats(course: Course, grouping: Grouping, racing: Container[str]) -> li
 
 
 def _given(grouping: Grouping, groups: Sequence[Sequence[Entry]]) -> dict[int, Given]:
-    """Return what admins have decided about each boat, by the boat's index in `groups`."""
+    """Return the names, nicknames and splits that admins have given each boat, by its index.
+
+    `groups` has a list for each boat, of the ways in which files have written her (her entries).
+    """
     index = {entry.id: at for at, group in enumerate(groups) for entry in group}
     given: dict[int, Given] = defaultdict(Given)
     for statement in grouping.decisions:

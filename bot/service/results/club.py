@@ -42,8 +42,10 @@ class CourseResults:
     ) -> None:
         """Put a course's races in order, pick out its boats, and work out its series.
 
-        `sources` are its races, by id. `family_boats` include those of its sibling courses.
-        `doubts` gives, for an entry that could be any of several boats, an entry of each of them.
+        `sources` are its races, by id. `family` has the stored records of this course and of any
+        that score the same races under another handicap, and `family_boats` the boats of them all.
+        `roster` says which boat each entry is. `doubts` gives, for an entry that could be any of
+        several boats, an entry of each of them.
         """
         self.doubts = doubts
         self.course = course
@@ -162,7 +164,10 @@ def _entries_in(races: Iterable[Race]) -> set[str]:
 
 
 def roster_of(grouping: Grouping) -> Roster:
-    """Return a roster that gives each of the grouping's entries its details and its boat."""
+    """Return a lookup from each entry's id to its name, helm and sail number, and to its boat.
+
+    An entry is one way in which a file wrote a boat. A boat goes by the id of her first entry.
+    """
     boats = grouping.boats()
     return Roster(
         {entry.id: entry.entrant for boat in boats for entry in boat},
@@ -172,7 +177,11 @@ def roster_of(grouping: Grouping) -> Roster:
 
 
 def _work_out(family: Family) -> list[CourseResults]:
-    """Return the boats, races and series of each course in a family, the main course first."""
+    """Work out the boats, races and series of a course from its stored records, and return them.
+
+    Courses that score the same races under other handicaps share their boats, so `family` holds
+    them all. The list has one item for each, the main course first.
+    """
     grouping = Grouping(family)
     roster = roster_of(grouping)
     courses = [
@@ -300,7 +309,7 @@ class ClubResults:
         return self.by_id[self.races[race_id].course_id]
 
     def sources_of(self, race_id: str) -> RaceSources:
-        """Return the race with this id, with the listings and edits that it was made from."""
+        """Return the race with this id, along with what each file and each edit said about it."""
         return self.course_of_race(race_id).sources[race_id]
 
     def other_scorings(self, race_id: str) -> list[RaceSheet]:

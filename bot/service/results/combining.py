@@ -42,12 +42,15 @@ class Roster:
     stand_ins: Mapping[str, Entrant] = field(default_factory=dict)  # for erased entries
 
     def as_listed(self, entry_id: str) -> Entrant:
-        """Return the details to compare an entry by, even if they have since been erased."""
+        """Return an entry's name, helm and sail number, for comparing it with other entries.
+
+        If an admin has erased them, it returns substitutes that compare as the real ones did.
+        """
         return self.stand_ins.get(entry_id) or self.entrants[entry_id]
 
 
 def by_boat(results: Iterable[Result], boat_of: Mapping[str, str]) -> dict[str, Result]:
-    """Return a race's results with one line for each boat, by the key that `boat_of` gives.
+    """Return a race's results as {boat: result}. `boat_of` gives the boat for each entry id.
 
     Of a boat that is listed twice, a finish is preferred to a code, and any code to DNC.
     """
@@ -71,7 +74,7 @@ def is_timed(lines: Iterable[Result]) -> bool:
 
 
 def in_full(listings: Sequence[Listing], roster: Roster) -> list[Listing]:
-    """Return one race's listings, with each short name read as another listing's fuller entry.
+    """Return each file's version of one race, with short names filled out from the other versions.
 
     A club may have two Fridas. A plain `Frida` on a trophy's page is then the one that the series'
     page has in this race.
@@ -86,10 +89,11 @@ def in_full(listings: Sequence[Listing], roster: Roster) -> list[Listing]:
 def _in_full(
     listing: Listing, everyone: set[str], fleets: list[set[str]], roster: Roster
 ) -> Listing:
-    """Return one listing, with each entry replaced by a fuller one if just one boat's fits it.
+    """Return one file's version of a race, with `Frida` read as another version's `Frida, DEN 101`.
 
-    `everyone` has the entry ids of all the race's listings, and `fleets` has each listing's boats.
-    Two boats that any listing has side by side are never taken for one.
+    That is done only if just one boat fits. `everyone` has the entry ids in all versions of the
+    race, and `fleets` has each version's boats. Two boats that any version has side by side are
+    never taken for one.
     """
     own_boats = {roster.boat_of[line.entry_id] for line in listing.results}
     others = sorted(entry_id for entry_id in everyone if roster.boat_of[entry_id] not in own_boats)
@@ -124,7 +128,11 @@ def _says_less(entrant: Entrant, other: Entrant) -> bool:
 
 
 def combine(listings: Sequence[Listing], roster: Roster) -> tuple[Result, ...]:
-    """Return one race's results, made from all its listings, which are given oldest first."""
+    """Return one race's results, merged from every file's version of it, given oldest first.
+
+    A later version overrules an earlier, but a series with no times does not overrule one with
+    times. A boat that the later version does not list normally keeps her result.
+    """
     if len(listings) == 1:
         return listings[0].results
     withdrawn = withdrawn_boats(listings, roster.boat_of)
@@ -148,9 +156,10 @@ def combine(listings: Sequence[Listing], roster: Roster) -> tuple[Result, ...]:
 
 
 def _best_lines(accounts: Sequence[tuple[Listing, Lines]], roster: Roster) -> dict[str, Result]:
-    """Return each boat's line from the best listing that has her, filled in from worse ones.
+    """Return each boat's result in a race, from the most trusted file that has her.
 
-    `accounts` are the race's listings with their lines, worst first. Places are settled later.
+    `accounts` has each file's version of the race with its results by boat, the least trusted
+    first. A missing time or class is filled in from those before. Places are settled later.
     """
     lines: dict[str, Result] = {}
     said_by: dict[str, str] = {}  # the publication behind each line
@@ -168,9 +177,10 @@ def _best_lines(accounts: Sequence[tuple[Listing, Lines]], roster: Roster) -> di
 
 
 def _updated(earlier: Result, line: Result, roster: Roster) -> Result:
-    """Return a boat's `line` from a better listing, with what it lacks filled in from `earlier`.
+    """Return a boat's result, `line`, with any missing time or class taken from an `earlier` one.
 
-    Of the two entries, it keeps the one with more details.
+    The earlier is from a less trusted file. Of the two ways in which they write the boat, the one
+    with more details is kept.
     """
     # A grid may show `4.0 SCP` and no place. She has finished, and the earlier line says where.
     if line.code in PENALTY_CODES and earlier.finished and not line.finished:
@@ -184,10 +194,10 @@ def _updated(earlier: Result, line: Result, roster: Roster) -> Result:
 
 
 def _worst_first(accounts: Sequence[tuple[Listing, Lines]]) -> list[tuple[Listing, Lines]]:
-    """Return a race's listings, each with its lines, from the least trusted to the most.
+    """Sort the files' versions of one race, each with its results, from least to most trusted.
 
-    They stay oldest first, except that series with no times come before all the others if any
-    listing has times.
+    They are given oldest first and stay so, except that if any has times, series with no times come
+    before all the others.
     """
     timed = {listing.publication_id for listing, lines in accounts if is_timed(lines.values())}
     if not timed:
@@ -196,9 +206,11 @@ def _worst_first(accounts: Sequence[tuple[Listing, Lines]]) -> list[tuple[Listin
 
 
 def _left_out(worst_first: Sequence[Lines]) -> set[str]:
-    """Return the boats to drop from a race, as a better listing gives their result to another.
+    """Return the boats to drop from a race, because a more trusted file has them under other names.
 
-    A boat stays if a still better listing has her finishing.
+    If Freja now has Frida's very time, and Frida is missing, Frida is dropped. She stays if a still
+    more trusted file has her finishing. `worst_first` has each file's results by boat, the least
+    trusted first.
     """
     gone = set()
     for (_, worse), (at, better) in combinations(enumerate(worst_first), 2):
@@ -239,9 +251,9 @@ def same_results(ours: Lines, theirs: Lines) -> list[tuple[str, str]]:
 
 
 def _placed(lines: Lines, worst_first: Sequence[Lines]) -> dict[str, Result]:
-    """Return a race's lines with each finisher's place in her class, worked out from its listings.
+    """Return a race's merged results, by boat, with each finisher's place in her class set.
 
-    `worst_first` has the lines of each listing.
+    The places come from `worst_first`: each file's results for the race, the least trusted first.
     """
     classes: dict[str, dict[str, Result]] = defaultdict(dict)
     for boat, line in lines.items():
@@ -257,9 +269,11 @@ def _placed(lines: Lines, worst_first: Sequence[Lines]) -> dict[str, Result]:
 
 
 def _places(finishers: Lines, worst_first: Sequence[Lines]) -> Mapping[str, int | None]:
-    """Return a place for each of one class's finishers, from the lines of each listing.
+    """Return {boat: place} for one class's finishers in a race that several files give results for.
 
-    The places are all None if the race has only ever been listed with times.
+    `worst_first` has each file's results by boat, the least trusted first, and a later one's order
+    overrules an earlier's. If one has A, B, C and the next only B, A, that gives B 1, A 2, C 3. The
+    places are all None if the files give only times.
     """
     accounts = [
         {boat: line for boat, line in lines.items() if boat in finishers and line.finished}
@@ -314,9 +328,10 @@ def _interleaved(better: FinishingOrder, worse: FinishingOrder) -> FinishingOrde
 
 
 def _follows(lines: Lines, best: Lines) -> bool:
-    """Return whether `lines` have the finishers of the `best` listing in that listing's order.
+    """Return whether a race's merged results, `lines`, keep the finishing order in `best`.
 
-    It is always true if that listing has times or classes, as its order is then not in question.
+    `best` are the results in the most trusted file. It is always true if they have times or
+    classes, as their order is then not in question.
     """
     if is_timed(best.values()) or any(line.boat_class for line in best.values()):
         return True

@@ -76,10 +76,11 @@ def with_edit_of_sibling(
     published: Sequence[Result],
     boat_of: Mapping[str, str],
 ) -> list[RaceEdit]:
-    """Return a race's edits with the codes and date of an edit to another scoring of its start.
+    """Return a race's edits, plus what carries over from an edit to it under another handicap.
 
-    Those are about what happened on the water. Places, times and points stay with their scoring,
-    and a boat that this race does not list is not added to it.
+    A DSQ or a new date in the IRC results also holds for ECHO's, since it is about what happened on
+    the water. Places, times and points do not carry over, and no boat is added to this race.
+    `published` are this race's results before any edit.
     """
     edits = list(edits)
     for correction in sibling_edit.corrections:

@@ -19,7 +19,10 @@ Mark = tuple[str, str]
 
 
 def _listed_marks(entrant: Entrant) -> tuple[Mark, ...]:
-    """Return the marks that an entry keeps when it is erased."""
+    """Return hashes of a boat's name, helm, sail number and site id, as ("helm", hash) and so on.
+
+    These marks are all that is kept of her when she is erased.
+    """
     keys = {
         "name": name_key(entrant.name or entrant.team),
         "helm": name_key(entrant.helm),
@@ -30,12 +33,15 @@ def _listed_marks(entrant: Entrant) -> tuple[Mark, ...]:
 
 
 def _without_aliases(entry: Entry) -> tuple[Mark, ...]:
-    """Return an erased entry's marks as it was listed, less the names that admins gave it."""
+    """Return the hashes of an erased boat's details, less those of names that admins gave her."""
     return tuple(mark for mark in entry.erased if mark[0] != "alias")
 
 
 def marks_of(entries: Iterable[Entry]) -> set[Mark]:
-    """Return all that these entries can be recognised by, whether or not they are erased."""
+    """Return the hashed names, helms, sail numbers and site ids of these entries, erased or not.
+
+    Each is a pair such as ("helm", hash). They let a new row be compared with an erased boat.
+    """
     marks: set[Mark] = set()
     for entry in entries:
         if entry.erased:
@@ -52,12 +58,12 @@ def marks_of(entries: Iterable[Entry]) -> set[Mark]:
 
 
 def fingerprints(marks: Iterable[Mark], detail: str) -> set[str]:
-    """Return the fingerprints among these marks of one kind of detail, such as `helm`."""
+    """Return the hashes of one kind of `detail`, such as "helm", among these (kind, hash) pairs."""
     return {key for kind, key in marks if kind == detail}
 
 
 def agreeing(ours: set[Mark], theirs: set[Mark]) -> set[str]:
-    """Return the kinds of detail in which the two have a value in common."""
+    """Return the kinds of detail, such as {"name", "sail"}, in which two boats' hashes agree."""
     return {kind for kind, _ in ours & theirs}
 
 
@@ -68,14 +74,15 @@ def differing(ours: set[Mark], theirs: set[Mark]) -> set[str]:
 
 
 def _shown_by(marks: set[Mark]) -> set[str]:
-    """Return the fingerprints of a boat's names or, if she has none, of her helms."""
+    """Return the hashes of a boat's names or, if her `marks` have none, those of her helms."""
     return fingerprints(marks, "name") or fingerprints(marks, "helm")
 
 
 def is_same_boat(ours: set[Mark], theirs: set[Mark], rates: Rated | None) -> bool:
-    """Return whether two sets of marks are one boat's, on whichever courses.
+    """Return whether two sets of hashed details are the same boat's, even on different courses.
 
-    They are if two details agree, or if the name does and neither helm nor sail number differs.
+    They are if the site's id or two details agree, or if the name does and neither helm nor sail
+    number differs. If `rates` is "helms", another helm is another competitor unless the id agrees.
     """
     alike = agreeing(ours, theirs)
     unlike = differing(ours, theirs)
@@ -90,9 +97,11 @@ def is_same_boat(ours: set[Mark], theirs: set[Mark], rates: Rated | None) -> boo
 def as_erased(
     entry: Entry, neutral: Entrant, aliases: Iterable[str] = (), sailors: Mapping[str, str] = {}
 ) -> Entry:
-    """Return the entry with nothing left of it but fingerprints.
+    """Return the entry with its name, helm and sail number replaced by `neutral`, such as `Boat 1`.
 
-    It will also recognise the `aliases`, and the `sailors` on other boats.
+    Only their hashes are kept, to recognise her in later uploads, and those of `aliases`, her other
+    names. `sailors` gives a name such as `Sailor 1` for the hash of each erased sailor's name, for
+    when they turn up on other boats.
     """
     marks = entry.erased or _listed_marks(entry.entrant)
     further = {("alias", short_id(name)) for name in aliases}.difference(marks)
@@ -107,10 +116,11 @@ def as_erased(
 def without_sailors(
     entry: Entry, sailors: Mapping[str, str], boat_names: Container[str] = ()
 ) -> Entry:
-    """Return the entry with neutral names for the `sailors`, which are by fingerprint.
+    """Return the entry with erased sailors' names replaced, as `Ann Oar` by `Sailor 1`.
 
-    Results with no helms do not say whether "Gold Dust" is a boat or a sailor. So a name among
-    `boat_names` is left where it is the whole name of this boat, which is then a namesake.
+    `sailors` gives the replacement for the hash of each name. Results with no helms do not say
+    whether "Gold Dust" is a boat or a sailor. So a name whose hash is in `boat_names` is left where
+    it is the whole name of this boat.
     """
     if entry.erased:
         return entry
@@ -131,7 +141,7 @@ def without_sailors(
 
 
 def sailors_erased_in(entries: Iterable[Entry]) -> dict[str, str]:
-    """Return the neutral name for each fingerprint of a sailor that these entries remember."""
+    """Return, for each sailor erased from these entries, {hash of the real name: `Sailor 1`}."""
     sailors: dict[str, str] = {}
     for entry in entries:
         if entry.erased_sailors is not None:
@@ -203,9 +213,10 @@ class Erasures:
 
 
 def _would_be_grouped(entry: Entry, theirs: set[Mark], rates: Rated | None) -> bool:
-    """Return whether an entry would have joined the boat on its own course, where less is needed.
+    """Return whether a new entry is an erased boat of the same course, whose hashes are `theirs`.
 
-    See the last rule in `grouping.py`: one name in common, and little against it.
+    On one course less is needed than across courses: one name in common, and little against it, as
+    in the last rule in `grouping.py`.
     """
     ours = marks_of([entry])
     alike = agreeing(ours, theirs)

@@ -67,7 +67,10 @@ class Family:
         return same_starts(self.listings, self.editions, self.about_races)
 
     def races_reached_by(self, decision: RaceDecision) -> list[str]:
-        """Return the ids of the races that a decision holds for: its own, and any on siblings."""
+        """Return the ids of the races that an admin's decision, such as a DSQ, applies to.
+
+        That is its own race and, if the decision carries over, the same race under other handicaps.
+        """
         is_shared = isinstance(decision, RaceEdit | Voiding) and decision.for_every_scoring
         if is_shared or isinstance(decision, EditsDropped):
             return [decision.race_id, *self.other_scorings.get(decision.race_id, ())]
@@ -78,7 +81,10 @@ class Families:
     """A ledger's records, sorted into a `Family` for each course and its siblings."""
 
     def __init__(self, ledger: Ledger) -> None:
-        """Sort the ledger's standing records into families, following any merges."""
+        """Sort the club's saved records by course, leaving out undone ones and following merges.
+
+        Courses that score the same races, such as IRC and HPH, share one `Family` of records.
+        """
         self._statements: dict[type, list[Statement[Any]]] = defaultdict(list)
         for statement in ledger.standing.values():
             self._statements[type(statement.record)].append(statement)
@@ -131,7 +137,10 @@ class Families:
         return courses
 
     def _families(self, courses: dict[str, Course]) -> dict[str, Family]:
-        """Return each course's family, by course id, with nothing in it yet but its courses."""
+        """Return a `Family` for each course id, with its courses but none of their records yet.
+
+        Courses that score the same races, such as IRC and HPH, get the same one.
+        """
         now = self.course_ids.now
         main = Merges((now(pair.other_id), now(pair.course_id)) for pair in self._records(Siblings))
         families: dict[str, Family] = defaultdict(Family)
@@ -146,7 +155,10 @@ class Families:
         return {course.id: family for family in families.values() for course in family.courses}
 
     def _add_listings(self) -> None:
-        """Give each family its courses' listings and editions, under the ids in use now."""
+        """Put each saved race result and each upload of a series into its course's `Family`.
+
+        Where courses or races have been merged, the results get the ids that are in use now.
+        """
         main = Merges((pair.other_id, pair.course_id) for pair in self._records(Siblings))
         for statement in self._statements[Listing]:
             listing = statement.record
@@ -169,10 +181,11 @@ class Families:
                 family.editions.append(statement)
 
     def _add_entries(self) -> dict[str, list[Family]]:
-        """Give each family its entries, and return the families of each entry, by its id.
+        """Put each saved entry (a name, helm and sail number) into its course's `Family`.
 
-        An entry is in its own course's family, and in any other whose races list it. That happens
-        when courses are merged, a file is uploaded, and the merge is undone.
+        Return the families that have each entry, by its id. It is also put in any other family
+        whose races list it. That happens when courses are merged, a file is uploaded, and the merge
+        is undone.
         """
         listed = [
             (family, {line.entry_id for s in family.listings for line in s.record.results})
@@ -194,9 +207,10 @@ class Families:
         return families
 
     def _add_decisions(self, families_of_entry: dict[str, list[Family]]) -> None:
-        """Give each family the decisions about its races, boats and series, in the order made.
+        """Put admins' edits, merges and other decisions into the `Family` of the course concerned.
 
-        A decision about something that is not there, as after an undo, goes to no family.
+        They keep the order in which they were made. A decision about something that is not there,
+        as after an undo, is left out.
         """
         homes = {edition.publication_id: edition.course_id for edition in self._records(Edition)}
         for statement in sorted(self._decisions(), key=lambda statement: statement.number):
@@ -223,7 +237,7 @@ class Families:
 
 
 def _distinct(families: Iterable[Family]) -> Iterable[Family]:
-    """Return each of these families once, in order."""
+    """Return these groups of linked courses without repeats, in the same order."""
     return {id(family): family for family in families}.values()
 
 
@@ -241,7 +255,10 @@ def _as_set(course: Course, setting: CourseSetting) -> Course:
 
 
 def _restated(statement: Statement[Any], **ids: str) -> Statement[Any]:
-    """Return the statement with these ids, such as `race_id`, in place of its record's own."""
+    """Return a copy of a saved record with other ids, such as the `race_id` that a merge gave it.
+
+    `statement` is the record with when it was saved, and that stays as it is.
+    """
     if all(getattr(statement.record, name) == value for name, value in ids.items()):
         return statement
     return replace(statement, record=replace(statement.record, **ids))

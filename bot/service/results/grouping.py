@@ -40,25 +40,29 @@ class _Group:
         return not self.finished & other.finished and not self.was_split_from(other)
 
     def may_be_merged_with(self, other: "_Group", number: int) -> bool:
-        """Return whether an admin's merge, whose statement has this number, can join two groups.
+        """Return whether an admin's merge can make these two groups of entries one boat.
 
-        It cannot if they both finished a race, unless an edit has taken one of those finishes away,
-        or if an admin has split them since.
+        It cannot if both finished the same race, unless an edit has taken one of those finishes
+        away. Nor can it if an admin split them later. `number` is the merge's position among all
+        that the club has saved.
         """
         met = self.finished & other.finished & ~(self.overruled | other.overruled)
         return not met and not self.was_split_from(other, since=number)
 
     def was_split_from(self, other: "_Group", since: int = 0) -> bool:
-        """Return whether an admin has split the two groups, after statement number `since`."""
+        """Return whether an admin has said that these two groups of entries are different boats.
+
+        Only splits saved after position `since` among the club's records count.
+        """
         later = ((split, side) for split, side in self.sides.items() if split > since)
         return any(other.sides.get(split, side) != side for split, side in later)
 
 
 def what_is_rated(family: Family) -> Rated | None:
-    """Return whether a family's courses rate boats or helms, or None if files give only names.
+    """Return whether a course's odds are for "boats" or "helms", or None if files give only names.
 
-    An admin's choice stands. Otherwise it is helms if most listings have helms and no boat names,
-    as in a dinghy fleet that shares its hulls.
+    An admin's choice stands. Otherwise it is "helms" if most results have helms and no boat names,
+    as in a dinghy fleet that shares its hulls. The answer holds for all the courses in `family`.
     """
     if family.courses[0].rates_chosen:
         return family.courses[0].rates
@@ -130,9 +134,10 @@ class Grouping:
         return given
 
     def _note_results(self, family: Family) -> None:
-        """Mark on each group the listings that it is in, and those in which it finished.
+        """Note on each group of entries which race results it is in, and in which it finished.
 
-        Finishes that an admin has taken away are marked too.
+        Two groups that finished the same race cannot be one boat. Finishes that an admin has taken
+        away, as by a DSQ, are noted too.
         """
         taken_away = defaultdict(set)  # by race, the entries whose finish an admin has taken away
         for edit in (s.record for s in family.about_races if isinstance(s.record, RaceEdit)):
@@ -159,7 +164,10 @@ class Grouping:
                     self._group_of[entry_id].overruled |= bit
 
     def _same_entrant(self, entry_id: str) -> list[str]:
-        """Return the ids of all entries that are listed just as this one is, on any sibling."""
+        """Return the ids of the entries with exactly this one's details, its own included.
+
+        A boat that is scored under both IRC and HPH has such an entry on each of those courses.
+        """
         if entry_id not in self._statement_of:
             return []
         listed_as = identity(self._statement_of[entry_id].record.entrant)
@@ -232,7 +240,7 @@ class Grouping:
                 earlier[key].append(entry.id)
 
     def _join(self, group: _Group, other: _Group) -> None:
-        """Move all of `other`'s entries and marks into `group`, with no checks."""
+        """Add `other`'s entries, races and splits to `group`, as one boat, with no checks."""
         if other is not group:
             group.entries += other.entries
             group.listed |= other.listed
@@ -242,11 +250,11 @@ class Grouping:
             self._group_of.update({entry.id: group for entry in other.entries})
 
     def _join_the_likely(self) -> dict[str, list[str]]:
-        """Join each group to the one other that it likely is, and return the doubts that are left.
+        """Join each group of entries to the boat that it probably is, and return those in doubt.
 
-        A group that fits several is left alone. The answer gives its first entry's id, with an
-        entry id of each that it fits. Groups with most details go first, so that a bare name meets
-        them all.
+        A plain `Frida` that fits two boats is left alone, and is returned as {her entry id: [an
+        entry id of each boat]}. Groups with most details go first, so that a plain name is compared
+        with them all.
         """
         doubts = {}
         seen: dict[str, list[Entry]] = defaultdict(list)

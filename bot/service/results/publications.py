@@ -24,12 +24,12 @@ class Publication:
 
     @property
     def latest(self) -> Edition:
-        """Return the edition with most races. Of several such, it is the one saved last."""
+        """Return the upload of this series with most races, or the last saved of several such."""
         return max(reversed(self.editions), key=lambda edition: edition.record.sailed).record
 
     @property
     def id(self) -> str:
-        """Return the id that all its editions and listings carry."""
+        """Return the id that every upload of this series, and each of its races, refers to."""
         return self.editions[0].record.publication_id
 
     @property
@@ -39,7 +39,7 @@ class Publication:
 
     @property
     def last_saved(self) -> int:
-        """Return the statement number of its latest listing. A higher one was saved later."""
+        """Return a sort key for when results of this series were last saved. Higher is later."""
         statements = (statement for sources in self.races for statement in sources.statements)
         return max(s.number for s in statements if s.record.publication_id == self.id)
 
@@ -50,7 +50,10 @@ class Publication:
 
     @property
     def bare_title(self) -> str:
-        """Return what stays of its title, if that has a new note each night, or else ""."""
+        """Return the fixed part of a title that changes each night, or "" if it does not change.
+
+        For `Lantern Series / Cook: Anna`, that is `Lantern Series`.
+        """
         return next(filter(None, (e.record.bare_title for e in reversed(self.editions))), "")
 
     @property
@@ -61,14 +64,18 @@ class Publication:
 
 
 def own_series_id(course_id: str, season: int) -> str:
-    """Return the id of a course's own series in a season, for when no publication gives it one."""
+    """Return an id for a course's own series in a season: the default, for races in no other."""
     return short_id(f"{course_id} {season}")
 
 
 def publications_of(
     editions: Iterable[Statement[Edition]], races: Iterable[RaceSources]
 ) -> dict[str, Publication]:
-    """Return the publications that list any of these races, by id, in the order first saved."""
+    """Return the uploaded series that have any of these races, by id, in the order first saved.
+
+    `editions` has a record for each upload of a series. A `Publication` gathers one series' uploads
+    and its races.
+    """
     publications: dict[str, Publication] = {}
     for edition in editions:
         key = edition.record.publication_id
@@ -96,7 +103,11 @@ class SeriesList:
         decisions: Sequence[SeriesDecision],
         roster: Roster,
     ) -> None:
-        """Fill `series`, `members` and `id_of`, for each series that is published or set up."""
+        """Work out a course's series from its uploaded ones and admins' settings and merges.
+
+        `series` then has them by id, and `members` has each one's races with their points. `id_of`
+        gives, for each of the uploaded `publications`, the id of the series that it is part of.
+        """
         self._course = course
         self._publications = publications
         self._races = races
@@ -122,9 +133,10 @@ class SeriesList:
             self._add(key, parts[key], chosen_names[key])
 
     def _key(self, ref: SeriesRef) -> str:
-        """Return the key, before any merge, of the series that a decision refers to.
+        """Return the key of the series that an admin's setting or merge names, before any merge.
 
-        It is empty if that publication is not there, as when its upload has been undone.
+        That is an uploaded series' id, or that of the course's default series for a season. It is
+        empty if the series is not there, as when its upload has been undone.
         """
         if ref.publication_id:
             publication = self._publications.get(ref.publication_id)
@@ -132,9 +144,10 @@ class SeriesList:
         return self._own_key(self._course.season_of(ref.day) if ref.day else ref.season)
 
     def _key_of(self, publication: Publication) -> str:
-        """Return the key, before any merge, of the series that a publication belongs to.
+        """Return the key of the series that an uploaded one counts in, before any merge.
 
-        One with no title belongs to the course's own series, unless an admin has merged it away.
+        That is its own id. With no title it counts in the course's default series for the season,
+        unless an admin has merged it into another.
         """
         if publication.latest.name or publication.id in self._merged_away():
             return publication.id
@@ -145,7 +158,7 @@ class SeriesList:
         return {merge.series.publication_id for merge in self._merges}
 
     def _own_key(self, season: int) -> str:
-        """Return the key of the course's own series in this season, and note it as such."""
+        """Return and remember the key of the season's default series, for races in no other."""
         key = own_series_id(self._course.id, season)
         self._own_seasons[key] = season
         return key
@@ -165,7 +178,11 @@ class SeriesList:
         return next(reversed([setting.name for setting in own if setting.name]), "")
 
     def _add(self, key: str, parts: list[Publication], chosen_name: str) -> None:
-        """Work out one series from the publications that make it up, and add it to the list."""
+        """Work out one series' name, races and rules, and add it to `series` and `members`.
+
+        `parts` are the uploaded series that make it up: several if an admin has merged them.
+        `chosen_name` is the name that an admin gave it, if any.
+        """
         is_own = key in self._own_seasons
         series_id = parts[0].id if is_own and parts and not parts[0].latest.name else key
         parts = sorted(parts, key=lambda part: part.last_saved)
@@ -189,10 +206,11 @@ class SeriesList:
         self.id_of |= {part.id: series_id for part in parts}
 
     def _members(self, series_id: str, key: str, parts: list[Publication]) -> dict[str, SeriesRace]:
-        """Return each of a series' races as it scores them, by race id.
+        """Return each of a series' races with the points that it gives there, by race id.
 
-        A race that several of its publications have keeps the points of the longest, and then of
-        the latest. Races in no publication that an admin has merged in get Appendix A's points.
+        `parts` are the uploaded series that make it up. A race that is in several keeps the points
+        of the longest, and then of the latest. Races that came in no series, and that an admin has
+        merged in, get Appendix A's points.
         """
         members = {}
         for merge in self._merges:
@@ -241,9 +259,10 @@ class SeriesList:
     def _as_published(
         self, series: Series, parts: list[Publication], members: Mapping[str, SeriesRace]
     ) -> Series:
-        """Return the series with the ranks, discards and rules that its main publication gives.
+        """Return the series with the ranks, discards and rules that the club's files gave it.
 
-        That is the latest of its `parts` with every race, or else the one that began first.
+        `parts` are the uploaded series that make it up. The latest that has every race is used, or
+        else the one that began first.
         """
         whole = [part for part in parts if len(part.races) == len(members)]
         main = whole[-1] if whole else min(parts, key=lambda part: part.races[0].race.position)
@@ -273,10 +292,11 @@ class SeriesList:
         )
 
     def _table(self, main: Publication, members: Mapping[str, SeriesRace]) -> Mapping[str, Placing]:
-        """Return the published rank and totals of each entry, or nothing if they no longer hold.
+        """Return the rank and totals that the club published, by entry id, or {} if out of date.
 
-        They hold only while the series has the races and points that the edition had. After an
-        admin's DSQ, for example, the table is worked out afresh.
+        They come from the uploaded series `main`, and hold only while the races and points in
+        `members` are those that it had. After an admin's DSQ, for example, the table is worked out
+        afresh.
         """
         roster = self._roster
         editions = (s for s in reversed(main.editions) if s.record.sailed == len(members))

@@ -46,9 +46,10 @@ class RaceSources:
 
     @property
     def edits_to_apply(self) -> list[RaceEdit]:
-        """Return its edits, but for those that the upgrade from format 2 left in its listings.
+        """Return the admins' edits that are not already part of the race's stored results.
 
-        Those apply again once a source has listed the race anew.
+        A database upgraded from format 2 has its old edits built into those results. They must be
+        applied again once the race has been uploaded or fetched anew.
         """
         included = all(listing.includes_edits for listing in self.listings)
         return [edit for edit in self.edits if not (included and edit.is_in_listings)]
@@ -84,9 +85,10 @@ def _as_published(
     lengths: Mapping[str, int],
     roster: Roster,
 ) -> RaceSources:
-    """Return one race as its listings give it, before any admin's edit or void.
+    """Return one race as the club's files give it, before any admin's edit or void.
 
-    `statements` are in the order first saved. `lengths` is each publication's number of races.
+    `statements` are each file's version of the race, in the order first saved. `lengths` has each
+    uploaded series' number of races, since the race takes its label from the longest.
     """
     oldest_first = _oldest_first(statements)
     listings = in_full([statement.record for statement in oldest_first], roster)
@@ -115,10 +117,10 @@ def _as_published(
 
 
 def _oldest_first(statements: Sequence[Statement[Listing]]) -> list[Statement[Listing]]:
-    """Return a race's listings in the order last saved, and by number of boats within one upload.
+    """Sort the saved versions of one race so that each overrules those before it.
 
-    A later listing overrules an earlier. A page may have the overall result and then its
-    divisions, and those must not overrule it.
+    That is the order in which they were last saved. Within one upload the version with most boats
+    comes last, so that a page's divisions do not overrule its overall result.
     """
     in_order = sorted(statements, key=lambda statement: statement.number)
     return [
@@ -131,10 +133,10 @@ def _oldest_first(statements: Sequence[Statement[Listing]]) -> list[Statement[Li
 def _by_claim_to_label(
     statements: Sequence[Statement[Listing]], lengths: Mapping[str, int]
 ) -> list[Listing]:
-    """Return a race's listings, with the one whose label the race should go by first.
+    """Return the saved versions of one race, first the one whose label, such as R7, it is to have.
 
-    R7 of the summer series may be R1 of a trophy. So the publication with most races in `lengths`
-    comes first, unless a table that is in no series has been saved since.
+    R7 of the summer series may be R1 of a trophy. So the series with most races in `lengths` comes
+    first, unless results that are in no series have been saved since.
     """
     in_series = [statement for statement in statements if statement.record.publication_id]
     in_series.sort(key=lambda statement: -lengths[statement.record.publication_id])

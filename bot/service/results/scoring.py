@@ -25,10 +25,11 @@ class Scored(NamedTuple):
 
 
 def as_published(listings: Sequence[Listing], roster: Roster) -> Scored:
-    """Return the lines and points that one publication gives a race, from its listings of it.
+    """Return the results and points that one series' files give a race, before any correction.
 
-    `listings` are oldest first. Usually there is just one. If there are several, as from two tables
-    with the same title, each boat gets the latest points that any gives her.
+    `listings` are that series' versions of the race, oldest first. Usually there is just one. If
+    there are several, as from two tables with the same title, each boat gets the latest points that
+    any gives her.
     """
     if len(listings) == 1:
         return Scored(listings[0].results, _scores(listings[0]))
@@ -52,9 +53,10 @@ def _scores(listing: Listing) -> dict[str, Score]:
 def series_race(
     series_id: str, edition: Edition, sources: RaceSources, roster: Roster
 ) -> SeriesRace:
-    """Return a race as one series scores it: its published lines and points, as since corrected.
+    """Return a race's results and points in one series: as published, with later corrections.
 
-    `edition` is the latest edition of the series' publication.
+    After an admin's DSQ, for example, the boats behind move up. `edition` is the series' latest
+    upload, which gives its id, its class and whether high points win.
     """
     boat_of = roster.boat_of
     listings = sources.listings
@@ -86,9 +88,10 @@ def _rescored(
     boat_of: Mapping[str, str],
     corrections: Iterable[Correction] = (),
 ) -> Scored:
-    """Return a series' lines as they are `now`, with its published points moved to match.
+    """Return a race's corrected results, `now`, with the series' published points moved to match.
 
-    Any points in the `corrections` are an admin's, and overrule those.
+    If the winner is disqualified, the second boat gets the winner's points, and so on. Any points
+    in the `corrections` are an admin's, and overrule those.
     """
     was = by_boat(published.results, boat_of)
     points = {boat: published.scores[line.entry_id].points for boat, line in was.items()}
@@ -116,10 +119,11 @@ def _corrected(
     edition: Edition,
     boat_of: Mapping[str, str],
 ) -> dict[str, Result]:
-    """Return a series' lines in a race, by boat, after all that has since been corrected in it.
+    """Return one series' results in a race, by boat, with the corrections made to the race since.
 
-    `race_then` is the whole race as it was when the series published `series_lines`. A boat that
-    an admin has added to the race joins the series, unless that scores another class.
+    `series_lines` are those results as the series published them, and `race_then` is the whole race
+    before the corrections. A boat that an admin has added to the race joins the series, unless that
+    scores another class.
     """
     race_now = by_boat(sources.race.results, boat_of)
     published = {boat_of[line.entry_id] for line in sources.as_published.results}

@@ -11,9 +11,10 @@ from model.records import Entrant, Entry
 
 
 def stand_ins(entries: Sequence[Entry]) -> dict[str, Entrant]:
-    """Return, by id, an entrant for each erased entry that compares with the others as it did.
+    """Return a substitute name, helm and sail number for each erased entry, by its id.
 
-    A detail is the text that another entry still has for it, or else its fingerprint.
+    Erasing keeps only hashes, and must not change which entries are one boat. So each detail is the
+    text of another entry that has the same hash, or else the hash itself.
     """
     erased = [entry for entry in entries if entry.erased]
     if not erased:

@@ -51,9 +51,11 @@ def same_starts(
     editions: Iterable[Statement[Edition]],
     decisions: Iterable[Statement[RaceDecision]],
 ) -> dict[str, list[str]]:
-    """Return, by race id, the ids of the races that score the same start on sibling courses.
+    """Return which races are one race scored under several handicaps, as {race id: [other ids]}.
 
-    The arguments are those of one family. A race that is scored only once is left out.
+    If Wednesday's race is `a` on the IRC course and `b` on the HPH course, that is {"a": ["b"],
+    "b": ["a"]}. A race that is scored only once is left out. The arguments are those courses' saved
+    race results, uploads of series, and admins' decisions about races.
     """
     others = defaultdict(list)
     for ours, theirs in combinations(_headings_by_course(listings, editions, decisions), 2):
@@ -68,7 +70,10 @@ def _headings_by_course(
     editions: Iterable[Statement[Edition]],
     decisions: Iterable[Statement[RaceDecision]],
 ) -> list[list[_Heading]]:
-    """Return a list for each course, with the heading of each of its races."""
+    """Return a list for each course, with the day, start time and labels of each of its races.
+
+    They come from the courses' saved race results, their series' titles and admins' edits of dates.
+    """
     titles = {edition.record.publication_id: edition.record.title for edition in editions}
     edits = (decision.record for decision in decisions if isinstance(decision.record, RaceEdit))
     edited_days = {edit.race_id: edit.date for edit in edits if edit.date}
@@ -87,7 +92,10 @@ def _headings_by_course(
 
 
 def _number_turns(races: Iterable[_Heading]) -> None:
-    """Give each of a course's races its turn in its day, by starting time or else by number."""
+    """Set each of a course's races' `turn`: (1, 2) for the first of a day's two races.
+
+    A day's races go by starting time, or else by number.
+    """
     days = defaultdict(list)
     for race in races:
         days[race.day].append(race)

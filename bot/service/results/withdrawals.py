@@ -16,9 +16,10 @@ from storage.records import Listing
 def with_results_withdrawn(
     listing: Listing, stored: Iterable[Listing], boat_of: Mapping[str, str]
 ) -> Listing:
-    """Return a new listing of a race, marked with the results that it takes back.
+    """Return a series' new results for a race, with `withdrawn` set to the boats that lost theirs.
 
-    The mark is stored because the listing replaces the edition that had the result.
+    Last week's page had Frida third, and this week's gives her DNC. That must be noted now, since
+    the new results replace last week's, which are among `stored`.
     """
     had_a_result: set[str] = set()
     for earlier in stored:
