@@ -100,9 +100,9 @@ def _keep_to_present_courses(context: Context, follow: Follow) -> None:
 
 
 async def _take_in(context: Context, follow: Follow, read: Read) -> None:
-    """Save one course's read if it is the same as the previous one, or else ask for another look.
+    """Save the results just fetched for one course, if the previous fetch gave the same.
 
-    A page that differs from one read to the next may be one that the scorer is still typing in.
+    Otherwise the link is marked to be fetched again soon, since the scorer may still be typing.
     """
     progress = courses.progress_of(follow, read.feeds)
     confirmed = await context.compute(taking.note_read, context, follow, read, progress)

@@ -24,10 +24,11 @@ MAX_LINKS = 25
 async def start(
     context: Context, offer: Offer, lines: Sequence[str], admin_id: int | None = None
 ) -> list[Follow]:
-    """Start following the options that the `name = course` lines name, and return their links.
+    """Start following the classes or series that an admin chose from `offer`, and return the links.
 
-    Links that were stopped or have ended are deleted. `admin_id` becomes the admin who is told of
-    problems. It is refused if the club would follow too many links.
+    Each of `lines` names one and its course, as in `Stor bane 1 = Stor bane`. Links that were
+    stopped or have ended are deleted. `admin_id` becomes the admin who is told of problems. It is
+    refused if the club would follow too many links.
     """
     by_link: dict[str, list[Option]] = {}
     for option in offers.chosen(context, offer, lines):
@@ -57,10 +58,10 @@ async def start(
 
 
 def _started(context: Context, offer: Offer, options: list[Option], old: Follow | None) -> Follow:
-    """Return the record of a newly followed link, whose feeds are these options. It is not stored.
+    """Return the record for following a link's chosen classes or series, `options`, without saving.
 
     If the link was followed before, as `old`, the answers settled for it are kept. So is the
-    progress of its checks, if its feeds and their courses are the same.
+    progress of its checks, if the choices and their courses are the same.
     """
     link = options[0].link
     feeds = [option.feed for option in options]

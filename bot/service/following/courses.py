@@ -67,7 +67,10 @@ def feeds_by_course(results: ClubResults, follow: Follow) -> dict[str, list[Feed
 
 
 def progress_of(follow: Follow, feeds: list[Feed]) -> CheckProgress:
-    """Return how far the checks of one course's feeds have come, adding a blank record if new."""
+    """Return what a link remembers from earlier checks of one course, adding a blank if it is new.
+
+    `feeds` are the link's classes or series whose results go to that course.
+    """
     return follow.progress.setdefault(feeds[0].address, CheckProgress())
 
 

@@ -64,10 +64,10 @@ class Read:
 
 
 async def read_link(context: Context, web: Web, follow: Follow) -> list[Read]:
-    """Fetch all of a link's feeds, and return a read for each course whose feeds all answered.
+    """Fetch every class or series that a link follows, and return each course's results.
 
-    A failure is noted on its feed and not raised. Its course gets no read, since a race without one
-    of its classes would have the wrong places.
+    A failure is noted on that class's `Feed` and not raised. Its whole course is left out, since a
+    race without one of its classes would have the wrong places.
     """
     sources: dict[str, Source] = {}
     failures: dict[str, Text] = {}
@@ -116,7 +116,7 @@ def _joined(sources: Sequence[Source]) -> Source:
 
 
 def empty_draft(context: Context, follow: Follow) -> Draft:
-    """Return an import draft with no results, holding the answers already settled for the link."""
+    """Return an empty upload with the answers already known for a link, such as its date order."""
     settled = follow.settled
     answers = Answers(
         context.today,
@@ -130,7 +130,7 @@ def empty_draft(context: Context, follow: Follow) -> Draft:
 
 
 def draft_of(context: Context, follow: Follow, read: Read) -> Draft:
-    """Return the read as a draft to import, with its course and the link's settled answers."""
+    """Return one course's fetched results as an upload to import, with the link's known answers."""
     draft = empty_draft(context, follow)
     draft.sources = [replace(read.source, series=[s for s in read.source.series if s.races])]
     if read.course and any(series.boat_class for series in read.source.series):

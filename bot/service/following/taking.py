@@ -34,7 +34,7 @@ _NOTICES: dict[HoldReason, str] = {
 
 
 def note_read(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> bool:
-    """Prepare a fresh read for saving, and return whether it is the same as the previous read.
+    """Prepare one course's fetched results to be saved, and return whether the last fetch agreed.
 
     Its races are dated, and those that must wait are marked as incomplete. What was seen is noted
     in `progress` and `follow`, for the next check. Nothing is written to the database.
@@ -71,10 +71,10 @@ def note_read(context: Context, follow: Follow, read: Read, progress: CheckProgr
 
 
 async def take_in(context: Context, follow: Follow, read: Read, progress: CheckProgress) -> None:
-    """Save the read's races that are beyond doubt, and list problems with the rest in `progress`.
+    """Save those of one course's fetched races that need no admin, and note the others' problems.
 
-    A read that has been handled is skipped, unless an admin has since changed something, such as by
-    an undo.
+    The problems go in `progress`. Results that have been handled before are skipped, unless an
+    admin has since changed something, such as by an undo.
     """
     async with context.database.read() as sql:
         history = await changes.of_club(sql, context.club.id)

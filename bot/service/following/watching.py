@@ -54,7 +54,10 @@ class Part(NamedTuple):
 
 
 def parts_of(context: Context, follow: Follow) -> list[Part]:
-    """Return the link divided by course, with the days on which each course has raced."""
+    """Return a `Part` for each course that the link brings results to, for telling if any are late.
+
+    It has the course's race days, and whether its series are over.
+    """
     results = context.results
     parts = []
     for name, feeds in courses.feeds_by_course(results, follow).items():
