@@ -23,12 +23,18 @@ def known_after(published: Published, sailed: int) -> dict[int, int]:
 
 
 def in_force(steps: Sequence[int], sailed: int) -> int:
-    """Return how many discards these steps give after `sailed` races."""
+    """Return how many discards there are after `sailed` races.
+
+    `steps` are the races that each bring one. With (4, 8), there is one discard after five races.
+    """
     return sum(step <= sailed for step in steps)
 
 
 def agree(steps: Sequence[int], published: Published) -> bool:
-    """Return whether these steps give the number of discards in every published table."""
+    """Return whether a discard at each of the races in `steps` fits every table the club published.
+
+    `published` gives the discards by races sailed. Steps (4, 8) fit {5: 1, 9: 2}.
+    """
     return all(in_force(steps, races) == discards for races, discards in published.items())
 
 

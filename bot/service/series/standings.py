@@ -55,7 +55,11 @@ class Standings:
         lineup: Lineup = NOTHING_SAID,
         awaited: Awaited = NONE_AWAITED,
     ) -> None:
-        """Take the series as it stood once its course had sailed `reached` races in all seasons."""
+        """Take the series as it stood once its course had sailed `reached` races in all seasons.
+
+        `lineup` is who has said that they will sail its next race. `awaited` are its latest races,
+        which are left out until every class has its results.
+        """
         self.series = series
         self.reached = reached
         self.forecaster = forecaster

@@ -71,7 +71,10 @@ class Simulation:
         )
 
     def _chances(self, given: Supposition, draws: int | None) -> dict[int, TitleChance]:
-        """Return each line's chances in `draws` simulated endings, with the next race `given`."""
+        """Simulate the rest of the series `draws` times, and return the chances by line number.
+
+        `given` says who is supposed to sail, stay ashore or win in the next race.
+        """
         return title_chances(self._table.scoring, self._belief, self._turnout, given, draws)
 
     def _numbers(self, boats: Iterable[str]) -> frozenset[int]:
