@@ -8,8 +8,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 _HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
 _SHOWS = re.compile(r"display\s*:\s*(?!none|\s)|visibility\s*:\s*visible", re.IGNORECASE)
-# The classes that hide in Bootstrap and Tailwind, whose style sheets are not in the page itself.
-_HIDING_CLASSES = ".d-none, .hidden, .hide"
+# The classes that hide in Bootstrap, Tailwind and the like, whose style sheets are not in the page.
+_HIDING_CLASSES = ".d-none, .hidden, .hide, .invisible, .is-hidden, .uk-hidden, .w3-hide"
 # `d-none d-md-table-cell` and `hidden md:table-cell` hide only on narrow screens.
 _SHOWN_WHEN_WIDER = re.compile(
     r"(?:\bd-(?:sm|md|lg|xl|xxl)-|\b(?:sm|md|lg|xl|2xl):)(?:table|block|inline|flex|grid)"
@@ -45,7 +45,7 @@ def _hiding_selectors(page: LexborHTMLParser) -> set[str]:
     hiding: set[str] = set()
     showing: set[str] = set()
     for sheet in page.css("style"):
-        is_for_screens = (sheet.attributes.get("media") or "all") in ("all", "screen")
+        is_for_screens = _is_for_every_screen(sheet.attributes.get("media") or "all")
         for selectors, declarations, is_conditional in _rules(sheet.text()):
             if _SHOWS.search(declarations):
                 showing.update(selectors)
@@ -54,8 +54,14 @@ def _hiding_selectors(page: LexborHTMLParser) -> set[str]:
     return hiding - showing
 
 
+def _is_for_every_screen(media: str) -> bool:
+    """Return whether a list such as `screen, print` covers screens of every width."""
+    kinds = (kind.strip().removeprefix("only ") for kind in media.lower().split(","))
+    return any(kind in ("all", "screen") for kind in kinds)
+
+
 def _rules(css: str) -> Iterator[tuple[list[str], str, bool]]:
-    """Yield each CSS rule's selectors, its declarations, and whether it is inside an `@media`."""
+    """Yield each CSS rule's selectors, its declarations, and whether only some screens apply it."""
     opened: list[str] = []  # what stands before each brace that is still open
     parts = re.split(r"([{}])", _COMMENT.sub("", css))
     for text, brace in zip(parts[::2], parts[1::2], strict=False):
@@ -63,4 +69,5 @@ def _rules(css: str) -> Iterator[tuple[list[str], str, bool]]:
             opened.append(text.rpartition(";")[2])
         elif opened:
             selectors = [" ".join(selector.split()) for selector in opened.pop().split(",")]
-            yield selectors, text, bool(opened)
+            media = (outer.strip().removeprefix("@media") for outer in opened)
+            yield selectors, text, not all(map(_is_for_every_screen, media))

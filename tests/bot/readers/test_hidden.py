@@ -31,6 +31,8 @@ async def test_a_helm_that_halsail_hides_is_not_stored(club, data):
     [
         {"cell": "class='d-none'"},
         {"cell": "class='text-left hidden'"},
+        {"cell": "class='is-hidden'"},
+        {"cell": "class='h'", "style": "@media screen, print { .h {display: none} }"},
         {"cell": "hidden"},
         {"cell": "style='DISPLAY: none'"},
         {"cell": "style='visibility:hidden'"},
