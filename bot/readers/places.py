@@ -74,6 +74,22 @@ def with_forgotten_places(results: Sequence[SourceResult]) -> list[SourceResult]
     return filled
 
 
+def with_places_from_points(results: Sequence[SourceResult]) -> list[SourceResult]:
+    """Return the results with a place for each boat whose points fill a gap in the others' places.
+
+    Points beyond the last place fill no gap: they may be for not finishing.
+    """
+    placed = [result for result in results if result.place and not result.code]
+    if not placed or any(result.points != result.place for result in placed):
+        return list(results)
+    taken = {result.place or 0 for result in results}
+    gaps = set(range(1, min(max(taken), len(results)))) - taken
+    return [
+        r._replace(place=int(r.points or 0)) if r.points in gaps and not (r.place or r.code) else r
+        for r in results
+    ]
+
+
 def as_sailed(results: Sequence[SourceResult]) -> list[SourceResult]:
     """Return the results with each penalised finisher given the place in which her time puts her.
 

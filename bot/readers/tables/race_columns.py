@@ -204,6 +204,8 @@ def _pair_places_with_points(header: Header, rows: Sequence[Row]) -> None:
         return
     for pair in pairs:
         places, points = sorted(pair, key=lambda at: -_count_places(rows, at))
+        if not any(cells.score_in(row.cells[points]).points is not None for row in rows):
+            places, points = points, places  # the other column is only for codes, such as DNF
         del header.races[places]
         header.places_beside[points] = places
 

@@ -13,6 +13,7 @@ from bot.readers.places import (
     as_sailed,
     has_several_winners,
     with_forgotten_places,
+    with_places_from_points,
     without_nines,
 )
 from bot.readers.rows import Row, column
@@ -92,7 +93,8 @@ class RaceReader:
         race.fault = self._unreadable(race, lines, results) or self._absurd(race, lines, results)
         if race.fault:
             return
-        race.results = as_sailed(self._with_a_result(race, with_forgotten_places(results)))
+        results = with_places_from_points(with_forgotten_places(results))
+        race.results = as_sailed(self._with_a_result(race, results))
         if has_several_winners(race.results):
             race.fault = Fault("several_winners", rows[0].number)
 

@@ -31,6 +31,18 @@ def test_all_the_places_may_come_before_all_the_points():
     assert orders(read("Boat,R1,R2,R1,R2 / A,1,2,0,3 / B,2,1,3,0")) == ["A B", "B A"]
 
 
+@pytest.mark.parametrize(
+    ("grid", "expected"),
+    [
+        ("Boat,R1,R1,R2,R2 / A,1,,2, / B,3,,1, / C,2,,4,DNF", ["A C B", "B A"]),
+        ("Boat,R1,R1,R2,R2 / A,,1,,2 / B,,3,,1 / C,,2,DNF,4", ["A C B", "B A"]),
+        ("Boat,6/5/26,6/5/26,13/5/26,13/5/26 / A,1,,2, / B,2,,1,", ["A B", "B A"]),
+    ],
+)
+def test_a_races_other_column_may_be_empty_or_hold_only_codes(grid, expected):
+    assert orders(read(grid)) == expected
+
+
 def test_two_races_under_one_date_stay_two():
     grid = "Boat,6/5/26,6/5/26,13/5/26,13/5/26 / A,1,1,1,3 / B,2,2,2,2 / C,3,3,3,1"
     assert orders(read(grid)) == ["A B C", "A B C", "A B C", "C B A"]
@@ -66,6 +78,14 @@ def test_a_blank_place_is_filled_only_where_the_others_leave_room(places, order,
     rows = zip("ABC", ("1:01:00", "1:02:00", "1:03:00"), places.split(","), strict=True)
     source = read(" / ".join(["Boat,Corrected,Place", *map(",".join, rows)]))
     assert (orders(source), len(listed(source, "no_result"))) == ([order], left_out)
+
+
+@pytest.mark.parametrize(
+    ("rows", "order"),
+    [("A,,1 / B,2,2 / C,3,3", "A B C"), ("A,1,1 / B,2,2 / C,,3", "A B"), ("A,,2 / B,2,2", "B")],
+)
+def test_points_fill_a_blank_place_only_in_a_gap(rows, order):
+    assert orders(read(f"Boat,Place,Points / {rows}")) == [order]
 
 
 async def test_a_note_on_the_night_starts_no_new_series(club, clock, data):
