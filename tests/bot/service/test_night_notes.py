@@ -29,6 +29,10 @@ def in_one_line(title, note, night):
     return one_night(f"{title} - {note}", "", night)
 
 
+def after_a_colon(title, note, night):
+    return one_night(f"{title}: {note}", "", night)
+
+
 def so_far(title, note, night, first=0, dated=True):
     """A Sailwave page with every race up to that night, and the note as its venue."""
     races = (
@@ -48,7 +52,7 @@ def _late_in_may(clock):
     clock.set("2026-05-29 22:00")
 
 
-@pytest.mark.parametrize("page", [one_night, in_one_line, so_far])
+@pytest.mark.parametrize("page", [one_night, in_one_line, after_a_colon, so_far])
 async def test_with_no_word_to_go_by_the_admin_is_asked_once(club, page):
     pages = [page("Torsdagskappsegling", note, night) for night, note in enumerate(NOTES)]
     await club.load(pages[0])

@@ -16,7 +16,7 @@ from bot.service.results.club import ClubResults
 from storage.records import Edition
 
 _BEFORE_A_LINE = re.compile(r"(?= [/|–—-] | \(|, )")
-_SEPARATORS = " /|–—-,"
+_SEPARATORS = " /|–—-,:"
 
 
 def without_notes(club: ClubResults, source: Source) -> Source:
@@ -67,5 +67,7 @@ def names_another_series(title: str, other: str) -> bool:
 
 def _lines(title: str) -> dict[str, str]:
     """Return the parts of a title, each with the separator before it, by `name_key`."""
-    lines = _BEFORE_A_LINE.split(title)
+    first, *others = _BEFORE_A_LINE.split(title)
+    # `Mondays: light airs` is a title and a note, but further down `Cook: Anna` is all note.
+    lines = [*re.split("(?=: )", first), *others]
     return {name_key(line.lstrip(_SEPARATORS)): line for line in lines if line}
