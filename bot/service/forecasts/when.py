@@ -93,7 +93,25 @@ def moments(context: Context, when: When) -> list[Moment]:
 
 def moment_of(forecast: Forecast, when: When) -> Moment:
     """Return the moment that a forecast is for, given the options by which it was found."""
-    return _moment(forecast.results, when._replace(season=forecast.season), forecast.season)
+    moment = _moment(forecast.results, when._replace(season=forecast.season), forecast.season)
+    return moment._replace(season=forecast.season)
+
+
+def between_seasons(asked: Sequence[Moment], when: When) -> list[Moment]:
+    """Return the same days in the last season that had raced, for a new one that had not begun.
+
+    On 2 January a club still sees last year's table, so that date gives it too. There are none
+    if the season was named, or the date has no year.
+    """
+    sailed = [moment for moment in asked if moment.sailed]
+    if not sailed or not when.date or when.season:
+        return []
+    season = max(moment.course.races[moment.sailed - 1].season for moment in sailed)
+    return [
+        Moment(course, season, day)
+        for course, _, day in sailed
+        if day == day_in_season(when.date, course.course, season, when.date_order)
+    ]
 
 
 def _moment(results: CourseResults, when: When, latest: int) -> Moment:
@@ -144,6 +162,21 @@ def forecasts(context: Context, when: When) -> list[Forecast]:
     Refuse if none has.
     """
     asked = moments(context, when)
+    found = _forecasts_at(context, asked, when)
+    found = found or _forecasts_at(context, between_seasons(asked, when), when)
+    if not found:
+        seasons = seasons_raced(moment.course for moment in asked)
+        season = asked[0].season
+        day = asked[0].day
+        key = "results.none_by" if day else "results.none_in"
+        raise UserError(key, date=day, season=season, seasons=seasons)
+    # Once the season is under way, a course that has not begun it may be gone for good.
+    begun = [forecast for forecast in found if forecast.races]
+    return begun or [forecast for forecast in found if forecast.entered]
+
+
+def _forecasts_at(context: Context, asked: Sequence[Moment], when: When) -> list[Forecast]:
+    """Return a forecast for each of these moments, or none at all if no course had boats."""
     forecaster = context.settings.forecaster
     boat_class = class_meant(context, when.course)
     found = []
@@ -153,12 +186,4 @@ def forecasts(context: Context, when: When) -> list[Forecast]:
         found.append(
             forecast_after(course, moment.sailed, season, forecaster, in_review, boat_class)
         )
-    if not any(forecast.entered for forecast in found):
-        seasons = seasons_raced(moment.course for moment in asked)
-        season = asked[0].season
-        day = asked[0].day
-        key = "results.none_by" if day else "results.none_in"
-        raise UserError(key, date=day, season=season, seasons=seasons)
-    # Once the season is under way, a course that has not begun it may be gone for good.
-    begun = [forecast for forecast in found if forecast.races]
-    return begun or [forecast for forecast in found if forecast.entered]
+    return found if any(forecast.entered for forecast in found) else []

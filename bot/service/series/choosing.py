@@ -9,7 +9,14 @@ from bot.name_index import NameIndex, Names
 from bot.names import name_key
 from bot.service.context import Context
 from bot.service.forecasts.fleet import Lineups
-from bot.service.forecasts.when import Moment, When, class_meant, courses_of, moments
+from bot.service.forecasts.when import (
+    Moment,
+    When,
+    between_seasons,
+    class_meant,
+    courses_of,
+    moments,
+)
 from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.boats import Boat
 from bot.service.results.club import seasons_raced
@@ -63,7 +70,8 @@ def _in_season(context: Context, when: When, lineups: Lineups) -> list[Asked]:
 
     If the name given as the course is a class's, return only that class's tables.
     """
-    found = _at(context, moments(context, when), lineups)
+    asked = moments(context, when)
+    found = _at(context, asked, lineups) or _at(context, between_seasons(asked, when), lineups)
     key = name_key(class_meant(context, when.course))
     if not key:
         return found

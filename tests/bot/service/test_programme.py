@@ -127,3 +127,20 @@ async def test_no_champion_is_named_until_a_late_class_can_no_longer_come(
     clock.set("2026-06-05 12:00")
     assert await table_of(club) == "1 A 5, 2 C 7, 3 B 10, 4 D 11"
     assert "A won the series" in await reply(club)
+
+
+@pytest.mark.parametrize(
+    ("day", "state"),
+    [("2026-01-02", "running"), ("2026-02-01", "resting"), ("2026-05-01", "over")],
+)
+async def test_a_date_between_two_seasons_answers_as_on_that_day(club, clock, day, state):
+    await club.load(weeks(*FOUR, start="2025-12-07"))
+    clock.set(f"{day} 12:00")
+    on_the_day = await as_json(club)
+    (forecast,) = await club.forecasts()
+    clock.set("2026-12-01 12:00")
+    await club.load(weeks(*FOUR, start="2026-11-01"))
+    assert {row["state"] for row in on_the_day} == {state}
+    assert await as_json(club, date=day) == on_the_day
+    (looking_back,) = await club.forecasts(date=day)
+    assert (looking_back.season, looking_back.finishes) == (2025, forecast.finishes)
