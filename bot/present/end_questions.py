@@ -22,6 +22,8 @@ def series_asked_about(say: Voice, question: EndQuestion) -> Markup:
     courses = some_of(say, [standings.series.course.name for standings in question.series])
     if not first.series.record.name:
         return say("ending.unnamed", courses=courses)
+    if all(each.series.course.name == first.name for each in question.series):
+        return series_name(say, first)  # a class that has a course to itself
     return say("ending.named", series=series_name(say, first), courses=courses)
 
 

@@ -12,6 +12,7 @@ from bot.chat.request import Request
 from bot.chat.responding import Reply
 from bot.present.card import note
 from bot.present.end_questions import question_text, series_asked_about
+from bot.present.standings_rules import awaited_line
 from bot.present.voice import Voice
 from bot.service.endings import answers, questions, watching
 from bot.service.endings.questions import EndQuestion
@@ -101,7 +102,9 @@ def with_questions(
     items = list(message.items)
     for at, question in enumerate(asked):
         number = f"{at + 1}. " if asked[1:] else ""
-        card.add(f"**{number}{question_text(say, question)}**")
+        # "Yes" would score a class whose results never came as if it had stayed ashore.
+        awaited = (awaited_line(say, standings) for standings in question.series)
+        card.add(f"**{number}{question_text(say, question)}**", *awaited)
         for item in _answers_to(say.plain, question, f"{server_id}:{question.id}", number):
             item.row = first_row + at
             items.append(item)

@@ -5,6 +5,7 @@ import pytest
 from tests.support.chat import labels_of, last_message, text_of
 from tests.support.club import table, weeks
 from tests.support.replays import custom_ids, direct_messages, finales
+from tests.support.samples import class_file
 from tests.support.series import titled
 
 FOUR = ["B A C D", "A C B D", "A B C D", "A B D C"]  # Wednesdays, 6 to 27 May
@@ -253,3 +254,16 @@ async def test_no_picker_stays_crowned_between_two_series(chat, may, clock, has_
     await may.run("series set", series="Autumn", races=1, discards="none")
     await chat.tick()
     assert "Best picker of 2026" in text_of(finales(may)[1])
+
+
+async def test_the_question_tells_of_a_class_whose_results_never_came(chat, server, clock):
+    clock.set("2026-05-13 22:00")
+    await server.set_up()
+    days = ("2026-05-06", "2026-05-13")
+    for name, course, sailed in (("Big", "Bay", 2), ("Small", "Bay", 1), ("Kites", "Kites", 2)):
+        races = {day: {f"{name} A": 3000, f"{name} B": 3100} for day in days[:sailed]}
+        await server.club.load(class_file(name, races), course=course, accept="new")
+    await chat.tick_at("2026-05-29 09:00")
+    (told,) = await server.told()
+    assert "the series on Bay?\nR2 is left out until Small has its results." in told
+    assert "the last race of Kites?" in told
