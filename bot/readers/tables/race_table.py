@@ -151,7 +151,10 @@ class RaceReader:
         return cells.read_time(text, self._in_seconds)
 
     def _results(self, lines: Sequence[_Line]) -> list[SourceResult]:
-        """Return each line's result, placed by the `Place` column, or `Rank` if that has gaps."""
+        """Return a result for each of one race's rows, with its place from the `Place` column.
+
+        If a boat with no code has a `Rank` and no `Place`, the whole race goes by `Rank` instead.
+        """
         on_rank = any(o.rank and not o.place and not o.code for _, _, o in lines)
         results = []
         for _, entrant, (code, place, rank, seconds, boat_class, points, discarded, _) in lines:
