@@ -20,7 +20,11 @@ _SEPARATORS = " /|–—-,:"
 
 
 def without_notes(club: ClubResults, source: Source) -> Source:
-    """Return the source with each title cut to a stored series' bare title, if it holds one."""
+    """Return the file with the night's remark cut from the title of each series that is known.
+
+    `Lantern Series / Cook: Anna` becomes `Lantern Series`, if a stored series has that as the part
+    of its title that stays from week to week.
+    """
     stored = [each for course in club.by_id.values() for each in course.publications.values()]
     bare_titles = {publication.bare_title for publication in stored} - {""}
     if source.exported or not bare_titles:
@@ -41,7 +45,7 @@ def without_notes(club: ClubResults, source: Source) -> Source:
 
 
 def title_of(edition: Edition) -> str:
-    """Return an edition's title as written, without the division that its name may end in."""
+    """Return an uploaded series' title without a division: `Spring Cup` for `Spring Cup, Gold`."""
     return edition.name.removesuffix(f", {edition.fleet}")
 
 
