@@ -195,7 +195,10 @@ def _for_admins(context: Context, when: When, typed: str | None) -> list[Asked]:
 
 
 def reference(asked: Asked) -> str:
-    """Return a short text that identifies the series and the moment, to go in a button's id."""
+    """Return `course id:series id:season:day`, by which a button finds these standings again.
+
+    The day is blank if none was asked for.
+    """
     _, season, day = asked.moment
     return f"{asked.series.course.id}:{asked.series.id}:{season}:{day or ''}"
 
