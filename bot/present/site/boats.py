@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.present.boat import progress_line
-from bot.present.fleet import next_race_heading
 from bot.present.series_columns import rank_text
 from bot.present.site.matchups import chooser_answers, in_words, rivals_chart
+from bot.present.site.next_races import next_race_views
 from bot.present.site.pages import PageWriter, Picture, script
 from bot.present.site.previews import LinkPreview
 from bot.present.site.tables import SeriesView
@@ -123,11 +123,10 @@ def _ranks(
 
 
 def _next_race(say: Voice, season: CourseSeason, boat: str) -> Iterator[Fact]:
-    fleet = season.fleet
-    odds = fleet.next_race
-    if odds and boat in odds.chances:
-        figure = say.show(odds.chances[boat], "chance")
-        yield Fact(figure, next_race_heading(say, fleet), f"{season.page}#next", season.next_series)
+    for race in next_race_views(say, season):
+        if boat in race.odds.chances:
+            figure = say.show(race.odds.chances[boat], "chance")
+            yield Fact(figure, race.heading, f"{season.page}#{race.anchor}", race.series)
 
 
 def _improving(say: Voice, season: CourseSeason, boat: str) -> list[str]:

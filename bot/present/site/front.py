@@ -7,8 +7,8 @@ from math import log
 from typing import NamedTuple
 
 from bot.present.accuracy import against_the_records, calibration_chart, cautions, course_verdicts
-from bot.present.fleet import next_race_heading
 from bot.present.site.boats import my_boat_script
+from bot.present.site.next_races import NextRaceView, next_race_views
 from bot.present.site.pages import PageWriter, Picture
 from bot.present.site.previews import LinkPreview
 from bot.present.site.tables import SeriesView
@@ -22,8 +22,6 @@ from bot.service.site.folder import SiteFile
 from bot.service.site.seasons import CourseSeason
 from bot.text import UserError
 
-FAVOURITES = 3
-
 
 class CourseNews(NamedTuple):
     """What the front page says about one course."""
@@ -31,8 +29,7 @@ class CourseNews(NamedTuple):
     season: CourseSeason
     races: list[RaceSheet]  # of its latest race day
     series: list[SeriesView]
-    next_race: str  # the heading over the favourites
-    favourites: list[tuple[str, float]]
+    next_races: list[NextRaceView]
     my_boat_script: str
 
 
@@ -52,13 +49,11 @@ def front_page(writer: PageWriter, current: Sequence[CourseSeason]) -> Iterator[
 
 
 def _news(say: Voice, season: CourseSeason) -> CourseNews:
-    odds = season.fleet.next_race
     return CourseNews(
         season,
         last_race_days(season.races, 1)[::-1],
         [SeriesView(say, standings) for standings in season.headline_series],
-        next_race_heading(say, season.fleet),
-        list(odds.chances.items())[:FAVOURITES] if odds else [],
+        next_race_views(say, season),
         f"{my_boat_script(season)}?v={season.digest[:8]}",
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.present import fleet as fleet_words
 from bot.present.site.boats import boat_files, my_boat_file
 from bot.present.site.downloads import season_downloads
+from bot.present.site.next_races import next_race_views
 from bot.present.site.pages import PageWriter, Picture
 from bot.present.site.previews import MAX_ROWS, LinkPreview
 from bot.present.site.tables import SeriesView
@@ -63,6 +64,7 @@ def season_files(writer: PageWriter, season: CourseSeason) -> Iterator[SiteFile]
         headline=headline,
         earlier=[view for view in series if view not in headline],
         title_races=title_races,
+        next_races=next_race_views(say, season),
         fleet_words=fleet_words,
     )
     season.free_memory()  # as its races' pages were written before these

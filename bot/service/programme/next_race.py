@@ -27,6 +27,11 @@ class NextRace(NamedTuple):
         """Its date, if a calendar gives it. Otherwise only its weekday may be promised."""
         return self.earliest_day if self.is_listed else None
 
+    @property
+    def series_name(self) -> str:
+        """Blank if its series has no name of its own."""
+        return self.series.record.name if self.series else ""
+
 
 def listed_days(series: CourseSeries, sailed: Sequence[RaceSheet], day: dt.date) -> list[dt.date]:
     """Return the race days that the source lists from `day` on, less any that has been sailed.

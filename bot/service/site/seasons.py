@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView, fleet_view
 from bot.service.forecasts.forecast import Forecast, forecast_after
-from bot.service.forecasts.upcoming import fleet_before, soonest_race
+from bot.service.forecasts.upcoming import fleet_before, race_after_latest, soonest_race
 from bot.service.forecasts.when import Moment, When, is_in_review
 from bot.service.programme.catalogue import CourseSeries
 from bot.service.programme.next_race import NextRace
@@ -133,18 +133,23 @@ class CourseSeason:
         return forecast_after(self.course, sailed, self.year, forecaster, self._in_review)
 
     @once
-    def upcoming(self) -> NextRace | None:
-        return soonest_race(self.context, self._moment)
+    def upcoming(self) -> list[NextRace]:
+        """The course's soonest race and, if it is on another weekday, the one in the latest post.
+
+        The morning after Tuesday's race, Saturday's may be the soonest. But most who look are
+        Tuesday's sailors, with Tuesday's post or picture in mind.
+        """
+        soonest = soonest_race(self.context, self._moment)
+        if not soonest:
+            return []
+        posted = race_after_latest(self.context, self._moment)
+        return [soonest, posted] if posted and posted.weekday != soonest.weekday else [soonest]
 
     @property
-    def fleet(self) -> FleetView:
-        return fleet_view(self.forecast, upcoming=self.upcoming)
-
-    @property
-    def next_series(self) -> str:
-        """The name of the series that races next. It is blank if that has none of its own."""
-        race = self.upcoming
-        return race.series.record.name if race and race.series else ""
+    def fleets(self) -> list[FleetView]:
+        """The odds for each upcoming race. With no race to come there is one view, of no race."""
+        ahead = [fleet_view(self.forecast, upcoming=race) for race in self.upcoming]
+        return ahead or [fleet_view(self.forecast, upcoming=None)]
 
     def fleet_before(self, race: RaceSheet) -> FleetView:
         return fleet_before(self.context, self.course, race)
@@ -203,7 +208,7 @@ class CourseSeason:
             [(season.page, season.title, sorted(season.boats & self.boats)) for season in linked],
             self.course.siblings[0].id,
             self._in_review,
-            _race_to_come(self.upcoming),
+            [_race_to_come(race) for race in self.upcoming],
         ]
         return _digest_of(facts)
 
@@ -224,8 +229,8 @@ class CourseSeason:
         return race.id, race.date, race.label, race.series, race.places, lines, series
 
 
-def _race_to_come(race: NextRace | None) -> object:
-    return race and (race.series and race.series.id, race.weekday, race.listed_day)
+def _race_to_come(race: NextRace) -> object:
+    return race.series and race.series.id, race.weekday, race.listed_day
 
 
 def _digest_of(facts: object) -> str:

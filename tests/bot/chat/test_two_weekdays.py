@@ -9,6 +9,8 @@ import pytest
 from bot.present.picture import picture_card
 from bot.present.site.sections import write_pages
 from bot.service.forecasts.when import Moment
+from bot.service.site.addresses import boat_page, course_page
+from tests.support import web_pages
 from tests.support.chat import labels_of, text_of
 from tests.support.club import ENGLISH
 
@@ -86,6 +88,25 @@ async def test_the_post_fleet_the_picture_and_the_race_page_agree(
     (page,) = (text for text in pages if re.search(r"<title>[^<]*13 Jun 2026", text))
     row = next(row for row in page.split("<tr") if f">{favourite}<" in row and "%" in row)
     assert f">{figure}%<" in row
+
+
+@pytest.mark.parametrize("titled", [True, False])
+async def test_the_pages_have_tuesdays_favourite_too_when_saturday_is_next(
+    server, sail, tmp_path, titled
+):
+    await four_weeks(server, sail, titled)
+    favourite, figure = next(iter(chances(text_of(server.posts()[-1])).items()))
+    folder = tmp_path / "site"
+    await web_pages.write_pages(server.club, folder)
+    bay = (await server.club.context()).results.course("Bay")
+
+    front = web_pages.rows(web_pages.page(folder, "index.html"), ".cards")
+    assert sorted(boat for boat, _ in front[:3]) == SATURDAY_BOATS
+    assert front[3] == [favourite, f"{figure}%"]
+    in_full = web_pages.rows(web_pages.page(folder, course_page(bay.id, 2026)), "#later")
+    assert in_full[0][:2] == front[3]
+    facts = web_pages.page(folder, boat_page(bay, 2026, favourite)).css_first(".facts").text()
+    assert f"{figure}%Chance to win the next Tuesday race" in facts
 
 
 async def test_duels_belong_to_their_series_and_change_each_week(chat, server, sail):

@@ -183,9 +183,10 @@ async def test_each_running_series_has_a_leader_and_the_next_race_is_named(club,
         await club.load(series_page(title, races, "Bay"))
     bay = await written(club, folder)
     front = page(folder, "index.html")
-    _, saturdays, tuesdays, next_race = words(front, ".cards h3")
+    _, saturdays, tuesdays, next_race, later = words(front, ".cards h3")
     assert saturdays.startswith("Saturdays") and tuesdays.startswith("Tuesdays")
     assert [each.split()[-1] for each in words(front, ".answer")] == ["Brant", "Brant", "Auk"]
     assert next_race == "Chance to win the next Tuesday race Tuesdays"
+    assert later == "Chance to win the next Saturday race Saturdays"
     assert words(page(folder, course_page(bay.id, 2026)), "#next")[0].startswith(next_race)
     assert next_race in words(page(folder, boat_page(bay, 2026, "Auk")), ".facts")[0]
