@@ -41,7 +41,7 @@ def front_page(writer: PageWriter, current: Sequence[CourseSeason]) -> Iterator[
     winners = [
         (season.course.name, ", ".join(season.latest_race.order[0]))
         for season in by_day
-        if season.latest_race.order
+        if season.latest_race.order and not season.late_classes(season.latest_race)
     ]
     subtitle = say("web.latest_winners") if winners else say("web.tagline")
     preview = LinkPreview(writer.club_name or say("web.name"), subtitle, winners)

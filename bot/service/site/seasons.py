@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from bot.names import name_key
 from bot.service.context import Context
 from bot.service.forecasts.fleet import FleetView, fleet_view
 from bot.service.forecasts.forecast import Forecast, forecast_after
@@ -126,6 +127,12 @@ class CourseSeason:
         found = [series for series in every if not series.whole and race in series.races]
         return sorted(found, key=lambda series: series.name)
 
+    def late_classes(self, race: RaceSheet) -> list[str]:
+        """Return the classes whose results for a race have not come in yet."""
+        waits = (each.awaited for each in self.series if race in each.awaited.races)
+        present = {name_key(line.boat_class) for line in race.results.values()}
+        return [name for wait in waits for name in wait.classes if name_key(name) not in present]
+
     @property
     def forecast(self) -> Forecast:
         forecaster = self.context.settings.forecaster
@@ -226,7 +233,8 @@ class CourseSeason:
         ]
         # A series' length decides whether the race was expected, and so on which weekday.
         series = [(each.id, each.name, stated_length(each)) for each in self.series_with(race)]
-        return race.id, race.date, race.label, race.series, race.places, lines, series
+        late = self.late_classes(race)
+        return race.id, race.date, race.label, race.series, race.places, lines, series, late
 
 
 def _race_to_come(race: NextRace) -> object:

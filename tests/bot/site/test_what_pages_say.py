@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import json
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from bot.service.site.addresses import boat_page, course_page, race_page
 from tests.bot.service.test_siblings import both
 from tests.support.club import ENGLISH, weeks
 from tests.support.pages import series_page
+from tests.support.samples import class_payload
 from tests.support.web_pages import files_in, page, rows, write_pages
 
 CLASSES = """course,date,race,boat,class,corrected
@@ -50,6 +52,27 @@ async def test_the_front_page_names_the_winner_the_leader_and_the_favourite(club
     in_full = rows(page(folder, course_page(bay.id, 2026)), "#next")
     assert rows(front, ".cards") == [row[:2] for row in in_full]
     assert in_full[0][0] == "Ask"
+
+
+async def test_a_late_class_is_awaited_and_has_not_stayed_ashore(club, clock, folder):
+    clock.set("2026-05-28 08:00")
+    for name, times, count in (("Big", {"Ask": 3100}, 4), ("Small", {"Frida": 3000}, 3)):
+        races = {f"2026-05-{6 + 7 * week:02}": times for week in range(count)}
+        await club.load(json.dumps(class_payload(name, races)), course="Bay")
+    bay = await written(club, folder)
+    waiting = "Waiting for the results of Small"
+    race = page(folder, race_page(bay.races[-1]))
+    assert waiting in race.body.text()
+    assert not race.css("#favourite")
+    assert words(page(folder, "index.html"), ".answer")[0] == "First so far Ask"
+    outcomes = words(page(folder, course_page(bay.id, 2026)), "#races small")
+    assert outcomes[:2] == [waiting, "Won by Frida"]
+
+    clock.set("2027-02-01 08:00")  # they never came, and the season is over
+    await written(club, folder)
+    race = page(folder, race_page(bay.races[-1]))
+    assert waiting not in race.body.text()
+    assert "It did not come." in words(race, "#favourite")[0]
 
 
 async def test_each_class_has_its_winner_its_leader_and_its_places(club, clock, folder):
