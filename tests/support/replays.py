@@ -29,14 +29,14 @@ def howths_nights(data):
     return dict(nights)
 
 
-async def upload(club, file):
+async def upload(club, file, **options):
     """Upload as an admin who takes the first choice in each question."""
     answers = defaultdict(list)
-    while questions := await club.questions(file, **answers):
+    while questions := await club.questions(file, **options, **answers):
         for question in questions:
             value = "new" if question.option == "boat-is" else question.choices[0].value
             answers[question.option.replace("-", "_")].append(f"{question.subject}={value}")
-    await club.load(file, **answers)
+    await club.load(file, **options, **answers)
 
 
 async def live_through(chat, server, clock, nights, days_after=20, each_evening=None):

@@ -2,8 +2,10 @@
 
 import pytest
 
+from tests.support.replays import upload
 from tests.support.samples import grid_page, page_of, sailwave_table
 from tests.support.series import reply, table
+from tests.support.weekly_pages import weekly_pages
 
 ORDERS = ["Auk Brant Coot Diver", "Auk Coot Brant Diver", "Brant Auk Diver Coot"]
 ORDERS += ["Coot Diver Auk Brant", "Diver Brant Coot Auk"]
@@ -127,3 +129,12 @@ async def test_a_later_series_keeps_its_name_after_a_second_line_was_reworded(cl
     for night in (2, 3):
         await club.load(so_far("Bay Club", "Sundowners", night, first=2))
     assert await club.series() == [("Bay Club", 2), ("Bay Club / Sundowners", 2)]
+
+
+async def test_a_real_clubs_overall_pages_beside_its_divisions_bring_no_question(club, data):
+    pages = [page for page in weekly_pages(data / "seasons/lunenburg") if page.day.month == 6]
+    for day, _, content in pages:
+        options = {"season": day.year, "date_order": "dmy"}
+        questions = await club.questions(content, **options)
+        assert "series-is" not in [question.option for question in questions]
+        await upload(club, content, **options)

@@ -9,7 +9,7 @@ stayed is then the series' bare title, and the notes beside it are dropped from 
 import re
 from dataclasses import replace
 
-from bot.names import name_key
+from bot.names import name_key, words
 from bot.readers.source import Source
 from bot.readers.titles import tells_series_apart
 from bot.service.results.club import ClubResults
@@ -67,6 +67,12 @@ def names_another_series(title: str, other: str) -> bool:
     theirs = _lines(other)
     changed = ((ours | theirs)[key] for key in ours.keys() ^ theirs.keys())
     return any(tells_series_apart(line.strip(f"{_SEPARATORS}()")) for line in changed)
+
+
+def lengthens_a_line(title: str, other: str) -> bool:
+    """Return whether two titles have the same lines, but for words that one adds to a line."""
+    fewer, more = sorted((set(words(title)), set(words(other))), key=len)
+    return fewer < more and len(_lines(title)) == len(_lines(other))
 
 
 def _lines(title: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ from bot.service.importing.matching.known_races import KnownRace
 from bot.service.importing.matching.night_notes import (
     common_part,
     holds,
+    lengthens_a_line,
     names_another_series,
     title_of,
 )
@@ -179,6 +180,8 @@ class _Candidate:
             return False  # such as one month of a season's series
         if self._has_known_notes:
             return True
+        if self.shares_races and lengthens_a_line(*self._titles):
+            return False  # `June Series Overall` is a second table of the races of `June Series`
         if names_another_series(*self._titles):
             # `Series 2` after weeks of `Series 1` is new, but `Round 2` after one night may not be.
             return self._stored_nights == self._new_nights == 1
