@@ -9,6 +9,7 @@ from bot.service.programme.catalogue import CourseSeries, catalogue_of
 from bot.service.programme.race_days import race_day, saved_on
 from bot.service.programme.state import SHORT_BREAK
 from bot.service.programme.stated import stated_length
+from bot.service.series.rules import length_after
 from bot.service.series.standings import Standings, standings_at
 from storage import endings
 from storage.endings import Watch
@@ -35,11 +36,16 @@ def standings_now(context: Context, series: CourseSeries) -> Standings:
 def may_be_back(context: Context, standings: Standings) -> bool:
     """Return whether it is too soon to announce the end of a series that another has replaced.
 
-    The newcomer may prove to be a cup for one night, or a title with a slip in it. And the page of
-    "Series 2" may be uploaded before that of the "Overall" series, which has the same race.
+    If it is short of its expected length, the newcomer may prove to be a cup for one night. If its
+    last race also counts in another series, it may be the "Overall" one, whose page comes later
+    than that of "Series 2". In either case the end is announced once it has missed a second week.
     """
     series = standings.series
-    if len(series.races) == stated_length(series):
+    sailed = len(series.races)
+    expected, _ = length_after(series, sailed)
+    others = (other for other in series.catalogue.sailed_in(series.season) if not other.whole)
+    has_twin = any(other is not series and other.holds(standings.last_race) for other in others)
+    if sailed == stated_length(series) or not (has_twin or sailed < (expected or 0)):
         return False
     rests_from = race_day(series.course, standings.last_race) + SHORT_BREAK + dt.timedelta(days=1)
     return context.now < dt.datetime.combine(rests_from, MORNING, context.settings.zone)

@@ -165,12 +165,13 @@ async def test_the_finale_follows_the_last_races_post(chat, may, clock):
 async def test_a_new_series_brings_the_last_ones_finale_unasked(chat, may, clock):
     clock.set("2026-06-03 22:00")
     await may.club.load(titled("June", "D C B A", start="2026-06-03"))
-    await chat.tick_at("2026-06-12 09:00")
+    await chat.tick()
     assert "A wins the May Series" in text_of(may.posts()[-1])
     assert await may.told() == []
 
 
 async def test_a_cup_for_one_night_brings_no_false_finale(chat, may, clock):
+    await may.club.load(titled("the May Series", *FOUR * 2, start="2025-05-07"))
     clock.set("2026-06-03 22:00")
     await may.club.load(titled("the Cup", "D C B A", start="2026-06-03"))
     await chat.tick()
@@ -180,6 +181,17 @@ async def test_a_cup_for_one_night_brings_no_false_finale(chat, may, clock):
     assert [text_of(post).splitlines()[0] for post in may.posts()] == [
         f"Bay · {day} 2026" for day in ("27 May", "3 Jun", "10 Jun")
     ]
+
+
+async def test_an_overall_series_is_not_ended_by_its_second_part(chat, may, clock):
+    await may.club.load(titled("Overall", *FOUR), race_is="same")
+    clock.set("2026-06-03 22:00")
+    await may.club.load(titled("June", "D C B A", start="2026-06-03").replace("R1", "R5"))
+    await chat.tick()
+    await may.club.load(titled("Overall", *FOUR, "D C B A"), race_is="same")
+    await chat.tick_at("2026-06-12 09:00")
+    (finale,) = may.posts()[2:]
+    assert "A wins the May Series" in text_of(finale)
 
 
 async def test_a_restored_backup_does_not_send_the_finale_again(chat, may, service):

@@ -194,13 +194,12 @@ async def test_undated_series_get_posts_and_a_new_one_closes_the_last(server, po
     text = await post_on(
         "2026-05-13 22:00", series("June", "C B A"), course="Bay", date="2026-05-13"
     )
-    assert "June, with title chances\nAfter 1 " in text
+    assert "June, with title chances\nAfter 1 " in text_of(server.posts()[-2])
+    assert "🏆 A wins Spring\n" in text
     summer = series("June", "C B A", "B C A")
     assert "Spring" not in await post_on(
         "2026-05-20 22:00", summer, course="Bay", date="2026-05-20"
     )
-    await server.chat.tick_at("2026-05-22 09:00")
-    assert "🏆 A wins Spring\n" in text_of(server.posts()[-1])
 
 
 async def test_a_season_through_new_year_keeps_its_arrows(server, club, clock, post_on):
