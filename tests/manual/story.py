@@ -46,6 +46,7 @@ class Story:
             await fixing_mistakes(self, server, clock)
             await adding_results(self, server, clock, site)
             await turning_pages_on(self, server)
+            await two_boats_called_frida(self, await club_server(chat), clock)
             await the_end_of_a_series(self, await club_server(chat), clock)
         return self.quotes
 
@@ -173,10 +174,12 @@ async def fixing_mistakes(story, server, clock):
     await undo(server)
 
     story.quote("void", await server.run("results void", race="R10"))
+    clock.set(f"{LAST_DAY + WEEK} 21:00")
+    eleventh = race_nights("Long Course", 11)[-1]
+    story.quote("resailed-preview", await server.preview(eleventh.replace(",R11,", ",R10,")))
     await undo(server)
 
-    clock.set(f"{LAST_DAY + WEEK} 21:00")
-    misspelt = race_nights("Long Course", 11)[-1].replace("Jens Plover", "Jens Plower")
+    misspelt = eleventh.replace("Jens Plover", "Jens Plower")
     preview = story.quote("misspelt-preview", await server.preview(misspelt))
     await server.press(preview, "Save")
     story.quote("merged", await server.run("boats merge", boat="Jens Plower", into="Jens Plover"))
@@ -186,7 +189,10 @@ async def fixing_mistakes(story, server, clock):
 
 
 async def adding_results(story, server, clock, site):
-    story.quote("typed-preview", await paste(server, "Jens\nCasper\nAstrid\nFreja\nLars DNF"))
+    preview = await paste(server, "Jens\nCasper\nAstrid\nFreja\nLars DNF")
+    await server.press(story.quote("typed-preview", preview), "Save")
+    story.quote("typed-merged", await server.run("series merge", series="Long Course", into=SERIES))
+
     finnish = "Vene,Sija\nHaahka,1\nTiira,2\nKuikka,3"
     story.quote("unknown-columns", await server.preview(finnish))
 
@@ -197,6 +203,19 @@ async def adding_results(story, server, clock, site):
 async def turning_pages_on(story, server):
     set_application(server.chat, bot_public=False)
     story.quote("public-names", await server.run("setup", site=True, club_name="Bay Sailing Club"))
+
+
+async def two_boats_called_frida(story, server, clock):
+    """They sail in different weeks. The club's short history also shows how changes are listed."""
+    for day, label, sail in (LAST_DAY, "R1", "DEN 101"), (LAST_DAY + WEEK, "R2", "DEN 202"):
+        clock.set(f"{day} 21:00")
+        await server.upload(
+            "Course,Date,Race,Boat,Sail number,Place\n"
+            f"Short Course,{day},{label},Auk,DEN 7,1\n"
+            f"Short Course,{day},{label},Frida,{sail},2"
+        )
+    story.quote("split", await server.run("boats split", boat="Frida", other="DEN 202"))
+    story.quote("history", await server.run("results show"))
 
 
 async def the_end_of_a_series(story, server, clock):
