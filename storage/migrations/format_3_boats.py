@@ -19,6 +19,7 @@ def boats_in_doubt(entries: Iterable[Json]) -> set[str]:
 
     They share a name or a number with another boat that is listed with other details. A plain
     `Frida` fits both `Frida, 101` and `Frida, 202`, and the two formats choose in different ways.
+    Or they share one and differ in a single detail, which format 3 may take for one boat.
     """
     sharing = defaultdict(list)
     for entry in entries:
@@ -29,8 +30,16 @@ def boats_in_doubt(entries: Iterable[Json]) -> set[str]:
         for alike in sharing.values()
         if len({entry["boat"] for entry in alike}) > 1
         if len({tuple(map(bool, entry["entrant"][:3])) for entry in alike}) > 1
+        or any(_could_be_joined(*pair) for pair in combinations(alike, 2))
         for entry in alike
     }
+
+
+def _could_be_joined(entry: Json, other: Json) -> bool:
+    """Return whether two boats' entries agree in name, helm or sail number, and differ in one."""
+    details = zip(entry["entrant"][:3], other["entrant"][:3], strict=True)
+    agree = [name_key(ours) == name_key(theirs) for ours, theirs in details if ours or theirs]
+    return entry["boat"] != other["boat"] and any(agree) and agree.count(False) == 1
 
 
 def _words(entry: Json) -> set[str]:

@@ -67,7 +67,8 @@ class HistoryTranslator:
         self._state_races_and_series(kind, edit, old)
         for course_id in sorted(course_ids):
             self._state_boats(course_id)
-        self._state("habits", self._habits())
+        # A change that states nothing could not be redone, so it states the habits again.
+        self._state("habits", self._habits(), again=not self._stated)
         return self._with_what_it_refers_to(self._stated)
 
     def _apply(self, edit: Edit) -> None:
@@ -190,6 +191,9 @@ class HistoryTranslator:
         if regrouped:
             stated = self._races.keys() & races.keys()
             relisted.update(key for key in stated if self._is_upset_by(regrouped, key))
+        for series_id in edit["series"]:  # an edit moves points the other way in a high-point one
+            stated = self._races.keys() & races.keys() & self._races_of[series_id]
+            relisted.update(key for key in stated if self._is_upset_by(set(), key))
         is_one_race = len(touched) == 1 and kind in ("edit", "import") and not relisted
         if is_one_race and is_corrected(old["races"].get(key := min(touched)), races.get(key)):
             self._state_decisions(key)
@@ -219,11 +223,28 @@ class HistoryTranslator:
 
     def _held(self, race_id: str) -> HeldRace:
         """Return the race as format 2 holds it now."""
-        members = self.records["series_races"]
+        race = self.records["races"][race_id]
         series_ids = self._series_of[race_id] & self.records["series"].keys()
-        return HeldRace(
-            self.records["races"][race_id], {key: members[f"{key}/{race_id}"] for key in series_ids}
-        )
+        members = {key: self.records["series_races"][f"{key}/{race_id}"] for key in series_ids}
+        return HeldRace(race, {key: self._as_scored(key, members, race) for key in members})
+
+    def _as_scored(self, series_id: str, members: dict[str, Json], race: Json) -> Json:
+        """Return a series' part in a race, less the boats that format 2 did not score in it.
+
+        A file could list all of a race's boats under each of its series. Those with no points in
+        this series, but with points in another, were not entered in this one.
+        """
+        member = members[series_id]
+        series = self.records["series"][series_id]
+        scores = member["scores"]
+        if _is_own(series) or series["boat_class"] or not _with_points(member):
+            return member
+        others = (other for key, other in members.items() if key != series_id)
+        elsewhere = {self._boat_of[entry] for other in others for entry in _with_points(other)}
+        elsewhere -= {self._boat_of[each["entry_id"]] for each in race["corrections"]["boats"]}
+        unscored = scores.keys() - _with_points(member) - series["table"].keys()
+        outsiders = {entry for entry in unscored if self._boat_of[entry] in elsewhere}
+        return member | {"scores": {e: score for e, score in scores.items() if e not in outsiders}}
 
     def _follow_edits(self, race_id: str, old: Json | None) -> bool:
         """Note the edits that have led from the `old` race to the present one, if it changed.
@@ -248,7 +269,7 @@ class HistoryTranslator:
         return self._replays(race_id)
 
     def _is_upset_by(self, regrouped: set[str], race_id: str) -> bool:
-        """Return whether a race must be listed again, now that these entries have other boats."""
+        """Return whether a race must be listed again. `regrouped` entries now have other boats."""
         race, members = self._held(race_id)
         in_race = {line[0] for line in race["results"]}
         # A series that lists a boat under another entry has taken its result from the race's.
@@ -292,8 +313,7 @@ class HistoryTranslator:
 
     def _listings(self, race: Json, includes_edits: bool) -> dict[str, Record]:
         """One for each series, and a bare one unless those say all that the race does."""
-        series_ids = sorted(self._series_of[race["id"]] & self.records["series"].keys())
-        members = [self.records["series_races"][f"{each}/{race['id']}"] for each in series_ids]
+        members = [member for _, member in sorted(self._held(race["id"]).members.items())]
         listings = [
             listing_fields(race, *self._lines_in(member, race), member) for member in members
         ]
@@ -329,10 +349,12 @@ class HistoryTranslator:
     def _lines_in(self, member: Json, race: Json) -> tuple[Rows, Rows]:
         """The lines and scores of the entries that a series lists. Each has its boat's result."""
         by_entry = {line[0]: line for line in race["results"]}
+        # Of a merged boat's lines, the last here is hers: a finish, or else a code but DNC.
+        least_first = sorted(race["results"], key=lambda x: (bool(x[2] or x[3]), x[1] != "DNC"))
         spare = {
-            self._entries[key]["boat"]: line
-            for key, line in by_entry.items()
-            if key not in member["scores"]
+            self._entries[line[0]]["boat"]: line
+            for line in least_first
+            if line[0] not in member["scores"]
         }
         lines = []
         for entry_id in sorted(
@@ -382,6 +404,11 @@ class HistoryTranslator:
             f"SeriesSetting/{series['id']}/{name}": ("SeriesSetting", {"series": reference, **each})
             for name, each in settings.items()
         }
+
+
+def _with_points(member: Json) -> set[str]:
+    """Return the entries to which a series gave points in a race."""
+    return {entry for entry, (points, _) in member["scores"].items() if points is not None}
 
 
 def _is_own(series: Json) -> bool:

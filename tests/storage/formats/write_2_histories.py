@@ -35,7 +35,7 @@ FLEET = ["Auk", "Brant", "Coot", "Diver", "Eider", "Fulmar"]
 DAYS = [dt.date(2026, 5, 6) + dt.timedelta(weeks=week) for week in range(4)]
 # Seeds of the release's own random changes that the upgrade once got wrong. They mix layouts, guest
 # helms, renames and merged courses.
-TANGLED_SEEDS = (4, 8, 9, 17, 37, 43, 101)
+TANGLED_SEEDS = (4, 8, 9, 12, 17, 37, 40, 43, 55, 63, 98, 101)
 
 
 def random_season(dice):
