@@ -58,6 +58,8 @@ class Family:
     about_races: list[Statement[RaceDecision]] = field(default_factory=list)
     about_boats: list[Statement[BoatDecision]] = field(default_factory=list)
     about_series: dict[str, list[SeriesDecision]] = field(default_factory=dict)  # by course
+    # For each race of a sibling that has been merged away, the id of the race that it is part of.
+    merged_scorings: dict[str, str] = field(default_factory=dict)
 
     @once
     def other_scorings(self) -> dict[str, list[str]]:
@@ -71,10 +73,10 @@ class Family:
 
         That is its own race and, if the decision carries over, the same race under other handicaps.
         """
-        is_shared = isinstance(decision, RaceEdit | Voiding) and decision.for_every_scoring
-        if is_shared or isinstance(decision, EditsDropped):
-            return [decision.race_id, *self.other_scorings.get(decision.race_id, ())]
-        return [decision.race_id]
+        race_id = self.merged_scorings.get(decision.race_id, decision.race_id)
+        if _is_for_every_scoring(decision):
+            return [race_id, *self.other_scorings.get(race_id, ())]
+        return [race_id]
 
 
 class Families:
@@ -175,6 +177,7 @@ class Families:
             if is_merged and main.now(listing.course_id) == main.now(course_id):
                 # IRC has been merged into HPH. As the oldest listing, its order overrules nothing.
                 restated = replace(restated, number=0)
+                self.of_course[course_id].merged_scorings[listing.race_id] = race_id
             self.of_course[course_id].listings.append(restated)
         for statement in self._statements[Edition]:
             if family := self.of_course.get(self.course_ids.now(statement.record.course_id)):
@@ -218,6 +221,11 @@ class Families:
             if isinstance(decision, RaceDecision):
                 race_id = self.race_ids.now(decision.race_id)
                 if family := self.of_course.get(self._race_courses.get(race_id, "")):
+                    # A place given under IRC stays a sibling's edit once IRC is merged into HPH.
+                    if decision.race_id in family.merged_scorings and _is_for_every_scoring(
+                        decision
+                    ):
+                        race_id = decision.race_id
                     family.about_races.append(_restated(statement, race_id=race_id))
             elif isinstance(decision, BoatDecision):
                 families = (f for e in entries_in(decision) for f in families_of_entry.get(e, ()))
@@ -234,6 +242,12 @@ class Families:
         for kind, statements in self._statements.items():
             if issubclass(kind, RaceDecision | BoatDecision | SeriesDecision):
                 yield from statements
+
+
+def _is_for_every_scoring(decision: RaceDecision) -> bool:
+    """Return whether a decision about a race reaches the same start on sibling courses."""
+    is_shared = isinstance(decision, RaceEdit | Voiding) and decision.for_every_scoring
+    return is_shared or isinstance(decision, EditsDropped)
 
 
 def _distinct(families: Iterable[Family]) -> Iterable[Family]:

@@ -5,7 +5,7 @@ import datetime as dt
 import pytest
 
 from bot.present.results import edited_card
-from bot.service.admin import boats, results
+from bot.service.admin import boats, courses, results
 from bot.service.admin.editing import Wanted
 from bot.service.forecasts.when import When
 from storage.decisions import RaceEdit, Voiding
@@ -202,3 +202,15 @@ async def test_a_race_with_a_mistyped_date_is_the_same_start_once_that_is_mended
     await club.edit("R3", course="HPH", date="2026-05-20")
     await club.edit("R3", "Auk", code="DSQ")
     assert (await club.orders("IRC"))[2] == (await club.orders("HPH"))[2] == "Brant Coot"
+
+
+@pytest.mark.parametrize("wanted", [{"place": 3}, {"points": 9}, {"remove": True}])
+async def test_a_merged_sibling_brings_its_codes_but_not_its_places_or_points(club, wanted):
+    await club.load(both())
+    await club.edit("R2", "Diver", "HPH", code="DSQ")
+    await club.edit("R1", "Auk", "HPH", **wanted)
+    await courses.merge(await club.context(), "HPH", "IRC")
+    assert await club.orders("IRC") == ["Auk Brant Coot", "Brant Auk Coot"]
+    assert await table(club) == "1 Brant 3, 2 Auk 3, 3 Coot 6, 4 Diver 10"
+    await club.edit("R1", "Auk", place=2)
+    assert (await club.orders("IRC"))[0] == "Brant Auk Coot"
