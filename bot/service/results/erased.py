@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
-from bot.names import identity, is_placeholder, name_key, sail_key, short_id
+from bot.names import folded, identity, is_placeholder, name_key, sail_key, short_id
 from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.sailors import is_full_name, names_in, with_names_replaced
 from model.records import Entrant, Entry, Rated
@@ -109,7 +109,9 @@ def as_erased(
         entry,
         entrant=neutral,
         erased=(*marks, *sorted(further)),
-        erased_sailors=tuple({**sailors_erased_in([entry]), **sailors}.items()),
+        erased_sailors=tuple(
+            {**sailors_erased_in([entry]), **_found_in(entry.entrant, sailors), **sailors}.items()
+        ),
     )
 
 
@@ -135,9 +137,27 @@ def without_sailors(
     entrant = Entrant(replaced(name), replaced(helm), sail, replaced(team), publisher_id)
     if entrant == entry.entrant:
         return entry
-    found = sailors.keys() & {short_id(n) for text in (name, helm, team) for n in names_in(text)}
-    gone = {**sailors_erased_in([entry]), **{key: sailors[key] for key in sorted(found)}}
+    gone = {**sailors_erased_in([entry]), **_found_in(entry.entrant, sailors)}
     return replace(entry, entrant=entrant, erased_sailors=tuple(gone.items()))
+
+
+def _fingerprints_of(sailor: str) -> tuple[str, str]:
+    """Return the fingerprints of a sailor's name as it is written, and without its accents.
+
+    One page has "René Åberg", and the next "Rene Aaberg".
+    """
+    return short_id(sailor), short_id(folded(sailor))
+
+
+def _found_in(entrant: Entrant, sailors: Mapping[str, str]) -> dict[str, str]:
+    """Return the neutral names of the `sailors` that an entrant has, by both fingerprints."""
+    return {
+        key: neutral
+        for text in (entrant.name, entrant.helm, entrant.team)
+        for name in names_in(text)
+        if (neutral := sailors.get(short_id(name)))
+        for key in _fingerprints_of(name)
+    }
 
 
 def sailors_erased_in(entries: Iterable[Entry]) -> dict[str, str]:
@@ -190,8 +210,13 @@ class Erasures:
             return as_erased(entry, neutral)
         # A name that the course still has is one that an admin chose to leave.
         names = (name for text in entry.entrant[:4] for name in names_in(text))
-        keys = (short_id(n) for n in names if is_full_name(n) and not course.index.known_as(n))
-        sailors = {key: self.sailors[key] for key in keys if key in self.sailors}
+        sailors = {
+            short_id(name): self.sailors[key]
+            for name in names
+            if is_full_name(name) and not course.index.known_as(name)
+            for key in reversed(_fingerprints_of(name))  # so that her own spelling decides
+            if key in self.sailors
+        }
         return without_sailors(entry, sailors, self.boat_names)
 
     def _boat_that_is(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-_SEPARATOR = re.compile(r"(\s*(?:[&/+,;()]|\sand\s|\sog\s)\s*)", re.IGNORECASE)
+_SEPARATOR = re.compile(r"(\s*(?:[&/+,;()]|\s(?:and|og|with|med|[-–])\s)\s*)", re.IGNORECASE)
 
 
 def is_full_name(name: str) -> bool:

@@ -203,6 +203,33 @@ async def test_later_uploads_stay_erased_on_a_new_course(club, tmp_path):
     assert not is_stored("Stone", tmp_path)
 
 
+@pytest.mark.parametrize("erased", ["René Åberg", "Rene Aberg"])
+@pytest.mark.parametrize("guest_on", ["", " / Coot,{},3"])  # with two boats, only her name goes
+async def test_later_uploads_stay_erased_with_other_accents(club, tmp_path, erased, guest_on):
+    await club.load(listed(f"Quetzal,{erased},1 / {BRANT}{guest_on.format(erased)}"))
+    await erase(club, erased)
+    later = "Tern,Rene Aaberg,6 / Gull,RENÈ ÅBERG,7 / Skua,Al Oar og René Åberg,8 / Teal,René Ås,9"
+    await club.load(listed(later, course="Sound"))
+    assert not is_stored("berg", tmp_path)
+    assert "Al Oar og Sailor 1" in await club.export()
+    assert "René Ås" in await club.export()
+
+
+@pytest.mark.parametrize("joint", ["Al Oar - {}", "{} med Al Oar", "Al Oar with {}"])
+async def test_it_goes_from_a_joint_helm_with_a_dash_or_a_word(club, tmp_path, joint):
+    helm = joint.format("Vera Stone")
+    await club.load(listed(f"{VERA} / Tern,{helm},6"))
+    await erase(club, "Vera Stone")
+    await club.load(listed(f"Gull,{helm},7 / {BRANT}", course="Sound"))
+    assert not is_stored("Stone", tmp_path)
+    assert joint.format("Sailor 1") in await club.export()
+
+
+async def test_a_name_without_its_middle_name_is_listed_as_near(club):
+    await club.load(listed("Quetzal,Vera May Stone,1 / Tern,Vera Stone,6 / Gull,Vera Oar,7"))
+    assert ticks(await plan(club, "Quetzal")) == {"Bay Quetzal": True, "Bay Tern": False}
+
+
 async def test_erasing_an_erased_boat_again_finds_what_was_left(club, tmp_path):
     await club.load(weeks("Vera_Stone Brant"))
     await club.load(weeks("Coot Vera_Stone", course="Pond"))

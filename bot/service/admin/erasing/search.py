@@ -220,12 +220,15 @@ def _are_known_apart(history: NameHistory, boat: Boat, other: Boat) -> bool:
 
 
 def _near_spellings(names: Iterable[str], among: set[str]) -> set[str]:
-    """Return those with a slip ("Vera Stome"), more words ("Vera M. Stone") or an initial."""
+    """Return those with a slip ("Vera Stome"), more words ("Vera M. Stone") or an initial.
+
+    A name without its middle names is near too: "Vera Stone" for "Vera May Stone".
+    """
     near: set[str] = set()
     for name in names:
         near.update(likely_misspelling(name, among))
         if own := words(name):
-            initialled = (own[0][0], own[-1]) if len(own) > 1 else own
-            near.update(t for t in among if set(own) <= set(words(t)) or words(t) == initialled)
+            shortened = [(own[0], own[-1]), (own[0][0], own[-1])] if len(own) > 1 else []
+            near.update(t for t in among if set(own) <= set(words(t)) or words(t) in shortened)
     # Of "Vera Stome & Tove Marsh", only the part that is near should go.
     return {text for text in near if near.isdisjoint(names_in(text)[1:])}
