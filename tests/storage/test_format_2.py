@@ -3,6 +3,7 @@
 import pytest
 
 from bot.service.admin import boats, undoing
+from bot.service.admin.exported_points import SeriesPoints
 from bot.service.members import profile
 from bot.service.posting.poster import Poster
 from bot.service.series import published
@@ -38,8 +39,10 @@ async def old(tmp_path, clock):
 async def test_each_step_of_undoing_and_redoing_is_as_released(
     request, tmp_path, clock, monkeypatch, dump
 ):
-    # The one intended difference: that release forgot a series' inferred discards at an edit.
+    # Two intended differences: that release forgot a series' inferred discards at an edit, and
+    # its export had no row for a boat's second line.
     monkeypatch.setattr(published, "_unedited", lambda series: series)
+    monkeypatch.setattr(SeriesPoints, "_from_table", lambda *_: {})
     folder = request.getfixturevalue("data") if "/" in dump else FORMATS
     expected = AS_RELEASED[dump].split()
     async with opened(written(tmp_path / "old.db", folder / dump), clock) as club:

@@ -3,23 +3,22 @@
 import csv
 import gzip
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from bot.readers.cells import THOUSANDS, as_spreadsheet_text
 from bot.readers.source import MAX_EXPORT_ROWS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
-from bot.readers.tables.export import EXPORT_COLUMNS, NOT_SCORED, WORKED_OUT, goes_without_saying
+from bot.readers.tables.export import EXPORT_COLUMNS
+from bot.service.admin.exported_points import SeriesPoints
 from bot.service.admin.exported_rules import rules_cell
 from bot.service.admin.results import stored_races
 from bot.service.context import Context
-from bot.service.results.club import ClubResults, CourseResults
-from bot.service.results.combining import by_boat
+from bot.service.results.club import ClubResults
 from bot.service.results.sheet import RaceSheet
 from bot.text import UserError
 from bot.workers.progress import step
-from model.records import Result, Score, Series, SeriesRace
+from model.records import Result, Series
 
-AWARDED = "AP"  # the code for points with no finish
 BETWEEN_SERIES = " | "
 
 
@@ -85,7 +84,8 @@ def _halves(races: Sequence[RaceSheet]) -> list[list[RaceSheet]]:
 
 def _csv_of(results: ClubResults, races: Sequence[RaceSheet]) -> str:
     """Return the export's CSV for these races."""
-    rows = (row for sheet in races for row in _rows(results, sheet))
+    points_of: dict[str, SeriesPoints] = {}
+    rows = (row for sheet in races for row in _rows(results, sheet, points_of))
     with step("progress.exporting"):
         return as_csv(rows, EXPORT_COLUMNS)
 
@@ -105,33 +105,29 @@ def _series_of(results: ClubResults, sheet: RaceSheet) -> list[Series]:
     return sorted(found, key=lambda series: series.name)
 
 
-def _member(course: CourseResults, series: Series, sheet: RaceSheet) -> SeriesRace:
-    """Return a race as one series scores it. In no publication, it has only an admin's points."""
-    if member := course.members.get(series.id, {}).get(sheet.id):
-        return member
-    given = {course.boat_names[each.entry_id]: each.points for each in sheet.race.corrections}
-    scores = {line.entry_id: Score(given.get(boat)) for boat, line in sheet.results.items()}
-    return SeriesRace(series.id, sheet.id, sheet.label, scores, tuple(sheet.results.values()))
-
-
-def _rows(results: ClubResults, sheet: RaceSheet) -> Iterator[Sequence[object]]:
-    """Yield the export's row for each boat in a race."""
+def _rows(
+    results: ClubResults, sheet: RaceSheet, points_of: dict[str, SeriesPoints]
+) -> Iterator[Sequence[object]]:
+    """Yield the export's row for each boat in a race. `points_of` keeps each series' points."""
     course = results.by_id[sheet.course.id]
     series = _series_of(results, sheet)
     names = _joined(each.name for each in series)
     scorings = _joined(rules_cell(results, each) for each in series)
-    members = [_member(course, each, sheet) for each in series]
-    scored = [by_boat(each.results, course.boat_names) for each in members]
-    # A series may go on listing a boat that another source has replaced in the race.
+    points_of |= {s.id: SeriesPoints(results, s) for s in series if s.id not in points_of}
+    scored = {points_of[each.id]: points_of[each.id].in_race(sheet) for each in series}
     lines = dict(sheet.lines)
-    for boat, line in (each for own in scored for each in own.items()):
-        lines.setdefault(boat, Result(line.entry_id, AWARDED if line.finished else line.code))
-    points = [_points(course, *each, lines) for each in zip(members, scored, strict=True)]
+    for points, competitors in scored.items():
+        for name, competitor in competitors.items():
+            # A series may score a boat that the race lacks, or a second line for one that it has.
+            line = lines.setdefault(name, competitor.row)
+            if line.entry_id in points.second_lines:  # two rows must not be the same entry
+                lines[name] = line._replace(entry_id=competitor.row.entry_id)
+    cells = [points.cells(competitors, lines) for points, competitors in scored.items()]
     race = sheet.course.season_name(sheet.season), sheet.course.name, sheet.date, sheet.label
     for boat, line in lines.items():
         entrant = course.roster.entrants[line.entry_id]
         result = boat, line.code, line.place, _seconds(line), line.boat_class
-        worth = _joined(each.get(boat, "") for each in points)
+        worth = _joined(each.get(boat, "") for each in cells)
         listed_as = entrant.helm, entrant.sail, entrant.name
         yield *race, *result, names, worth, *listed_as, sheet.race.start, scorings
 
@@ -140,42 +136,6 @@ def _joined(parts: Iterable[str]) -> str:
     """Return one cell with a part for each of a race's series, or an empty one if all are empty."""
     listed = list(parts)
     return BETWEEN_SERIES.join(listed) if any(listed) else ""
-
-
-def _points(
-    course: CourseResults,
-    member: SeriesRace,
-    scored: Mapping[str, Result],
-    every_line: Mapping[str, Result],
-) -> dict[str, str]:
-    """Return one series' `points` cells for a race, by boat. A boat that is left out has none.
-
-    `scored` are the series' lines in the race, and `every_line` those of all the race's rows.
-    """
-    points = {boat: member.scores[line.entry_id].points for boat, line in scored.items()}
-    if len(points) == len(every_line) and all(each is None for each in points.values()):
-        return {}
-    cells = {boat: f"{each:g}" for boat, each in points.items() if each is not None}
-    has_points = bool(cells)
-    with_points = course.worked_out(_boats_with_points, member.series_id)
-    for boat in every_line.keys() - cells.keys():
-        is_taken_as_scored = goes_without_saying(every_line[boat].code, boat in with_points)
-        if boat in scored and not (has_points and is_taken_as_scored):
-            cells[boat] = WORKED_OUT
-        elif boat not in scored and is_taken_as_scored:
-            cells[boat] = NOT_SCORED
-    return cells
-
-
-def _boats_with_points(course: CourseResults, series_id: str) -> set[str]:
-    """Return the boats that a series gives points in any race that is not void."""
-    return {
-        course.boat_names[entry_id]
-        for race_id, member in course.members.get(series_id, {}).items()
-        if not course.sources[race_id].race.void
-        for entry_id, score in member.scores.items()
-        if score.points is not None
-    }
 
 
 def _seconds(line: Result) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.service.programme.catalogue import CourseSeries, catalogue_of
+from bot.service.programme.catalogue import CourseSeries, as_scored
 from bot.service.results.club import ClubResults
 from bot.service.series.discards import in_force, inferred_steps
 from bot.service.series.published import published_discards
@@ -15,7 +15,7 @@ def rules_cell(results: ClubResults, series: Series) -> str:
     steps = series.chosen.discards_from
     if steps is None:
         steps = series.listed.discards_from or None
-    scored = _as_scored(results, series)
+    scored = as_scored(results, series)
     words = [scored.kept(_discards_to_state, steps) if scored else ""]
     if steps is not None:
         words += ["from", *map(str, steps)] if steps else ["none"]
@@ -24,15 +24,6 @@ def rules_cell(results: ClubResults, series: Series) -> str:
     if series.chosen.non_finishers == "starters":
         words.append("starters")
     return " ".join(filter(None, words))
-
-
-def _as_scored(results: ClubResults, series: Series) -> CourseSeries | None:
-    """Return the series with the races that count in it, or None if it has no table."""
-    catalogue = catalogue_of(results, results.by_id[series.course_id])
-    # A void may have taken away all of its races in the season in which it began.
-    seasons = (series.season, series.season + 1)
-    every = (scored for season in seasons for scored in catalogue.starting_in(season))
-    return next((scored for scored in every if scored.id == series.id), None)
 
 
 def _discards_to_state(series: CourseSeries, steps: Sequence[int] | None) -> str:

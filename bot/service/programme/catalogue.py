@@ -276,3 +276,12 @@ def _class_record(whole: CourseSeries, boat_class: str) -> Series:
         listed=SeriesRules(),
         chosen=SeriesRules(),
     )
+
+
+def as_scored(results: ClubResults, series: Series) -> CourseSeries | None:
+    """Return the series with the races that count in it, or None if it has no table."""
+    catalogue = catalogue_of(results, results.by_id[series.course_id])
+    # A void may have taken away all of its races in the season in which it began.
+    seasons = (series.season, series.season + 1)
+    every = (scored for season in seasons for scored in catalogue.starting_in(season))
+    return next((scored for scored in every if scored.id == series.id), None)

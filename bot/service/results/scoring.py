@@ -34,6 +34,11 @@ def as_published(listings: Sequence[Listing], roster: Roster) -> Scored:
     if len(listings) == 1:
         return Scored(listings[0].results, _scores(listings[0]))
     results = combine(listings, roster)
+    last = listings[-1]
+    boats = {roster.boat_of[line.entry_id] for line in last.results}
+    # A mended table has every boat again, and a merged one twice. Combining would lose a line.
+    if last.scores and len(results) == len(boats) < len(last.results):
+        return Scored(last.results, _scores(last))
     latest = {
         roster.boat_of[entry]: score
         for listing in listings

@@ -1,7 +1,7 @@
 """Who is entered in a series, and what each did and was given in each of its races."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import isclose
 from typing import NamedTuple
@@ -39,6 +39,8 @@ class Entries:
         self.competitors = sorted(set(competitor_of.values()))
         numbers = {competitor: number for number, competitor in enumerate(self.competitors)}
         self._number = {entry: numbers[competitor] for entry, competitor in competitor_of.items()}
+        self.entry_ids = {number: entry for entry, number in sorted(self._number.items())}
+        self.second_lines = {e: c.name for e, c in competitor_of.items() if c.name != c.boat}
         self._races = [
             self._race(race, scores) for race, scores in zip(series.races, listed, strict=True)
         ]
@@ -246,11 +248,17 @@ class Entries:
         absent = entered - race.boats
         blank = absent & self._blanks_are_free if race.points else set()
         points = {**race.points, **dict.fromkeys(blank)}
-        for_dnc = [race.points.get(boat) for boat, code in race.codes.items() if code == "DNC"]
-        if for_dnc and len(set(for_dnc)) == 1 and for_dnc[0] is not None:
-            points |= dict.fromkeys(absent - blank, for_dnc[0])
+        for_dnc = (race.points.get(boat) for boat, code in race.codes.items() if code == "DNC")
+        if (given := points_for_absence(for_dnc)) is not None:
+            points |= dict.fromkeys(absent - blank, given)
         codes = {**race.codes, **dict.fromkeys(absent - blank, "DNC")}
         return replace(race, codes=codes, points=points)
+
+
+def points_for_absence(for_dnc: Iterable[float | None]) -> float | None:
+    """Return the points that all of a race's DNC boats were given, or None unless they agree."""
+    given = set(for_dnc)
+    return given.pop() if len(given) == 1 else None
 
 
 def _stem(name: str) -> str:

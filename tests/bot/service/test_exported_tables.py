@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.service.admin import courses
+from bot.service.admin import boats, courses
 from tests.support.club import Club
 from tests.support.histories import DAYS, tables_of
 from tests.support.pages import series_page
@@ -49,6 +49,50 @@ async def test_an_export_keeps_a_boat_whose_only_points_were_in_a_void_race(club
     await club.void("R1")
     await club.edit("R2", "B", code="DSQ")
     assert await table(await copy_of(club)) == "1 A 1, 2 C 2, 3 B 4"
+
+
+SUMMER = """course,date,race,series,boat,sail,status,place,points
+Bay,2026-05-06,R1,Summer,Auk,1,,1,1
+Bay,2026-05-06,R1,Summer,Brant,2,,2,2
+Bay,2026-05-06,R1,Summer,Razorbill,7,DNC,,4
+Bay,2026-05-13,R2,Summer,Razorbill,7,,1,1
+Bay,2026-05-13,R2,Summer,Brant,2,,2,2
+Bay,2026-05-13,R2,Summer,Auk,1,DNC,,4
+"""
+
+
+async def test_an_export_keeps_the_second_line_of_a_merged_boat(club):
+    await club.load(SUMMER)
+    await boats.merge(await club.context(), "Razorbill", "Auk", "Bay")
+    assert await table(club) == "1 Brant 4, 2 Auk (7) 5, 3 Auk 5"
+    copy = await copy_of(club)
+    assert await table(copy) == await table(club)
+    assert await copy.orders() == ["Auk Brant", "Auk Brant"]
+    assert not (await club.preview(await club.export())).records
+
+
+async def test_an_export_that_is_mended_and_uploaded_makes_no_boat_of_a_second_line(club):
+    await club.load(SUMMER)
+    await boats.merge(await club.context(), "Razorbill", "Auk", "Bay")
+    await club.load((await club.export()).replace("Brant,,2,,,Summer,2,", "Brant,DSQ,,,,Summer,4,"))
+    assert await table(club) == "1 Auk (7) 5, 2 Auk 5, 3 Brant 8"
+    assert await club.boats() == ["Auk", "Brant"]
+
+
+async def test_an_export_keeps_an_absent_boats_points_where_the_only_dnc_finished_elsewhere(club):
+    await club.load(SUMMER)
+    trophy = """course,date,race,series,boat,sail,status,place,points
+Bay,2026-05-06,R1,Trophy,Auk,1,,1,1
+Bay,2026-05-06,R1,Trophy,Brant,2,DNC,,10
+Bay,2026-05-13,R2,Trophy,Razorbill,7,,1,1
+Bay,2026-05-13,R2,Trophy,Brant,2,,2,2
+Bay,2026-05-13,R2,Trophy,Auk,1,DNC,,10
+"""
+    await club.load(trophy)
+    expected = ["1 Razorbill 11 11", "2 Auk 11 11", "3 Brant 12 12"]
+    assert (await tables_of(club))["Bay 2026 Trophy"] == expected
+    assert await tables_of(await copy_of(club)) == await tables_of(club)
+    assert not (await club.preview(await club.export())).records
 
 
 async def test_a_series_of_a_retitled_fleet_is_one_once_the_courses_are_merged(club):

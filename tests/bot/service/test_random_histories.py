@@ -8,8 +8,6 @@ import pytest
 from bot.service.admin import boats, undoing
 from bot.service.admin.export import as_csv
 from bot.service.context import Service
-from bot.service.forecasts.when import Moment
-from bot.service.series.standings import every_series
 from bot.text import UserError
 from tests.support.club import Club, in_every_language
 from tests.support.histories import DAYS, as_seen, change_something, tables_of
@@ -47,33 +45,6 @@ async def random_history(club, dice, steps):
     return states, stated
 
 
-async def beyond_an_export(club):
-    """The tables that need more than an export's one row for a boat in a race."""
-    context = await club.context()
-    return {
-        f"{course.name} {season} {standings.name}"
-        for course in context.results.courses.values()
-        for season in {race.season for race in course.races}
-        for standings in every_series(context, Moment(course, season, None))
-        if any(line.name != line.boat for line in standings.lines)  # a boat's second line
-        or any(scores_absentees_by_a_finisher(standings, race) for race in standings.series.races)
-    }
-
-
-def scores_absentees_by_a_finisher(standings, race):
-    """Whether boats that the race lacks get the points of a DNC that another source overrules."""
-    member = standings.series.members.get(race.id)
-    if not member or len(member.results) == len(standings.lines):
-        return False
-    names = standings.series.course.boat_names
-    with_dnc = {names[line.entry_id] for line in member.results if line.code == "DNC"}
-    return with_dnc != {
-        boat
-        for boat in (names[line.entry_id] for line in member.results)
-        if boat in race.results and race.results[boat].code == "DNC"
-    }
-
-
 @pytest.mark.parametrize("seed", [*SEEDS, 15])  # which redoes an upload to merged courses
 async def test_undo_and_redo_retrace_exactly_and_an_export_comes_back(club, service, seed):
     states, stated = await random_history(club, random.Random(seed), 20)
@@ -81,11 +52,7 @@ async def test_undo_and_redo_retrace_exactly_and_an_export_comes_back(club, serv
     assert not (await club.preview(exported)).records
     await (fresh := Club(service, 2)).load(exported)
     assert await fresh.orders() == await club.orders()
-    tables = await tables_of(club)
-    copied = await tables_of(fresh)
-    assert copied.keys() == tables.keys()
-    exact = tables.keys() - await beyond_an_export(club)
-    assert {name: copied[name] for name in exact} == {name: tables[name] for name in exact}
+    assert await tables_of(fresh) == await tables_of(club)
     for number, expected in zip(reversed(stated), reversed(states[:-1]), strict=True):
         await club.undo(number)
         assert await as_seen(club) == expected

@@ -147,6 +147,18 @@ class EntryList:
                     return entry
             if not any(entrant[:3]):
                 return boat.lead
+        elif second_line := self._second_line(entrant):
+            return second_line
         if entrant._replace(team="") in (Entrant(entrant.team), Entrant()):
             return self._entry(Entrant(entrant.team))
         return self._entry(entrant)
+
+    def _second_line(self, entrant: Entrant) -> Entry | None:
+        """Return the stored entry that an export's row such as `Auk (7)` is, if it is Auk's.
+
+        A table that ranks one boat twice has such a name for her second line.
+        """
+        name, bracket, _ = entrant.team.partition(" (")
+        namesakes = (b for b in self.course.boats.values() if b.name.partition(" (")[0] == name)
+        entries = (entry for boat in namesakes for entry in boat.entries) if bracket else ()
+        return next((e for e in entries if identity(e.entrant)[:3] == identity(entrant)[:3]), None)

@@ -291,7 +291,7 @@ class CourseIntake:
             return False
         if is_earlier_edition:
             return self._repeats_its_own(listing)
-        return incoming.exported and is_stored_already(incoming, listing, self._course)
+        return incoming.exported and is_stored_already(incoming, listing, self._course, self._club)
 
     def _as_before_any_merge(self, listing: Listing, edition: Edition | None) -> Listing:
         """Return a race's record with the course and race ids from before its course was merged.

@@ -4,13 +4,17 @@ from collections.abc import Iterable
 
 from bot.names import name_key
 from bot.service.importing.matching.incoming import Incoming
-from bot.service.results.club import CourseResults
+from bot.service.programme.catalogue import as_scored
+from bot.service.results.club import ClubResults, CourseResults
 from bot.service.results.combining import same_racing
-from model.records import Score
+from bot.service.series.table import table_after
+from model.records import Score, Series
 from storage.records import Listing
 
 
-def is_stored_already(incoming: Incoming, listing: Listing, course: CourseResults) -> bool:
+def is_stored_already(
+    incoming: Incoming, listing: Listing, course: CourseResults, club: ClubResults
+) -> bool:
     """Return whether the course has this race with these results, series and points already."""
     race = course.sources[listing.race_id].race
     boat_of = course.boat_names
@@ -35,4 +39,17 @@ def is_stored_already(incoming: Incoming, listing: Listing, course: CourseResult
     given = points(zip((line.entry_id for line in listing.results), listing.scores, strict=False))
     corrected = ((edit.entry_id, Score(edit.points)) for edit in race.corrections)
     stored_points = points([*corrected, *(score for m in members for score in m.scores.items())])
-    return is_in_series and given <= stored_points
+    return is_in_series and (given <= stored_points or given <= _in_tables(club, named, race.id))
+
+
+def _in_tables(club: ClubResults, named: Iterable[Series], race_id: str) -> set[tuple[str, str]]:
+    """Return each boat's points for a race in these series' tables, as an export spells them."""
+    scored = filter(None, (as_scored(club, series) for series in named))
+    tables = (table_after(series, len(series.races)) for series in scored)
+    return {
+        (line.boat, f"{score.points or 0:g}")
+        for table in tables
+        for line in table.lines
+        for race, score in zip(table.races, line.scores, strict=True)
+        if race.id == race_id
+    }
