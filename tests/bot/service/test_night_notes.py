@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.replays import upload
 from tests.support.samples import grid_page, page_of, sailwave_table
-from tests.support.series import reply, table
+from tests.support.series import reply, table, titled
 from tests.support.weekly_pages import weekly_pages
 
 ORDERS = ["Auk Brant Coot Diver", "Auk Coot Brant Diver", "Brant Auk Diver Coot"]
@@ -138,3 +138,13 @@ async def test_a_real_clubs_overall_pages_beside_its_divisions_bring_no_question
         questions = await club.questions(content, **options)
         assert "series-is" not in [question.option for question in questions]
         await upload(club, content, **options)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("Tuesdays - Series 1", "Saturdays - Series 1"), ("Bay / Twilights", "Bay / Pursuits")],
+)
+async def test_a_series_on_another_weekday_is_another_series(club, names):
+    for name, start in zip(names, ("2026-05-05", "2026-05-09"), strict=True):
+        await club.load(titled(name, ORDERS[0], start=start))
+    assert await club.series() == sorted((name, 1) for name in names)

@@ -1,5 +1,6 @@
 """Which stored publication an incoming series is a new edition of, once its races are matched."""
 
+import datetime as dt
 import re
 from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
@@ -180,6 +181,8 @@ class _Candidate:
             return False  # such as one month of a season's series
         if self._has_known_notes:
             return True
+        if self._is_on_another_weekday:
+            return False  # such as `Saturdays - Series 1` beside `Tuesdays - Series 1`
         if self.shares_races and lengthens_a_line(*self._titles):
             return False  # `June Series Overall` is a second table of the races of `June Series`
         if names_another_series(*self._titles):
@@ -204,6 +207,19 @@ class _Candidate:
     def _has_known_notes(self) -> bool:
         """Return whether this series' title is known to vary, and the file's has its fixed part."""
         return holds(self._titles[0], self.publication.bare_title)
+
+    @property
+    def _is_on_another_weekday(self) -> bool:
+        """Return whether the file's races are on weekdays on which this series has never raced.
+
+        The day after a stored race does not count, since a regatta goes on from Saturday to Sunday.
+        """
+        stored = {listing.day.weekday() for listing in self._stored.values() if listing.day}
+        incoming = {listing.day for listing in self._incoming.listings if listing.day}
+        days_before = {day - dt.timedelta(days=1) for day in incoming}
+        goes_on = any(listing.day in days_before for listing in self._stored.values())
+        weekdays = {day.weekday() for day in incoming}
+        return bool(stored and weekdays) and stored.isdisjoint(weekdays) and not goes_on
 
     @property
     def _stored_nights(self) -> int:
