@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.present.card import clip
 from bot.present.common import joined, shortened
 from bot.present.series_columns import rank_text
-from bot.present.standings import goal_text
+from bot.present.standings import NO_BREAK, goal_text
 from bot.present.standings_rules import awaited_line, progress
 from bot.present.voice import LEAST_CHANCE, Markup, Voice, percent_shown
 from bot.service.posting.series_news import Leader, shows_chances
@@ -97,7 +97,10 @@ def _leader(say: Voice, standings: Standings, leader: Leader) -> Markup:
     elif leader.goal and leader.goal.chance >= ALL_BUT_SURE:
         prospect = say("post.all_but_sure", place=leader.goal.place)
     elif leader.goal:
-        prospect = goal_text(say, leader.goal)
+        # On a phone, a line that wrapped at "no. 3: 89%" would seem to begin a row of its own.
+        prospect = Markup(
+            goal_text(say, leader.goal).replace(" ", NO_BREAK if say.discord else " ")
+        )
     elif shows_chances(standings) and not standings.qualifies(leader.line):
         prospect = say("post.no_odds")
     else:
