@@ -18,7 +18,11 @@ from storage.decisions import BoatMerge
 def boat_question(
     key: str, name: str, others: Sequence[str], blocking: bool, bulk: Bulk | None = None
 ) -> Question:
-    """Return the question whether `name` is one of the `others` or a new boat, in `key`'s words."""
+    """Return the question "is `name` one of these `others`, or a new boat?".
+
+    `key` picks its wording in the language files. `blocking` says that nothing is saved until it is
+    answered, and `bulk` names the group of questions that one button can answer together.
+    """
     choices = [Choice(other, Text("choice.same_boat", boat=other)) for other in others]
     choices.append(Choice(NEW, Text("choice.new_boat")))
     text = Text(key, boat=name, others=others)
@@ -51,7 +55,10 @@ class EntryList:
         source: Source,
         answers: Answers,
     ) -> None:
-        """Begin with no entries. `before` is the stored club, and `club` has earlier files too."""
+        """Start an empty list of who is in one file's races on `course`.
+
+        `before` is the club's results as stored, and `club` also has this upload's earlier files.
+        """
         self.course = course
         self.entry_of: dict[Entrant, Entry] = {}
         self.read_as: dict[str, str] = {}  # an entry's id, by the other name that was taken for it
@@ -66,7 +73,10 @@ class EntryList:
         }
 
     def enter(self, all_series: Sequence[DatedSeries]) -> None:
-        """Give an entry to each competitor in these series' races."""
+        """Fill `entry_of` with a stored or new entry for each competitor in these series' races.
+
+        An entry is a name, helm and sail number as a file wrote them, with an id.
+        """
         races = [race for series in all_series for race in series.races]
         recent = self._recent_boats(races[0].season) if self._source.typed else None
         for entrant in dict.fromkeys(row.entrant for race in races for row in race.as_read.results):
@@ -99,7 +109,11 @@ class EntryList:
         return BoatIndex({self.course.boats[name] for race in races for name in race.results})
 
     def _entry_for(self, entrant: Entrant, recent: BoatIndex | None) -> Entry:
-        """Return the competitor's entry. `recent` is given for a paste alone."""
+        """Return the stored or new entry for a row's name, helm and sail number.
+
+        `recent` is given only for results that an admin typed, where `Vig` may mean Viggo. It holds
+        the boats that raced this season or last.
+        """
         if self._source.exported:
             return self._exported_entry(entrant)
         if entrant.is_bare and (boat := self._boat_meant(entrant.name, recent)):
@@ -120,10 +134,11 @@ class EntryList:
         return self._known[identity(entrant)]
 
     def _boat_meant(self, name: str, recent: BoatIndex | None) -> Boat | None:
-        """Return the boat that a name alone means this once, or None to enter the name as it is.
+        """Return the known boat that a row with only a name means, or None to store it as written.
 
-        That is for a short form in a paste, such as "Vig" for Viggo, and for a name that several
-        boats have, which is a question. Neither becomes an entry, as it may mean another next time.
+        In typed results, `Vig` may be short for Viggo, one of the `recent` boats. If several boats
+        fit, a question is added for the admin. The name is not stored for the boat, as it may mean
+        another next time.
         """
         fitting = self.course.index.known_as(name)
         if recent and not self.course.index.called(name):
@@ -139,7 +154,10 @@ class EntryList:
         return fitting[0] if len(fitting) == 1 else None
 
     def _exported_entry(self, entrant: Entrant) -> Entry:
-        """Return the entry for a row of the bot's own export, whose `team` names its boat."""
+        """Return the stored or new entry for a row of a file that fleetodds itself exported.
+
+        In such a row, `entrant.team` holds the name that the bot showed the boat by.
+        """
         boat = self.course.boat_now_called(entrant.team)
         if boat:
             for entry in boat.entries:
