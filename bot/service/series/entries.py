@@ -63,7 +63,7 @@ class Entries:
         return set.intersection(*(race.boats for race in self._races[:sailed]))
 
     def by_number(self, table: Mapping[str, Placing]) -> dict[int, Placing]:
-        """Return a published table keyed by competitor's number instead of by entry.
+        """Return a published table keyed by each boat's index in this series, not by entry id.
 
         Entries that the series no longer has are left out.
         """
