@@ -60,7 +60,7 @@ async def test_an_admin_sets_renames_and_merges(chat, server, clock):
     await server.club.load(weeks(*["Auk Brant"] * 3, "Brant Auk"))
     assert "`/series set`" in await server.ask("standings")
     done = await server.run("series set", races=12, discards="4, 8", non_finishers="starters")
-    assert "Races: 12, with 4 sailed\nScoring: a discard from each of races 4 and 8" in text_of(
+    assert "Races: 12, with 4 sailed\nScoring: one more discard after 4 and 8 races" in text_of(
         done
     )
     first = await server.run("standings")
