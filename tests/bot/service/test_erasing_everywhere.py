@@ -215,6 +215,14 @@ async def test_later_uploads_stay_erased_with_other_accents(club, tmp_path, eras
     assert "René Ås" in await club.export()
 
 
+@pytest.mark.parametrize("file", ["rene_aberg.csv", "Rene Aaberg.csv"])
+def test_it_goes_from_a_files_name_that_has_no_accents(run, tmp_path, file):
+    load(run, listed(f"Quetzal,René Åberg,1 / {BRANT}"), file)
+    assert is_stored(file, tmp_path)
+    run("boats", "erase", "René Åberg", "--yes")
+    assert not is_stored("berg", tmp_path)
+
+
 @pytest.mark.parametrize("joint", ["Al Oar - {}", "{} med Al Oar", "Al Oar with {}"])
 async def test_it_goes_from_a_joint_helm_with_a_dash_or_a_word(club, tmp_path, joint):
     helm = joint.format("Vera Stone")

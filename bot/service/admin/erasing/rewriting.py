@@ -2,8 +2,11 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+
+from anyascii import anyascii
 
 from bot.names import is_placeholder, short_id
 from bot.service.admin.erasing.history import NameHistory
@@ -82,9 +85,19 @@ def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
     It finds "Vera Stone" in a file called vera_stone.csv too, and takes in the "(101)" that tells
     a boat from its namesake.
     """
-    spelled = (r"[\W_]*".join(map(re.escape, name.split())) for name in names)
+    spelled = (r"[\W_]*".join(map(_with_or_without_accents, name.split())) for name in names)
     groups = "|".join(f"({each})" for each in spelled) or "(?!)"
     return re.compile(rf"(?<![^\W_])(?:{groups})(?: \([^()]*\))?(?![^\W_])", re.IGNORECASE)
+
+
+def _with_or_without_accents(word: str) -> str:
+    """Return a pattern for a word, such as Åberg, which a file's name may spell aaberg."""
+    return "".join(
+        f"(?:{letter}|{re.escape(anyascii(letter))}[ae]?)"
+        if "LATIN" in unicodedata.name(letter, "") and not letter.isascii()
+        else re.escape(letter)
+        for letter in word
+    )
 
 
 class _Renamer:
