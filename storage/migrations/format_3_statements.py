@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from model.records import Result
 from storage.migrations import format_2_records as format_2
 from storage.migrations.format_2_edits import (
     HeldRace,
@@ -326,8 +327,9 @@ class HistoryTranslator:
             or (label_key(published_heading(race)[1]) not in labels)
         ):
             # With scores, though empty ones, it is not taken to correct the series.
-            scores: Rows = [[None, False]] * len(race["results"]) if listings else []
-            listings.append(listing_fields(race, race["results"], scores, None))
+            results = race["results"] + self._only_in_series(listings, race)
+            scores: Rows = [[None, False]] * len(results) if listings else []
+            listings.append(listing_fields(race, results, scores, None))
         # A listing that is replaced hands on its id, and with that the race's place in the order.
         old = self._parts[f"listings/{race['id']}"].values()
         ids = {fields["publication_id"]: fields["id"] for _, fields in old}
@@ -340,6 +342,16 @@ class HistoryTranslator:
             each["includes_edits"] = includes_edits
         return {f"Listing/{each['id']}": ("Listing", each) for each in listings}
 
+    def _only_in_series(self, listings: list[Json], race: Json) -> Rows:
+        """Return the DNC lines of the boats that a series scores in a race that lacks them.
+
+        Unless one listing has such a `Frida` beside the race's `Frida, 202`, format 3 takes the two
+        for one, and gives her points to the other boat.
+        """
+        in_race = {self._boat_of[line[0]] for line in race["results"]}
+        lines = {self._boat_of[line[0]]: line for each in listings for line in each["results"]}
+        return [line for boat, line in lines.items() if boat not in in_race]
+
     def _says_the_order(self, listings: list[Json], race: Json) -> bool:
         """Whether one listing has every boat, or each is a class's."""
         series = (self.records["series"][each["publication_id"]] for each in listings)
@@ -350,7 +362,7 @@ class HistoryTranslator:
         """The lines and scores of the entries that a series lists. Each has its boat's result."""
         by_entry = {line[0]: line for line in race["results"]}
         # Of a merged boat's lines, the last here is hers: a finish, or else a code but DNC.
-        least_first = sorted(race["results"], key=lambda x: (bool(x[2] or x[3]), x[1] != "DNC"))
+        least_first = sorted(race["results"], key=lambda x: (Result(*x).finished, x[1] != "DNC"))
         spare = {
             self._entries[line[0]]["boat"]: line
             for line in least_first

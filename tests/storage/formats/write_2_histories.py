@@ -36,6 +36,7 @@ DAYS = [dt.date(2026, 5, 6) + dt.timedelta(weeks=week) for week in range(4)]
 # Seeds of the release's own random changes that the upgrade once got wrong. They mix layouts, guest
 # helms, renames and merged courses.
 TANGLED_SEEDS = (4, 8, 9, 12, 17, 37, 40, 43, 55, 63, 98, 101)
+LAST_SEED = 36  # a series scores a plain `Frida` in a race that has only other Fridas
 
 
 def random_season(dice):
@@ -167,7 +168,7 @@ async def main(seeds, out):
         async with Database.open(Path(folder, "clubs.db")) as database:
             service = Service(database, Clock("2026-12-01 12:00"))
             histories = [(random_history, seed) for seed in range(1, seeds + 1)]
-            histories += [(tangled_history, seed) for seed in TANGLED_SEEDS]
+            histories += [(tangled_history, seed) for seed in (*TANGLED_SEEDS, LAST_SEED)]
             clubs = [Club(service, server_id) for server_id in range(1, len(histories) + 1)]
             for club, (make_history, seed) in zip(clubs, histories, strict=True):
                 await make_history(club, random.Random(seed))
