@@ -189,7 +189,7 @@ def test_the_terminal_shows_the_names_and_asks_whoever_is_there(run, monkeypatch
 def test_the_manuals_command_obscures_a_password_typed_in_a_terminal(password):
     needed(shutil.which("rclone"), "rclone")
     manual = (Path(__file__).parents[3] / "docs/guides/web-pages.md").read_text("utf-8")
-    (command,) = re.findall(r"^ *(.*rclone obscure.*)$", manual, re.MULTILINE)
+    (command,) = re.findall(r"^ *(bash .*rclone obscure.*)$", manual, re.MULTILINE)
     keyboard, terminal = pty.openpty()
 
     def read_until(pattern):
