@@ -5,6 +5,7 @@ Cold is a new process that has to load the club. Then another process saves one 
 
 import asyncio
 import datetime as dt
+import os
 import time
 
 from tests.benchmarks.bench import answered, bench
@@ -27,6 +28,11 @@ def prepare(bench):
     planned = (bench.run("series", "set", "--course", f"F{n}", "--races", 70) for n in range(4))
     has_series = all(run.status == 0 for run in planned)
     return [answer for answer in ANSWERS if has_series or answer != "standings"]
+
+
+def in_mid_season():
+    """Start the bot on a day when those series are running, but too late for a post to be due."""
+    os.environ["TEST_TODAY"] = f"{LAST_SEASON}-10-10"
 
 
 async def ask(discord, answer, course=0):
@@ -91,6 +97,7 @@ async def large_fleet(bench):
 
 async def main(bench):
     answers = prepare(bench)
+    in_mid_season()
     for model in MODELS:
         bench.must("setup", "--model", model)
         saved = bench.saved_as(f"{model}.db")

@@ -51,6 +51,7 @@ def uploading(path):
 
 async def main(bench):
     answers = large_club.prepare(bench)
+    large_club.in_mid_season()
     load.add_club(bench, SMALL)
     seconds = []
     for model in large_club.MODELS:

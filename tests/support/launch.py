@@ -3,6 +3,7 @@
 With TEST_FORKING, it starts a process for each line on standard input, from imports done once.
 """
 
+import datetime as dt
 import os
 import sys
 from functools import partialmethod
@@ -31,6 +32,14 @@ def fork_for_each_line():
     sys.exit()
 
 
+def go_back_to(day):
+    """Give the bot a clock that runs from noon on that day."""
+    from bot.service.context import Service
+
+    behind = dt.datetime.now(dt.UTC) - dt.datetime.combine(day, dt.time(12), dt.UTC)
+    Service.__init__.__defaults__ = (lambda: dt.datetime.now(dt.UTC) - behind,)
+
+
 if __name__ == "__main__":
     port = int(sys.argv.pop(1))
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
@@ -39,6 +48,8 @@ if __name__ == "__main__":
     discord.Client.__init__ = partialmethod(discord.Client.__init__, guild_ready_timeout=0.1)
     if seconds := os.environ.get("TEST_ROUND_SECONDS"):
         import_module("bot.chat.jobs.schedule").ROUND_SECONDS = float(seconds)
+    if today := os.environ.get("TEST_TODAY"):
+        go_back_to(dt.date.fromisoformat(today))
     main = entry_points(group="console_scripts")["fleetodds"].load()
     if os.environ.get("TEST_FORKING"):
         fork_for_each_line()
