@@ -152,10 +152,11 @@ async def as_seen(club):
 async def digest_of(club):
     """Of the export, the tables, and the odds between each course's two latest winners.
 
-    The export's last column is left out: earlier releases stated too little about discards.
+    The export's last two columns are left out: earlier releases stated too little about discards,
+    and had no standings.
     """
     seen = await as_seen(club)
-    seen["export"] = [row.rpartition(",")[0] for row in seen["export"].splitlines()]
+    seen["export"] = [row.rsplit(",", 2)[0] for row in seen["export"].splitlines()]
     odds = []
     for name, course in (await club.context()).results.courses.items():
         boats = list(course.races[-1].places)[:2]

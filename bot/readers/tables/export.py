@@ -1,10 +1,12 @@
 """fleetodds' own export. It was checked when it was saved, so nothing in it is reinterpreted."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain, repeat
+from math import isclose
 from typing import NamedTuple
 
 from bot.names import name_key
@@ -14,13 +16,14 @@ from bot.readers.headings import Header, heading_key
 from bot.readers.rows import Row, read_cell
 from bot.readers.source import Source, SourceRace, SourceResult, SourceSeries
 from bot.text import UserError
-from model.records import Entrant, SeriesRules
+from model.records import Entrant, Placing, SeriesRules
 
 RESULT_COLUMNS = (
     "season", "course", "date", "race", "boat", "status", "place", "corrected_seconds", "class",
 )  # fmt: skip
 EXPORT_COLUMNS = (
     *RESULT_COLUMNS, "series", "points", "helm", "sail", "boat_name", "start", "discards",
+    "standing",
 )  # fmt: skip
 WORKED_OUT = "auto"  # in place of points, for a boat that its series scores under Appendix A
 NOT_SCORED = "none"  # likewise, for a result that its series leaves out and may seem to have
@@ -62,6 +65,14 @@ class _Scored(NamedTuple):
     series: list[SourceSeries]
 
 
+class _Standing(NamedTuple):
+    """A boat's line in a table that the club ranks in its own way."""
+
+    placing: Placing
+    points_sum: float  # of her races, when they were exported
+    ranked_on: str
+
+
 def read_export(top: Row, rows: Sequence[Row]) -> Source:
     """Return the series in fleetodds' own export, from its headings and the rows under them."""
     keys = enumerate(map(heading_key, top.cells))
@@ -75,6 +86,7 @@ def read_export(top: Row, rows: Sequence[Row]) -> Source:
     all_series: dict[tuple[object, ...], SourceSeries] = {}
     entrant = cache(Entrant)
     scored = []
+    standings: dict[int, dict[Entrant, _Standing]] = defaultdict(dict)  # by the series' `id`
     for own_rows in races.values():
         first = next((row for row in own_rows if header.cell(row.cells, "season")), own_rows[0])
         course, date, label, start, titles = (header.cell(first.cells, role) for role in _RACE)
@@ -91,7 +103,32 @@ def read_export(top: Row, rows: Sequence[Row]) -> Source:
             fresh = replace(scoring or SourceSeries([]), races=[], fleet=str(course), title=title)
             series.append(all_series.setdefault((name_key(course), season, name_key(title)), fresh))
         scored.append(_Scored(race, points, series))
-    return Source([*all_series.values(), *_share_out(scored)], exported=True)
+        for row, result in zip(own_rows, race.results, strict=True):
+            in_tables = read_cell(_standings, header, row, header.columns.get("standing"))
+            for ranked, standing in zip(series, in_tables, strict=False):
+                if standing:
+                    standings[id(ranked)][result.entrant] = standing
+    unnamed = _share_out(scored)
+    for ranked in all_series.values():
+        _give_table(ranked, standings[id(ranked)])
+    return Source([*all_series.values(), *unnamed], exported=True)
+
+
+def _give_table(series: SourceSeries, standings: Mapping[Entrant, _Standing]) -> None:
+    """Give a series the club's own ranks, if every boat still has the points that they rest on.
+
+    An admin may have mended a result in the file, and the table must then be worked out afresh.
+    """
+    if not standings:
+        return
+    sums: dict[str, float] = defaultdict(float)
+    for race in series.races:
+        for result in race.results:
+            sums[result.entrant.team] += result.points or 0
+    exported = {entrant.team: standing.points_sum for entrant, standing in standings.items()}
+    if all(isclose(sums[boat], exported.get(boat, -1), abs_tol=0.01) for boat in sums):
+        series.table = {entrant: standing.placing for entrant, standing in standings.items()}
+        series.ranked_on = next(iter(standings.values())).ranked_on
 
 
 def _race_key(header: Header, row: Row) -> tuple[str, ...]:
@@ -182,6 +219,17 @@ def _points(text: str) -> dict[int, float | str]:
         for at, part in enumerate(_parts(text))
         if part
     }
+
+
+def _standings(text: str) -> list[_Standing | None]:
+    """Return a boat's standing in each series, from a cell such as `3 12 17 | 1 2.5 5 Average`."""
+    return [_standing(part) if part else None for part in _parts(text)] if text else []
+
+
+def _standing(text: str) -> _Standing:
+    """Read a rank, net points, the sum of the points, and any heading that the net points have."""
+    rank, net, points_sum, *heading = text.split()
+    return _Standing(Placing(int(rank), _number(net)), _number(points_sum) or 0, " ".join(heading))
 
 
 def _seconds(text: str) -> float | None:

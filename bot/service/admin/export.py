@@ -129,7 +129,8 @@ def _rows(
         result = boat, line.code, line.place, _seconds(line), line.boat_class
         worth = _joined(each.get(boat, "") for each in cells)
         listed_as = entrant.helm, entrant.sail, entrant.name
-        yield *race, *result, names, worth, *listed_as, sheet.race.start, scorings
+        standing = _joined(points.standings.get(boat, "") for points in scored)
+        yield *race, *result, names, worth, *listed_as, sheet.race.start, scorings, standing
 
 
 def _joined(parts: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""The export's `points` column, which says enough of a series' scores to give the same table."""
+"""The export's `points` and `standing` columns, which say enough to give a series' table again."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -23,11 +23,26 @@ class Scored(NamedTuple):
     row: Result
 
 
+def _standings(table: SeriesTable) -> dict[str, str]:
+    """Return each line's `standing` cell by name, or {} if the points alone give the table."""
+    is_all_ranked = all(line.ranked for line in table.lines)
+    if table.follows_from_scores and is_all_ranked and not table.ranked_on:
+        return {}
+    heading = table.ranked_on.replace("|", "/")
+    cells = {}
+    for line in table.lines:
+        rank = line.rank if line.ranked else 0
+        points_sum = sum(score.points or 0 for score in line.scores)
+        cells[line.name] = f"{rank} {line.net:.10g} {points_sum:.10g} {heading}".strip()
+    return cells
+
+
 class SeriesPoints:
     """One series' points, as the export writes them.
 
     They are usually those that were published. But a race is spelled out, with the points of every
     line in the table, if its rows would otherwise be scored differently when they are imported.
+    So is every race of a table that the club ranks in its own way.
     """
 
     def __init__(self, results: ClubResults, series: Series) -> None:
@@ -36,12 +51,14 @@ class SeriesPoints:
         self._members = self._course.members.get(series.id, {})
         self._spelled_out: dict[str, dict[str, Scored]] = {}  # by race
         self.second_lines: Mapping[str, str] = {}  # each one's name in the table, by entry id
+        self.standings: dict[str, str] = {}  # the `standing` cells, by name
         if self._members and (scored := as_scored(results, series)):
             entries = entries_of(scored)
             self.second_lines = entries.second_lines
             table = table_after(scored, len(scored.races))
+            self.standings = _standings(table)
             for at, sheet in enumerate(table.races):
-                if self.second_lines or not self._absentees_follow(table, at):
+                if self.second_lines or self.standings or not self._absentees_follow(table, at):
                     self._spelled_out[sheet.id] = self._from_table(table, at, entries.entry_ids)
         self._with_points = {
             self._course.boat_names[entry_id]

@@ -19,13 +19,13 @@ Bay,2026-05-13,R2,Åge,,1:10:00
 Bay,2026-05-13,R2,Søren,DSQ,0:50:00
 """
 EXPORT = """season,course,date,race,boat,status,place,corrected_seconds,class,\
-series,points,helm,sail,boat_name,start,discards
-2026,Bay,2026-05-06,R1,Åge,,,3540,,,,,,Åge,,
-2026,Bay,2026-05-06,R1,Søren,,,3605,,,,,,Søren,,
-2026,Bay,2026-05-06,R1,08,DNF,,,,,,,,08,,
-2026,Bay,2026-05-13,R2,08,,,4200,,,,,,08,,
-2026,Bay,2026-05-13,R2,Åge,,,4200,,,,,,Åge,,
-2026,Bay,2026-05-13,R2,Søren,DSQ,,3000,,,,,,Søren,,
+series,points,helm,sail,boat_name,start,discards,standing
+2026,Bay,2026-05-06,R1,Åge,,,3540,,,,,,Åge,,,
+2026,Bay,2026-05-06,R1,Søren,,,3605,,,,,,Søren,,,
+2026,Bay,2026-05-06,R1,08,DNF,,,,,,,,08,,,
+2026,Bay,2026-05-13,R2,08,,,4200,,,,,,08,,,
+2026,Bay,2026-05-13,R2,Åge,,,4200,,,,,,Åge,,,
+2026,Bay,2026-05-13,R2,Søren,DSQ,,3000,,,,,,Søren,,,
 """
 HEADER, *LINES = CLEAN.splitlines()
 ROWS = [line.split(",") for line in CLEAN.splitlines()]

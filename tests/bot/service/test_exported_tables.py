@@ -146,3 +146,42 @@ async def test_a_row_of_an_export_that_was_typed_again_stays_in_its_race(club, t
     assert "2026,Bay,2026-05-06,R1,A," in export
     await (copy := Club(club.service, 2)).load(export.replace("2026,Bay,2026-05-06,R1,A,", typed))
     assert await table(copy) == await table(club)
+
+
+ON_AVERAGE = """Summer 2026
+Rank,Boat,R1,R2,R3,R4,Average
+1,Auk,1,DNC,DNC,1,1
+2,Brant,2,1,1,2,1.5
+3,Coot,3,2,2,3,2.5
+4,Diver,4,3,3,4,3.5
+"""
+
+
+async def test_an_export_keeps_a_table_that_is_ranked_on_an_average(club):
+    await club.load(ON_AVERAGE, course="Bay")
+    copy = await copy_of(club)
+    assert await table(copy) == "1 Auk 1, 2 Brant 1.5, 3 Coot 2.5, 4 Diver 3.5"
+    assert (await standings(copy)).table.ranked_on == "Average"
+    assert await copy.export() == await club.export()
+    assert not (await club.preview(await club.export())).records
+
+
+async def test_an_export_keeps_a_tie_that_the_club_broke_its_own_way(club):
+    page = "Rank,Boat,R1,R2,Total\n1,Auk,1,2,3\n2,Brant,2,1,3\n3,Coot,3,3,6\n"
+    await club.load(page, course="Bay", season=2026)  # rule A8 would put Brant first
+    assert await table(await copy_of(club)) == "1 Auk 3, 2 Brant 3, 3 Coot 6"
+
+
+async def test_exported_ranks_do_not_outlast_points_that_were_mended_in_the_file(club):
+    page = "Rank,Boat,R1,R2,Total\n1,Auk,1,2,3\n2,Brant,2,1,3\n3,Coot,3,3,6\n"
+    await club.load(page, course="Bay", season=2026)
+    export = await club.export()
+    assert "R2,Auk,,2,,,,2," in export
+    mended = export.replace("R2,Auk,,2,,,,2,", "R2,Auk,DSQ,,,,,4,")
+    await (copy := Club(club.service, 2)).load(mended)
+    assert await table(copy) == "1 Brant 3, 2 Auk 5, 3 Coot 6"
+
+
+async def test_an_export_keeps_the_published_ranks_of_a_page(club, data):
+    await club.load(data / "layouts/unheaded-rank.html", course="Bay", season=2025)
+    assert await tables_of(await copy_of(club)) == await tables_of(club)
