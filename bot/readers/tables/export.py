@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain, repeat
-from math import isclose
+from math import inf, isclose
 from typing import NamedTuple
 
 from bot.names import name_key
@@ -28,6 +28,7 @@ EXPORT_COLUMNS = (
 WORKED_OUT = "auto"  # in place of points, for a boat that its series scores under Appendix A
 NOT_SCORED = "none"  # likewise, for a result that its series leaves out and may seem to have
 _ROLES = {heading_key(name): name for name in EXPORT_COLUMNS}
+_TELLTALE_KEYS = frozenset(map(heading_key, (*RESULT_COLUMNS, "boat_name")))
 _RACE = ("course", "date", "race", "start", "series")
 _BAR = re.compile(r"(?:^| )\|(?= |$)")
 _DISCARDS = re.compile(
@@ -36,8 +37,13 @@ _DISCARDS = re.compile(
 
 
 def is_export(headings: Sequence[str]) -> bool:
-    """Return whether these are the headings of fleetodds' own export."""
-    return {"boat", "boat_name", "corrected_seconds"} <= {cell.casefold() for cell in headings}
+    """Return whether these are the headings of fleetodds' own export.
+
+    An admin may have deleted some columns, or kept them all and tidied `boat_name` to `Boat Name`.
+    """
+    if {"boat", "boat_name", "corrected_seconds"} <= {cell.casefold() for cell in headings}:
+        return True
+    return _TELLTALE_KEYS.issubset(map(heading_key, headings))
 
 
 def is_old_export(headings: Sequence[str]) -> bool:
@@ -125,9 +131,11 @@ def _give_table(series: SourceSeries, standings: Mapping[Entrant, _Standing]) ->
     for race in series.races:
         for result in race.results:
             sums[result.entrant.team] += result.points or 0
-    exported = {entrant.team: standing.points_sum for entrant, standing in standings.items()}
-    if all(isclose(sums[boat], exported.get(boat, -1), abs_tol=0.01) for boat in sums):
-        series.table = {entrant: standing.placing for entrant, standing in standings.items()}
+    # A boat has one line, although her races may list her with several helms or spellings.
+    listed_as = {entrant.team: entrant for entrant in standings}
+    exported = {boat: standings[entrant].points_sum for boat, entrant in listed_as.items()}
+    if all(isclose(sums[boat], exported.get(boat, inf), abs_tol=0.01) for boat in sums):
+        series.table = {entrant: standings[entrant].placing for entrant in listed_as.values()}
         series.ranked_on = next(iter(standings.values())).ranked_on
 
 

@@ -166,6 +166,22 @@ async def test_an_export_keeps_a_table_that_is_ranked_on_an_average(club):
     assert not (await club.preview(await club.export())).records
 
 
+@pytest.mark.parametrize(
+    ("exported", "saved"),
+    [
+        ("Summer 2026,1,,,Auk,", "Summer 2026,1,,,Great Auk,"),
+        ("corrected_seconds,class,series,points,helm,sail,boat_name",
+         "Corrected Seconds,Class,Series,Points,Helm,Sail,Boat Name"),
+    ],
+)  # fmt: skip
+async def test_exported_ranks_hold_with_another_spelling(club, exported, saved):
+    await club.load(ON_AVERAGE, course="Bay")
+    export = await club.export()
+    assert exported in export
+    await (copy := Club(club.service, 2)).load(export.replace(exported, saved, 1))
+    assert await table(copy) == "1 Auk 1, 2 Brant 1.5, 3 Coot 2.5, 4 Diver 3.5"
+
+
 async def test_an_export_keeps_a_tie_that_the_club_broke_its_own_way(club):
     page = "Rank,Boat,R1,R2,Total\n1,Auk,1,2,3\n2,Brant,2,1,3\n3,Coot,3,3,6\n"
     await club.load(page, course="Bay", season=2026)  # rule A8 would put Brant first
