@@ -23,7 +23,8 @@ from bot.service.members import intentions
 from bot.service.members.fleet import fleets
 from bot.service.members.my_boat import Posted
 from bot.service.members.race import race_view
-from bot.service.posting.report import Report, favourites_of, races_between
+from bot.service.posting.report import Report, favourites_of
+from bot.service.programme.race_days import races_between
 from bot.service.series.choosing import Asked
 from bot.text import UserError
 

@@ -17,7 +17,7 @@ from bot.service.forecasts.odds import Odds
 from bot.service.forecasts.when import Moment
 from bot.service.hosting import site_url
 from bot.service.members import intentions
-from bot.service.posting.report import races_between
+from bot.service.programme.race_days import races_between
 from bot.service.results.club import CourseResults
 from bot.service.site.addresses import boat_page, chooser_page, course_page
 from bot.text import UserError

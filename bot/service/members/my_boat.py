@@ -15,6 +15,7 @@ from bot.service.forecasts.when import Moment
 from bot.service.members.profile import nearest_rival
 from bot.service.programme.catalogue import catalogue_of
 from bot.service.programme.course import main_series_of
+from bot.service.programme.race_days import races_between
 from bot.service.programme.state import programme
 from bot.service.results.boats import Boat
 from bot.service.results.club import CourseResults
@@ -33,7 +34,7 @@ class Posted(NamedTuple):
 
     def races_on(self, course: CourseResults) -> list[RaceSheet]:
         """Return the course's races on the days that the post covers."""
-        return [r for r in course.races if r.date and self.first_day <= r.date <= self.day]
+        return races_between(course, self.first_day, self.day)
 
 
 class Standing(NamedTuple):

@@ -12,7 +12,7 @@ from dataclasses import astuple, replace
 from bot.service.context import Context
 from bot.service.forecasts.gaps import behind_winner
 from bot.service.forecasts.when import races_up_to
-from bot.service.posting.report import races_between
+from bot.service.programme.race_days import races_between
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from model.records import SeriesRules

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.service.context import Context
 from bot.service.forecasts.when import Moment
-from bot.service.posting.report import races_between
+from bot.service.programme.race_days import races_between
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings, every_series

@@ -18,7 +18,8 @@ from bot.service.picks import scores
 from bot.service.posting import digests, schedule
 from bot.service.posting.channels import channel_of, own_channels
 from bot.service.posting.headlines import headlines_of
-from bot.service.posting.report import Period, Report, races_between, report_on
+from bot.service.posting.report import Period, Report, report_on
+from bot.service.programme.race_days import races_between
 from bot.service.results.club import CourseResults
 from bot.text import UserError
 from storage import posts

@@ -13,6 +13,7 @@ from bot.service.picks.scores import Picker
 from bot.service.posting import schedule
 from bot.service.posting.series_news import Leader, by_boat, leaders_of, tables_that_raced
 from bot.service.posting.upsets import Upset, greatest_upset
+from bot.service.programme.race_days import races_between
 from bot.service.results.club import CourseResults
 from bot.service.results.sheet import RaceSheet
 from bot.service.series.standings import Standings
@@ -96,11 +97,6 @@ class Report:
                 if leader.chance is not None
             },
         )
-
-
-def races_between(course: CourseResults, first_day: dt.date, day: dt.date) -> list[RaceSheet]:
-    """Return the course's races from `first_day` up to and with `day`."""
-    return [race for race in course.races if race.date and first_day <= race.date <= day]
 
 
 def report_on(

@@ -19,6 +19,11 @@ def races_sailed(series: CourseSeries, reached: int) -> Sequence[RaceSheet]:
     return series.races[: bisect_right(series.races, reached, key=lambda race: position[race.id])]
 
 
+def races_between(course: CourseResults, first_day: dt.date, day: dt.date) -> list[RaceSheet]:
+    """Return the course's races from `first_day` up to and with `day`."""
+    return [race for race in course.races if race.date and first_day <= race.date <= day]
+
+
 def race_day(course: CourseResults, race: RaceSheet) -> dt.date:
     """Return the day from which time is counted after a race.
 
