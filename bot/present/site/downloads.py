@@ -1,16 +1,14 @@
 """The odds of every pair, as files to download."""
 
 import codecs
-import csv
-import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from babel.numbers import get_decimal_symbol
 
 from bot.present.json_shapes import odds_json
 from bot.present.voice import Voice
-from bot.readers.cells import as_spreadsheet_text
+from bot.service.admin.export import as_csv
 from bot.service.forecasts.forecast import Matchup
 from bot.service.forecasts.odds import Odds
 from bot.service.site.folder import SiteFile
@@ -52,25 +50,18 @@ def season_downloads(
     """Yield a season's own files. They have no rows if it had only one boat."""
     rows = odds_json(Odds(matchups))
     for name in download_names(say):
-        lines: list[Iterable[object]] = []
+        text = ""
         if rows and name == ODDS_CSV:
-            lines = [rows[0], *(row.values() for row in rows)]
+            text = as_csv((row.values() for row in rows), rows[0])
         elif rows:
             headings = [say(HEADINGS[column]) for column in rows[0]]
-            lines = [headings, *(map(_with_decimal_comma, row.values()) for row in rows)]
-        yield SiteFile(f"{season.folder}/{name}", _csv(lines, "," if name == ODDS_CSV else ";"))
+            text = as_csv((map(_with_decimal_comma, row.values()) for row in rows), headings, ";")
+        # Without the byte order mark, Excel garbles Å.
+        yield SiteFile(f"{season.folder}/{name}", text.encode("utf-8-sig"))
 
 
 def _with_decimal_comma(cell: object) -> object:
     return f"{cell:.6f}".replace(".", ",") if isinstance(cell, float) else cell
-
-
-def _csv(lines: Iterable[Iterable[object]], separator: str) -> bytes:
-    """Return CSV in which no cell is a formula. Without the byte order mark, Excel garbles Å."""
-    text = io.StringIO()
-    safe = ([as_spreadsheet_text(c) if isinstance(c, str) else c for c in line] for line in lines)
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(safe)
-    return text.getvalue().encode("utf-8-sig")
 
 
 def club_downloads(say: Voice, seasons: Sequence[CourseSeason], top: Path) -> Iterator[SiteFile]:

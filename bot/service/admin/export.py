@@ -22,11 +22,11 @@ from model.records import Result, Series
 BETWEEN_SERIES = " | "
 
 
-def as_csv(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> str:
+def as_csv(rows: Iterable[Iterable[object]], columns: Iterable[str], separator: str = ",") -> str:
     """Return the rows as CSV under these headings, with no cell that a spreadsheet would run."""
     text = io.StringIO()
     safe = ([as_spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows([columns, *safe])
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([columns, *safe])
     return text.getvalue()
 
 
