@@ -14,12 +14,11 @@ from bot.readers.dates import possible_orders, readings
 from bot.readers.source import Season, SourceRace, SourceSeries
 from bot.service.context import Context
 from bot.service.following.reading import Read, racing_digest
-from bot.service.importing.days.date_order import orders_used
+from bot.service.importing.days.date_order import JUST_SAILED, orders_used
 from bot.service.programme.race_days import is_race_day
 from bot.service.results.seasons import LONGEST_BREAK
 from storage.follows import CheckProgress, Follow, Sighting
 
-JUST_SAILED = dt.timedelta(days=7)  # a weekly series' latest race is at most this old
 WRONG_CLOCK = dt.timedelta(days=200)  # if the page's date is so far from ours, one of them is wrong
 LATE_MONTHS = 2  # in January and February, a page may still be published with last year's results
 FIRST_RESULTS = dt.time(11)  # a race that appears earlier than this was not sailed that day

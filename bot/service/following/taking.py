@@ -12,6 +12,7 @@ from bot.service.context import Context
 from bot.service.following import courses, dating, waiting
 from bot.service.following.reading import Read, digest, draft_of, racing_digest
 from bot.service.importing import uploads
+from bot.service.importing.days.date_order import JUST_SAILED
 from bot.service.importing.draft import Draft
 from bot.service.importing.holding import HoldReason
 from bot.service.importing.plan import Plan
@@ -51,7 +52,7 @@ def note_read(context: Context, follow: Follow, read: Read, progress: CheckProgr
         latest = max(days, default=read.source.published) or dt.date.min
         follow.quiet_days = 0
         # Races that are there at the first read may be last year's, and then racing has not begun.
-        follow.raced |= bool(progress.read_at) or abs(context.today - latest) <= dating.JUST_SAILED
+        follow.raced |= bool(progress.read_at) or abs(context.today - latest) <= JUST_SAILED
     content = digest(read.source.series, _faults(read))
     problems = waiting.hold_half_entered(context, read)
     problems += waiting.hold_for_late_classes(context, read, progress)

@@ -12,12 +12,10 @@ from bot.readers.source import SourceRace, SourceSeries
 from bot.service.context import Context
 from bot.service.following import dating
 from bot.service.following.reading import Read
+from bot.service.programme.late_classes import MISSED_DAYS
 from bot.service.results.club import CourseResults
 from storage.follows import CheckProgress, Follow, Problem
 
-# A class may give up for the season without a word. Once it has missed this many race days in a
-# row, the others' results no longer wait for it.
-MISSED_DAYS = 3
 MORNING = dt.time(9)  # by when a scorer who stopped halfway last night is taken to have finished
 USUAL_RACES = 6  # so many of a course's latest races show its usual number of finishers
 

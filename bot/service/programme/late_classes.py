@@ -6,7 +6,9 @@ from typing import NamedTuple
 from bot.service.programme.catalogue import CourseSeries
 from bot.service.results.sheet import RaceSheet
 
-MISSED_DAYS = 3  # a class that has missed this many race days has stopped racing
+# A class may give up for the season without a word. Once it has missed this many race days in a
+# row, the others' results no longer wait for it.
+MISSED_DAYS = 3
 
 
 class Awaited(NamedTuple):
