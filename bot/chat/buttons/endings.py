@@ -73,7 +73,7 @@ class DiscardsMenu(LastingMenu, template=rf"ending:discards:{QUESTION}"):
     """Says how many races each boat discards in the final table."""
 
     async def choose(self, request: Request) -> Reply:
-        question = await answers.find(request.context, self.custom_id.rpartition(":")[2])
+        question = await answers.find(request.context, self.parts["question"])
         count = int(self.item.values[0])
         await answers.set_discards(request.context, question, count)
         series = series_asked_about(request.say, question)

@@ -23,8 +23,8 @@ def _parts_of(item: DynamicItem[Any]) -> dict[str, str]:
 
 def _server_in(item: DynamicItem[Any]) -> int | None:
     """Return the server that an id names in a group `server`, as those in direct messages must."""
-    match = item.template.match(item.custom_id)
-    return int(match["server"]) if match and "server" in match.groupdict() else None
+    server = _parts_of(item).get("server")
+    return int(server) if server else None
 
 
 class LastingButton(DynamicItem[Button[Any]], template=r"(?!)"):
