@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.present.common import joined, shortened
 from bot.present.post_series import series_name, some_of
 from bot.present.voice import Markup, Voice
-from bot.service.posting.headlines import Changes, PodiumChange, leaders_of, top_three
+from bot.service.posting.headlines import Changes, PodiumChange, leading_boats, top_three
 from bot.service.results.club import CourseResults
 from bot.service.series.standings import Standings
 
@@ -68,7 +68,7 @@ def _effect(say: Voice, change: PodiumChange, race: str, is_named: bool) -> str:
 
 
 def _new_leader(say: Voice, table: Standings) -> str:
-    leaders = leaders_of(table)
+    leaders = leading_boats(table)
     if not leaders:
         return ""
     sentence = say(

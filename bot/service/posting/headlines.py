@@ -60,7 +60,7 @@ def headlines_of(context: Context, courses: Sequence[CourseResults], post: Post)
         podiums += [podium.model_copy(update={"places": {}}) for podium in gone]
     leaders = {
         table.series.id: Leaders(
-            entry_ids=[table.series.course.boats[boat].lead.id for boat in leaders_of(table)],
+            entry_ids=[table.series.course.boats[boat].lead.id for boat in leading_boats(table)],
             rules=_rules_of(table),
         )
         for table in _latest_tables(context, courses, post)
@@ -78,7 +78,7 @@ def changes_since(context: Context, courses: Sequence[CourseResults], post: Post
         for table in _latest_tables(context, courses, post)
         if (told := post.told.leaders.get(table.series.id))
         if told.rules == _rules_of(table)
-        if set(_boats(table.series.course, told.entry_ids)) != set(leaders_of(table))
+        if set(_boats(table.series.course, told.entry_ids)) != set(leading_boats(table))
     ]
     return Changes(podiums, new_leaders)
 
@@ -88,7 +88,7 @@ def top_three(race: RaceSheet) -> dict[str, int]:
     return {boat: place for boat, place in race.places.items() if place <= PODIUM}
 
 
-def leaders_of(table: Standings) -> list[str]:
+def leading_boats(table: Standings) -> list[str]:
     """Return the boat that leads a table, or all that share the lead."""
     return [line.boat for line in table.lines if line.rank == 1 and line.ranked]
 

@@ -17,7 +17,7 @@ from bot.service.importing.questions import Answers
 from storage.decisions import FileHabits
 
 
-class CourseSeries(NamedTuple):
+class SeriesOnCourse(NamedTuple):
     """A series as it was read, once its course is known."""
 
     as_read: SourceSeries
@@ -27,7 +27,7 @@ class CourseSeries(NamedTuple):
 class FoundCourses(NamedTuple):
     """A file's series by course id, and the parts of the file that were left out."""
 
-    series: dict[str, list[CourseSeries]]
+    series: dict[str, list[SeriesOnCourse]]
     findings: Findings
 
 
@@ -51,10 +51,10 @@ def find_courses(proposal: Proposal, source: Source, answers: Answers) -> FoundC
     for group in groups:
         course_ids |= finder.courses_of(group, is_whole_file=len(groups) == 1)
 
-    by_course: dict[str, list[CourseSeries]] = defaultdict(list)
+    by_course: dict[str, list[SeriesOnCourse]] = defaultdict(list)
     for key, fleet in fleets.items():
         if key in course_ids:
-            by_course[course_ids[key]] += map(CourseSeries, fleet)
+            by_course[course_ids[key]] += map(SeriesOnCourse, fleet)
             by_course[course_ids[key]] += _divisions_of(key, source, scorings)
         else:
             skipped.append(Skipped("scorings", fleet[0].fleet))
@@ -83,11 +83,11 @@ def _grouped_by_start(fleets: dict[str, list[SourceSeries]], scorings: Scorings)
     return groups + [[key] for key in fleets if key not in grouped]
 
 
-def _divisions_of(fleet_key: str, source: Source, scorings: Scorings) -> list[CourseSeries]:
+def _divisions_of(fleet_key: str, source: Source, scorings: Scorings) -> list[SeriesOnCourse]:
     """Return the file's series that score a part of this overall fleet."""
     overall = scorings.divisions
     return [
-        CourseSeries(series, is_division=True)
+        SeriesOnCourse(series, is_division=True)
         for series in source.series
         if series.fleet in overall and name_key(overall[series.fleet]) == fleet_key
     ]

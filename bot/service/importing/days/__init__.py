@@ -11,7 +11,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from bot.readers.source import Source, SourceRace, SourceSeries
-from bot.service.importing.courses import CourseSeries
+from bot.service.importing.courses import SeriesOnCourse
 from bot.service.importing.days.date_order import settle_date_order
 from bot.service.importing.days.dating import FileDates, which_season
 from bot.service.importing.days.far_years import far_years
@@ -64,7 +64,7 @@ def read_dates(proposal: Proposal, source: Source, draft: Draft) -> FileDates:
 def date_races(
     proposal: Proposal,
     course_id: str,
-    all_series: Sequence[CourseSeries],
+    all_series: Sequence[SeriesOnCourse],
     dates: FileDates,
     draft: Draft,
 ) -> DatedCourse:
