@@ -104,11 +104,9 @@ async def forked_bot(launcher):
         await bot.kill()
 
 
-async def fault_run(path, kills, seed=0):
-    """Returns how many kills fell at each moment, and what became of the interrupted saves."""
-    dice = random.Random(seed)
-    confirmed = set()
-    tally = Counter()
+@asynccontextmanager
+async def _club_and_launcher(path):
+    """A new club's stand-in for Discord, and the process from which its bots are forked."""
     await prepare_club(path, SERVER)
     settings = {"TEST_ROUND_SECONDS": "0.1", "TEST_FORKING": "yes"}
     with path.with_name("bot.log").open("w") as log:
@@ -116,22 +114,31 @@ async def fault_run(path, kills, seed=0):
             discord_stand_in([SERVER]) as discord,
             discord.bot(path, wait=False, log=log, **settings) as launcher,
         ):
-            for number in range(kills):
-                course = COURSES[number]
-                moment = MOMENTS[(seed + number) % len(MOMENTS)]
-                async with forked_bot(launcher) as bot:
-                    answer = await _killed(discord, bot, moment, course_file(course, dice), dice)
-                stored = await stored_courses(path)
-                if answer.done() and "Saved" in answer.result()["embeds"][0]["description"]:
-                    confirmed.add(course)
-                    tally["save confirmed"] += 1
-                else:
-                    tally["save kept unconfirmed" if course in stored else "save rolled back"] += 1
-                assert confirmed <= stored, "a confirmed save was lost"
-                tally[moment] += 1
-            async with forked_bot(launcher):
-                await until(lambda: len(discord.titles(SERVER)) >= len(stored))
-                await asyncio.sleep(1)  # time for a double to show
+            yield discord, launcher
+
+
+async def fault_run(path, kills, seed=0):
+    """Returns how many kills fell at each moment, and what became of the interrupted saves."""
+    dice = random.Random(seed)
+    confirmed = set()
+    tally = Counter()
+    async with _club_and_launcher(path) as (discord, launcher):
+        for number in range(kills):
+            course = COURSES[number]
+            moment = MOMENTS[(seed + number) % len(MOMENTS)]
+            async with forked_bot(launcher) as bot:
+                answer = await _killed(discord, bot, moment, course_file(course, dice), dice)
+            stored = await stored_courses(path)
+            if answer.done() and "Saved" in answer.result()["embeds"][0]["description"]:
+                confirmed.add(course)
+                tally["save confirmed"] += 1
+            else:
+                tally["save kept unconfirmed" if course in stored else "save rolled back"] += 1
+            assert confirmed <= stored, "a confirmed save was lost"
+            tally[moment] += 1
+        async with forked_bot(launcher):
+            await until(lambda: len(discord.titles(SERVER)) >= len(stored))
+            await asyncio.sleep(1)  # time for a double to show
     posted = Counter(title.split(" · ")[0] for title in discord.titles(SERVER))
     assert posted == Counter(stored), "a post was doubled or lost"
     tally["posts"] = len(stored)
@@ -172,36 +179,30 @@ async def announcement_run(path, courses, seed=0):
     """Kill the bot once at each post, finale and reply to a protest. Returns the kills made."""
     dice = random.Random(seed)
     kills = Counter()
-    await prepare_club(path, SERVER)
-    settings = {"TEST_ROUND_SECONDS": "0.1", "TEST_FORKING": "yes"}
-    with path.with_name("bot.log").open("w") as log:
-        async with (
-            discord_stand_in([SERVER]) as discord,
-            discord.bot(path, wait=False, log=log, **settings) as launcher,
-        ):
-            sent = discord.messages[channel_of(SERVER)]
+    async with _club_and_launcher(path) as (discord, launcher):
+        sent = discord.messages[channel_of(SERVER)]
 
-            async def kill_while_sending(number):
-                moment = MOMENTS[1:][(seed + number) % 3]
-                async with forked_bot(launcher) as bot:
-                    await _kill_at(discord, bot, moment, dice, message_number=number)
-                kills[moment] += 1
+        async def kill_while_sending(number):
+            moment = MOMENTS[1:][(seed + number) % 3]
+            async with forked_bot(launcher) as bot:
+                await _kill_at(discord, bot, moment, dice, message_number=number)
+            kills[moment] += 1
 
-            for at, course in enumerate(COURSES[:courses]):
-                async with _ten_minutes_ago(path) as club:
-                    order = f"{course}_Auk {course}_Brant {course}_Coot"
-                    await club.load(table((yesterday(), "R1", order), course=course), accept="new")
-                    await set_series(club, course=course, races=1, discards="none")
-                await kill_while_sending(3 * at)
-                await kill_while_sending(3 * at + 1)
-                async with forked_bot(launcher):
-                    await until(lambda at=at: len(sent) >= 3 * at + 2)
-                async with _ten_minutes_ago(path) as club:
-                    await club.edit("R1", f"{course} Auk", course, code="DSQ")
-                await kill_while_sending(3 * at + 2)
-                async with forked_bot(launcher):
-                    await until(lambda at=at: len(sent) >= 3 * at + 3)
-                    await asyncio.sleep(0.7)  # time for a double to show
+        for at, course in enumerate(COURSES[:courses]):
+            async with _ten_minutes_ago(path) as club:
+                order = f"{course}_Auk {course}_Brant {course}_Coot"
+                await club.load(table((yesterday(), "R1", order), course=course), accept="new")
+                await set_series(club, course=course, races=1, discards="none")
+            await kill_while_sending(3 * at)
+            await kill_while_sending(3 * at + 1)
+            async with forked_bot(launcher):
+                await until(lambda at=at: len(sent) >= 3 * at + 2)
+            async with _ten_minutes_ago(path) as club:
+                await club.edit("R1", f"{course} Auk", course, code="DSQ")
+            await kill_while_sending(3 * at + 2)
+            async with forked_bot(launcher):
+                await until(lambda at=at: len(sent) >= 3 * at + 3)
+                await asyncio.sleep(0.7)  # time for a double to show
     texts = [message["embeds"][0]["description"] for message in sent]
     kinds = ["🏆" if "🏆" in t else "reply" if "Corrected:" in t else "post" for t in texts]
     assert kinds == ["post", "🏆", "reply"] * courses, "a message was doubled or lost"
