@@ -25,8 +25,9 @@ BETWEEN_SERIES = " | "
 def as_csv(rows: Iterable[Iterable[object]], columns: Iterable[str], separator: str = ",") -> str:
     """Return the rows as CSV under these headings, with no cell that a spreadsheet would run."""
     text = io.StringIO()
-    safe = ([as_spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in rows)
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([columns, *safe])
+    lines = [columns, *rows]
+    safe = ([as_spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in lines)
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(safe)
     return text.getvalue()
 
 
